@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: site serve test lint bench clean
+
+site: $(VENV)/.has-mermaid
+	$(BIN)/skills site --root kits -o build/site
+
+serve: $(VENV)/.has-mermaid
+	$(BIN)/skills serve --root kits
+
+test: $(VENV)/.has-test
+	$(BIN)/python -m pytest -n auto
+
+lint: $(VENV)/.has-test $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict skillgraph
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+clean:
+	rm -rf $(VENV) build/site
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "skillgraph needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+# One stamp for each optional dependency group, so that a target installs only what it needs.
+$(VENV)/.has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""Skill graphs, flow diagrams, checks and a documentation site for kits of agent skills."""

@@ -1,0 +1,1 @@
+"""Model to model: resolving names, edges, checks, schedules and comparisons."""

@@ -1,0 +1,1 @@
+"""The functions that join the stages. Only the names that `skillgraph` exports are public."""

@@ -1,0 +1,163 @@
+"""The flags that every command shares, and where its output goes."""
+
+import contextlib
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+import click
+
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.finding import Finding
+
+_FORMAT_OF_ENDING = {
+    ".dot": "dot",
+    ".graphml": "graphml",
+    ".gv": "dot",
+    ".htm": "html",
+    ".html": "html",
+    ".json": "json",
+    ".markdown": "markdown",
+    ".md": "markdown",
+    ".mermaid": "mermaid",
+    ".mmd": "mermaid",
+    ".sarif": "sarif",
+    ".svg": "svg",
+    ".txt": "text",
+}
+_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
+
+
+class Invocation(NamedTuple):
+    """The shared flags of one command line."""
+
+    root: Path | None
+    format: str
+    output: Path | None
+    quiet: bool
+    verbose: bool
+
+    @property
+    def colour(self) -> bool:
+        """Whether the result goes to a terminal that wants colour."""
+        return self.output is None and wants_colour(sys.stdout)
+
+    def emit(self, result: str) -> None:
+        """Write the result to stdout, or to the file of `-o`."""
+        if self.output is None:
+            # A reader that closes the pipe early must not change the exit code of a check.
+            try:
+                sys.stdout.write(result)
+                sys.stdout.flush()
+            except BrokenPipeError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return
+        if self.format == "mermaid" and _FORMAT_OF_ENDING.get(self.output.suffix.lower()) == "markdown":
+            result = f"```mermaid\n{result}```\n"
+        _write_whole(self.output, result.encode("utf-8", "backslashreplace"))
+        self.hint(f"Wrote {self.output.as_posix()}")
+
+    def hint(self, message: str) -> None:
+        """Say something on stderr, unless `--quiet`."""
+        if not self.quiet:
+            print(printable(message), file=sys.stderr, flush=True)
+
+    def report(self, findings: Iterable[Finding]) -> None:
+        """Show findings on stderr, beside a result that has no place for them."""
+        for finding in findings:
+            if self.verbose or finding.severity != "info":
+                advice = f" {finding.suggestion}" if finding.suggestion else ""
+                self.hint(f"{finding.place}: {finding.severity}: {finding.message}{advice} [{finding.code}]")
+
+
+def wants_colour(stream: TextIO) -> bool:
+    """Colour is for terminals, and for nobody who set NO_COLOR."""
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def printable(message: str) -> str:
+    """A message without the control characters that a source file could aim at the terminal."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", message)
+
+
+def command(
+    *formats: str, output_help: str = "Write the result to this file. Its ending picks the format."
+) -> Callable[[Callable[..., int | None]], click.Command]:
+    """Make a command with the shared flags. The first format is the default.
+
+    The function takes an Invocation and then its own options, and may return an exit code.
+    """
+
+    def decorate(function: Callable[..., int | None]) -> click.Command:
+        made = click.command(function)
+
+        def callback(**options: Any) -> None:
+            output = options.pop("output")
+            output = None if output == Path("-") else output
+            chosen = _choose_format(formats, options.pop("format"), options.pop("json"), output)
+            shared = Invocation(
+                options.pop("root"), chosen, output, options.pop("quiet"), options.pop("verbose")
+            )
+            raise click.exceptions.Exit(function(shared, **options) or 0)
+
+        made.callback = callback
+        made.params.extend(_shared_options(formats, output_help))
+        return made
+
+    return decorate
+
+
+def _shared_options(formats: Sequence[str], output_help: str) -> list[click.Option]:
+    path = click.Path(path_type=Path, readable=False)
+    choice = click.Choice(formats, case_sensitive=False)
+    return [
+        click.Option(["--root"], type=path, metavar="DIR", help="The folder that holds the skills."),
+        click.Option(["--format"], type=choice, help=f"Default: {formats[0]}.", hidden=len(formats) == 1),
+        click.Option(["--json"], is_flag=True, help="Short for --format json.", hidden="json" not in formats),
+        click.Option(["-o", "--output"], type=path, help=output_help),
+        click.Option(["-q", "--quiet"], is_flag=True, help="No progress or hints on stderr."),
+        click.Option(["-V", "--verbose"], is_flag=True, help="Show more, such as info findings."),
+        click.Option(["-y", "--yes", "--no-interactive"], is_flag=True, expose_value=False, hidden=True),
+    ]
+
+
+def _choose_format(formats: Sequence[str], asked: str | None, as_json: bool, output: Path | None) -> str:
+    offered = ", ".join(formats)
+    if as_json:
+        if "json" not in formats:
+            raise click.UsageError(f"This command has no JSON output. Its formats are {offered}.")
+        if asked not in (None, "json"):
+            raise click.UsageError(f"--json and --format {asked} disagree. Give one of them.")
+        return "json"
+    if asked or output is None or output.is_dir():
+        return asked or formats[0]
+    ending = output.suffix.lower()
+    implied = _FORMAT_OF_ENDING.get(ending)
+    if implied in formats:
+        return implied
+    if implied == "markdown" and "mermaid" in formats:
+        return "mermaid"
+    if ending in _PICTURE_ENDINGS or implied not in (None, "text"):
+        raise click.UsageError(f"This command cannot write a {ending} file. Its formats are {offered}.")
+    return formats[0]
+
+
+def _write_whole(file: Path, content: bytes) -> None:
+    """Replace a file in one step, so that a full disk or Ctrl-C leaves the old one."""
+    target = Path(os.path.realpath(file))
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    try:
+        if file.exists() and not file.is_file():  # Such as /dev/stdout.
+            file.write_bytes(content)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(target)
+    except OSError as error:
+        raise SkillgraphError(f"Cannot write {file.as_posix()}: {error.strerror}.", "write_failed") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

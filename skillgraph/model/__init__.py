@@ -1,0 +1,1 @@
+"""Frozen data, with no I/O: what every other layer passes around."""

@@ -1,0 +1,50 @@
+"""The settings of skillgraph.toml."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class WorkflowConfig:
+    """Headings and labels that count beside `Workflow Position` and `Typically follows` / `precedes`."""
+
+    headings: tuple[str, ...] = ()
+    follows: tuple[str, ...] = ()
+    precedes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CheckConfig:
+    """`severity` maps a rule's code to a severity or `off`; `ignore` maps a path glob to codes, or `*`."""
+
+    severity: Mapping[str, str] = field(default_factory=dict)
+    ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SiteConfig:
+    """How the site presents itself."""
+
+    title: str | None = None
+    description: str | None = None
+    base_url: str | None = None
+    source_url: str | None = None
+    logo: Path | None = None
+    extra_css: tuple[Path, ...] = ()
+    templates: Path | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """All settings. Paths are absolute; `file` is where they were read, if anywhere."""
+
+    file: Path | None = None
+    root: Path | None = None
+    name: str | None = None
+    exclude: tuple[str, ...] = ()
+    external: tuple[str, ...] = ()
+    allowed_tools: tuple[str, ...] | None = None
+    workflow: WorkflowConfig = WorkflowConfig()
+    check: CheckConfig = field(default_factory=CheckConfig)
+    site: SiteConfig = SiteConfig()

@@ -1,0 +1,54 @@
+"""What is wrong with a file, and the rule that says so."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One fault. `line` counts from 1 in the file as saved; `step` is the id of the flow step at fault."""
+
+    code: str
+    severity: Severity
+    message: str
+    path: str
+    line: int | None = None
+    suggestion: str | None = None
+    step: str | None = None
+
+    @property
+    def place(self) -> str:
+        """`path:line`, or the path alone."""
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" + (f" {self.suggestion}" if self.suggestion else "")
+
+
+class Rule(NamedTuple):
+    """A kind of fault. The code is stable: configs and silencing comments name it."""
+
+    code: str
+    severity: Severity
+    summary: str
+
+    def at(
+        self,
+        path: str,
+        line: int | None,
+        message: str,
+        suggestion: str | None = None,
+        *,
+        step: str | None = None,
+    ) -> Finding:
+        """A finding of this rule. The message and the suggestion are whole sentences."""
+        return Finding(self.code, self.severity, message, path, line, suggestion, step)
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Each finding once, by file and line."""
+    return tuple(sorted(dict.fromkeys(findings), key=lambda f: (f.path, f.line or 0, f.code, f.message)))

@@ -1,0 +1,1 @@
+"""Files to model. A bad file gives a finding, and the rest carries on."""

@@ -1,0 +1,1 @@
+"""Model to text. Nothing here prints or writes a file."""

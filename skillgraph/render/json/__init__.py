@@ -1,0 +1,1 @@
+"""The JSON that other tools read: one module a kind, holding its encoder and its `SCHEMA`."""

@@ -1,0 +1,1 @@
+"""The static site: its pages, its search data, the build and the preview server."""

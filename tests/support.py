@@ -1,0 +1,36 @@
+"""Helpers that tests of several layers share."""
+
+import textwrap
+from pathlib import Path
+from xml.etree import ElementTree
+
+REPOSITORY = Path(__file__).parent.parent
+DEMO = REPOSITORY / "kits"
+FIXTURES = REPOSITORY / "tests" / "fixtures"
+
+
+def skill(name, body="", fields=""):
+    """A sound SKILL.md. With no more fields, its body starts on line 5."""
+    more = textwrap.dedent(fields).strip("\n") + "\n" if fields else ""
+    return (
+        f"---\nname: {name}\ndescription: Does the work of this sample.\n{more}---\n{textwrap.dedent(body)}"
+    )
+
+
+def svg_text(svg):
+    """The text that an SVG shows, with white space folded. It must be well-formed XML."""
+    shown = (
+        " ".join(element.itertext())
+        for element in ElementTree.fromstring(svg).iter()
+        if element.tag.rpartition("}")[2] in ("text", "foreignObject")
+    )
+    return " ".join(" ".join(shown).split())
+
+
+def mermaid_text(source):
+    """The text that the real Mermaid draws for a diagram."""
+    import mermaidx
+
+    text = svg_text(mermaidx.render(source).svg())
+    assert "Syntax error" not in text and "Maximum text size" not in text
+    return text
