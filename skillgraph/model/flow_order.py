@@ -1,0 +1,83 @@
+"""What comes before what among steps. networkx is slow to import, so only these functions load it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from skillgraph.model.flow import Flow
+
+if TYPE_CHECKING:
+    import networkx
+
+    Order = networkx.DiGraph[str]
+
+
+def order_of(flow: Flow) -> "Order":
+    """A graph with an edge from each step to each that waits for it.
+
+    A container leads to its first step, and the last steps in it lead to what follows the container.
+    """
+    pairs = [(link.source, link.target) for link in flow.links if link.waits]
+    graph = digraph(flow.steps_by_id, pairs)
+    last_steps = [step for step in flow.steps if step.parent in flow.steps_by_id and not graph.succ[step.id]]
+    following = {step.id: list(graph.succ[step.id]) for step in flow.steps}
+    for step in last_steps:
+        container = step
+        while container.parent in flow.steps_by_id and not following[container.id]:
+            container = flow.steps_by_id[container.parent]
+        graph.add_edges_from((step.id, target) for target in following[container.id])
+    graph.add_edges_from((step.id, step.first_child) for step in flow.steps if step.first_child in graph)
+    return graph
+
+
+def digraph(nodes: Iterable[str], edges: Iterable[tuple[str, str]]) -> "Order":
+    """A directed graph that keeps the order of `nodes`."""
+    import networkx
+
+    graph: Order = networkx.DiGraph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from(edges)
+    return graph
+
+
+def distances(graph: "Order", sources: Iterable[str]) -> dict[str, int]:
+    """The fewest edges from any of `sources` to each node that they reach."""
+    import networkx
+
+    layers = networkx.bfs_layers(graph, list(sources))
+    return {node: distance for distance, layer in enumerate(layers) for node in layer}
+
+
+def cycles(graph: "Order") -> Iterator[list[str]]:
+    """One short cycle, as `[a, b, a]`, for each knot of them. Listing them all could take for ever."""
+    import networkx
+
+    position = {node: index for index, node in enumerate(graph)}
+    for knot in networkx.strongly_connected_components(graph):
+        first = min(knot, key=position.__getitem__)
+        if graph.has_edge(first, first):
+            yield [first, first]
+        elif len(knot) > 1:
+            members = sorted(knot, key=position.__getitem__)
+            inside = digraph(members, ((a, b) for a in members for b in graph.succ[a] if b in knot))
+            reach = distances(inside, [first])
+            last = min(inside.pred[first], key=reach.__getitem__)
+            yield [*networkx.shortest_path(inside, first, last), first]
+
+
+def not_upstream(graph: "Order", pairs: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Those pairs whose first node does not lead to the second, found in one pass however many there are."""
+    import networkx
+
+    doubtful = [pair for pair in pairs if not graph.has_edge(*pair)]
+    if not doubtful:
+        return set()
+    bit = {node: 1 << index for index, node in enumerate(dict.fromkeys(first for first, _ in doubtful))}
+    knots = networkx.condensation(graph)
+    knot_of = knots.graph["mapping"]
+    # For each knot, a bit for every node in question that is in it or leads to it.
+    above: dict[int, int] = {}
+    for knot in networkx.topological_sort(knots):
+        above[knot] = sum(bit.get(node, 0) for node in knots.nodes[knot]["members"])
+        for earlier in knots.pred[knot]:
+            above[knot] |= above[earlier]
+    return {(first, second) for first, second in doubtful if not above[knot_of[second]] & bit[first]}

@@ -1,0 +1,164 @@
+"""A cursor over parsed JSON or YAML that knows its line and never raises on a shape it did not expect."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+from skillgraph.model.catalog import KeyPath
+from skillgraph.wording import one_line
+
+LineOf = Callable[..., int | None]
+
+# Beyond this, a number is a slip, and sums of such numbers would overflow.
+_LARGEST = 1e15
+_CANVAS_KEYS = frozenset(
+    {"position", "positionAbsolute", "width", "height", "selected", "dragging", "zIndex", "measured"}
+    | {"sourcePosition", "targetPosition", "draggable", "selectable", "x", "y"}
+)
+
+
+def _no_line(*keys: str | int) -> None:
+    return None
+
+
+class Value:
+    """A value in a file. One that is missing has `raw` None and the line of its nearest parent."""
+
+    __slots__ = ("_keys", "_line_of", "path", "raw")
+
+    def __init__(self, raw: Any, path: str = "", line_of: LineOf = _no_line, keys: KeyPath = ()) -> None:
+        self.raw = raw
+        self.path = path
+        self._line_of = line_of
+        self._keys = keys
+
+    def __getitem__(self, key: str) -> "Value":
+        return self._child(key, self.raw.get(key) if isinstance(self.raw, dict) else None)
+
+    def __contains__(self, key: str) -> bool:
+        return isinstance(self.raw, dict) and key in self.raw
+
+    def __iter__(self) -> Iterator["Value"]:
+        """A list's items. Anything else has none."""
+        if isinstance(self.raw, list):
+            for index, item in enumerate(self.raw):
+                yield self._child(index, item)
+
+    def __bool__(self) -> bool:
+        """Whether it holds anything. Zero and false do; blank text and empty containers do not."""
+        if isinstance(self.raw, str):
+            return bool(self.raw.strip())
+        return bool(self.raw) or isinstance(self.raw, int | float)
+
+    def first(self, *keys: str) -> "Value":
+        """The first of these fields that holds anything, in snake_case or camelCase."""
+        if isinstance(self.raw, dict):
+            for key in keys:
+                for spelling in _spellings(key):
+                    if spelling in self.raw and (found := self[spelling]):
+                        return found
+        return self[keys[0]]
+
+    def entries(self) -> list[tuple[str, "Value"]]:
+        """An object's fields. Anything else has none."""
+        return [(key, self[key]) for key in self.raw] if self.is_object else []
+
+    def objects(self) -> list["Value"]:
+        """The objects in a list, or this one object."""
+        return [self] if self.is_object else [item for item in self if item.is_object]
+
+    def walk(self) -> Iterator["Value"]:
+        """This value and all inside it, in the order of the file."""
+        pending = [self]
+        while pending:
+            value = pending.pop()
+            yield value
+            inner = [each for _, each in value.entries()] if value.is_object else list(value)
+            pending.extend(reversed(inner))
+
+    @property
+    def is_object(self) -> bool:
+        return isinstance(self.raw, dict)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.raw, list)
+
+    @property
+    def key(self) -> str | int | None:
+        """The field name or index that it stands under."""
+        return self._keys[-1] if self._keys else None
+
+    @property
+    def line(self) -> int | None:
+        return self._line_of(*self._keys)
+
+    @property
+    def text(self) -> str:
+        """A scalar as text, exactly. Anything else is empty."""
+        if isinstance(self.raw, str):
+            return self.raw
+        return json.dumps(self.raw) if isinstance(self.raw, int | float) else ""
+
+    @property
+    def label(self) -> str:
+        """`text` on one line."""
+        return one_line(self.text)
+
+    @property
+    def number(self) -> float | None:
+        """The value, if it is a number of a usable size."""
+        return self.raw if type(self.raw) in (int, float) and abs(self.raw) < _LARGEST else None
+
+    @property
+    def whole_number(self) -> int | None:
+        """The value, if it is an integer of a usable size."""
+        return self.raw if type(self.raw) is int and abs(self.raw) < _LARGEST else None
+
+    @property
+    def is_true(self) -> bool:
+        """Whether it says yes, as JSON or YAML do."""
+        return self.text.strip().lower() in ("true", "yes", "on", "1")
+
+    def digest(self) -> str:
+        """A hash of a step's definition, without what only says where it sits on a canvas."""
+        definition = self.raw
+        if self.is_object:
+            definition = _off_canvas(definition)
+            if isinstance(definition.get("data"), dict):
+                definition["data"] = _off_canvas(definition["data"])
+        try:
+            return hashlib.sha256(json.dumps(definition, sort_keys=True).encode()).hexdigest()
+        except RecursionError:
+            return ""
+
+    def _child(self, key: str | int, raw: Any) -> "Value":
+        return Value(raw, self.path, self._line_of, (*self._keys, key))
+
+
+@cache
+def _spellings(key: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([key, re.sub(r"_([a-z])", lambda match: match[1].upper(), key)]))
+
+
+def _off_canvas(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key not in _CANVAS_KEYS}
+
+
+class UniqueIds:
+    """Gives each step an id of its own, so that one whose id is taken can still be drawn."""
+
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def claim(self, wanted: str) -> str:
+        """`wanted`, or `wanted#2` and so on."""
+        given = wanted
+        while given in self._uses:
+            self._uses[wanted] += 1
+            given = f"{wanted}#{self._uses[wanted]}"
+        self._uses[given] = 1
+        return given
