@@ -136,7 +136,7 @@ def _choose_format(formats: Sequence[str], asked: str | None, as_json: bool, out
         return asked or formats[0]
     ending = output.suffix.lower()
     implied = _FORMAT_OF_ENDING.get(ending)
-    if implied in formats:
+    if implied is not None and implied in formats:
         return implied
     if implied == "markdown" and "mermaid" in formats:
         return "mermaid"

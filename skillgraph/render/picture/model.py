@@ -94,3 +94,8 @@ class Picture:
     direction: Literal["down", "right"] = "down"
     captions: tuple[str, ...] = ()
     legend: tuple[tuple[Stroke, str], ...] = ()
+
+
+def legend_text(picture: Picture) -> list[str]:
+    """The legend in words, for notations that cannot draw a sample of each stroke."""
+    return [f"{stroke.capitalize()} arrow: {meaning}" for stroke, meaning in picture.legend]

@@ -1,0 +1,60 @@
+"""Running Graphviz: the build inside pygraphviz's wheel, else the system's `dot`."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import warnings
+from collections.abc import Iterator
+
+_SECONDS = 10
+_WORKER = (
+    "import sys, pygraphviz;"
+    "graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode());"
+    "sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog='dot'))"
+)
+
+
+def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
+    """Graphviz's output for DOT `source`, or None if it fails or takes too long.
+
+    `isolated` runs it in a process that can be stopped, for input that might hang or crash it.
+    """
+    try:
+        import pygraphviz
+    except (ImportError, OSError):
+        return _run(["dot", f"-T{format}"], source)
+    if isolated:
+        # -P keeps the current folder, which may be a stranger's repository, off the import path.
+        return _run([sys.executable, "-P", "-c", _WORKER, format], source)
+    try:
+        with _quiet():
+            drawn: bytes = pygraphviz.AGraph(string=source).draw(format=format, prog="dot")
+    except (ValueError, OSError):
+        return None
+    return drawn.decode("utf-8", "replace")
+
+
+def _run(command: list[str], source: str) -> str | None:
+    try:
+        done = subprocess.run(
+            command, input=source.encode(), capture_output=True, timeout=_SECONDS, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return done.stdout.decode("utf-8", "replace")
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide what the C library prints about fonts and routing: users can do nothing about it."""
+    sys.stderr.flush()
+    saved, sink = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(sink, 2)
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(sink)
