@@ -1,0 +1,142 @@
+"""The runs of each pipeline in order, and what changed in the newest."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from statistics import median
+
+from skillgraph.analysis.runs.order import critical_path
+from skillgraph.model.comparison import Measure, RunRecord, RunSeries, StepChange
+from skillgraph.model.run import Run, seconds_between
+
+_MEDIAN_OF = 5
+REACHED_END = ("succeeded", "degraded", "completed")
+
+
+def record_of(run: Run) -> RunRecord:
+    """A state as one of the runs to compare."""
+    timed = [step for step in run.steps if step.seconds is not None]
+    first = min((step.start for step in timed if step.start), default=None)
+    last = max((step.end for step in timed if step.end), default=None)
+    return RunRecord(
+        id=run.id,
+        name=run.name,
+        path=run.path,
+        source="state",
+        when=run.created or first,
+        updated=run.updated or last,
+        outcome=run.outcome,
+        wall=run.wall_seconds,
+        span=seconds_between(first, last),
+        retries=run.retries,
+        tokens=run.tokens,
+        cost=run.cost,
+        estimated=run.estimated,
+        step_seconds={step.id: step.seconds or 0 for step in timed},
+        run=run,
+    )
+
+
+def sort_time(time: datetime | None) -> datetime:
+    """A time that compares with any other. One without a zone is placed as if in UTC, an unknown one first."""
+    time = time or datetime.min
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def build_series(
+    records: Iterable[RunRecord],
+    *,
+    last: int | None = None,
+    pipeline_of: Callable[[RunRecord], str | None] = lambda record: None,
+) -> tuple[RunSeries, ...]:
+    """One series for each pipeline name and file, with its `last` runs."""
+    groups: dict[tuple[str, str], dict[str, list[RunRecord]]] = {}
+    for record in records:
+        runs = groups.setdefault((record.name, pipeline_of(record) or ""), {})
+        runs.setdefault(record.id, []).append(record)
+    return tuple(
+        _series(name, path or None, [_merged(traces) for traces in groups[name, path].values()], last)
+        for name, path in sorted(groups)
+    )
+
+
+def _merged(traces: Sequence[RunRecord]) -> RunRecord:
+    """One run from all that is left of it. Of two states, the later update wins."""
+
+    def progress(record: RunRecord) -> tuple[datetime, int, bool]:
+        # Two saves can fall in the same second.
+        finished = sum(step.finished for step in record.run.steps) if record.run else 0
+        return sort_time(record.updated), finished, record.outcome != "running"
+
+    state, history, snapshots = (
+        max((each for each in traces if each.source == source), key=progress, default=None)
+        for source in ("state", "history", "snapshots")
+    )
+    # A copy of a state that was taken in mid-run is older news than the history's entry.
+    outdated = state and history and state.outcome not in (*REACHED_END, "rejected")
+    if state and not (outdated and history and sort_time(history.updated) > sort_time(state.updated)):
+        return replace(state, span=history.span) if history and history.span is not None else state
+    if history:
+        return replace(history, step_seconds=snapshots.step_seconds) if snapshots else history
+    return traces[0]
+
+
+def _series(name: str, pipeline_path: str | None, runs: list[RunRecord], last: int | None) -> RunSeries:
+    # Snapshots do not say how a run ended, so a run known only by them is a last resort.
+    better_known = [run for run in runs if run.source != "snapshots"]
+    runs = sorted(better_known if len(better_known) > 1 else runs, key=_chronology)
+    recent = runs[-last:] if last else runs
+    measure: Measure = "wall" if all(run.source == "state" for run in recent) else "span"
+    series = RunSeries(
+        name=name,
+        measure=measure,
+        runs=tuple(recent),
+        earlier=len(runs) - len(recent),
+        pipeline_path=pipeline_path,
+    )
+    if len(recent) < 2:
+        return series
+    *before, newest = recent
+    whole = (run.seconds(measure) for run in before if run.outcome in REACHED_END)
+    usual = [seconds for seconds in whole if seconds is not None][-_MEDIAN_OF:]
+    middle = median(usual) if usual else None
+    return replace(
+        series,
+        change_percent=_percent(newest.seconds(measure), before[-1].seconds(measure)),
+        median=middle,
+        median_of=len(usual),
+        median_change_percent=_percent(newest.seconds(measure), middle),
+        step_changes=_step_changes(before[-1], newest),
+    )
+
+
+def _chronology(run: RunRecord) -> tuple[datetime, datetime, str]:
+    return sort_time(run.when or run.updated), sort_time(run.updated), run.id
+
+
+def _percent(newest: float | None, base: float | None) -> float | None:
+    # Adding zero turns a rounded -0.0 into 0.0.
+    return round((newest - base) / base * 100, 1) + 0.0 if newest is not None and base else None
+
+
+def _step_changes(previous: RunRecord, newest: RunRecord) -> tuple[StepChange, ...]:
+    """The steps whose time differs: largest change first, then those that have a time in only one run."""
+    if not previous.step_seconds or not newest.step_seconds:
+        return ()
+    labels = {step.id: step.label for each in (previous, newest) if each.run for step in each.run.steps}
+    critical = set(critical_path(newest.run)) if newest.run else None
+    changes = [
+        StepChange(
+            id=step,
+            label=labels.get(step, step),
+            previous=previous.step_seconds.get(step),
+            newest=newest.step_seconds.get(step),
+            critical=None if critical is None else step in critical,
+        )
+        for step in {**newest.step_seconds, **previous.step_seconds}
+    ]
+    changes = [each for each in changes if each.change is not None or each.previous or each.newest]
+    changes.sort(
+        key=lambda each: (each.change is None, -abs(each.change or each.previous or each.newest or 0))
+    )
+    return tuple(each for each in changes if each.change != 0)

@@ -1,0 +1,125 @@
+"""A saved run of a pipeline. Whatever its file does not record is None."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Literal
+
+from skillgraph.model.finding import Finding
+from skillgraph.model.flow import Flow
+
+StepOutcome = Literal[
+    "succeeded", "failed", "rejected", "running", "waiting", "skipped", "defaulted", "pending", "not_taken"
+]
+RunOutcome = Literal["succeeded", "degraded", "failed", "rejected", "running", "not_started"]
+
+# Steps of these types only steer the run: they take no time to speak of and cost nothing.
+CONTROL_TYPES = frozenset({"condition", "switch", "for-each", "while-loop", "evaluate"})
+
+
+def seconds_between(start: datetime | None, end: datetime | None) -> float | None:
+    """The time from `start` to `end`, if both are known. Whole seconds stay whole."""
+    if start is None or end is None:
+        return None
+    seconds = round((end - start).total_seconds(), 3)
+    return int(seconds) if seconds.is_integer() else seconds
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class RunStep:
+    """What happened to one step. Times and cost are those of its last attempt in its last pass.
+
+    `retries` counts failed attempts, as the orchestrator does. `cost` is in yuan. `detail` says what a
+    control step decided. `output` is JSON text, and is kept only on request.
+    """
+
+    id: str
+    label: str
+    type: str
+    outcome: StepOutcome
+    depends_on: tuple[str, ...] = ()
+    parent: str | None = None
+    start: datetime | None = None
+    end: datetime | None = None
+    timeout: float | None = None
+    retries: int = 0
+    attempts: int = 0
+    attempts_allowed: int | None = None
+    passes: int = 0
+    tokens: int | None = None
+    cost: float | None = None
+    model: str | None = None
+    estimated: bool = False
+    error: str | None = None
+    detail: str | None = None
+    bad_expression: bool = False
+    hit_limit: bool = False
+    reclaimed: bool = False
+    resumed: bool = False
+    simulated: bool = False
+    sub_run: "Run | None" = field(default=None, repr=False)
+    output: str | None = field(default=None, repr=False)
+
+    @property
+    def seconds(self) -> float | None:
+        """How long it took, if both its start and its end were recorded."""
+        return seconds_between(self.start, self.end)
+
+    @property
+    def finished(self) -> bool:
+        """Whether it ran and has stopped, well or badly."""
+        return self.outcome not in ("running", "waiting", "pending", "not_taken")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One run. `outcome` comes from its steps; `status` is only what the file claims.
+
+    Its times all have a zone, or none has. `pipeline_path` is set for a run that was found under a root
+    together with its pipeline.
+    """
+
+    id: str
+    name: str
+    path: str
+    outcome: RunOutcome
+    flow: Flow = field(repr=False)
+    status: str | None = None
+    created: datetime | None = None
+    updated: datetime | None = None
+    steps: tuple[RunStep, ...] = field(default=(), repr=False)
+    pipeline_path: str | None = None
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def wall_seconds(self) -> float | None:
+        """The time from its creation to its last update, idle time included."""
+        return seconds_between(self.created, self.updated)
+
+    @cached_property
+    def by_id(self) -> Mapping[str, RunStep]:
+        """Its steps by their ids."""
+        return {step.id: step for step in self.steps}
+
+    @property
+    def tokens(self) -> int | None:
+        """The tokens of all steps that record any."""
+        known = [step.tokens for step in self.steps if step.tokens is not None]
+        return sum(known) if known else None
+
+    @property
+    def cost(self) -> float | None:
+        """The cost in yuan of all steps that record one."""
+        known = [step.cost for step in self.steps if step.cost is not None]
+        return round(sum(known), 8) if known else None
+
+    @property
+    def estimated(self) -> bool:
+        """Whether an estimate is part of `tokens` or `cost`."""
+        return any(step.estimated for step in self.steps)
+
+    @property
+    def retries(self) -> int:
+        """The failed attempts of all steps."""
+        return sum(step.retries for step in self.steps)

@@ -1,0 +1,1 @@
+"""Run states, the history file and snapshots, as Multi-Agent Pro writes them."""

@@ -1,0 +1,88 @@
+"""Timestamps and durations, in the spellings that reach us."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, timedelta, timezone, tzinfo
+from typing import Any
+
+from skillgraph.model.rules import runs as rules
+from skillgraph.read.runs.fields import Fields, as_number, describe
+
+# The year comes first, as any other order is ambiguous, and a date alone is no time.
+_TIMESTAMP = re.compile(
+    r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)[T _]+(\d\d?:\d\d(?::\d\d)?|\d{6})([.,]\d+)? ?"
+    r"(?:(Z|UTC|GMT)|(?:UTC|GMT)?([-+]\d\d(?::?\d\d)?))?",
+    re.IGNORECASE | re.ASCII,
+)
+_DURATION = re.compile(
+    r"(?:(\d{1,9})(?:小?时|h))?(?:(\d{1,9})(?:分钟?|min|m))?(?:(\d{1,9}(?:\.\d+)?)(?:秒|s))?", re.ASCII
+)
+_QUARTER_HOUR = 900
+
+
+def parse_time(value: Any) -> datetime | None:
+    """The time that a value spells, if it does."""
+    match = _TIMESTAMP.fullmatch(value.strip()) if isinstance(value, str) else None
+    if match is None:
+        return None
+    year, month, day, clock, fraction, utc, offset = match.groups("")
+    clock = "0" + clock if clock[1] == ":" else clock
+    try:
+        time = datetime.fromisoformat(
+            f"{year}-{month:0>2}-{day:0>2}T{clock}{fraction}{'Z' if utc else offset}"
+        )
+    except ValueError:
+        return None
+    # Years near the ends of the calendar stand for "never", and overflow when they change zone.
+    return time if 1970 < time.year < 9000 else None
+
+
+def read_time(fields: Fields, key: str) -> datetime | None:
+    """A field's time as written, with a finding if it is none."""
+    value = fields.values.get(key)
+    time = parse_time(value)
+    if time is None and value not in (None, ""):
+        problem = f"is {describe(value)}, not a time such as 2026-03-01T09:30:00, so that time is unknown"
+        fields.fault(rules.BAD_TIME, key, problem)
+    return time
+
+
+def parse_duration(value: Any) -> float | None:
+    """The seconds in `7秒`, `3分05秒`, `1时14分` or a plain number."""
+    match = _DURATION.fullmatch("".join(value.split())) if isinstance(value, str) else None
+    if match is None or not match[0]:
+        return as_number(value)
+    hours, minutes, seconds = map(float, match.groups("0"))
+    return as_number(hours * 3600 + minutes * 60 + seconds)
+
+
+def zone_from_id(run_id: str, created: datetime | None) -> tzinfo | None:
+    """The zone of the machine that wrote a run, whose id ends in the Unix time of its creation."""
+    match = re.search(r"_([0-9]{9,11})$", run_id[-12:])
+    if match is None or created is None or created.tzinfo:
+        return None
+    ahead = (created - datetime(1970, 1, 1)).total_seconds() - int(match[1])
+    offset = round(ahead / _QUARTER_HOUR) * _QUARTER_HOUR
+    if abs(ahead - offset) > 5 or abs(offset) > 14 * 3600:
+        return None
+    return timezone(timedelta(seconds=offset))
+
+
+def in_zone(time: datetime | None, zone: tzinfo | None) -> datetime | None:
+    """A time in the run's zone. One written without a zone is taken to be in it already."""
+    if time is None or zone is None:
+        return time
+    return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
+
+def common_zone(run: Fields, run_id: str, written: Iterable[Any]) -> tzinfo | None:
+    """The zone that makes all of a run's times comparable, or None if none of them has one."""
+    times = [time for value in written if (time := parse_time(value))]
+    zone = next((time.tzinfo for time in times if time.tzinfo), None)
+    if zone is None or all(time.tzinfo for time in times):
+        return zone
+    if local := zone_from_id(run_id, parse_time(run.values.get("created_at"))):
+        return local
+    message = f"Only some of the run's times have a zone. The others were read as {zone} too."
+    run.source.findings.append(run.source.finding(rules.BAD_TIME, ("created_at",), message))
+    return zone

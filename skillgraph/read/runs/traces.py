@@ -1,0 +1,95 @@
+"""What the orchestrator leaves beside a state: snapshots and checkpoints.
+
+Both are extras, so one that cannot be read is passed over. Only ids, statuses and times are taken from them.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from skillgraph.model.comparison import RunRecord
+from skillgraph.model.run import seconds_between
+from skillgraph.read.runs.fields import JsonFile, as_number, as_text
+from skillgraph.read.runs.history import pipeline_name
+from skillgraph.read.runs.times import parse_time
+from skillgraph.read.text import UnreadableError
+
+SNAPSHOTS = ".snapshots"
+CHECKPOINTS = ".recovery_checkpoints"
+# The orchestrator keeps ten.
+_MOST_CHECKPOINTS = 100
+_LONGEST_STEP = 366 * 86_400
+
+
+def resumed_steps(folder: Path) -> dict[str, set[str]]:
+    """For each run's id, the steps that had failed when it was resumed. Resuming wipes that from a state."""
+    failed: dict[str, set[str]] = defaultdict(set)
+    for file in _json_files(folder / CHECKPOINTS)[-_MOST_CHECKPOINTS:]:
+        checkpoint = _object_in(file)
+        run_id, statuses = as_text(checkpoint.get("pipeline_id")), checkpoint.get("node_states")
+        if run_id and isinstance(statuses, dict):
+            failed[run_id].update(step for step, status in statuses.items() if status == "failed")
+    return failed
+
+
+def snapshot_record(folder: Path, path: str, run_id: str) -> RunRecord | None:
+    """What the snapshots in `folder`, which findings call `path`, still say about one run."""
+    relative = Path(SNAPSHOTS, run_id)
+    if "\0" in run_id or relative.parts[0] != SNAPSHOTS or ".." in relative.parts:
+        return None
+    name = None
+    seconds: dict[str, float] = {}
+    times: list[datetime] = []
+    for file in _json_files(folder / relative):
+        content = _object_in(file)
+        name = name or as_text(content.get("pipeline_name"))
+        step, took = as_text(content.get("node_id")), as_number(content.get("execution_time"))
+        if step is None or took is None or took > _LONGEST_STEP:
+            continue
+        seconds[step] = round(took, 3)
+        if end := parse_time(content.get("timestamp")):
+            times += [end.replace(tzinfo=None) - timedelta(seconds=took), end.replace(tzinfo=None)]
+    if not seconds:
+        return None
+    return RunRecord(
+        id=run_id,
+        name=pipeline_name(name, run_id),
+        path=(Path(path) / relative).as_posix(),
+        source="snapshots",
+        when=min(times, default=None),
+        span=seconds_between(min(times), max(times)) if times else None,
+        step_seconds=seconds,
+    )
+
+
+def snapshot_ids(folder: Path) -> Iterator[str]:
+    """The runs that have snapshots in `folder`. A `/` in a pipeline's name nests their folders."""
+    top = folder / SNAPSHOTS
+    if os.path.islink(top):
+        return
+    for inner, folders, files in os.walk(top):
+        folders.sort()
+        if len(Path(inner).parts) - len(top.parts) >= 50:
+            folders.clear()
+        if files and Path(inner) != top:
+            yield Path(inner).relative_to(top).as_posix()
+
+
+def _json_files(folder: Path) -> list[Path]:
+    try:
+        with os.scandir(folder) as entries:
+            plain = (entry for entry in entries if entry.is_file(follow_symlinks=False))
+            return sorted(Path(entry.path) for entry in plain if entry.name.endswith(".json"))
+    except (OSError, ValueError):
+        return []
+
+
+def _object_in(file: Path) -> dict[str, Any]:
+    try:
+        value = JsonFile(file, file.name).value
+    except UnreadableError:
+        return {}
+    return value if isinstance(value, dict) else {}

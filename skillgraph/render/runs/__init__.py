@@ -1,0 +1,1 @@
+"""Reports, Gantt charts and comparisons of runs."""
