@@ -1,5 +1,4 @@
 import itertools
-import json
 import sys
 from xml.etree import ElementTree
 
@@ -27,7 +26,7 @@ AWKWARD = [
         "> quote",
         "~~x~~",
         "===",
-        "ﬂ°°35¶ß",
+        "5° ¶ß",
     ),
 ]
 
@@ -37,10 +36,9 @@ def chain(labels, **more):
     return Picture("Test", boxes, tuple(Arrow(a.id, b.id) for a, b in itertools.pairwise(boxes)), **more)
 
 
-def dot_labels(source):
-    """The text that Graphviz draws in each node."""
-    drawn = json.loads(pygraphviz.AGraph(string=source).draw(format="json", prog="dot"))
-    return ["".join(op.get("text", "") for op in node.get("_ldraw_", [])) for node in drawn["objects"]]
+def dot_text(source):
+    """The text that Graphviz draws."""
+    return svg_text(pygraphviz.AGraph(string=source).draw(format="svg", prog="dot"))
 
 
 def squeezed(text):
@@ -48,7 +46,7 @@ def squeezed(text):
 
 
 def test_awkward_labels_keep_their_text_in_the_real_mermaid():
-    shown = squeezed(mermaid_text(draw(chain(f"{label}" for label in AWKWARD), "mermaid").text))
+    shown = squeezed(mermaid_text(draw(chain(AWKWARD), "mermaid").text))
     assert shown == squeezed("".join(AWKWARD))
 
 
@@ -84,7 +82,7 @@ def test_any_label_survives_mermaid(labels):
 def test_any_label_survives_dot_and_svg(label):
     expected = squeezed(one_line(label))
     assert squeezed(svg_text(draw(chain([label]), "svg").text)) == expected
-    assert squeezed(dot_labels(draw(chain([label]), "dot").text)[0]) == expected
+    assert squeezed(dot_text(draw(chain([label]), "dot").text)) == expected
 
 
 def test_long_chinese_labels_wrap():

@@ -1,0 +1,108 @@
+"""Narrowing a graph to what the user asked for."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+
+from skillgraph.analysis.resolve import fold
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Kit, Skill
+from skillgraph.model.graph import EDGE_KINDS, Graph, Node
+from skillgraph.wording import did_you_mean, listing, nearest
+
+_WAYS_TO_MATCH: tuple[Callable[[Node], str], ...] = (
+    lambda node: node.id,
+    lambda node: node.name,
+    lambda node: node.folder_name if isinstance(node, Skill) else "",
+    lambda node: node.slug if isinstance(node, Skill) else "",
+)
+
+
+def select_graph(
+    graph: Graph,
+    *,
+    kit: str | None = None,
+    edge_kinds: Iterable[str] = (),
+    skill: str | None = None,
+    depth: int | None = None,
+    upstream: bool = False,
+    downstream: bool = False,
+) -> Graph:
+    """A part of a graph: one kit's nodes, then some kinds of edge, then what is connected to one skill.
+
+    `depth`, `upstream` and `downstream` narrow `skill`. An unknown kit raises SkillgraphError; an unknown
+    kind or skill adds a warning.
+    """
+    if kit is not None:
+        require_kit(graph.kits, kit)
+        graph = _only(graph, {node.id for node in graph.nodes if node.kit_id == kit})
+    if kinds := dict.fromkeys([edge_kinds] if isinstance(edge_kinds, str) else edge_kinds):
+        graph = replace(graph, edges=tuple(edge for edge in graph.edges if edge.kind in kinds))
+        for unknown in (kind for kind in kinds if kind not in EDGE_KINDS):
+            graph = _warned(graph, f"Unknown edge kind '{unknown}'. The kinds are {', '.join(EDGE_KINDS)}.")
+    if skill is None:
+        return graph
+    matches = match_nodes(graph.nodes, skill)
+    if not matches:
+        return _warned(
+            graph, f"No skill matches '{skill}', so the whole graph is kept.{near_names(graph.nodes, skill)}"
+        )
+    if len(matches) > 1:
+        graph = _warned(
+            graph, f"'{skill}' matches {listing([node.id for node in matches])}; using {matches[0].id}."
+        )
+    return _only(graph, _reach(graph, matches[0].id, depth, upstream, downstream))
+
+
+def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
+    """Raise unless this is the ID of a kit that has nodes of its own."""
+    public = [kit.id for kit in kits if not kit.internal]
+    if kit_id not in public:
+        internal = any(kit.id == kit_id for kit in kits)
+        problem = f"The kit '{kit_id}' is internal." if internal else f"There is no kit '{kit_id}'."
+        known = f"The kits are: {', '.join(public)}." if public else "The root holds no kits."
+        raise SkillgraphError(
+            " ".join(filter(None, [problem, did_you_mean(kit_id, public), known])), "unknown_kit"
+        )
+
+
+def match_nodes(nodes: Sequence[Node], name: str) -> list[Node]:
+    """The nodes that a name fits by id, else name, else folder, else slug; lowest id first."""
+    for spelling, compare in ((name, str), (fold(name).strip("/$"), fold)):
+        for way in _WAYS_TO_MATCH:
+            if spelling and (matches := [node for node in nodes if compare(way(node)) == spelling]):
+                return sorted(matches, key=lambda node: (not isinstance(node, Skill), node.id))
+    return []
+
+
+def near_names(nodes: Sequence[Node], name: str) -> str:
+    """A sentence that offers the nearest names, with a space before it, or nothing."""
+    known = {way(node): node.name for node in nodes for way in _WAYS_TO_MATCH[1:]}
+    near = dict.fromkeys(known[each] for each in nearest(name.rpartition("/")[2], known, 6))
+    return f" Near names: {', '.join([*near][:3])}." if near else ""
+
+
+def _reach(graph: Graph, start: str, depth: int | None, upstream: bool, downstream: bool) -> set[str]:
+    import networkx as nx
+
+    network: nx.DiGraph[str] = nx.DiGraph(edge.order for edge in graph.edges)
+    network.add_node(start)
+    views: list[nx.Graph[str]] = [network.reverse(copy=False)] if upstream else []
+    if downstream:
+        views.append(network)
+    return {
+        node
+        for view in views or [network.to_undirected(as_view=True)]
+        for node in nx.single_source_shortest_path_length(view, start, cutoff=depth)
+    }
+
+
+def _only(graph: Graph, kept: Collection[str]) -> Graph:
+    return replace(
+        graph,
+        nodes=tuple(node for node in graph.nodes if node.id in kept),
+        edges=tuple(edge for edge in graph.edges if edge.source in kept and edge.target in kept),
+    )
+
+
+def _warned(graph: Graph, warning: str) -> Graph:
+    return replace(graph, warnings=(*graph.warnings, warning))

@@ -1,0 +1,179 @@
+"""skillgraph.toml, and the choice of root."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from skillgraph import limits
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.config import CheckConfig, Config, SiteConfig, WorkflowConfig
+from skillgraph.model.finding import SEVERITIES
+from skillgraph.read.text import UnreadableError, read_text
+from skillgraph.wording import nearest
+
+CONFIG_NAME = "skillgraph.toml"
+ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
+_ROOT_SIGNS = ("skills", ".claude", ".agents", ".claude-plugin", "SKILL.md")
+
+# Each key by its dotted name, and what it holds.
+KEYS = {
+    "root": "text",
+    "name": "text",
+    "exclude": "list",
+    "external": "list",
+    "workflow.headings": "list",
+    "workflow.follows": "list",
+    "workflow.precedes": "list",
+    "agents.allowed_tools": "list",
+    "check.severity": "table",
+    "check.ignore": "table",
+    "site.title": "text",
+    "site.description": "text",
+    "site.base_url": "text",
+    "site.source_url": "text",
+    "site.logo": "text",
+    "site.extra_css": "list",
+    "site.templates": "text",
+}
+_SECTIONS = {key.partition(".")[0] for key in KEYS if "." in key}
+
+
+def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
+    """The root and the settings that apply to it."""
+    here = Path.cwd()
+    if config is None and (here / CONFIG_NAME).is_file():
+        config = read_config(here / CONFIG_NAME)
+    root, origin = (root, "The root") if root is not None else _default_root(here, config)
+    if not root.is_dir():
+        problem = "is a file, not a folder" if root.exists() else "does not exist"
+        raise SkillgraphError(f"{origin} '{root}' {problem}. Give a folder with --root.", "root_not_found")
+    root = root.resolve()
+    if config is None:
+        config = read_config(root / CONFIG_NAME) if (root / CONFIG_NAME).is_file() else Config()
+    return root, config
+
+
+def _default_root(here: Path, config: Config | None) -> tuple[Path, str]:
+    if variable := os.environ.get(ROOT_VARIABLE):
+        return Path(variable), ROOT_VARIABLE
+    if config and config.root:
+        return config.root, f"The root in {CONFIG_NAME}"
+    if (here / "kits").is_dir():
+        return here / "kits", "The root"
+    if any((here / sign).exists() for sign in _ROOT_SIGNS):
+        return here, "The root"
+    raise SkillgraphError(
+        "No skills here: this folder has no kits/, skills/, .claude/, .agents/, .claude-plugin/ or SKILL.md. "
+        "Say where they are with --root DIR (--root . searches this folder).",
+        "root_not_found",
+    )
+
+
+def read_config(file: Path) -> Config:
+    """The settings in a file. A fault stops the command, as a wrong setting would falsify its result."""
+    return _ConfigFile(file).config()
+
+
+class _ConfigFile:
+    def __init__(self, file: Path) -> None:
+        import tomllib
+
+        self._file = file.absolute()
+        self._shown = self._file.as_posix().removeprefix(Path.cwd().as_posix() + "/")
+        try:
+            self._text, _ = read_text(file, self._shown, limits.MANIFEST_BYTES)
+            table = tomllib.loads(self._text)
+        except UnreadableError as error:
+            raise SkillgraphError(str(error.finding), "bad_config") from None
+        except (ValueError, RecursionError) as error:
+            line = re.search(r"at line (\d+)", str(error))
+            place = f"{self._shown}:{line[1]}" if line else self._shown
+            raise SkillgraphError(f"{place}: Not valid TOML: {error}.", "bad_config") from None
+        self._values: dict[str, Any] = {}
+        for key, value in table.items():
+            if key not in _SECTIONS:
+                self._take(key, value)
+            elif not isinstance(value, dict):
+                self._fail(key, f"'{key}' must be a table: write [{key}] above its keys.")
+            else:
+                for inner, inner_value in value.items():
+                    self._take(f"{key}.{inner}", inner_value)
+
+    def config(self) -> Config:
+        get = self._values.get
+        return Config(
+            file=self._file,
+            root=self._path(get("root")),
+            name=get("name"),
+            exclude=get("exclude", ()),
+            external=get("external", ()),
+            allowed_tools=get("agents.allowed_tools"),
+            workflow=WorkflowConfig(
+                *(get(f"workflow.{key}", ()) for key in ("headings", "follows", "precedes"))
+            ),
+            check=self._check(),
+            site=SiteConfig(
+                title=get("site.title"),
+                description=get("site.description"),
+                base_url=self._address("site.base_url"),
+                source_url=self._address("site.source_url"),
+                logo=self._path(get("site.logo")),
+                extra_css=tuple(self._file.parent / name for name in get("site.extra_css", ())),
+                templates=self._path(get("site.templates")),
+            ),
+        )
+
+    def _take(self, key: str, value: Any) -> None:
+        kind = KEYS.get(key)
+        if kind is None:
+            # A right key in the wrong table is the commonest slip.
+            by_last_word = {known.rpartition(".")[2]: known for known in KEYS}
+            near = [by_last_word[word] for word in nearest(key.rpartition(".")[2], by_last_word)]
+            near = near or nearest(key, [*KEYS, *_SECTIONS])
+            advice = f"Did you mean '{near[0]}'?" if near else f"The keys are {', '.join(KEYS)}."
+            self._fail(key, f"Unknown key '{key}'. {advice}")
+        if kind == "list":
+            value = self._texts(key, value)
+        elif kind == "table" and not isinstance(value, dict):
+            self._fail(key, f"'{key}' must be a table: write [{key}] above its entries.")
+        elif kind == "text" and not (isinstance(value, str) and value.strip()):
+            self._fail(key, f"'{key}' must be text in quotes, and not empty.")
+        self._values[key] = value
+
+    def _texts(self, key: str, value: Any) -> tuple[str, ...]:
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) and item.strip() for item in items):
+            self._fail(key, f'\'{key}\' must be a list of texts, such as ["a", "b"].')
+        return tuple(items)
+
+    def _check(self) -> CheckConfig:
+        severity = self._values.get("check.severity", {})
+        ignore = {
+            glob: self._texts(glob, codes) for glob, codes in self._values.get("check.ignore", {}).items()
+        }
+        for code in [*severity, *(code for codes in ignore.values() for code in codes if code != "*")]:
+            from skillgraph.model.rules import all_rules
+
+            if code not in all_rules():
+                advice = "".join(f" Did you mean '{near}'?" for near in nearest(code, all_rules()))
+                self._fail(code, f"Unknown rule '{code}'.{advice}")
+        for code, level in severity.items():
+            if level not in (*SEVERITIES, "off"):
+                self._fail(code, f"The severity of '{code}' must be error, warning, info or off.")
+        return CheckConfig(severity, ignore)
+
+    def _path(self, name: str | None) -> Path | None:
+        return self._file.parent / name if name else None
+
+    def _address(self, key: str) -> str | None:
+        address: str | None = self._values.get(key)
+        if address and not re.fullmatch(r"https?://\S+", address):
+            self._fail(key, f"'{key}' must be an address that starts with https:// or http://.")
+        return address
+
+    def _fail(self, key: str, message: str) -> NoReturn:
+        word = re.escape(key.rpartition(".")[2])
+        found = re.search(rf"""(?m)^[^#\n]*?(?<![\w-]){word}["']?\s*[=\],]""", self._text)
+        line = f":{self._text.count(chr(10), 0, found.start()) + 1}" if found else ""
+        raise SkillgraphError(f"{self._shown}{line}: {message}", "bad_config")

@@ -1,0 +1,150 @@
+"""Frontmatter as people really save it."""
+
+import re
+from typing import Any, NamedTuple
+
+import frontmatter
+from frontmatter.default_handlers import BaseHandler
+
+from skillgraph import limits
+from skillgraph.model.catalog import KeyPath
+from skillgraph.model.finding import Finding
+from skillgraph.model.rules import files as file_rules
+from skillgraph.model.rules import kits as rules
+from skillgraph.read.text import UnreadableError
+from skillgraph.read.yaml_data import YamlData, load_yaml
+from skillgraph.wording import shorten
+
+_OPENING = re.compile(r"\s*---+[^\S\n]*\n")
+_CLOSING = re.compile(r"\n(?:---+|\.\.\.)[^\S\n]*(?:\n|$)")
+_OPEN_QUOTE = re.compile(r"""(?m)^[\w-]+: +(?:"(?:[^"\\]++|\\[\s\S])*+|'(?:[^']++|'')*+)\Z""")
+# Authors mean these brackets as text, as in `argument-hint: [env] [tag]`.
+_BRACKETED_TEXT = re.compile(r"(?m)^(name|description|when_to_use|argument-hint):[ \t]+([\[{].*[\]}])[ \t]*$")
+_CUT_DESCRIPTION = re.compile(r"""(?m)^description:[ \t]+([^\s"'>|#].*?)[ \t]#(.*)""")
+
+
+class Frontmatter(NamedTuple):
+    """The fields of a file, the line of each, and the offset where the body starts."""
+
+    fields: dict[str, Any]
+    lines: dict[KeyPath, int]
+    body_start: int
+    findings: list[Finding]
+
+
+def read_frontmatter(text: str, path: str) -> Frontmatter:
+    """The frontmatter of a text with `\\n` line ends. A file with none has no fields and no findings."""
+    opening = _OPENING.match(text)
+    if not opening:
+        return Frontmatter({}, {}, 0, [])
+    handler = _Handler(text, path, opening.end())
+    fields, _ = frontmatter.parse(text[: handler.body_start], handler=handler)
+    return Frontmatter(fields, handler.lines, handler.body_start, handler.findings)
+
+
+class _Handler(BaseHandler):
+    """Keeps what the library's handler loses: lines, the text as written, and why a block is unreadable."""
+
+    FM_BOUNDARY = _CLOSING
+
+    def __init__(self, text: str, path: str, start: int) -> None:
+        super().__init__()
+        self.lines: dict[KeyPath, int] = {}
+        self.findings: list[Finding] = []
+        self._path = path
+        self._first_line = text.count("\n", 0, start) + 1
+
+        closing = _CLOSING.search(text, start - 1)
+        if closing and _OPEN_QUOTE.search(text, start, closing.start()):
+            closing = _closing_after_quote(text, start, closing)
+        if closing:
+            self._block, self.body_start = text[start : closing.start() + 1], closing.end()
+            return
+        blank = text.find("\n\n", start)
+        self.body_start = len(text) if blank < 0 else blank + 1
+        self._block = text[start : self.body_start]
+        message = "The frontmatter is never closed; it was read up to the first blank line."
+        self.findings.append(
+            rules.FRONTMATTER_RECOVERED.at(path, self._first_line - 1, message, "End it with ---.")
+        )
+
+    def split(self, text: str) -> tuple[str, str]:
+        return self._block, ""
+
+    def load(self, fm: str) -> dict[str, Any]:
+        try:
+            data = self._parse(fm)
+        except UnreadableError as error:
+            self.findings.append(error.finding)
+            return {}
+        if not isinstance(data.value, dict):
+            if data.value:
+                message = "The frontmatter is not a set of `key: value` lines, so it was not read."
+                self.findings.append(rules.FRONTMATTER_MISSING.at(self._path, self._first_line, message))
+            return {}
+        self.lines = data.lines
+        for key, line in data.repeats:
+            message = f"The key '{key}' is given twice; the last value is used."
+            self.findings.append(
+                rules.FRONTMATTER_REPEAT.at(self._path, line, message, "Remove one of them.")
+            )
+        if "#" in fm:
+            self._restore_cut_description(fm, data.value)
+        return data.value
+
+    def _parse(self, block: str) -> YamlData:
+        if len(block) > limits.FRONTMATTER_CHARACTERS:
+            message = (
+                f"The frontmatter was not read: it is over {limits.FRONTMATTER_CHARACTERS:,} characters."
+            )
+            raise UnreadableError(file_rules.OVER_LIMIT.at(self._path, self._first_line, message))
+        if "[" in block or "{" in block:
+            block = _BRACKETED_TEXT.sub(lambda match: f"{match[1]}: {single_quoted(match[2])}", block)
+        if "\n---" in block:
+            block = block.replace("\n---", "\n ---")
+        try:
+            data = load_yaml(block, self._path, first_line=self._first_line)
+        except UnreadableError as error:
+            if error.finding.code != file_rules.SYNTAX.code:
+                raise
+            failure = error.finding
+        else:
+            # `name:plan` and `name：plan` parse, but as one long text.
+            if not (isinstance(data.value, str) and re.match(r"[\w-]+[:：]", block)):
+                return data
+            failure = file_rules.SYNTAX.at(self._path, self._first_line, "Not valid YAML.")
+
+        from skillgraph.read.frontmatter_repair import recover
+
+        data, findings = recover(block, self._first_line, failure)
+        self.findings += findings
+        return data
+
+    def _restore_cut_description(self, block: str, fields: dict[str, Any]) -> None:
+        cut = _CUT_DESCRIPTION.search(block)
+        if cut and fields.get("description") == cut[1].rstrip():
+            if cut[2][:1].strip():  # `#12` is plainly text, while `# note` may be meant as a comment.
+                fields["description"] = block[cut.start(1) : cut.end()].strip()
+            lost = shorten("#" + cut[2], 40)
+            message = f"YAML cuts the description at '#', so agents never see '{lost}'."
+            line = self.lines.get(("description",))
+            self.findings.append(
+                rules.FRONTMATTER_CUT.at(self._path, line, message, "Put the value in quotes.")
+            )
+
+
+def single_quoted(text: str) -> str:
+    """Text as a YAML scalar."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _closing_after_quote(text: str, start: int, closing: re.Match[str]) -> re.Match[str]:
+    """The next `---`, if this one stands inside a quoted value that ends before it."""
+    later = _CLOSING.search(text, closing.end() - 1)
+    if later is None:
+        return closing
+    try:
+        load_yaml(text[start : later.start()].replace("\n---", "\n ---"), "")
+    except UnreadableError:
+        return closing
+    return later

@@ -1,0 +1,115 @@
+"""Recovering every field from frontmatter that is not valid YAML. Repairs keep the line numbers."""
+
+import re
+from typing import Any
+
+from skillgraph.model.finding import Finding
+from skillgraph.model.rules import kits as rules
+from skillgraph.read.frontmatter import single_quoted
+from skillgraph.read.text import UnreadableError
+from skillgraph.read.yaml_data import YamlData, load_yaml
+
+_ENTRY = re.compile(r"( *(?:- +)?)([\w.-]+):(?:[ \t]+|$)(.*)")
+_ITEM = re.compile(r"( *- +)()(.*)")
+_TIGHT_KEY = re.compile(r"^([A-Za-z][\w-]*)(?:：[ \t]*|:[\u00a0\u3000]+|:(?=[^\s/]))")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_MOST_REPORTED = 20
+
+
+def recover(block: str, first_line: int, failure: Finding) -> tuple[YamlData, list[Finding]]:
+    """The fields of a block that failed to parse, and a warning for each repair."""
+    path = failure.path
+    lines = [_tidy(line) for line in block.split("\n")]
+    findings = [
+        rules.FRONTMATTER_RECOVERED.at(
+            path,
+            first_line + index,
+            f"The value of '{key}' is not valid YAML, so agents may fail to load it. It was read as text.",
+            "Put the value in quotes.",
+        )
+        for index, key in _quote_bad_values(lines)[:_MOST_REPORTED]
+    ]
+    try:
+        data = load_yaml("\n".join(lines), path, first_line=first_line)
+    except UnreadableError:
+        data = _key_by_key(lines, first_line)
+    if not findings:
+        advice = "Indent with spaces, not tabs." if re.search(r"(?m)^ *\t", block) else "Correct this line."
+        message = f"{failure.message} The frontmatter was recovered, but an agent may fail to load it."
+        findings.append(rules.FRONTMATTER_RECOVERED.at(path, failure.line or first_line, message, advice))
+    return data, findings
+
+
+def _tidy(line: str) -> str:
+    content = _CONTROL.sub("", line).lstrip(" \t\u00a0\u3000")
+    indent = line[: len(line) - len(line.lstrip(" \t\u00a0\u3000"))]
+    content = re.sub(r"^-\t+", "- ", content)
+    return " " * len(indent.expandtabs(4)) + (content if indent else _TIGHT_KEY.sub(r"\1: ", content))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _quote_bad_values(lines: list[str]) -> list[tuple[int, str]]:
+    """Quote, in place, each value that does not parse by itself. Gives the index and key of each."""
+    repaired = []
+    index, key = 0, ""
+    while index < len(lines):
+        start, index = index, index + 1
+        entry = _ENTRY.match(lines[start]) or _ITEM.match(lines[start])
+        if not entry:
+            continue
+        key = entry[2] or key
+        following = lines[index] if index < len(lines) else ""
+        if not entry[3] and (_ENTRY.match(following) or following.lstrip().startswith(("-", "#"))):
+            continue  # A nested block, whose own lines come next.
+        depth = len(entry[1]) if entry[2] else _indent(lines[start])
+        while index < len(lines) and _continues(lines[index], depth):
+            index += 1
+        if _parse(lines[start:index]) is None:
+            words = " ".join(part.strip() for part in [entry[3], *lines[start + 1 : index]] if part.strip())
+            lead = f"{entry[1]}{entry[2]}: " if entry[2] else entry[1]
+            lines[start:index] = [lead + single_quoted(_unwrapped(words))] + [""] * (index - start - 1)
+            repaired.append((start, key))
+    return repaired
+
+
+def _continues(line: str, depth: int) -> bool:
+    if not line.strip() or _indent(line) > depth:
+        return True
+    # A long value that was wrapped with no indent.
+    return depth == 0 and not _ENTRY.match(line) and not line.startswith("#")
+
+
+def _unwrapped(words: str) -> str:
+    """Without a block marker, or the quotes that its author put around the whole."""
+    words = re.sub(r"^[>|][+-]? ", "", words)
+    return words[1:-1] if len(words) > 1 and words[0] == words[-1] and words[0] in "\"'" else words
+
+
+def _parse(lines: list[str], first_line: int = 1) -> YamlData | None:
+    # Parsed alone, an alias would look undefined.
+    source = re.sub(r"(?m)(: |- )\*[\w-]+$", r"\1alias", "\n".join(lines))
+    try:
+        return load_yaml(source, "", first_line=first_line)
+    except UnreadableError:
+        return None
+
+
+def _key_by_key(lines: list[str], first_line: int) -> YamlData:
+    """The last resort: each top-level key alone, and one that still fails as plain text."""
+    top = min((_indent(line) for line in lines if line.strip()), default=0)
+    starts = [i for i, line in enumerate(lines) if (entry := _ENTRY.match(line)) and entry[1] == " " * top]
+    fields: dict[str, Any] = {}
+    data = YamlData(fields, {}, [])
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        alone = _parse(lines[start:end], first_line + start)
+        if alone and isinstance(alone.value, dict):
+            fields.update(alone.value)
+            data.lines.update(alone.lines)
+        else:
+            key, _, words = " ".join(line.strip() for line in lines[start:end]).partition(":")
+            fields[key] = words.strip()
+            data.lines[(key,)] = first_line + start
+    return data

@@ -1,0 +1,1 @@
+"""From the files under a root to a Catalog, in whatever layout the kits have."""

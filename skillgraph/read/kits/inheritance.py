@@ -1,0 +1,51 @@
+"""What `extends` gives a kit."""
+
+from collections.abc import Mapping
+
+from skillgraph.model.finding import Finding
+from skillgraph.model.rules import kits as rules
+from skillgraph.read.kits.manifests import Manifest
+from skillgraph.read.kits.members import Source
+from skillgraph.wording import did_you_mean
+
+
+def ancestors_of(
+    kit_id: str, kits: Mapping[str, Manifest | None], findings: list[Finding]
+) -> tuple[str, ...]:
+    """The kits that one inherits from, nearest first. A missing parent or a cycle ends that line."""
+    child_of = {kit_id: kit_id}
+    queue = [kit_id]
+    for current in queue:
+        manifest = kits[current]
+        if manifest is None:
+            continue
+        for parent in manifest.extends:
+            if parent not in kits:
+                message = f"The kit '{current}' extends '{parent}', which is not under the root."
+                advice = did_you_mean(parent, kits) or "Set the root to the folder that holds both kits."
+                findings.append(
+                    rules.MISSING_PARENT.at(manifest.path, manifest.extends_line, message, advice)
+                )
+            elif parent == kit_id:
+                circle = [current]
+                while circle[-1] != kit_id:
+                    circle.append(child_of[circle[-1]])
+                message = f"Kits extend each other in a circle: {' -> '.join([current, *reversed(circle)])}."
+                findings.append(rules.CYCLE.at(manifest.path, manifest.extends_line, message))
+            elif parent not in child_of:
+                child_of[parent] = current
+                queue.append(parent)
+    return tuple(queue[1:])
+
+
+def with_inherited(generations: list[list[Source]]) -> list[Source]:
+    """A kit's own sources, then those of its ancestors whose name or folder no nearer kit has taken."""
+    sources = list(generations[0])
+    for generation in generations[1:]:
+        taken = {word.casefold() for source in sources for word in (source.name, source.short_name)}
+        sources += [
+            each
+            for each in generation
+            if taken.isdisjoint((each.name.casefold(), each.short_name.casefold()))
+        ]
+    return sources

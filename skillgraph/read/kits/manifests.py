@@ -1,0 +1,206 @@
+"""kit.yaml, plugin.json and marketplace.json, read into one shape."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from skillgraph import limits
+from skillgraph.model.catalog import KeyPath
+from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.rules import kits as rules
+from skillgraph.read.document import as_list, as_text, field_at
+from skillgraph.read.json_data import JsonLines, load_json
+from skillgraph.read.kits import paths
+from skillgraph.read.text import UnreadableError, read_text
+from skillgraph.read.walk import Tree
+from skillgraph.read.yaml_data import load_yaml
+
+Group = Literal["skills", "agents", "commands"]
+GROUPS: tuple[Group, ...] = ("skills", "agents", "commands")
+
+KIT_FILES = ("kit.yaml", "kit.yml")
+PLUGIN_FOLDERS = {".claude-plugin": "claude-code", ".codex-plugin": "codex", ".cursor-plugin": "cursor"}
+
+
+class Listed(NamedTuple):
+    """A path that a manifest lists, and how to report a fault in it."""
+
+    path: str
+    written: str
+    source: "_Source"
+    keys: KeyPath
+
+
+@dataclass(eq=False)
+class Manifest:
+    """A claim to be a kit. A group in `only` has no members but those `listed`."""
+
+    kind: Literal["kit", "plugin", "entry"]
+    id: str
+    folder: str
+    path: str
+    description: str | None = None
+    version: str | None = None
+    runtime: str | None = None
+    extends: list[str] = field(default_factory=list)
+    extends_line: int | None = None
+    internal: bool = False
+    listed: dict[Group, list[Listed]] = field(default_factory=dict)
+    only: set[Group] = field(default_factory=set)
+    # For a marketplace entry: its `source`, and whether it owns only what it lists there.
+    origin: Listed | None = None
+    shares_folder: bool = False
+
+
+class _Source(NamedTuple):
+    path: str
+    line_of: Callable[..., int | None]
+    findings: list[Finding]
+
+    def report(self, rule: Rule, keys: KeyPath, message: str, suggestion: str | None = None) -> None:
+        self.findings.append(rule.at(self.path, self.line_of(*keys), message, suggestion))
+
+    def resolve(self, folder: str, written: str, keys: KeyPath) -> list[Listed]:
+        path = paths.join(folder, written.replace("${CLAUDE_PLUGIN_ROOT}", "."))
+        if path is None:
+            self.report(
+                rules.PATH_OUTSIDE_ROOT, keys, f"The path '{written}' leaves the root, and is not read."
+            )
+            return []
+        return [Listed(path, written, self, keys)]
+
+
+def is_manifest(path: str) -> bool:
+    """Whether a path is one of the three kinds of manifest."""
+    folder, _, name = path.rpartition("/")
+    in_plugin = paths.last_part(folder) in PLUGIN_FOLDERS
+    return name in KIT_FILES or (in_plugin and name in ("plugin.json", "marketplace.json"))
+
+
+def read_manifest(tree: Tree, path: str, root_name: str, findings: list[Finding]) -> list[Manifest]:
+    """The kits that a manifest declares. An unreadable kit or plugin is still one, named after its folder."""
+    data, source = _load(tree, path, findings)
+    if paths.last_part(path) in KIT_FILES:
+        folder = paths.parent(path)
+        return [_kit(data, source, folder, paths.last_part(folder) or root_name)]
+    folder = paths.parent(paths.parent(path))
+    if path.endswith("marketplace.json"):
+        return _marketplace(data, source, folder)
+    name = as_text(data.get("name")) or paths.last_part(folder) or root_name
+    return [_plugin(Manifest("plugin", name, folder, path), data, source, ())]
+
+
+def _load(tree: Tree, path: str, findings: list[Finding]) -> tuple[dict[str, Any], _Source]:
+    source = _Source(path, lambda *keys: None, findings)
+    try:
+        text, encoding_findings = read_text(tree.file(path), path, limits.MANIFEST_BYTES)
+        findings += encoding_findings
+        if path.endswith(".json"):
+            data, source = load_json(text, path), source._replace(line_of=JsonLines(text).line_of)
+        else:
+            data, lines, _ = load_yaml(text, path, nulls=True)
+            source = source._replace(line_of=lambda *keys: lines.get(keys, 1))
+    except UnreadableError as error:
+        findings.append(error.finding)
+        return {}, source
+    if data is not None and not isinstance(data, dict):
+        source.report(
+            rules.MANIFEST, (), "The manifest is not a mapping of keys to values, so it was not read."
+        )
+    return data if isinstance(data, dict) else {}, source
+
+
+def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manifest:
+    kit = Manifest(
+        "kit", name, folder, source.path, as_text(data.get("description")), as_text(data.get("version"))
+    )
+    kit.extends, kit.extends_line = as_list(data.get("extends")), source.line_of("extends")
+    if data.get("extends") and not kit.extends:
+        source.report(rules.MANIFEST, ("extends",), "'extends' must be the name of a kit.")
+    kit.internal = str(data.get("internal")).lower() in ("true", "yes", "on")
+    for section in ("exports", "overrides"):
+        if not isinstance(data.get(section) or {}, dict):
+            source.report(rules.MANIFEST, (section,), f"'{section}' must hold groups, such as 'skills:'.")
+        for group in GROUPS:
+            entries = field_at(data, section, group)
+            if entries is None:
+                continue
+            if section == "exports":
+                kit.only.add(group)
+            listed = kit.listed.setdefault(group, [])
+            for index, entry in enumerate(
+                entries if isinstance(entries, list) else as_list(entries) or [entries]
+            ):
+                listed += _export(entry, source, folder, (section, group, index))
+    return kit
+
+
+def _export(entry: Any, source: _Source, folder: str, keys: tuple[str, Group, int]) -> list[Listed]:
+    path = as_text(field_at(entry, "path"))
+    written = path or as_text(field_at(entry, "name")) or as_text(entry)
+    if written is None:
+        source.report(rules.MANIFEST, keys, f"An entry of {keys[0]}.{keys[1]} has neither a name nor a path.")
+        return []
+    # A bare name stands for the usual place.
+    base = folder if path or "/" in written else paths.join(folder, keys[1]) or ""
+    return source.resolve(base, written, keys)
+
+
+def _plugin(plugin: Manifest, data: dict[str, Any], source: _Source, at: KeyPath) -> Manifest:
+    plugin.description, plugin.version = as_text(data.get("description")), as_text(data.get("version"))
+    plugin.runtime = PLUGIN_FOLDERS[paths.last_part(paths.parent(source.path))]
+    for group in GROUPS:
+        value = data.get(group)
+        if value is None or (group == "commands" and isinstance(value, dict)):  # Commands may be inline.
+            continue
+        if group != "skills":
+            plugin.only.add(group)
+        listed = plugin.listed.setdefault(group, [])
+        for index, written in enumerate(value if isinstance(value, list) else [value]):
+            if (
+                group == "skills"
+                and isinstance(written, str)
+                and paths.join("", written) == "skills"
+                and not at
+            ):
+                continue  # The usual folder, which generated manifests name whether or not it exists.
+            if isinstance(written, str):
+                listed += source.resolve(plugin.folder, written, (*at, group, index))
+            else:
+                source.report(
+                    rules.MANIFEST, (*at, group, index), f"'{group}' must be a path or a list of paths."
+                )
+    return plugin
+
+
+def _marketplace(data: dict[str, Any], source: _Source, folder: str) -> list[Manifest]:
+    entries = data.get("plugins", [])
+    if not isinstance(entries, list):
+        source.report(rules.MANIFEST, ("plugins",), "'plugins' must be a list.")
+        return []
+    plugin_root = as_text(field_at(data, "metadata", "pluginRoot"))
+    found = []
+    for index, entry in enumerate(entries):
+        at: KeyPath = ("plugins", index)
+        name, origin = as_text(field_at(entry, "name")), field_at(entry, "source")
+        if name is None or not isinstance(origin, str | dict):
+            source.report(rules.MANIFEST, at, "A marketplace entry needs a 'name' and a 'source'.")
+        elif isinstance(origin, dict) or "://" in origin:
+            source.report(
+                rules.REMOTE_PLUGIN, at, f"The plugin '{name}' is hosted elsewhere, and is not read."
+            )
+        else:
+            # Real marketplaces also repeat the plugin root in each source.
+            repeated = plugin_root and f"{paths.join('', origin)}/".startswith(
+                f"{paths.join('', plugin_root)}/"
+            )
+            written = f"{plugin_root}/{origin}" if plugin_root and not repeated else origin
+            for place in source.resolve(folder, written, (*at, "source")):
+                plugin = _plugin(Manifest("entry", name, place.path, source.path), entry, source, at)
+                plugin.origin = place
+                found.append(plugin)
+    folders = Counter(plugin.folder for plugin in found)
+    for plugin in found:
+        plugin.shares_folder = bool(plugin.listed) and (folders[plugin.folder] > 1 or plugin.folder == folder)
+    return found

@@ -1,0 +1,43 @@
+"""The places where a text hands work to an agent."""
+
+import re
+from collections.abc import Iterator
+
+from skillgraph.model.mention import Form, Mention
+from skillgraph.read.markdown import Markdown
+from skillgraph.read.mentions.syntax import NAME, PREFIX
+
+_AGENT = rf"(?P<written>(?:(?P<kit>{PREFIX})::?)?(?P<name>{NAME}))(?![\w/<{{$-])"
+_CALLS = (
+    re.compile(rf"""subagent_type["'`*]{{0,2}}\s*[=:：]\s*[*`"']{{0,3}}{_AGENT}"""),
+    re.compile(rf"""subagent\(\s*["'`]?{_AGENT}(?!\s*=)"""),
+    re.compile(rf'"profile"\s*:\s*"{_AGENT}'),
+)
+_AGENT_WORD = re.compile(r"`\*{0,2}\s(?:sub-?)?agent(?![\w-])")
+_BEFORE_AGENT_WORD = re.compile(rf"`@?{_AGENT}\Z")
+
+
+def delegation_mentions(markdown: Markdown) -> Iterator[Mention]:
+    """Calls, which are `certain`, and "`name` agent", which counts only for an agent that exists."""
+    text = markdown.text
+    found: list[tuple[re.Match[str], Form]] = [
+        (match, "call") for call in _CALLS for match in call.finditer(text, markdown.body_start)
+    ]
+    for word in _AGENT_WORD.finditer(text, markdown.body_start):
+        if match := _BEFORE_AGENT_WORD.search(text, max(0, word.start() - 130), word.start()):
+            found.append((match, "prose"))
+    for match, form in sorted(found, key=lambda each: each[0].start()):
+        start, end = match.span("written")
+        if not markdown.in_comment(start):
+            yield Mention(
+                form,
+                match["name"],
+                match["kit"],
+                match["written"],
+                markdown.line_at(start),
+                markdown.quote(start, end),
+                "delegates_to",
+                "derived",
+                certain=form == "call",
+                example=markdown.in_fence(start),
+            )

@@ -1,0 +1,56 @@
+"""References in frontmatter."""
+
+from collections.abc import Iterator
+
+from skillgraph.model.catalog import Document
+from skillgraph.model.mention import Confidence, Mention, Relation
+from skillgraph.read.document import as_list, field_at
+from skillgraph.read.markdown import Markdown
+from skillgraph.read.mentions.syntax import Reference, code_reference
+
+_FIELDS: tuple[tuple[tuple[str, ...], Relation, Confidence], ...] = (
+    (("metadata", "workflow", "follows"), "typically_follows", "explicit"),
+    (("metadata", "workflow", "precedes"), "typically_precedes", "explicit"),
+    (("agent",), "delegates_to", "explicit"),
+    (("skills",), "uses", "explicit"),
+    (("related",), "related", "heuristic"),
+    (("dependencies",), "related", "heuristic"),
+    (("metadata", "related"), "related", "heuristic"),
+    (("metadata", "dependencies"), "related", "heuristic"),
+)
+_NO_VALUE = frozenset({"null", "~", "none", "nothing", "n/a"})
+
+
+def field_mentions(document: Document, markdown: Markdown) -> Iterator[Mention]:
+    """The names in the fields that hold references."""
+    lines: list[str] = []
+    for keys, relation, confidence in _FIELDS:
+        value = field_at(document.fields, *keys) if keys[0] in document.fields else None
+        if not value:
+            continue
+        lines = lines or markdown.text[: markdown.body_start].split("\n")
+        for index, entry in enumerate(value if isinstance(value, list) else [value]):
+            start = min(document.line_of(*keys, index), len(lines))
+            for item in as_list(entry):
+                if item.lower() in _NO_VALUE:
+                    continue
+                reference = _reference(item.strip("`"))
+                # A folded value runs on over the lines after its key.
+                near = range(start, min(start + 20, len(lines) + 1))
+                line = next((number for number in near if reference.written in lines[number - 1]), start)
+                yield Mention(
+                    *reference[:4],
+                    line,
+                    lines[line - 1].strip()[:200].rstrip(),
+                    relation,
+                    confidence,
+                    # `dependencies` also holds packages.
+                    certain=keys[-1] != "dependencies",
+                )
+
+
+def _reference(item: str) -> Reference:
+    reference = code_reference(item)
+    if reference is None or (" " in item and not reference.certain):
+        return Reference("name", item, None, item)
+    return reference

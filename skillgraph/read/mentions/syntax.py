@@ -1,0 +1,63 @@
+"""The spellings of a reference that statements, fields and running text share."""
+
+import re
+from typing import NamedTuple
+
+from skillgraph.model.mention import Form
+from skillgraph.read.kits import paths
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W{_CJK}]"
+# A name is in one kind of script, because Chinese runs on after `/ak:plan` with no space.
+NAME = rf"(?:{_LETTER}++(?:-++{_LETTER}++|\.\d++)*+|[{_CJK}]++)"
+PREFIX = r"[A-Za-z][A-Za-z0-9_-]{0,63}+"
+
+_CODE_REFERENCE = re.compile(
+    r"""(?:(?P<sigil>[/$@])?(?P<qualifier>[\w-]+)(?P<joint>::?|/)|(?P<slash>[/$]))?
+    (?P<name>\w[\w.:-]*+)(?P<rest>\s.*)?""",
+    re.DOTALL | re.VERBOSE,
+)
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,5}$")
+
+
+class Reference(NamedTuple):
+    """A spelling, before it is given a place and a meaning."""
+
+    form: Form
+    name: str
+    qualifier: str | None
+    written: str
+    certain: bool = True
+
+
+def code_reference(code: str) -> Reference | None:
+    """The reference in a code span or a field, such as `ak:plan --deep` or `cook <phase>`."""
+    code = code.strip()
+    match = _CODE_REFERENCE.fullmatch(code)
+    if match is None:
+        return None
+    name, qualifier, written = match["name"], match["qualifier"], code[: match.end("name")]
+    if match["joint"] == "/":
+        return None if match["sigil"] else Reference("path", name, qualifier, written)
+    if qualifier:
+        return Reference("prefixed", name, qualifier, written)
+    if match["slash"]:
+        return Reference("slash", name, None, written, certain=not name.isupper())
+    arguments = (match["rest"] or "").strip()
+    plain = not _FILE_ENDING.search(name) and arguments[:1] in ("", "-", "<", "[")
+    return Reference("name", name, None, written, certain=plain)
+
+
+def link_reference(destination: str, path: str) -> Reference | None:
+    """The reference in a link from the file at `path`, if it could lead to a skill, agent or command."""
+    target = destination.strip("<>").partition("#")[0].partition("?")[0]
+    if not target or ":" in target:
+        return None
+    if "%" in target:
+        from urllib.parse import unquote
+
+        target = unquote(target)
+    joined = paths.join("", target[1:]) if target[0] == "/" else paths.join(paths.parent(path), target)
+    if joined is None:
+        return None
+    return Reference("link", joined, None, destination, certain=joined.lower().endswith("/skill.md"))

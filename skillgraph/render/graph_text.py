@@ -1,0 +1,60 @@
+"""The skill graph for reading in a terminal, and as GraphML."""
+
+from collections import Counter
+from itertools import groupby
+
+from skillgraph.model.catalog import Skill
+from skillgraph.model.graph import Graph
+from skillgraph.model.mention import CONFIDENCES
+from skillgraph.render.terminal import painter
+from skillgraph.wording import count, one_line
+
+
+def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> str:
+    """Counts, then each node's outgoing edges, then warnings."""
+    paint = painter(colour)
+    lines = [paint(_counts(graph), "bold")]
+    for source, group in groupby(graph.edges, key=lambda edge: edge.source):
+        edges = list(group)
+        kind_width, target_width = max(len(e.kind) for e in edges), max(len(e.target) for e in edges)
+        lines += ["", paint(source, "bold")]
+        for edge in edges:
+            target = paint(edge.target, "blue") + " " * (target_width - len(edge.target))
+            place = f"{edge.locations[0].path}:{edge.locations[0].line}"
+            lines.append(f"  {edge.kind:{kind_width}}  {target}  {edge.confidence:9}  {paint(place, 'dim')}")
+            if quotes:
+                lines += [f"    {paint(f'{each.line}: {each.quote}', 'dim')}" for each in edge.locations]
+    if graph.warnings:
+        lines += ["", paint(count(len(graph.warnings), "warning"), "yellow")]
+        lines += [f"  {paint(warning, '')}" for warning in graph.warnings]
+    return "\n".join(lines) + "\n"
+
+
+def _counts(graph: Graph) -> str:
+    skills = sum(isinstance(node, Skill) for node in graph.nodes)
+    agents = f" and {count(len(graph.nodes) - skills, 'agent')}" if skills < len(graph.nodes) else ""
+    kits = count(len({node.kit_id for node in graph.nodes}), "kit")
+    confidences = Counter(edge.confidence for edge in graph.edges)
+    split = ", ".join(f"{confidences[each]:,} {each}" for each in CONFIDENCES if confidences[each])
+    edges = count(len(graph.edges), "edge") + (f" ({split})" if split else "")
+    return f"{count(skills, 'skill')}{agents} in {kits}, {edges}"
+
+
+def graph_graphml(graph: Graph) -> str:
+    """GraphML has no lists, so tags and locations are joined with commas."""
+    import networkx as nx
+
+    from skillgraph.analysis.network import to_networkx
+
+    def flat(fields: dict[str, str | list[str]]) -> dict[str, str]:
+        return {
+            key: one_line(each if isinstance(each, str) else ", ".join(each)) for key, each in fields.items()
+        }
+
+    source = to_networkx(graph)
+    network: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+    network.add_nodes_from((one_line(node), flat(fields)) for node, fields in source.nodes(data=True))
+    for tail, head, key, fields in source.edges(keys=True, data=True):
+        network.add_edge(one_line(tail), one_line(head), one_line(key), **flat(fields))
+    lines = nx.generate_graphml(network, named_key_ids=True)
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines]) + "\n"
