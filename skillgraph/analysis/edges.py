@@ -15,10 +15,15 @@ def build_graph(catalog: Catalog, *, heuristic: bool = False, agents: bool = Fal
 
     `heuristic` adds the edges that mentions suggest, and `agents` adds agents with their edges.
     """
+    references = References(catalog, heuristic=heuristic, delegations=agents)
+    return graph_from(catalog, references, heuristic=heuristic, agents=agents)
+
+
+def graph_from(catalog: Catalog, references: References, *, heuristic: bool, agents: bool) -> Graph:
+    """The same graph, from references that other work shares."""
     nodes: list[Node] = sorted(
         [*catalog.skills, *(catalog.agents if agents else ())], key=lambda node: node.id
     )
-    references = References(catalog, heuristic=heuristic, delegations=agents)
     findings: list[Finding] = [finding for finding in catalog.findings if finding.severity != "info"]
     edges: list[Edge] = []
     for node in nodes:

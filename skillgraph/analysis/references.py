@@ -36,9 +36,16 @@ class References:
             each.source_path for each in (*catalog.skills, *catalog.agents) if each.inherited_from
         }
         self._scanned: dict[str, list[Mention]] = {}
+        self._resolved: dict[tuple[str, str], list[Resolved]] = {}
 
-    def of(self, member: Member) -> Iterator[Resolved]:
+    def of(self, member: Member) -> list[Resolved]:
         """The references in a member's own file, without what turned out to be ordinary words."""
+        key = (member.kit_id, member.source_path)
+        if key not in self._resolved:
+            self._resolved[key] = list(self._resolve(member))
+        return self._resolved[key]
+
+    def _resolve(self, member: Member) -> Iterator[Resolved]:
         mentions = self._scanned.get(member.source_path)
         if mentions is None:
             mentions = list(scan(member.document, self._workflow, markdown=None, **self._passes))

@@ -61,6 +61,9 @@ def skills() -> None:
 
 def main() -> None:
     """Run the program and exit."""
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        # File names are UTF-8 whatever the locale says, and Python fixes their encoding as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

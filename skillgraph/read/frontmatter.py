@@ -15,6 +15,7 @@ from skillgraph.read.text import UnreadableError
 from skillgraph.read.yaml_data import YamlData, load_yaml
 from skillgraph.wording import shorten
 
+_CORE_KEYS = frozenset({"name", "description", "metadata", "tags", "category"})
 _OPENING = re.compile(r"\s*---+[^\S\n]*\n")
 _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[^\S\n]*(?:\n|$)")
 _OPEN_QUOTE = re.compile(r"""(?m)^[\w-]+: +(?:"(?:[^"\\]++|\\[\s\S])*+|'(?:[^']++|'')*+)\Z""")
@@ -88,6 +89,7 @@ class _Handler(BaseHandler):
             self.findings.append(
                 rules.FRONTMATTER_REPEAT.at(self._path, line, message, "Remove one of them.")
             )
+        self._restore_capitalised_keys(data.value)
         if "#" in fm:
             self._restore_cut_description(fm, data.value)
         return data.value
@@ -119,6 +121,13 @@ class _Handler(BaseHandler):
         data, findings = recover(block, self._first_line, failure)
         self.findings += findings
         return data
+
+    def _restore_capitalised_keys(self, fields: dict[str, Any]) -> None:
+        for key in [key for key in fields if not key.islower() and key.lower() in _CORE_KEYS]:
+            fields.setdefault(key.lower(), fields[key])
+            line = self.lines.setdefault((key.lower(),), self.lines.get((key,), self._first_line))
+            message = f"Agents read only '{key.lower()}', not '{key}'."
+            self.findings.append(rules.FRONTMATTER_RECOVERED.at(self._path, line, message, "Use lower case."))
 
     def _restore_cut_description(self, block: str, fields: dict[str, Any]) -> None:
         cut = _CUT_DESCRIPTION.search(block)

@@ -11,14 +11,14 @@ _PROSE = rf"""
 """
 _TOKEN = re.compile(
     rf"""
-      (?P<separator>[,;，；、|]|-+>|=>|<-|[→⇒⟶➜➔←]|(?<!\S)[/&+>](?!\S)|(?i:and/or|and|or|then|<br\s?/?>)(?![\w-]))
+      (?P<separator>[,;，；、|]|-+>|=>|<-|[→⇒⟶➜➔←]|(?<!\S)[/&+>](?!\S)|<br\s?/?>|(?i:and/or|and|or|then)(?![\w-]))
     | (?P<open>[(（]) | (?P<close>[)）])
     | \[(?:[^\[\]\n]|\[[^\[\]\n]*\]){{0,300}}\]\(\s*(?P<link><[^>\n]*>|[^\s()]+)[^()\n]{{0,300}}\)
     | (?P<prose>{_PROSE})
     | `++(?P<code>[^`]{{1,300}})`++
     | (?P<argument>--?[A-Za-z][\w=-]*|<[^<>\n]{{1,80}}>|\[[^\[\]\n]{{1,80}}\]|"[^"\n]{{0,80}}"|(?:https?://|\.\.?/)\S+)
     | (?P<prefixed>[/$]?(?P<prefix>{PREFIX}):(?P<suffix>{NAME}(?::{NAME})*+))
-    | (?P<path>/?{NAME}(?:/{NAME})++(?:\.\w+)?|{NAME}\.[A-Za-z]\w*)
+    | (?P<path>/?(?=[A-Za-z0-9_]){NAME}(?:/{NAME})++(?:\.\w+)?|{NAME}\.[A-Za-z]\w*)
     | (?P<slash>[/$]{NAME})
     | (?P<word>{NAME})
     | (?P<aside>(?<!\S)[-–—]+(?!\S)|[—:：]|[.。!?](?!\S))
@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PROSE_IN_CODE = re.compile(_PROSE, re.VERBOSE)
-_NO_TARGETS = re.compile(r"[\s*_`(—–-]*+(?:nothing|none|n/a)(?![\w:/-])", re.IGNORECASE)
+_NO_TARGETS = re.compile(r"[\s*_`(—–-]*+(?:nothing|none|n/a)(?![^\W_]|[:/-]\w)", re.IGNORECASE)
 _CHINESE_JOINERS = frozenset({"和", "或", "或者", "与", "及", "然后"})
 _LONGEST_TITLE = 5
 

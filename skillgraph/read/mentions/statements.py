@@ -23,6 +23,7 @@ _LABEL = re.compile(
     """,
     re.VERBOSE,
 )
+_RELATION_WORDS = re.compile(r"^(?:related|see|not|never)\b|\b(?:follows?|precedes?|with|into|by|instead)$")
 _BREAK = re.compile(r"\#{1,6}(?:\s|$)|[-=*_ ]{3,}$|</?[A-Za-z][\w-]*>\s*$|\|")
 
 
@@ -100,8 +101,15 @@ def statements_in(
 ) -> Iterator[Statement]:
     """The statements with a wanted label in a span; with `only`, just the one that starts it."""
     current: _Open | None = None
+    code_may_start, in_list = not only, False
     for offset, line in _lines(prose, start, end):
-        label = _label_of(line, wanted)
+        is_blank = not line.strip()
+        if code_may_start and current is None and (is_blank or line.startswith(("    ", "\t"))):
+            continue  # Indented code is an example, like a fence.
+        if not is_blank and not line.startswith(("  ", "\t")):
+            in_list = _shape(line)[1]
+        code_may_start = is_blank and not in_list
+        label = None if is_blank else _label_of(line, wanted)
         if current and current.takes(offset, line, label and label[0], wanted):
             continue
         if current:
@@ -120,8 +128,10 @@ class _Open:
 
     def __init__(self, statement: Statement, line: str) -> None:
         self.statement = statement
-        indent, bullet, content = _shape(line)
-        self._is_row = content.startswith("|")
+        indent, bullet, _ = _shape(line)
+        own_text = statement.spans[0][0] - statement.start
+        self._is_row = "|" in line[:own_text]
+        self._heads_list = not line[own_text:].strip()
         # Under a label that is itself a list item, only a deeper list belongs to it.
         self._least_indent = indent + 1 if bullet else 0
         self._after_blank = False
@@ -135,8 +145,9 @@ class _Open:
         if self._is_row or _BREAK.match(content) or (label is not None and wanted(label)):
             return False
         if bullet:
-            # In the list, `- **plan**: why` is an item, while `- **May precede:** x` is the next label.
-            if indent < self._least_indent or (label is not None and _is_lead_in(label, content)):
+            # In the list, `- For bugs: debug` is an item, while `- May precede: x` is the next label.
+            is_next_label = label is not None and (not self._heads_list or _RELATION_WORDS.search(label))
+            if indent < self._least_indent or is_next_label:
                 return False
             spans.append((offset + len(line) - len(content), offset + len(line)))
         elif self._after_blank or label is not None:
@@ -145,13 +156,6 @@ class _Open:
             spans[-1] = spans[-1][0], offset + len(line)
         self._after_blank = False
         return True
-
-
-def _is_lead_in(label: str, content: str) -> bool:
-    first = content.lstrip("*_").partition(":")[0].rstrip("*_")
-    return label in _RELATED_LABELS or (
-        " " in first and label.startswith(("may ", "see ", "not ", "never ", "often "))
-    )
 
 
 def _shape(line: str) -> tuple[int, bool, str]:
