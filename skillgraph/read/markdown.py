@@ -24,6 +24,7 @@ _UNDERLINE = re.compile(r"\n {0,3}(=+|-+)[ \t]*(?=\n)")
 _NO_PARAGRAPH = re.compile(r"\s*$| {4}|\t| *(?:[>#|]|[-*+](?:\s|$)|\d+[.)]\s|[-=_* ]+$)")
 _LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,9}[.)]) {1,4}(?=\S)")
 _QUOTE_LENGTH = 160
+_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 class Heading(NamedTuple):
@@ -104,18 +105,17 @@ class Markdown:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        text = f"\n{self.text}\n"  # Every line then has a line end on each side; offsets are one too high.
+        text = f"\n{self.prose}\n"  # Every line then has a line end on each side; offsets are one too high.
         found = [
             Heading(len(match[1]), _atx_title(match[2] or ""), match.start(), match.end() - 1)
-            for match in _ATX_HEADING.finditer(text, self.body_start)
+            for match in _ATX_HEADING.finditer(text)
         ]
-        for match in _UNDERLINE.finditer(text, self.body_start + 1):
+        for match in _UNDERLINE.finditer(text, 1):
             start = text.rfind("\n", 0, match.start())
             title = text[start + 1 : match.start()]
-            if not _NO_PARAGRAPH.match(title) and not self.in_fence(match.start()):
+            if not _NO_PARAGRAPH.match(title):
                 found.append(Heading(1 if match[1][0] == "=" else 2, title.strip(), start, match.end() - 1))
-        found.sort(key=lambda heading: heading.start)
-        return [each for each in found if not self.in_fence(each.start) and not self.in_comment(each.start)]
+        return sorted(found, key=lambda heading: heading.start)
 
     def section(self, index: int) -> Span:
         """What stands under heading number `index`, up to the next heading of its level or higher."""
@@ -237,7 +237,7 @@ def _blanked(text: str, spans: list[Span]) -> str:
             start = max(start, position)
             pieces += [
                 text[position:start],
-                "\n".join([" " * len(line) for line in text[start:end].split("\n")]),
+                text[start:end].encode("ascii", "replace").translate(_BLANK).decode(),
             ]
             position = end
     return "".join([*pieces, text[position:]])

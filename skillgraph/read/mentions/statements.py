@@ -54,8 +54,7 @@ def workflow_labels(config: WorkflowConfig) -> dict[str, Relation]:
 
 def workflow_sections(markdown: Markdown, config: WorkflowConfig) -> Iterator[Span]:
     """The text under each Workflow Position heading."""
-    titles = {"workflow position", *map(plain_words, config.headings)}
-    return _sections(markdown, titles.__contains__)
+    return _sections(markdown, frozenset({"workflow position", *map(plain_words, config.headings)}))
 
 
 def workflow_statements(markdown: Markdown, path: str, config: WorkflowConfig) -> Iterator[Mention]:
@@ -90,7 +89,7 @@ def related_lists(markdown: Markdown, path: str) -> Iterator[Mention]:
                 read_to = statement.spans[-1][1]
                 yield from _mentions(markdown, path, statement.spans, "related", "heuristic")
     if under_heading:
-        for start, end in _sections(markdown, _RELATED_HEADINGS.__contains__):
+        for start, end in _sections(markdown, _RELATED_HEADINGS):
             yield from _mentions(
                 markdown, path, list(_items(markdown.prose, start, end)), "related", "heuristic"
             )
@@ -214,10 +213,15 @@ def _items(prose: str, start: int, end: int) -> Iterator[Span]:
         yield current
 
 
-def _sections(markdown: Markdown, wanted: Callable[[str], bool]) -> Iterator[Span]:
+def _sections(markdown: Markdown, titles: frozenset[str]) -> Iterator[Span]:
+    last_words = re.compile("|".join(sorted(title.rpartition(" ")[2] for title in titles)), re.IGNORECASE)
     read_to = 0
     for index, heading in enumerate(markdown.headings):
-        if heading.start >= read_to and wanted(plain_words(heading.title)):
+        if (
+            last_words.search(heading.title)
+            and heading.start >= read_to
+            and plain_words(heading.title) in titles
+        ):
             start, read_to = markdown.section(index)
             yield start, read_to
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from skillgraph.model.mention import Form
 from skillgraph.read.kits import paths
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W{_CJK}]"
+# Latin, Greek and Cyrillic. The class of all CJK characters would take 10 ms to compile for each use.
+_LETTER = "[A-Za-z0-9_\u00c0-\u052f\u1e00-\u1eff]"
 # A name is in one kind of script, because Chinese runs on after `/ak:plan` with no space.
-NAME = rf"(?:{_LETTER}++(?:-++{_LETTER}++|\.\d++)*+|[{_CJK}]++)"
+NAME = rf"(?=\w)(?:(?:-*+{_LETTER}++|\.\d++)++|(?:(?!{_LETTER})\w)++)"
 PREFIX = r"[A-Za-z][A-Za-z0-9_-]{0,63}+"
 
 _CODE_REFERENCE = re.compile(
