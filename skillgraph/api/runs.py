@@ -1,18 +1,193 @@
-"""Reading, reporting and comparing saved runs."""
+"""Reading, reporting and comparing saved runs. Renderers are imported only when they are used."""
 
 import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from skillgraph.analysis.runs.assess import assess
+from skillgraph.analysis.runs.compare import build_series, record_of, sort_time
+from skillgraph.analysis.runs.ties import PipelineFinder
 from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.comparison import Comparison, FoundRuns
+from skillgraph.model.finding import in_order
+from skillgraph.model.flow import FORMAT_NAMES, Flow, FoundFlows
 from skillgraph.model.run import Run
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.reader import RunReader
+from skillgraph.read.runs.records import RunFiles
+from skillgraph.read.runs.state import is_state
 from skillgraph.read.text import UnreadableError
+from skillgraph.wording import listing
+
+if TYPE_CHECKING:
+    from skillgraph.render.picture.formats import Drawing
+
+PathLike = str | os.PathLike[str]
 
 
-def read_run(path: str | os.PathLike[str], *, include_outputs: bool = False) -> Run:
-    """The run in a state file."""
+def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
+    """The run in a state file, with the runs of its sub-pipelines from the files beside it.
+
+    Steps' outputs are private, and are kept only with `include_outputs`. Raises SkillgraphError if the
+    file holds no run; lesser faults are in the run's `findings`.
+    """
+    file = Path(path)
+    if file.is_dir():
+        message = f"{file.as_posix()} is a folder. Name a state file in it, or give it to `skills compare`."
+        raise SkillgraphError(message, "not_a_run")
     try:
-        return RunReader(include_outputs=include_outputs).run_in(JsonFile(Path(path), Path(path).as_posix()))
+        return RunReader(include_outputs=include_outputs).run_in(JsonFile(file, file.as_posix()))
     except UnreadableError as error:
         raise SkillgraphError(str(error.finding), "not_a_run") from None
+
+
+def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> Run | Flow:
+    """The run in a state file, or else the flow in a file of any format."""
+    file = Path(path)
+    if file.suffix.lower() not in (".md", ".yml", ".yaml") and not file.is_dir():
+        try:
+            source = JsonFile(file, file.as_posix())
+            if is_state(source.value) or isinstance(source.value, list):
+                return RunReader().run_in(source)
+        except UnreadableError as error:
+            raise SkillgraphError(str(error.finding), "not_a_run") from None
+    from skillgraph.api.flows import read_flow
+
+    return read_flow(file, root=root)
+
+
+def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns:
+    """All runs under a root, each tied to the nearest pipeline of its name. A bad file gives a finding.
+
+    Pass the result of `find_flows` as `flows` to save finding them again.
+    """
+    if flows is None:
+        from skillgraph.api.flows import find_flows
+
+        flows = find_flows(catalog)
+    files = RunFiles(within={*catalog.files, *flows.states})
+    for path in (*flows.states, *flows.histories):
+        files.add_file(catalog.root / path, path)
+    files.add_snapshots(catalog.root)
+    pipelines = PipelineFinder(flows.flows)
+    runs = [replace(run, pipeline_path=pipelines.path_for(run.name, run.path)) for run in files.runs]
+    series = build_series(
+        [*map(record_of, runs), *files.records],
+        pipeline_of=lambda record: pipelines.path_for(record.name, record.path),
+    )
+    runs.sort(key=lambda run: (sort_time(run.created), sort_time(run.updated)), reverse=True)
+    return FoundRuns(runs=tuple(runs), pipelines=series, findings=in_order(files.findings))
+
+
+def compare_runs(paths: PathLike | Iterable[PathLike], *, last: int | None = 20) -> Comparison:
+    """The `last` runs of each pipeline in state files, history files and folders of them.
+
+    A bad file gives a finding. Raises SkillgraphError if a path does not exist or no run is found.
+    """
+    if last is not None and last < 2:
+        raise ValueError("`last` must be at least 2, or None for all runs.")
+    given = [Path(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    if missing := [path.as_posix() for path in given if not os.path.exists(path)]:
+        raise SkillgraphError(f"No such file or folder: {listing(missing)}.", "not_found")
+    files = RunFiles()
+    for path in sorted(given, key=os.path.isdir):
+        (files.add_folder if path.is_dir() else files.add_file)(path, path.as_posix())
+    files.add_snapshots(Path())
+    findings = in_order(files.findings)
+    series = build_series([*map(record_of, files.runs), *files.records], last=last)
+    if not series:
+        places = listing([path.as_posix() for path in given])
+        reasons = [str(finding) for finding in findings[:10]] or ["Looked for state and history files."]
+        raise SkillgraphError(" ".join([f"No run was found in {places}.", *reasons]), "no_runs")
+    return Comparison(pipelines=series, findings=findings)
+
+
+def render_report(run: Run, *, format: str = "text", colour: bool = False) -> str:
+    """A run's report as `text`, `markdown`, `html` or `json`, with any outputs that were read."""
+    match format:
+        case "text":
+            from skillgraph.render.runs.text import report_text
+
+            return report_text(assess(run), colour=colour)
+        case "markdown":
+            from skillgraph.render.runs.markdown import report_markdown
+
+            return report_markdown(assess(run))
+        case "html":
+            from skillgraph.render.runs.html import report_page
+
+            return report_page(run)
+        case "json":
+            from skillgraph.render.json.run import run_json
+
+            return run_json(assess(run))
+    raise _unknown_format(format, ("text", "markdown", "html", "json"))
+
+
+def render_comparison(comparison: Comparison, *, format: str = "text", colour: bool = False) -> str:
+    """A comparison as `text`, `markdown`, `html` or `json`."""
+    match format:
+        case "text":
+            from skillgraph.render.runs.text import comparison_text
+
+            return comparison_text(comparison, colour=colour)
+        case "markdown":
+            from skillgraph.render.runs.markdown import comparison_markdown
+
+            return comparison_markdown(comparison)
+        case "html":
+            from skillgraph.render.runs.html import comparison_page
+
+            return comparison_page(comparison)
+        case "json":
+            from skillgraph.render.json.compare import comparison_json
+
+            return comparison_json(comparison)
+    raise _unknown_format(format, ("text", "markdown", "html", "json"))
+
+
+def render_gantt(subject: Run | Flow, *, format: str = "svg") -> str:
+    """The Gantt chart of a run, or of a pipeline's planned schedule, as `svg`, `html` or `mermaid`."""
+    return draw_gantt(subject, format).text
+
+
+def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
+    """What `render_gantt` gives, with notes on anything that the format could not hold."""
+    from skillgraph.render.picture.formats import Drawing
+    from skillgraph.render.runs.gantt.build import plan_chart, run_chart
+
+    if isinstance(subject, Run):
+        chart = run_chart(assess(subject))
+    elif subject.format == "pipeline":
+        from skillgraph.analysis.flows.plan import plan
+
+        chart = plan_chart(plan(subject))
+    else:
+        message = (
+            f"{subject.path} has no times to draw ({FORMAT_NAMES[subject.format]}): a Gantt chart needs "
+            "a run or a pipeline. `skills plan` gives its stages."
+        )
+        raise SkillgraphError(message, "no_times")
+    match format:
+        case "svg":
+            from skillgraph.render.runs.gantt.svg import gantt_svg
+
+            return Drawing(gantt_svg(chart))
+        case "html":
+            from skillgraph.render.runs.html import gantt_page
+
+            return Drawing(gantt_page(chart))
+        case "mermaid":
+            from skillgraph.render.runs.gantt.mermaid import gantt_mermaid
+
+            return gantt_mermaid(chart)
+    raise _unknown_format(format, ("svg", "html", "mermaid"))
+
+
+def _unknown_format(format: str, known: Sequence[str]) -> SkillgraphError:
+    return SkillgraphError(
+        f"Unknown format '{format}'. The formats are {', '.join(known)}.", "unknown_format"
+    )

@@ -70,7 +70,7 @@ def _about_steps(run: Run) -> Iterator[Advice]:
         (
             "attempts-used-up",
             lambda step: step.outcome == "failed" and step.retries > 1,
-            lambda step: f"failed all {step.retries:,} of its attempts",
+            lambda step: f"failed {step.retries:,} times in a row",
             "Mend the cause before resuming the run; steps that have finished keep their results.",
         ),
         (
@@ -133,7 +133,7 @@ def _slowest_step(run: Run, critical_path: Sequence[str]) -> Iterator[Advice]:
 def _idle_time(run: Run) -> Iterator[Advice]:
     ran = [step for step in run.steps if step.attempts]
     wall = run.wall_seconds or 0
-    # A gap is idle time only if no earlier pass or attempt, and no step of unknown length, can have filled it.
+    # A gap is idle time only if no earlier pass or attempt, or step of unknown length, can have filled it.
     if any(step.seconds is None or step.retries or step.passes > 1 or step.resumed for step in ran):
         return
     if not ran or wall < _SHORTEST_JUDGED or run.created is None:
@@ -144,7 +144,9 @@ def _idle_time(run: Run) -> Iterator[Advice]:
         reached = max(reached, end)
     if (idle := wall - busy) > max(wall / 2, _SHORTEST_JUDGED):
         fact = f"No step is recorded as running for {duration(idle)}, {idle / wall:.0%} of the run."
-        yield Advice("idle-time", (), f"{fact} Look at the pauses between steps before the steps themselves.")
+        yield Advice(
+            "idle-time", (), f"{fact} It sat idle or was resumed, so faster steps would gain little."
+        )
 
 
 def _dearest_step(run: Run) -> Iterator[Advice]:

@@ -33,7 +33,7 @@ class ModelUsage(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Assessment:
-    """A run and what follows from it. `steps` are in reading order; `notes` say what the figures leave out."""
+    """A run and what follows from it. `steps` are in reading order; `notes` qualify the figures."""
 
     run: Run
     steps: tuple[RunStep, ...]

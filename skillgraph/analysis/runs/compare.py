@@ -38,7 +38,7 @@ def record_of(run: Run) -> RunRecord:
 
 
 def sort_time(time: datetime | None) -> datetime:
-    """A time that compares with any other. One without a zone is placed as if in UTC, an unknown one first."""
+    """A time that compares with any other. One without a zone counts as UTC; an unknown one is first."""
     time = time or datetime.min
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 

@@ -1,4 +1,4 @@
-"""Gathering every trace of runs from files and folders. A bad file gives a finding and the rest carries on."""
+"""Gathering every trace of runs from files and folders. A bad file only gives a finding."""
 
 import os
 import re

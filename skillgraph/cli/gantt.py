@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import click
+
+from skillgraph.cli.invocation import Invocation, command
+
+
+@command("svg", "html", "mermaid")
+@click.argument("path", type=click.Path(path_type=Path, readable=False))
+def gantt(invocation: Invocation, path: Path) -> None:
+    """Draw a run, or a pipeline's planned schedule, over time.
+
+    PATH is a Multi-Agent Pro state file or pipeline. A pipeline is drawn as if every step took all of its
+    timeout.
+
+    \b
+    Examples:
+      skills gantt runs/state.json -o run.svg
+      skills gantt pipeline.json --format mermaid
+    """
+    from skillgraph.api.runs import draw_gantt, read_run_or_flow
+
+    subject = read_run_or_flow(path, root=invocation.root)
+    drawing = draw_gantt(subject, invocation.format)
+    invocation.report(subject.findings)
+    for note in drawing.notes:
+        invocation.hint(note)
+    invocation.emit(drawing.text)

@@ -1,0 +1,108 @@
+"""`skills.compare`: the runs of each pipeline."""
+
+from typing import Any, get_args
+
+from skillgraph.model.comparison import Comparison, Measure, RunSeries, Source
+from skillgraph.model.run import RunOutcome
+from skillgraph.render.json.envelope import envelope, finding_data
+from skillgraph.render.json.run import time_data
+from skillgraph.render.json.schema import (
+    BOOLEAN,
+    FINDING,
+    INTEGER,
+    NUMBER,
+    TEXT,
+    array,
+    nullable,
+    one_of,
+    record,
+)
+from skillgraph.render.runs.comparison_sheet import cautions, headline
+
+_RUN = record(
+    {
+        "id": TEXT,
+        "seconds": nullable(NUMBER),
+        "when": nullable(TEXT),
+        "outcome": nullable(one_of(*get_args(RunOutcome), "completed")),
+        "retries": nullable(INTEGER),
+        "tokens": nullable(INTEGER),
+        "cost": nullable(NUMBER),
+        "estimated": BOOLEAN,
+        "source": one_of(*get_args(Source)),
+        "path": TEXT,
+    }
+)
+_STEP_CHANGE = record(
+    {
+        "id": TEXT,
+        "label": TEXT,
+        "previousSeconds": nullable(NUMBER),
+        "newestSeconds": nullable(NUMBER),
+        "changeSeconds": nullable(NUMBER),
+        "critical": nullable(BOOLEAN),
+    }
+)
+_PIPELINE = record(
+    {
+        "name": TEXT,
+        "measure": one_of(*get_args(Measure)),
+        "runs": array(_RUN),
+        "earlierRuns": INTEGER,
+        "changePercent": nullable(NUMBER),
+        "medianSeconds": nullable(NUMBER),
+        "medianRuns": INTEGER,
+        "medianChangePercent": nullable(NUMBER),
+        "stepChanges": array(_STEP_CHANGE),
+        "summary": TEXT,
+    }
+)
+SCHEMA = record({"pipelines": array(_PIPELINE), "findings": array(FINDING)})
+
+
+def comparison_json(comparison: Comparison) -> str:
+    """Each pipeline's runs, oldest first. What is unknown is null."""
+    data = {
+        "pipelines": [_series(series) for series in comparison.pipelines],
+        "findings": [finding_data(finding) for finding in comparison.findings],
+    }
+    return envelope("skills.compare", data)
+
+
+def _series(series: RunSeries) -> dict[str, Any]:
+    return {
+        "name": series.name,
+        "measure": series.measure,
+        "runs": [
+            {
+                "id": run.id,
+                "seconds": run.seconds(series.measure),
+                "when": time_data(run.when),
+                "outcome": run.outcome,
+                "retries": run.retries,
+                "tokens": run.tokens,
+                "cost": run.cost,
+                "estimated": run.estimated,
+                "source": run.source,
+                "path": run.path,
+            }
+            for run in series.runs
+        ],
+        "earlierRuns": series.earlier,
+        "changePercent": series.change_percent,
+        "medianSeconds": series.median,
+        "medianRuns": series.median_of,
+        "medianChangePercent": series.median_change_percent,
+        "stepChanges": [
+            {
+                "id": each.id,
+                "label": each.label,
+                "previousSeconds": each.previous,
+                "newestSeconds": each.newest,
+                "changeSeconds": each.change,
+                "critical": each.critical,
+            }
+            for each in series.step_changes
+        ],
+        "summary": " ".join([headline(series), *cautions(series)]),
+    }

@@ -1,0 +1,211 @@
+"""The parts of a drawn chart: names, plot, figures, axis, overview and legend, each as SVG content.
+
+A file places them side by side in pixels. A page gives each its own element and places times in percent,
+so that the plot narrows with the window while the text keeps its size.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from skillgraph.render.picture.labels import text_width
+from skillgraph.render.picture.svg import escape
+from skillgraph.render.runs.gantt.axis import ticks
+from skillgraph.render.runs.gantt.chart import Chart, Dependency, Mark, Row
+from skillgraph.wording import shorten
+
+ROW = 26
+AXIS = 24
+OVERVIEW = 120
+FIGURES = 156
+# With more rows than fit a screen, the shape of the whole needs a picture of its own.
+MANY_ROWS = 40
+_INDENT = 14
+_WIDEST_NAMES = 300
+
+_DIAMOND = '<path class="bar" d="M0 -7L7 0L0 7L-7 0Z"/>'
+_CHEVRON = '<path class="tip" d="M0 -7L6 0L0 7"/>'
+_CAP = '<path class="cap" d="M0 -7.5V7.5"/>'
+_END_ONLY = '<path class="bar" d="M0 -7V7L-9 0Z"/>'
+_MEANINGS: dict[Mark, str] = {
+    "instant": "took no measurable time",
+    "active": "not ended at the last update",
+    "unended": "end not recorded: somewhere in this span",
+    "end_only": "end; start not recorded",
+}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Where times fall across a plot: in pixels if it has a `width`, else in percent."""
+
+    length: float
+    width: float | None = None
+
+    def x(self, seconds: float) -> str:
+        """A time's position, or a duration's width."""
+        share = seconds / (self.length or 1)
+        return f"{share * 100:.3f}%" if self.width is None else f"{share * self.width:.2f}"
+
+    def place(self, seconds: float, y: float, shape: str) -> str:
+        """A shape of fixed size, centred on a time."""
+        if self.width is None:
+            return f'<svg x="{self.x(seconds)}" y="{y:g}">{shape}</svg>'
+        return f'<g transform="translate({self.x(seconds)} {y:g})">{shape}</g>'
+
+
+def row_middles(rows: int, axis_every: int = 0) -> list[float]:
+    """The y of each row, leaving room to repeat the axis."""
+    return [(row + 0.5) * ROW + (row // axis_every * AXIS if axis_every else 0) for row in range(rows)]
+
+
+def names_width(chart: Chart) -> int:
+    """Room for the longest name, within reason."""
+    widest = max((_name_x(row) + text_width(row.label[:80]) * 1.06 for row in chart.rows), default=0)
+    return round(min(_WIDEST_NAMES, max(90, widest + 14)))
+
+
+def names(chart: Chart, ys: Sequence[float], width: int) -> str:
+    """Each row's symbol and name."""
+    drawn = []
+    for row, y in zip(chart.rows, ys, strict=True):
+        x = _name_x(row)
+        name = escape(_fitted(row.label, width - x - 12))
+        style = "name critical" if row.critical else "name" if row.mark else "name faint"
+        symbol = f'<text class="symbol" x="{x - 12}" y="{y + 4.5:g}">{row.look.symbol}</text>'
+        drawn.append(
+            f'<g class="{row.look.tone}"><title>{escape(row.tooltip)}</title>{symbol * bool(row.look.symbol)}'
+            f'<text class="{style}" x="{x}" y="{y + 4.5:g}">{name}</text></g>'
+        )
+    return "\n".join(drawn)
+
+
+def figures(chart: Chart, ys: Sequence[float]) -> str:
+    """Each row's duration and outcome."""
+    return "\n".join(
+        (f'<text class="figure" x="78" y="{y + 4:g}">{row.figure}</text>' if row.figure else "")
+        + f'<text class="word" x="88" y="{y + 4:g}">{row.look.word}</text>'
+        for row, y in zip(chart.rows, ys, strict=True)
+    )
+
+
+def axis(scale: Scale, y: float = 0) -> str:
+    """The labels of the ticks. A narrow page keeps only every second or fourth."""
+    marks = ticks(scale.length or 1)
+    drawn = ""
+    for number, (time, label) in enumerate(marks):
+        rank = (
+            " minor" if number % 2 and len(marks) > 3 else " medium" if number % 4 and len(marks) > 5 else ""
+        )
+        drawn += f'<text class="tick{rank}" x="{scale.x(time)}" y="{y + 16:g}">{label}</text>'
+    return drawn
+
+
+def grid(scale: Scale, top: float, bottom: float) -> str:
+    """A vertical line at each tick."""
+    xs = (scale.x(time) for time, _ in ticks(scale.length or 1))
+    return "".join(f'<line class="grid" x1="{x}" x2="{x}" y1="{top:g}" y2="{bottom:g}"/>' for x in xs)
+
+
+def plot(chart: Chart, ys: Sequence[float], scale: Scale) -> str:
+    """The dependencies, and the bars over them."""
+    links = sorted(chart.dependencies, key=lambda link: link.critical)
+    bars = (_bar(row, y, scale) for row, y in zip(chart.rows, ys, strict=True) if row.mark)
+    return "\n".join([*(_dependency(link, chart.rows, ys, scale) for link in links), *bars])
+
+
+def overview(chart: Chart, scale: Scale) -> str:
+    """All bars squeezed into one strip, with what went wrong drawn large."""
+    drawn = [grid(scale, 0, OVERVIEW)]
+    for index, row in sorted(enumerate(chart.rows), key=lambda pair: _is_trouble(pair[1])):
+        y = round(6 + index / len(chart.rows) * (OVERVIEW - 12), 1)
+        if row.mark and _is_trouble(row):
+            symbol = f'<text class="symbol halo" y="4.5">{row.look.symbol}</text>'
+            drawn.append(f'<g class="{row.look.tone}">{scale.place(row.start, y, symbol)}</g>')
+        elif row.mark:
+            tone = "accent" if row.critical else row.look.tone
+            ends = f'x1="{scale.x(row.start)}" x2="{scale.x(row.end)}" y1="{y}" y2="{y}"'
+            drawn.append(f'<line class="thread {tone}" {ends}/>')
+    return "".join(drawn)
+
+
+def legend(chart: Chart) -> Iterator[tuple[str, str]]:
+    """A swatch of 34 by 18 pixels and its meaning, for everything that this chart draws."""
+    scale = Scale(34, 34)
+    for look in dict.fromkeys(row.look for row in chart.rows):
+        has_bar = any(row.mark for row in chart.rows if row.look == look)
+        bar = '<rect class="bar" x="18" y="3" width="14" height="12" rx="2"/>' * has_bar
+        symbol = f'<text class="symbol" x="{8 if has_bar else 25}" y="13.5">{look.symbol}</text>'
+        yield f'<g class="{look.tone}">{symbol}{bar}</g>', look.word
+    for mark, meaning in _MEANINGS.items():
+        if row := next((row for row in chart.rows if row.mark == mark), None):
+            start, end = {"instant": (25, 25), "end_only": (30, 30)}.get(mark, (3, 27))
+            yield (
+                _bar(Row(id="", label="", look=row.look, mark=mark, start=start, end=end), 9, scale),
+                meaning,
+            )
+    if any(row.critical and row.mark for row in chart.rows):
+        yield '<line class="link critical" x1="8" x2="32" y1="9" y2="9"/>', "critical path"
+    if any(not link.critical for link in chart.dependencies):
+        yield '<path class="link" d="M12 2V12H32"/>', "waits for"
+
+
+def _is_trouble(row: Row) -> bool:
+    return row.look.tone in ("red", "yellow", "blue")
+
+
+def _name_x(row: Row) -> int:
+    return min(row.depth, 4) * _INDENT + (20 if row.look.symbol else 0)
+
+
+def _fitted(label: str, width: float) -> str:
+    """A name cut to fit. It keeps its end, where numbered steps differ."""
+    label = shorten(label, 400)
+    if text_width(label) * 1.04 <= width:
+        return label
+    tail = label[-6:]
+    widths = list(accumulate(text_width(character) * 1.04 for character in label[:80]))
+    return f"{label[: bisect_right(widths, width - text_width('…' + tail))].rstrip()}…{tail}"
+
+
+def _bar(row: Row, y: float, scale: Scale) -> str:
+    span = f'x="{scale.x(row.start)}" y="{y - 7:g}" width="{scale.x(row.end - row.start)}" height="14"'
+    match row.mark:
+        case "bar":
+            drawn = f'<rect class="bar" {span} rx="2"/>'
+        case "instant" | "end_only":
+            drawn = scale.place(row.end, y, _DIAMOND if row.mark == "instant" else _END_ONLY)
+        case _:
+            # Only the top and bottom are outlined, which leaves the end open.
+            ends = f'x1="{scale.x(row.start)}" x2="{scale.x(row.end)}"'
+            edges = "".join(
+                f'<line class="edge {row.mark}" {ends} y1="{at:g}" y2="{at:g}"/>' for at in (y - 7, y + 7)
+            )
+            drawn = f'<rect class="open" {span}/>{edges}{scale.place(row.start, y, _CAP)}'
+            drawn += scale.place(row.end, y, _CHEVRON) if row.mark == "active" else ""
+    if row.critical and row.end > row.start:
+        ends = f'x1="{scale.x(row.start)}" x2="{scale.x(row.end)}"'
+        drawn += f'<line class="link critical" {ends} y1="{y + 10:g}" y2="{y + 10:g}"/>' * (row.mark == "bar")
+    title = f"<title>{escape(row.tooltip)}</title>" if row.tooltip else ""
+    return f'<g class="{row.look.tone}">{title}{drawn}{_repeats(row, y, scale)}</g>'
+
+
+def _repeats(row: Row, y: float, scale: Scale) -> str:
+    if not row.repeats:
+        return ""
+    # Earlier runs came before this bar, so the mark goes there if it has room.
+    before = row.start > 0.3 * scale.length
+    time = row.start if before or row.end > 0.75 * scale.length else row.end
+    placing = 'class="repeats halo before" x="-11"' if before else 'class="repeats halo" x="11"'
+    return scale.place(time, y, f'<text {placing} y="4">↻ {row.repeats}</text>')
+
+
+def _dependency(link: Dependency, rows: Sequence[Row], ys: Sequence[float], scale: Scale) -> str:
+    """Down from the end of one bar, then across to the start of the other."""
+    source, target = rows[link.source], rows[link.target]
+    x, y = scale.x(min(source.end, max(source.start, target.start))), ys[link.target]
+    drawn = f'<line x1="{x}" x2="{x}" y1="{ys[link.source]:g}" y2="{y:g}"/>'
+    if scale.x(target.start) != x:
+        drawn += f'<line x1="{x}" x2="{scale.x(target.start)}" y1="{y:g}" y2="{y:g}"/>'
+    return f'<g class="link{" critical" * link.critical}">{drawn}</g>'

@@ -1,0 +1,175 @@
+"""Reports, Gantt charts and comparisons as HTML: parts for the site's pages, and whole files.
+
+A page that holds these parts includes base.css, `picture_css()` and run.css. None of them needs a script.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from skillgraph.analysis.runs.assess import Assessment, assess
+from skillgraph.analysis.runs.compare import record_of
+from skillgraph.analysis.runs.units import duration, moment
+from skillgraph.model.comparison import Comparison, RunSeries
+from skillgraph.model.run import Run
+from skillgraph.render.picture.style import picture_css
+from skillgraph.render.picture.svg import inline_svg
+from skillgraph.render.runs import comparison_sheet, sheet, words
+from skillgraph.render.runs.comparison_sheet import RunLink
+from skillgraph.render.runs.gantt import panes
+from skillgraph.render.runs.gantt.axis import ticks
+from skillgraph.render.runs.gantt.build import run_chart
+from skillgraph.render.runs.gantt.chart import Chart
+from skillgraph.render.runs.report_picture import report_picture
+from skillgraph.render.templates import asset_text, environment
+from skillgraph.wording import one_line
+
+_MOST_TREND_BARS = 30
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
+    """All of a run's report below the page's title."""
+    assessment = assess(run)
+    chart = run_chart(assessment)
+    return _macro("report", overrides)(
+        _report_parts(assessment)
+        | {
+            "look": words.LOOKS[run.outcome],
+            "totals": sheet.totals(run),
+            "tally": words.tally(assessment),
+            "dates": sheet.dates(run),
+            "advice": assessment.advice,
+            "flow": Markup(inline_svg(report_picture(assessment))),
+            "gantt": gantt_figure(chart, overrides=overrides) if any(r.mark for r in chart.rows) else None,
+            "models": sheet.model_table(assessment),
+            "inner": [(step, _report_parts(inner)) for step, inner in sheet.sub_runs(assessment)],
+            "recovered": sheet.recovered(assessment),
+            "notes": sheet.notes(assessment),
+            "outputs": list(sheet.outputs(assessment)),
+        }
+    )
+
+
+def gantt_figure(chart: Chart, *, overrides: Path | None = None) -> Markup:
+    """A chart with its legend and notes, and no heading."""
+    scale, ys, width = panes.Scale(chart.length), panes.row_middles(len(chart.rows)), panes.names_width(chart)
+    height = len(ys) * panes.ROW
+    is_long = len(ys) > panes.MANY_ROWS
+    return _macro("gantt", overrides)(
+        chart,
+        {
+            "height": height,
+            "names_width": width,
+            "overview_height": panes.OVERVIEW,
+            "names": Markup(panes.names(chart, ys, width)),
+            "axis": Markup(panes.axis(scale)),
+            "plot": Markup(panes.grid(scale, 0, height) + panes.plot(chart, ys, scale)),
+            "figures": Markup(panes.figures(chart, ys)),
+            "overview": Markup(panes.overview(chart, scale)) if is_long else None,
+            "legend": [(Markup(swatch), meaning) for swatch, meaning in panes.legend(chart)],
+        },
+    )
+
+
+def trend_chart(series: RunSeries, link: RunLink | None = None, *, overrides: Path | None = None) -> Markup:
+    """A bar for the time of each recent run, with no heading. Empty unless two runs have a time."""
+    runs = series.runs[-_MOST_TREND_BARS:]
+    times = [run.seconds(series.measure) for run in runs]
+    if sum(seconds is not None for seconds in times) < 2:
+        return Markup()
+    top = max(*(seconds or 0 for seconds in times), series.median or 0) or 1
+    bars = [
+        {
+            "look": comparison_sheet.record_look(run),
+            "time": duration(seconds),
+            "height": (seconds or 0) / top * 100,
+            "when": moment(run.when),
+            "day": run.when.strftime("%m-%d") if run.when else "",
+            "clock": run.when.strftime("%H:%M") if run.when else "",
+            "href": link(run.run) if link and run.run else None,
+        }
+        for run, seconds in zip(runs, times, strict=True)
+    ]
+    marks = ticks(top)
+    levels = [(seconds / top * 100, label) for seconds, label in marks[:: 2 if len(marks) > 5 else 1]]
+    has_median = series.median is not None and series.median_of > 1
+    median = ((series.median or 0) / top * 100, duration(series.median)) if has_median else None
+    return _macro("trend", overrides)(series, bars, levels, median)
+
+
+def series_section(
+    series: RunSeries,
+    link: RunLink | None = None,
+    *,
+    title: str = "Runs",
+    anchor: str = "runs",
+    overrides: Path | None = None,
+) -> Markup:
+    """A pipeline's runs under an h2: how the newest compares, the trend, the list, and the changed steps.
+
+    `link` gives the address of a run's report.
+    """
+    return _macro("series", overrides)(
+        {
+            "title": one_line(title),
+            "anchor": anchor,
+            "headline": comparison_sheet.headline(series),
+            "cautions": comparison_sheet.cautions(series),
+            "trend": trend_chart(series, link, overrides=overrides),
+            "runs": comparison_sheet.run_table(series, link, files=link is None),
+            "changes": comparison_sheet.change_table(series),
+            "notes": list(comparison_sheet.footnotes(series)),
+        }
+    )
+
+
+def run_list(runs: Sequence[Run], link: RunLink | None = None, *, overrides: Path | None = None) -> Markup:
+    """A table of runs of any pipelines, in the order given, with no heading."""
+    table = comparison_sheet.mixed_run_table([record_of(run) for run in runs], link)
+    return _macro("table", overrides)(table, "Runs")
+
+
+def report_page(run: Run) -> str:
+    """A run's report as one file that loads nothing."""
+    return _page(run.name, "Run report", report_body(run))
+
+
+def gantt_page(chart: Chart) -> str:
+    """A chart as one file that loads nothing."""
+    return _page(chart.title, "Gantt chart", gantt_figure(chart), chart.subtitle)
+
+
+def comparison_page(comparison: Comparison) -> str:
+    """A comparison as one file that loads nothing."""
+    sections = [
+        series_section(series, title=series.name, anchor=f"runs-{number}")
+        for number, series in enumerate(comparison.pipelines, 1)
+    ]
+    return _page(
+        "Runs compared", "", Markup().join([*sections, _macro("findings", None)(comparison.findings)])
+    )
+
+
+def _report_parts(assessment: Assessment) -> dict[str, Any]:
+    return {
+        "run": assessment.run,
+        "verdict": words.verdict(assessment),
+        "passages": list(sheet.passages(assessment)),
+        "steps": sheet.step_table(assessment),
+    }
+
+
+def _macro(name: str, overrides: Path | None) -> Callable[..., Markup]:
+    macro = getattr(environment(overrides).get_template(f"run/{name}.html").module, name)
+    # Ids, paths and messages come from files, and HTML has no way to write a control character.
+    return lambda *arguments: Markup(_UNWRITABLE.sub("", macro(*arguments)))
+
+
+def _page(title: str, kind: str, body: Markup, lead: str = "") -> str:
+    css = Markup(asset_text("base.css") + picture_css() + asset_text("run.css"))
+    template = environment().get_template("run/page.html")
+    return template.render(title=one_line(title), kind=kind, lead=one_line(lead), css=css, body=body)

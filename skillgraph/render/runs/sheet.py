@@ -1,0 +1,196 @@
+"""The tables and passages of a report, worded once for the terminal, Markdown and HTML."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillgraph.analysis.runs.assess import Assessment, assess
+from skillgraph.analysis.runs.problems import Problem
+from skillgraph.analysis.runs.units import UNKNOWN, duration, moment
+from skillgraph.model.run import Run, RunStep, seconds_between
+from skillgraph.render.runs.words import LOOKS, Look, cost_text, look_of, remarks, tokens_text
+from skillgraph.wording import count
+
+_LONGEST_OUTPUT = 20_000
+
+
+class Cell(NamedTuple):
+    """Text in a table. `aside` is a second, fainter part; `share` is drawn as a meter in HTML."""
+
+    text: str
+    look: Look | None = None
+    aside: str = ""
+    depth: int = 0
+    href: str | None = None
+    share: float | None = None
+
+
+class Table(NamedTuple):
+    """Rows of cells under headers. `numbers` are the headers of the columns that align right."""
+
+    headers: list[str]
+    rows: list[list[Cell]]
+    numbers: frozenset[str]
+
+
+class Passage(NamedTuple):
+    """A problem in words: what happened, and lists of steps under a lead such as `Blocks 2 steps`."""
+
+    step: RunStep
+    look: Look
+    what: str
+    lists: list[tuple[str, Sequence[RunStep]]]
+
+
+def table_of(headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], numbers: Sequence[str]) -> Table:
+    """A table without the columns in which nothing is known."""
+    cells = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    kept = [
+        column
+        for column in range(len(headers))
+        if column == 0 or any(row[column].text not in ("", UNKNOWN) for row in cells)
+    ]
+    return Table([headers[c] for c in kept], [[row[c] for c in kept] for row in cells], frozenset(numbers))
+
+
+def totals(run: Run) -> list[tuple[str, str]]:
+    """The headline figures that are known, with their labels."""
+    estimate = " (part estimated)" * run.estimated
+    figures = [
+        ("Wall time", duration(run.wall_seconds)),
+        ("Steps", f"{len(run.steps):,}"),
+        ("Failed attempts", f"{run.retries:,}"),
+        (f"Tokens{estimate}", tokens_text(run.tokens, run.estimated)),
+        (f"Cost{estimate}", cost_text(run.cost, run.estimated)),
+    ]
+    return [(label, value) for label, value in figures if value != UNKNOWN]
+
+
+def dates(run: Run) -> str:
+    """When a run began and was last saved, as far as that is known."""
+    known = [(word, time) for word, time in (("created", run.created), ("last update", run.updated)) if time]
+    text = ", ".join(f"{word} {moment(time)}" for word, time in known)
+    return text[:1].upper() + text[1:]
+
+
+def step_table(assessment: Assessment) -> Table:
+    """One row a step."""
+    run = assessment.run
+    critical = set(assessment.critical_path)
+    total_cost = run.cost
+    rows: list[list[Cell | str]] = []
+    for step in assessment.steps:
+        look = look_of(step, step.id in assessment.blocked)
+        since = seconds_between(run.created, step.start)
+        said = [step.type] * (step.type != "task") + remarks(step)
+        rows.append(
+            [
+                Cell(step.label, aside=id_aside(step), depth=int(step.parent is not None)),
+                Cell(look.word, look),
+                UNKNOWN if since is None else f"{'+' if since >= 0 else '-'}{duration(abs(since))}",
+                Cell(duration(step.seconds)),
+                "★" * (step.id in critical),
+                tokens_text(step.tokens, step.estimated),
+                Cell(cost_text(step.cost, step.estimated), share=_share(step.cost, total_cost)),
+                step.model or "",
+                ", ".join(said),
+            ]
+        )
+    headers = ("Step", "Outcome", "Start", "Time", "Critical", "Tokens", "Cost", "Model", "Notes")
+    return table_of(headers, rows, ("Start", "Time", "Tokens", "Cost"))
+
+
+def model_table(assessment: Assessment) -> Table:
+    """Tokens and cost by model."""
+    total_cost = assessment.run.cost
+    rows: list[list[Cell | str]] = []
+    for usage in assessment.models:
+        share = _share(usage.cost, total_cost)
+        rows.append(
+            [
+                usage.model or "(not named)",
+                f"{usage.steps:,}",
+                tokens_text(usage.tokens, usage.estimated),
+                cost_text(usage.cost, usage.estimated),
+                Cell(UNKNOWN if share is None else f"{share:.0%}", share=share),
+            ]
+        )
+    headers = ("Model", "Steps", "Tokens", "Cost", "Share of cost")
+    return table_of(headers, rows, headers[1:])
+
+
+def id_aside(step: RunStep) -> str:
+    """A step's id, unless its name says the same."""
+    return (
+        ""
+        if step.id.replace("_", " ").lower().split() == step.label.replace("#", "").lower().split()
+        else step.id
+    )
+
+
+def notes(assessment: Assessment) -> list[str]:
+    """What a reader must know about the figures."""
+    return [
+        *assessment.notes,
+        *["Figures marked ~ are estimates, or include one."] * assessment.run.estimated,
+    ]
+
+
+def passages(assessment: Assessment) -> Iterator[Passage]:
+    """Each problem, worst first."""
+    for problem in assessment.problems:
+        step = problem.step
+        lists: list[tuple[str, Sequence[RunStep]]] = []
+        if problem.blocks:
+            verb = "Holds up" if step.outcome == "waiting" else "Blocks"
+            at_least = "" if problem.blocks_complete else "at least "
+            lists.append((f"{verb} {at_least}{count(len(problem.blocks), 'step')}", problem.blocks))
+        if problem.went_on:
+            lead = "Ran without its result" if step.outcome in ("skipped", "defaulted") else "Ran regardless"
+            lists.append((lead, problem.went_on))
+        yield Passage(step, LOOKS[step.outcome], _what_happened(problem), lists)
+
+
+def sub_runs(assessment: Assessment) -> Iterator[tuple[RunStep, Assessment]]:
+    """Each step that ran a sub-pipeline, at any depth, and that run."""
+    for step in assessment.steps:
+        if step.sub_run:
+            inner = assess(step.sub_run)
+            yield step, inner
+            yield from sub_runs(inner)
+
+
+def recovered(assessment: Assessment) -> list[RunStep]:
+    """The steps that got past an error."""
+    return [step for step in assessment.steps if step.error and step.outcome in ("succeeded", "running")]
+
+
+def outputs(assessment: Assessment) -> Iterator[tuple[RunStep, str]]:
+    """The outputs that were read, laid out and cut to a length that a person can read."""
+    for step in assessment.steps:
+        if step.output is None:
+            continue
+        if len(step.output) <= _LONGEST_OUTPUT:
+            yield step, json.dumps(json.loads(step.output), indent=2, ensure_ascii=False)
+        else:
+            more = len(step.output) - _LONGEST_OUTPUT
+            yield step, f"{step.output[:_LONGEST_OUTPUT]}\n… {more:,} more characters, which --json gives"
+
+
+def _what_happened(problem: Problem) -> str:
+    step = problem.step
+    after = f" after {count(step.attempts, 'attempt')}"
+    match step.outcome:
+        case "rejected":
+            return "was rejected" + (f" ({step.detail})" if step.detail else "")
+        case "failed":
+            return "could not evaluate its expression" if step.bad_expression else f"failed{after}"
+        case "skipped":
+            return f"was skipped{after}"
+        case "defaulted":
+            return f"fell back to an empty default{after}"
+    return "waits for approval" if step.type == "approval" else f"waits for a retry{after}"
+
+
+def _share(part: float | None, whole: float | None) -> float | None:
+    return min(1, part / whole) if part is not None and whole else None
