@@ -47,13 +47,18 @@ class RunRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class StepChange:
-    """A step's time in the previous run and in the newest. None is a step with no time in that run."""
+    """A step's time in the previous run and in the newest. None is a step with no time in that run.
+
+    `extra_passes` and `extra_retries` are how many more it had in the newest run, where states say.
+    """
 
     id: str
     label: str
     previous: float | None
     newest: float | None
     critical: bool | None = None
+    extra_passes: int = 0
+    extra_retries: int = 0
 
     @property
     def change(self) -> float | None:
@@ -66,7 +71,8 @@ class RunSeries:
     """The runs of one pipeline, oldest first, and how the newest differs.
 
     `median` is over the `median_of` runs before the newest that reached their end, five at most.
-    `earlier` counts runs that are older than those in `runs`.
+    `earlier` counts runs that are older than those in `runs`. `unrecorded_change` is how many more seconds
+    of the newest run than of the previous lie outside every step's recorded time.
     """
 
     name: str
@@ -78,6 +84,7 @@ class RunSeries:
     median: float | None = None
     median_of: int = 0
     median_change_percent: float | None = None
+    unrecorded_change: float | None = None
     step_changes: tuple[StepChange, ...] = ()
 
 

@@ -97,6 +97,16 @@ class Run:
         """The time from its creation to its last update, idle time included."""
         return seconds_between(self.created, self.updated)
 
+    @property
+    def busy_seconds(self) -> float:
+        """The time during which at least one step is recorded as running."""
+        spans = sorted((step.start, step.end) for step in self.steps if step.start and step.end)
+        busy, reached = 0.0, spans[0][0] if spans else datetime.min
+        for start, end in spans:
+            busy += max(0, (end - max(start, reached)).total_seconds())
+            reached = max(reached, end)
+        return round(busy, 3)
+
     @cached_property
     def by_id(self) -> Mapping[str, RunStep]:
         """Its steps by their ids."""

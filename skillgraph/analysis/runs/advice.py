@@ -29,7 +29,7 @@ def advise(run: Run, problems: Sequence[Problem], critical_path: Sequence[str]) 
         *_about_steps(run),
         *_slowest_step(run, critical_path),
         *_idle_time(run),
-        *_dearest_step(run),
+        *_costliest_step(run),
     )
 
 
@@ -136,25 +136,19 @@ def _idle_time(run: Run) -> Iterator[Advice]:
     # A gap is idle time only if no earlier pass or attempt, or step of unknown length, can have filled it.
     if any(step.seconds is None or step.retries or step.passes > 1 or step.resumed for step in ran):
         return
-    if not ran or wall < _SHORTEST_JUDGED or run.created is None:
-        return
-    busy, reached = 0.0, run.created
-    for start, end in sorted((step.start, step.end) for step in ran if step.start and step.end):
-        busy += max(0, (end - max(start, reached)).total_seconds())
-        reached = max(reached, end)
-    if (idle := wall - busy) > max(wall / 2, _SHORTEST_JUDGED):
+    if ran and (idle := wall - run.busy_seconds) > max(wall / 2, _SHORTEST_JUDGED):
         fact = f"No step is recorded as running for {duration(idle)}, {idle / wall:.0%} of the run."
         yield Advice(
             "idle-time", (), f"{fact} It sat idle or was resumed, so faster steps would gain little."
         )
 
 
-def _dearest_step(run: Run) -> Iterator[Advice]:
+def _costliest_step(run: Run) -> Iterator[Advice]:
     priced = [step for step in run.steps if step.cost]
     if len(priced) < _FEWEST_COMPARED or not run.cost:
         return
-    dearest = max(priced, key=lambda step: step.cost or 0)
-    if (share := (dearest.cost or 0) / run.cost) > 0.5:
-        amount = f"{'an estimated ' if dearest.estimated else ''}{yuan(dearest.cost)}"
-        fact = f"{names([dearest])} cost {amount}, {share:.0%} of the recorded total."
-        yield Advice("dearest-step", (dearest.id,), f"{fact} It is the first place to save money.")
+    costliest = max(priced, key=lambda step: step.cost or 0)
+    if (share := (costliest.cost or 0) / run.cost) > 0.5:
+        amount = f"{'an estimated ' if costliest.estimated else ''}{yuan(costliest.cost)}"
+        fact = f"{names([costliest])} cost {amount}, {share:.0%} of the recorded total."
+        yield Advice("costliest-step", (costliest.id,), f"{fact} It is the first place to save money.")

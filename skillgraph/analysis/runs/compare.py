@@ -106,6 +106,7 @@ def _series(name: str, pipeline_path: str | None, runs: list[RunRecord], last: i
         median=middle,
         median_of=len(usual),
         median_change_percent=_percent(newest.seconds(measure), middle),
+        unrecorded_change=_unrecorded_change(before[-1], newest, measure),
         step_changes=_step_changes(before[-1], newest),
     )
 
@@ -119,24 +120,37 @@ def _percent(newest: float | None, base: float | None) -> float | None:
     return round((newest - base) / base * 100, 1) + 0.0 if newest is not None and base else None
 
 
+def _unrecorded_change(previous: RunRecord, newest: RunRecord, measure: Measure) -> float | None:
+    before, after = previous.seconds(measure), newest.seconds(measure)
+    if previous.run is None or newest.run is None or before is None or after is None:
+        return None
+    return round((after - newest.run.busy_seconds) - (before - previous.run.busy_seconds), 3)
+
+
 def _step_changes(previous: RunRecord, newest: RunRecord) -> tuple[StepChange, ...]:
-    """The steps whose time differs: largest change first, then those that have a time in only one run."""
+    """The steps that differ, largest change first."""
     if not previous.step_seconds or not newest.step_seconds:
         return ()
-    labels = {step.id: step.label for each in (previous, newest) if each.run for step in each.run.steps}
+    old, new = (each.run.by_id if each.run else {} for each in (previous, newest))
     critical = set(critical_path(newest.run)) if newest.run else None
-    changes = [
-        StepChange(
-            id=step,
-            label=labels.get(step, step),
-            previous=previous.step_seconds.get(step),
-            newest=newest.step_seconds.get(step),
-            critical=None if critical is None else step in critical,
+    changes = []
+    for step_id in {**new, **newest.step_seconds, **previous.step_seconds}:
+        before, after = old.get(step_id), new.get(step_id)
+        change = StepChange(
+            id=step_id,
+            label=known.label if (known := after or before) else step_id,
+            previous=previous.step_seconds.get(step_id),
+            newest=newest.step_seconds.get(step_id),
+            critical=None if critical is None else step_id in critical,
+            extra_passes=max(1, after.passes) - max(1, before.passes) if before and after else 0,
+            extra_retries=after.retries - before.retries if before and after else 0,
         )
-        for step in {**newest.step_seconds, **previous.step_seconds}
-    ]
-    changes = [each for each in changes if each.change is not None or each.previous or each.newest]
-    changes.sort(
-        key=lambda each: (each.change is None, -abs(each.change or each.previous or each.newest or 0))
-    )
-    return tuple(each for each in changes if each.change != 0)
+        if _size(change) or change.extra_retries:
+            changes.append(change)
+    return tuple(sorted(changes, key=lambda each: -_size(each)))
+
+
+def _size(step: StepChange) -> float:
+    """Roughly how many seconds a change is worth, for ranking only."""
+    length = step.newest or step.previous or 0
+    return abs(length if step.change is None else step.change) + abs(step.extra_passes) * length

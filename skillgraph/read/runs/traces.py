@@ -38,7 +38,9 @@ def resumed_steps(folder: Path) -> dict[str, set[str]]:
 def snapshot_record(folder: Path, path: str, run_id: str) -> RunRecord | None:
     """What the snapshots in `folder`, which findings call `path`, still say about one run."""
     relative = Path(SNAPSHOTS, run_id)
-    if "\0" in run_id or relative.parts[0] != SNAPSHOTS or ".." in relative.parts:
+    # The id comes from a file, so neither it nor a symbolic link may lead out of the snapshots.
+    inside = Path(os.path.realpath(folder), SNAPSHOTS)
+    if not run_id.isprintable() or inside not in Path(os.path.realpath(folder / relative)).parents:
         return None
     name = None
     seconds: dict[str, float] = {}

@@ -17,7 +17,7 @@ from skillgraph.render.json.schema import (
     one_of,
     record,
 )
-from skillgraph.render.runs.comparison_sheet import cautions, headline
+from skillgraph.render.runs.comparison_sheet import cautions, explanation, headline
 
 _RUN = record(
     {
@@ -41,6 +41,8 @@ _STEP_CHANGE = record(
         "newestSeconds": nullable(NUMBER),
         "changeSeconds": nullable(NUMBER),
         "critical": nullable(BOOLEAN),
+        "extraPasses": INTEGER,
+        "extraRetries": INTEGER,
     }
 )
 _PIPELINE = record(
@@ -53,6 +55,7 @@ _PIPELINE = record(
         "medianSeconds": nullable(NUMBER),
         "medianRuns": INTEGER,
         "medianChangePercent": nullable(NUMBER),
+        "unrecordedChangeSeconds": nullable(NUMBER),
         "stepChanges": array(_STEP_CHANGE),
         "summary": TEXT,
     }
@@ -93,6 +96,7 @@ def _series(series: RunSeries) -> dict[str, Any]:
         "medianSeconds": series.median,
         "medianRuns": series.median_of,
         "medianChangePercent": series.median_change_percent,
+        "unrecordedChangeSeconds": series.unrecorded_change,
         "stepChanges": [
             {
                 "id": each.id,
@@ -101,8 +105,10 @@ def _series(series: RunSeries) -> dict[str, Any]:
                 "newestSeconds": each.newest,
                 "changeSeconds": each.change,
                 "critical": each.critical,
+                "extraPasses": each.extra_passes,
+                "extraRetries": each.extra_retries,
             }
             for each in series.step_changes
         ],
-        "summary": " ".join([headline(series), *cautions(series)]),
+        "summary": " ".join(filter(None, [headline(series), explanation(series), *cautions(series)])),
     }

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from skillgraph.analysis.runs.compare import REACHED_END
 from skillgraph.analysis.runs.units import UNKNOWN, duration, moment
-from skillgraph.model.comparison import RunRecord, RunSeries
+from skillgraph.model.comparison import RunRecord, RunSeries, StepChange
 from skillgraph.model.run import Run
 from skillgraph.render.runs.sheet import Cell, Table, table_of
 from skillgraph.render.runs.words import LOOKS, Look, cost_text, tokens_text
-from skillgraph.wording import count
+from skillgraph.wording import count, shorten
 
 RunLink = Callable[[Run], str | None]
 
@@ -42,11 +42,29 @@ def headline(series: RunSeries) -> str:
     else:
         against = [f"{_change(newest, previous)} the previous run ({duration(previous)})"]
     if series.median is not None and (series.median_of > 1 or series.median != previous):
-        runs = f"{count(series.median_of, 'run')} that finished before it"
+        runs = count(series.median_of, "finished run")
         usual = f"the median of the last {runs}" if series.median_of > 1 else "the last run that finished"
         against.append(f"{_change(newest, series.median)} {usual} ({duration(series.median)})")
     took = "has taken" if series.runs[-1].outcome == "running" else "took"
     return f"The newest run {took} {duration(newest)}: {', and '.join(against)}."
+
+
+def explanation(series: RunSeries) -> str:
+    """What accounts for the change from the previous run, if the files say."""
+    newest, previous = (run.seconds(series.measure) for run in (series.runs[-1], series.runs[-2:][0]))
+    if newest is None or previous is None or newest == previous:
+        return ""
+    change = newest - previous
+    if (series.unrecorded_change or 0) / change > 0.5:
+        repeated = [each for each in series.step_changes if _repeats(each, change)]
+        causes = "; ".join(f"'{shorten(s.label, 60)}' had {_repeats(s, change)}" for s in repeated[:3])
+        why = f": {causes}" if causes else ", in pauses or in attempts that the files do not keep"
+        return f"Most of the difference lies outside the steps' recorded times{why}."
+    alike = [each for each in series.step_changes if (each.change or 0) / change > 0]
+    # A step off the critical path can change without changing the length of the run.
+    alike = [each for each in alike if each.critical] or alike
+    named = ", ".join(f"'{shorten(each.label, 60)}' ({_signed(each.change)})" for each in alike[:3])
+    return f"{'Slower' if change > 0 else 'Faster'} than before: {named}." if alike else ""
 
 
 def cautions(series: RunSeries) -> list[str]:
@@ -129,13 +147,12 @@ def change_table(series: RunSeries) -> Table:
             each.label,
             duration(each.previous),
             duration(each.newest),
-            UNKNOWN
-            if each.change is None
-            else f"{'+' if each.change > 0 else '-'}{duration(abs(each.change))}",
+            _signed(each.change),
             ", ".join(
                 ["on the critical path"] * bool(each.critical)
                 + ["no time in the previous run"] * (each.previous is None)
                 + ["no time in the newest run"] * (each.newest is None)
+                + list(filter(None, [_repeats(each, 1), _repeats(each, -1)]))
             ),
         ]
         for each in shown
@@ -144,6 +161,26 @@ def change_table(series: RunSeries) -> Table:
         rows.append([f"and {count(more, 'more step')}", "", "", "", ""])
     headers = ("Step", "Previous", "Newest", "Change", "Notes")
     return table_of(headers, rows, headers[1:4])
+
+
+def _repeats(step: StepChange, direction: float) -> str:
+    """Such as `1 more pass`, for the passes and failed attempts that changed in this direction."""
+    more = "more" if direction > 0 else "fewer"
+    extras = (
+        (step.extra_passes, "pass", "passes"),
+        (step.extra_retries, "failed attempt", "failed attempts"),
+    )
+    return " and ".join(
+        count(abs(extra), f"{more} {one}", f"{more} {many}")
+        for extra, one, many in extras
+        if extra * direction > 0
+    )
+
+
+def _signed(seconds: float | None) -> str:
+    if not seconds:
+        return duration(seconds)
+    return f"{'+' if seconds > 0 else '-'}{duration(abs(seconds))}"
 
 
 def _change(newest: float, base: float) -> str:

@@ -23,6 +23,7 @@ from skillgraph.render.runs.gantt import panes
 from skillgraph.render.runs.gantt.axis import ticks
 from skillgraph.render.runs.gantt.build import run_chart
 from skillgraph.render.runs.gantt.chart import Chart
+from skillgraph.render.runs.gantt.sections import sections_of
 from skillgraph.render.runs.report_picture import report_picture
 from skillgraph.render.templates import asset_text, environment
 from skillgraph.wording import one_line
@@ -40,6 +41,7 @@ def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
         | {
             "look": words.LOOKS[run.outcome],
             "totals": sheet.totals(run),
+            "leaders": sheet.leaders(run),
             "tally": words.tally(assessment),
             "dates": sheet.dates(run),
             "advice": assessment.advice,
@@ -56,21 +58,30 @@ def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
 
 def gantt_figure(chart: Chart, *, overrides: Path | None = None) -> Markup:
     """A chart with its legend and notes, and no heading."""
-    scale, ys, width = panes.Scale(chart.length), panes.row_middles(len(chart.rows)), panes.names_width(chart)
-    height = len(ys) * panes.ROW
-    is_long = len(ys) > panes.MANY_ROWS
+    sections, notes = sections_of(chart)
+    whole, width = panes.Scale(chart.length or 1), panes.names_width(chart)
+    drawn = []
+    for section in sections:
+        scale = panes.Scale(section.length, start=section.start)
+        drawn.append(
+            {
+                "height": len(section.rows) * panes.ROW,
+                "names": Markup(panes.names(section, width)),
+                "axis": Markup(panes.axis(scale)),
+                "plot": Markup(panes.plot(chart, section, scale)),
+                "figures": Markup(panes.figures(section)),
+            }
+        )
     return _macro("gantt", overrides)(
         chart,
         {
-            "height": height,
+            "sections": drawn,
             "names_width": width,
+            "axis": Markup(panes.axis(whole)),
+            "overview": Markup(panes.overview(chart, whole)) if len(sections) > 1 else None,
             "overview_height": panes.OVERVIEW,
-            "names": Markup(panes.names(chart, ys, width)),
-            "axis": Markup(panes.axis(scale)),
-            "plot": Markup(panes.grid(scale, 0, height) + panes.plot(chart, ys, scale)),
-            "figures": Markup(panes.figures(chart, ys)),
-            "overview": Markup(panes.overview(chart, scale)) if is_long else None,
             "legend": [(Markup(swatch), meaning) for swatch, meaning in panes.legend(chart)],
+            "notes": [*chart.notes, *notes],
         },
     )
 
@@ -121,6 +132,7 @@ def series_section(
             "cautions": comparison_sheet.cautions(series),
             "trend": trend_chart(series, link, overrides=overrides),
             "runs": comparison_sheet.run_table(series, link, files=link is None),
+            "explanation": comparison_sheet.explanation(series),
             "changes": comparison_sheet.change_table(series),
             "notes": list(comparison_sheet.footnotes(series)),
         }

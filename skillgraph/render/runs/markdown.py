@@ -27,6 +27,7 @@ def report_markdown(assessment: Assessment) -> str:
         f"# {escape(run.name)}",
         f"**{LOOKS[run.outcome].symbol} {escape(verdict(assessment))}**",
         " · ".join(f"{label}: **{escape(value)}**" for label, value in sheet.totals(run)),
+        *_bullets(f"{label}: {escape(steps)}" for label, steps in sheet.leaders(run)),
         " · ".join(filter(None, [code(run.path), sheet.dates(run)])),
         *_section("Needs attention", _problems(assessment)),
         *_section("Advice", _bullets(escape(each.message) for each in assessment.advice)),
@@ -59,6 +60,7 @@ def comparison_markdown(comparison: Comparison) -> str:
             " ".join(
                 [f"**{escape(comparison_sheet.headline(series))}**", *comparison_sheet.cautions(series)]
             ),
+            *filter(None, [escape(comparison_sheet.explanation(series))]),
             *_table(comparison_sheet.run_table(series)),
             *(["### Steps that changed", *changes] if changes else []),
             escape(" ".join(comparison_sheet.footnotes(series))),
@@ -91,8 +93,8 @@ def _timeline(assessment: Assessment) -> list[str]:
 
 
 def _problems(assessment: Assessment) -> Iterator[str]:
-    for step, look, what, lists in sheet.passages(assessment):
-        aside = f" ({code(step.id)})" if sheet.id_aside(step) else ""
+    for step, step_id, look, what, lists in sheet.passages(assessment):
+        aside = f" ({code(step_id)})" if step_id else ""
         yield f"### {look.symbol} {escape(step.label)}{aside} {escape(what)}"
         if step.error:
             yield fence(step.error)

@@ -1,5 +1,6 @@
 """The tables and passages of a report, worded once for the terminal, Markdown and HTML."""
 
+import heapq
 import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from skillgraph.analysis.runs.problems import Problem
 from skillgraph.analysis.runs.units import UNKNOWN, duration, moment
 from skillgraph.model.run import Run, RunStep, seconds_between
 from skillgraph.render.runs.words import LOOKS, Look, cost_text, look_of, remarks, tokens_text
-from skillgraph.wording import count
+from skillgraph.wording import count, shorten
 
 _LONGEST_OUTPUT = 20_000
 
@@ -37,6 +38,7 @@ class Passage(NamedTuple):
     """A problem in words: what happened, and lists of steps under a lead such as `Blocks 2 steps`."""
 
     step: RunStep
+    aside: str
     look: Look
     what: str
     lists: list[tuple[str, Sequence[RunStep]]]
@@ -66,6 +68,17 @@ def totals(run: Run) -> list[tuple[str, str]]:
     return [(label, value) for label, value in figures if value != UNKNOWN]
 
 
+def leaders(run: Run) -> list[tuple[str, str]]:
+    """The three slowest steps and the three costliest, where there is more than one to rank."""
+    slowest = heapq.nlargest(3, (s for s in run.steps if s.seconds), key=lambda step: step.seconds or 0)
+    costliest = heapq.nlargest(3, (s for s in run.steps if s.cost), key=lambda step: step.cost or 0)
+    ranked = {
+        "Slowest": [f"{shorten(step.label, 40)} ({duration(step.seconds)})" for step in slowest],
+        "Costliest": [f"{shorten(s.label, 40)} ({cost_text(s.cost, s.estimated)})" for s in costliest],
+    }
+    return [(label, ", ".join(steps)) for label, steps in ranked.items() if len(steps) > 1]
+
+
 def dates(run: Run) -> str:
     """When a run began and was last saved, as far as that is known."""
     known = [(word, time) for word, time in (("created", run.created), ("last update", run.updated)) if time]
@@ -85,10 +98,10 @@ def step_table(assessment: Assessment) -> Table:
         said = [step.type] * (step.type != "task") + remarks(step)
         rows.append(
             [
-                Cell(step.label, aside=id_aside(step), depth=int(step.parent is not None)),
+                Cell(step.label, aside=_id_aside(step), depth=int(step.parent is not None)),
                 Cell(look.word, look),
+                duration(step.seconds),
                 UNKNOWN if since is None else f"{'+' if since >= 0 else '-'}{duration(abs(since))}",
-                Cell(duration(step.seconds)),
                 "★" * (step.id in critical),
                 tokens_text(step.tokens, step.estimated),
                 Cell(cost_text(step.cost, step.estimated), share=_share(step.cost, total_cost)),
@@ -96,7 +109,7 @@ def step_table(assessment: Assessment) -> Table:
                 ", ".join(said),
             ]
         )
-    headers = ("Step", "Outcome", "Start", "Time", "Critical", "Tokens", "Cost", "Model", "Notes")
+    headers = ("Step", "Outcome", "Time", "Start", "Critical", "Tokens", "Cost", "Model", "Notes")
     return table_of(headers, rows, ("Start", "Time", "Tokens", "Cost"))
 
 
@@ -119,7 +132,7 @@ def model_table(assessment: Assessment) -> Table:
     return table_of(headers, rows, headers[1:])
 
 
-def id_aside(step: RunStep) -> str:
+def _id_aside(step: RunStep) -> str:
     """A step's id, unless its name says the same."""
     return (
         ""
@@ -148,7 +161,7 @@ def passages(assessment: Assessment) -> Iterator[Passage]:
         if problem.went_on:
             lead = "Ran without its result" if step.outcome in ("skipped", "defaulted") else "Ran regardless"
             lists.append((lead, problem.went_on))
-        yield Passage(step, LOOKS[step.outcome], _what_happened(problem), lists)
+        yield Passage(step, _id_aside(step), LOOKS[step.outcome], _what_happened(problem), lists)
 
 
 def sub_runs(assessment: Assessment) -> Iterator[tuple[RunStep, Assessment]]:

@@ -62,6 +62,7 @@ def report_text(assessment: Assessment, *, colour: bool = False) -> str:
     lines = [
         pen(f"{look.symbol} {run.name}: {verdict(assessment)}", "bold", look.tone),
         f"  {pen(' · '.join(figures))}",
+        *(f"  {pen(f'{label}: {steps}')}" for label, steps in sheet.leaders(run)),
         f"  {pen(' · '.join(filter(None, [run.path, sheet.dates(run)])), 'faint')}",
         *pen.section("Needs attention", list(_problems(assessment, pen))),
         *pen.section("Advice", [f"- {pen(each.message)}" for each in assessment.advice]),
@@ -89,6 +90,7 @@ def comparison_text(comparison: Comparison, *, colour: bool = False) -> str:
 def _series(series: RunSeries, pen: _Pen) -> list[str]:
     return [
         pen(f"{series.name}: {comparison_sheet.headline(series)}", "bold"),
+        *filter(None, [pen(comparison_sheet.explanation(series))]),
         *(f"  {pen(f'! {each}', 'yellow')}" for each in comparison_sheet.cautions(series)),
         *pen.section("Runs, newest first", pen.table(comparison_sheet.run_table(series))),
         *pen.section("Steps that changed", pen.table(comparison_sheet.change_table(series))),
@@ -98,8 +100,8 @@ def _series(series: RunSeries, pen: _Pen) -> list[str]:
 
 
 def _problems(assessment: Assessment, pen: _Pen) -> Iterator[str]:
-    for step, look, what, lists in sheet.passages(assessment):
-        aside = f" ({step.id})" if sheet.id_aside(step) else ""
+    for step, step_id, look, what, lists in sheet.passages(assessment):
+        aside = f" ({step_id})" if step_id else ""
         yield pen(f"{look.symbol} {step.label}{aside} {what}", look.tone)
         error = printable_lines(step.error or "")
         # A traceback says what went wrong at its end.

@@ -20,11 +20,11 @@ def tick_interval(length: float) -> float:
     return next(fitting, 0) or _DAY * 10 ** math.ceil(math.log10(length / _DAY / _MOST_INTERVALS))
 
 
-def ticks(length: float) -> list[tuple[float, str]]:
-    """The time and label of each tick."""
+def ticks(length: float, start: float = 0) -> list[tuple[float, str]]:
+    """The time and label of each tick on an axis of `length` seconds from `start`."""
     interval = tick_interval(length)
-    times = (round(number * interval, 3) for number in range(int(length / interval + 1e-9) + 1))
-    return [(time, _label(time)) for time in times]
+    numbers = range(math.ceil(start / interval - 1e-9), math.floor((start + length) / interval + 1e-9) + 1)
+    return [(time, _label(time)) for time in (round(number * interval, 3) for number in numbers)]
 
 
 def _label(seconds: float) -> str:

@@ -15,8 +15,6 @@ from skillgraph.render.runs.words import Look, look_of, remarks, repeats, verdic
 from skillgraph.wording import shorten
 
 PLANNED = Look("", "planned", "plain")
-# More lines than this hide the bars.
-_MOST_DEPENDENCIES = 150
 
 
 class _Rows(NamedTuple):
@@ -31,18 +29,16 @@ def run_chart(assessment: Assessment) -> Chart:
     origin, last = (min(times), max(times)) if times else (datetime.min, datetime.min)
     made = _Rows([], [])
     _add_run(made, assessment, run, origin, (last - origin).total_seconds(), 0)
-    dependencies, notes = _thinned(made)
+    notes = []
     if any(step.passes > 1 or step.attempts > 1 for step in run.steps):
-        notes.append(
-            "A step that ran more than once has a bar for its last run only: the file keeps no other."
-        )
+        notes.append("A step that ran more than once has a bar for its last time only.")
     if times:
         notes.insert(0, f"Time counts from {moment(origin)}.")
     return Chart(
         title=run.name,
         subtitle=verdict(assessment),
         rows=tuple(made.rows),
-        dependencies=dependencies,
+        dependencies=tuple(made.dependencies),
         length=(last - origin).total_seconds(),
         notes=tuple(notes),
     )
@@ -70,14 +66,13 @@ def plan_chart(plan: Plan) -> Chart:
             )
         )
     index = {each: number for number, each in enumerate(ids)}
-    dependencies, notes = _thinned(_Rows(rows, list(_links(plan.waits_for, index, plan.critical_path))))
     return Chart(
         title=f"{plan.flow.name}: planned schedule",
         subtitle=f"Planned, not a run: {duration(plan.seconds)} if every step takes all of its timeout.",
         rows=tuple(rows),
-        dependencies=dependencies,
+        dependencies=tuple(_links(plan.waits_for, index, plan.critical_path)),
         length=plan.seconds or 0,
-        notes=(*plan.caveats, *notes),
+        notes=plan.caveats,
     )
 
 
@@ -127,7 +122,7 @@ def _add_run(
                 mark=mark,
                 start=start or 0,
                 end=max(start or 0, end or 0),
-                figure="" if step.seconds is None else duration(step.seconds),
+                figure=duration(step.seconds) if step.seconds is not None else "unknown" * step.finished,
                 repeats=", ".join(repeats(step)),
                 critical=step.id in critical,
                 tooltip=_tooltip(step, look),
@@ -160,18 +155,3 @@ def _links(
     for target, sources in waits_for.items():
         for source in sources:
             yield Dependency(index[source], index[target], (source, target) in critical)
-
-
-def _thinned(made: _Rows) -> tuple[tuple[Dependency, ...], list[str]]:
-    """The dependencies that can be drawn and followed by eye, and a note if others are left out."""
-    rows = made.rows
-    drawn = [each for each in made.dependencies if rows[each.source].mark and rows[each.target].mark]
-    if len(drawn) <= _MOST_DEPENDENCIES:
-        return tuple(drawn), []
-    ranked = sorted(drawn, key=lambda each: (each.critical, rows[each.source].end))
-    latest = {each.target: each for each in ranked}
-    near = tuple(each for each in latest.values() if each.critical or abs(each.target - each.source) <= 12)
-    note = (
-        f"{len(near):,} of {len(drawn):,} dependencies are drawn: each step's latest, if critical or nearby."
-    )
-    return near, [note] if len(near) < len(drawn) else []

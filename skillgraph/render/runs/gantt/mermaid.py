@@ -67,7 +67,7 @@ def _axis(length: float) -> list[str]:
 
 
 def _task(row: Row, index: int) -> str:
-    facts = [row.look.word * (row.look.tone != "green"), row.figure, _OPEN.get(row.mark or ""), row.repeats]
+    facts = [row.look.word * (row.look.tone != "green"), _OPEN.get(row.mark or "", row.figure), row.repeats]
     name = f"{'↳ ' * row.depth}{shorten(row.label, 60)} ({', '.join(filter(None, facts))})"
     tags = [_TAGS.get(row.look.tone), "milestone" * (row.start == row.end), f"t{index}"]
     fields = ", ".join([*filter(None, tags), _time(row.start), _time(row.end)])

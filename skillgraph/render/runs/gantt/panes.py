@@ -13,14 +13,13 @@ from skillgraph.render.picture.labels import text_width
 from skillgraph.render.picture.svg import escape
 from skillgraph.render.runs.gantt.axis import ticks
 from skillgraph.render.runs.gantt.chart import Chart, Dependency, Mark, Row
+from skillgraph.render.runs.gantt.sections import Section
 from skillgraph.wording import shorten
 
 ROW = 26
 AXIS = 24
 OVERVIEW = 120
 FIGURES = 156
-# With more rows than fit a screen, the shape of the whole needs a picture of its own.
-MANY_ROWS = 40
 _INDENT = 14
 _WIDEST_NAMES = 300
 
@@ -29,10 +28,10 @@ _CHEVRON = '<path class="tip" d="M0 -7L6 0L0 7"/>'
 _CAP = '<path class="cap" d="M0 -7.5V7.5"/>'
 _END_ONLY = '<path class="bar" d="M0 -7V7L-9 0Z"/>'
 _MEANINGS: dict[Mark, str] = {
-    "instant": "took no measurable time",
+    "instant": "instant",
     "active": "not ended at the last update",
-    "unended": "end not recorded: somewhere in this span",
-    "end_only": "end; start not recorded",
+    "unended": "ended at an unrecorded time",
+    "end_only": "end, with no recorded start",
 }
 
 
@@ -42,10 +41,15 @@ class Scale:
 
     length: float
     width: float | None = None
+    start: float = 0
 
     def x(self, seconds: float) -> str:
-        """A time's position, or a duration's width."""
-        share = seconds / (self.length or 1)
+        """A time's position. One outside the axis is at its edge."""
+        return self.span(self.start, seconds)
+
+    def span(self, start: float, end: float) -> str:
+        """The width of what lies on the axis between two times."""
+        share = max(0, min(end, self.start + self.length) - max(start, self.start)) / self.length
         return f"{share * 100:.3f}%" if self.width is None else f"{share * self.width:.2f}"
 
     def place(self, seconds: float, y: float, shape: str) -> str:
@@ -55,21 +59,16 @@ class Scale:
         return f'<g transform="translate({self.x(seconds)} {y:g})">{shape}</g>'
 
 
-def row_middles(rows: int, axis_every: int = 0) -> list[float]:
-    """The y of each row, leaving room to repeat the axis."""
-    return [(row + 0.5) * ROW + (row // axis_every * AXIS if axis_every else 0) for row in range(rows)]
-
-
 def names_width(chart: Chart) -> int:
     """Room for the longest name, within reason."""
     widest = max((_name_x(row) + text_width(row.label[:80]) * 1.06 for row in chart.rows), default=0)
     return round(min(_WIDEST_NAMES, max(90, widest + 14)))
 
 
-def names(chart: Chart, ys: Sequence[float], width: int) -> str:
+def names(section: Section, width: int) -> str:
     """Each row's symbol and name."""
     drawn = []
-    for row, y in zip(chart.rows, ys, strict=True):
+    for row, y in _placed(section):
         x = _name_x(row)
         name = escape(_fitted(row.label, width - x - 12))
         style = "name critical" if row.critical else "name" if row.mark else "name faint"
@@ -81,43 +80,38 @@ def names(chart: Chart, ys: Sequence[float], width: int) -> str:
     return "\n".join(drawn)
 
 
-def figures(chart: Chart, ys: Sequence[float]) -> str:
+def figures(section: Section) -> str:
     """Each row's duration and outcome."""
     return "\n".join(
         (f'<text class="figure" x="78" y="{y + 4:g}">{row.figure}</text>' if row.figure else "")
         + f'<text class="word" x="88" y="{y + 4:g}">{row.look.word}</text>'
-        for row, y in zip(chart.rows, ys, strict=True)
+        for row, y in _placed(section)
     )
 
 
-def axis(scale: Scale, y: float = 0) -> str:
+def axis(scale: Scale) -> str:
     """The labels of the ticks. A narrow page keeps only every second or fourth."""
-    marks = ticks(scale.length or 1)
+    marks = ticks(scale.length, scale.start)
     drawn = ""
     for number, (time, label) in enumerate(marks):
         rank = (
             " minor" if number % 2 and len(marks) > 3 else " medium" if number % 4 and len(marks) > 5 else ""
         )
-        drawn += f'<text class="tick{rank}" x="{scale.x(time)}" y="{y + 16:g}">{label}</text>'
+        drawn += f'<text class="tick{rank}" x="{scale.x(time)}" y="16">{label}</text>'
     return drawn
 
 
-def grid(scale: Scale, top: float, bottom: float) -> str:
-    """A vertical line at each tick."""
-    xs = (scale.x(time) for time, _ in ticks(scale.length or 1))
-    return "".join(f'<line class="grid" x1="{x}" x2="{x}" y1="{top:g}" y2="{bottom:g}"/>' for x in xs)
-
-
-def plot(chart: Chart, ys: Sequence[float], scale: Scale) -> str:
-    """The dependencies, and the bars over them."""
-    links = sorted(chart.dependencies, key=lambda link: link.critical)
-    bars = (_bar(row, y, scale) for row, y in zip(chart.rows, ys, strict=True) if row.mark)
-    return "\n".join([*(_dependency(link, chart.rows, ys, scale) for link in links), *bars])
+def plot(chart: Chart, section: Section, scale: Scale) -> str:
+    """A section's grid, its dependencies, and the bars over them."""
+    links = sorted(section.dependencies, key=lambda link: link.critical)
+    lines = dict.fromkeys(_dependency(link, chart.rows, section, scale) for link in links)
+    bars = (_bar(row, y, scale) for row, y in _placed(section) if row.mark)
+    return "\n".join([_grid(scale, len(section.rows) * ROW), *lines, *bars])
 
 
 def overview(chart: Chart, scale: Scale) -> str:
     """All bars squeezed into one strip, with what went wrong drawn large."""
-    drawn = [grid(scale, 0, OVERVIEW)]
+    drawn = [_grid(scale, OVERVIEW)]
     for index, row in sorted(enumerate(chart.rows), key=lambda pair: _is_trouble(pair[1])):
         y = round(6 + index / len(chart.rows) * (OVERVIEW - 12), 1)
         if row.mark and _is_trouble(row):
@@ -147,7 +141,7 @@ def legend(chart: Chart) -> Iterator[tuple[str, str]]:
             )
     if any(row.critical and row.mark for row in chart.rows):
         yield '<line class="link critical" x1="8" x2="32" y1="9" y2="9"/>', "critical path"
-    if any(not link.critical for link in chart.dependencies):
+    if any(chart.rows[link.target].mark and not link.critical for link in chart.dependencies):
         yield '<path class="link" d="M12 2V12H32"/>', "waits for"
 
 
@@ -170,7 +164,7 @@ def _fitted(label: str, width: float) -> str:
 
 
 def _bar(row: Row, y: float, scale: Scale) -> str:
-    span = f'x="{scale.x(row.start)}" y="{y - 7:g}" width="{scale.x(row.end - row.start)}" height="14"'
+    span = f'x="{scale.x(row.start)}" y="{y - 7:g}" width="{scale.span(row.start, row.end)}" height="14"'
     match row.mark:
         case "bar":
             drawn = f'<rect class="bar" {span} rx="2"/>'
@@ -184,9 +178,9 @@ def _bar(row: Row, y: float, scale: Scale) -> str:
             )
             drawn = f'<rect class="open" {span}/>{edges}{scale.place(row.start, y, _CAP)}'
             drawn += scale.place(row.end, y, _CHEVRON) if row.mark == "active" else ""
-    if row.critical and row.end > row.start:
+    if row.critical and row.mark == "bar":
         ends = f'x1="{scale.x(row.start)}" x2="{scale.x(row.end)}"'
-        drawn += f'<line class="link critical" {ends} y1="{y + 10:g}" y2="{y + 10:g}"/>' * (row.mark == "bar")
+        drawn += f'<line class="link critical" {ends} y1="{y + 10:g}" y2="{y + 10:g}"/>'
     title = f"<title>{escape(row.tooltip)}</title>" if row.tooltip else ""
     return f'<g class="{row.look.tone}">{title}{drawn}{_repeats(row, y, scale)}</g>'
 
@@ -194,18 +188,38 @@ def _bar(row: Row, y: float, scale: Scale) -> str:
 def _repeats(row: Row, y: float, scale: Scale) -> str:
     if not row.repeats:
         return ""
-    # Earlier runs came before this bar, so the mark goes there if it has room.
-    before = row.start > 0.3 * scale.length
-    time = row.start if before or row.end > 0.75 * scale.length else row.end
-    placing = 'class="repeats halo before" x="-11"' if before else 'class="repeats halo" x="11"'
-    return scale.place(time, y, f'<text {placing} y="4">↻ {row.repeats}</text>')
+    text = f"↻ {row.repeats}"
+    width = round(text_width(text, 11)) + 14
+    has_room_after = row.end - scale.start < 0.6 * scale.length
+    has_room_before = row.start - scale.start > 0.35 * scale.length
+    x = -width - 10 if has_room_before and not has_room_after else 10
+    plate = f'<rect class="plate" x="{x}" y="-8" width="{width}" height="16" rx="8"/>'
+    label = f'<text class="repeats" x="{x + width / 2:g}" y="4">{text}</text>'
+    drawn = f'<g class="in-words">{plate}{label}</g>'
+    if scale.width is None:  # For a page too narrow for the words.
+        drawn += f'<text class="repeats brief halo" x="{12 if x > 0 else -12}" y="4">↻</text>'
+    return scale.place(row.end if has_room_after else row.start, y, drawn)
 
 
-def _dependency(link: Dependency, rows: Sequence[Row], ys: Sequence[float], scale: Scale) -> str:
-    """Down from the end of one bar, then across to the start of the other."""
+def _dependency(link: Dependency, rows: Sequence[Row], section: Section, scale: Scale) -> str:
+    """Down from the end of one bar, then across to the start of the other. It stops at the section's edge."""
     source, target = rows[link.source], rows[link.target]
-    x, y = scale.x(min(source.end, max(source.start, target.start))), ys[link.target]
-    drawn = f'<line x1="{x}" x2="{x}" y1="{ys[link.source]:g}" y2="{y:g}"/>'
-    if scale.x(target.start) != x:
+    turn = min(source.end, max(source.start, target.start))
+    height = len(section.rows) * ROW
+    top, y = (
+        min(height, max(0, (index - section.first + 0.5) * ROW)) for index in (link.source, link.target)
+    )
+    x = scale.x(turn)
+    drawn = f'<line x1="{x}" x2="{x}" y1="{top:g}" y2="{y:g}"/>' if turn >= scale.start else ""
+    if 0 < y < height and scale.x(target.start) != x:
         drawn += f'<line x1="{x}" x2="{scale.x(target.start)}" y1="{y:g}" y2="{y:g}"/>'
     return f'<g class="link{" critical" * link.critical}">{drawn}</g>'
+
+
+def _grid(scale: Scale, height: float) -> str:
+    xs = (scale.x(time) for time, _ in ticks(scale.length, scale.start))
+    return "".join(f'<line class="grid" x1="{x}" x2="{x}" y1="0" y2="{height:g}"/>' for x in xs)
+
+
+def _placed(section: Section) -> Iterator[tuple[Row, float]]:
+    return ((row, (index + 0.5) * ROW) for index, row in enumerate(section.rows))

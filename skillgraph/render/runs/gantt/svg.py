@@ -8,69 +8,65 @@ from skillgraph.render.picture.style import picture_css
 from skillgraph.render.picture.svg import escape
 from skillgraph.render.runs.gantt import panes
 from skillgraph.render.runs.gantt.chart import Chart
+from skillgraph.render.runs.gantt.sections import Section, sections_of
 from skillgraph.render.templates import asset_text
 
 _WIDTH = 1000
 _MARGIN = 20
 _INNER = _WIDTH - 2 * _MARGIN
-_AXIS_EVERY = 30
 
 
 def gantt_svg(chart: Chart) -> str:
-    """The chart with its title, legend and notes. A long one repeats its axis."""
+    """The chart with its title, legend and notes. A long one starts with an overview."""
     left = panes.names_width(chart) + 8
-    scale = panes.Scale(chart.length, _INNER - left - panes.FIGURES - 4)
+    width = _INNER - left - panes.FIGURES - 4
+    sections, section_notes = sections_of(chart)
     drawn, y = _lines(wrap(chart.title, _INNER, 19), "heading", 0, 24)
     subtitle, y = _lines(wrap(chart.subtitle, _INNER), "note", y, 20)
     legend, y = _legend(chart, y + 12)
     drawn += subtitle + legend
-    if len(chart.rows) > panes.MANY_ROWS:
-        drawn += f'<text class="note" y="{y + panes.AXIS + 16:g}">All {len(chart.rows):,} steps</text>'
-        drawn += _moved(left, y, panes.axis(scale)) + _moved(
-            left, y + panes.AXIS, panes.overview(chart, scale)
-        )
+    if len(sections) > 1:
+        whole = panes.Scale(chart.length or 1, width)
+        drawn += f'<text class="note" y="{y + 16:g}">All {len(chart.rows):,} steps</text>'
+        drawn += _moved(left, y, panes.axis(whole) + _moved(0, panes.AXIS, panes.overview(chart, whole)))
         y += panes.AXIS + panes.OVERVIEW + 12
-    rows, height = _rows(chart, left, scale)
-    drawn += _moved(0, y + panes.AXIS, rows)
-    notes, y = _lines(
-        [line for each in chart.notes for line in wrap(each, _INNER, 12)], "note", y + height + 8, 18
-    )
-    size = f'width="{_WIDTH}" height="{y + 2 * _MARGIN:g}"'
+    for section in sections:
+        drawn += _moved(0, y + panes.AXIS, _section(chart, section, left, width))
+        y += panes.AXIS + len(section.rows) * panes.ROW + 8
+    lines = [line for note in (*chart.notes, *section_notes) for line in wrap(note, _INNER, 12)]
+    notes, y = _lines(lines, "note", y, 18)
+    size = f'width="{_WIDTH}" height="{y + 2 * _MARGIN}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="picture gantt" {size} '
-        f'viewBox="0 0 {_WIDTH} {y + 2 * _MARGIN:g}" role="img" aria-label="{escape(chart.title)}">'
+        f'viewBox="0 0 {_WIDTH} {y + 2 * _MARGIN}" role="img" aria-label="{escape(chart.title)}">'
         f'<style>{_portable_css()}</style><rect class="paper" {size}/>\n'
         f"{_moved(_MARGIN, _MARGIN, drawn + notes)}</svg>\n"
     )
 
 
-def _rows(chart: Chart, left: int, scale: panes.Scale) -> tuple[str, float]:
-    every = _AXIS_EVERY if len(chart.rows) > panes.MANY_ROWS else 0
-    ys = panes.row_middles(len(chart.rows), every)
+def _section(chart: Chart, section: Section, left: int, width: int) -> str:
+    scale = panes.Scale(section.length, width, section.start)
     stripes = "".join(
-        f'<rect class="stripe" x="-6" y="{y - panes.ROW / 2:g}" width="{_INNER + 12}" height="{panes.ROW}"/>'
-        for y in ys[::2]
+        f'<rect class="stripe" x="-6" y="{index * panes.ROW}" width="{_INNER + 12}" height="{panes.ROW}"/>'
+        for index in range(0, len(section.rows), 2)
     )
-    plot = ""
-    for block in (ys[first : first + (every or len(ys))] for first in range(0, len(ys), every or len(ys))):
-        top, bottom = block[0] - panes.ROW / 2, block[-1] + panes.ROW / 2
-        plot += panes.axis(scale, top - panes.AXIS) + panes.grid(scale, top, bottom)
     drawn = [
         stripes,
-        panes.names(chart, ys, left - 8),
-        _moved(left, 0, plot + panes.plot(chart, ys, scale)),
-        _moved(_INNER - panes.FIGURES, 0, panes.figures(chart, ys)),
+        panes.names(section, left - 8),
+        _moved(left, -panes.AXIS, panes.axis(scale)),
+        _moved(left, 0, panes.plot(chart, section, scale)),
+        _moved(_INNER - panes.FIGURES, 0, panes.figures(section)),
     ]
-    return "\n".join(drawn), panes.AXIS + ys[-1] + panes.ROW / 2
+    return "\n".join(drawn)
 
 
 def _moved(x: float, y: float, content: str) -> str:
-    return f'<g transform="translate({x:g} {y:g})">{content}</g>\n'
+    return f'<g transform="translate({x} {y})">{content}</g>\n'
 
 
 def _lines(lines: list[str], style: str, y: float, leading: int) -> tuple[str, float]:
     drawn = "".join(
-        f'<text class="{style}" y="{y + number * leading - 5:g}">{escape(line)}</text>\n'
+        f'<text class="{style}" y="{y + number * leading - 5}">{escape(line)}</text>\n'
         for number, line in enumerate(lines, 1)
     )
     return drawn, y + len(lines) * leading
