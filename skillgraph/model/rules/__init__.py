@@ -8,10 +8,10 @@ from skillgraph.model.finding import Rule
 FAMILIES = {
     "files": "Files",
     "kits": "Kits and frontmatter",
+    "definitions": "Names, descriptions and tools",
     "references": "References",
     "flows": "Flows",
     "runs": "Runs",
-    "site": "Site",
 }
 
 
