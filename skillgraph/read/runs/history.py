@@ -47,7 +47,11 @@ def _outcome(entry: Fields) -> RecordOutcome | None:
     status = (entry.text("status") or "").strip().lower()
     if entry.count("failed_count") or status in ("failed", "aborted"):
         return "failed"
-    return "completed" if status == "completed" else None
+    if status == "completed":
+        return "completed"
+    found = describe(entry.values.get("status"))
+    entry.fault(rules.BAD_VALUE, "status", f"is {found}, not 'completed', so that run's outcome is unknown")
+    return None
 
 
 def _duration(entry: Fields) -> float | None:

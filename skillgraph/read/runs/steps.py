@@ -14,6 +14,7 @@ from skillgraph.read.runs.times import in_zone, read_time
 from skillgraph.wording import one_line, shorten
 
 _LONGEST_ERROR = 20_000
+_LONGEST_NAME = 1000
 
 
 class _Usage(NamedTuple):
@@ -51,7 +52,7 @@ def read_step(
     is_child = parent in ids and ("_dynamic" in node.values or "item_index" in node.values)
     return RunStep(
         id=step_id,
-        label=one_line(node.text("name") or "") or one_line(step_id),
+        label=shorten(node.text("name") or "", _LONGEST_NAME) or shorten(step_id, _LONGEST_NAME),
         type=kind,
         outcome=outcome,
         depends_on=_dependencies(node, ids),

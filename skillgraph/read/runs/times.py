@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import Any
 
 from skillgraph.model.rules import runs as rules
 from skillgraph.read.runs.fields import Fields, as_number, describe
 
-# The year comes first, as any other order is ambiguous, and a date alone is no time.
+# A date alone is no time.
 _TIMESTAMP = re.compile(
-    r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)[T _]+(\d\d?:\d\d(?::\d\d)?|\d{6})([.,]\d+)? ?"
+    r"(.{6,24}?)[T _,]+(\d\d?):?(\d\d)(?::?(\d\d)([.,]\d{1,12})?)? ?([AP]M)? ?"
     r"(?:(Z|UTC|GMT)|(?:UTC|GMT)?([-+]\d\d(?::?\d\d)?))?",
     re.IGNORECASE | re.ASCII,
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DURATION = re.compile(
     r"(?:(\d{1,9})(?:小?时|h))?(?:(\d{1,9})(?:分钟?|min|m))?(?:(\d{1,9}(?:\.\d+)?)(?:秒|s))?", re.ASCII
 )
@@ -22,19 +24,37 @@ _QUARTER_HOUR = 900
 
 def parse_time(value: Any) -> datetime | None:
     """The time that a value spells, if it does."""
-    match = _TIMESTAMP.fullmatch(value.strip()) if isinstance(value, str) else None
-    if match is None:
+    match = _TIMESTAMP.fullmatch(value.strip()) if isinstance(value, str) and len(value) < 80 else None
+    if match is None or (date := _iso_date(match[1])) is None:
         return None
-    year, month, day, clock, fraction, utc, offset = match.groups("")
-    clock = "0" + clock if clock[1] == ":" else clock
+    _, hour, minute, second, fraction, half, utc, offset = match.groups("")
+    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+    clock = f"{hours:02}:{minute}:{second or '00'}{fraction}{'Z' if utc else offset}"
     try:
-        time = datetime.fromisoformat(
-            f"{year}-{month:0>2}-{day:0>2}T{clock}{fraction}{'Z' if utc else offset}"
-        )
+        time = datetime.fromisoformat(f"{date}T{clock}")
     except ValueError:
         return None
     # Years near the ends of the calendar stand for "never", and overflow when they change zone.
     return time if 1970 < time.year < 9000 else None
+
+
+@lru_cache(maxsize=256)
+def _iso_date(text: str) -> str | None:
+    """A date in any order that can be read in only one way, which `02/03/2026` cannot."""
+    if re.fullmatch("[0-9]{8}", text):
+        return text
+    parts = re.findall("[0-9]+|[a-z]+", text.lower())
+    if len(parts) != 3:
+        return None
+    year, month, day = parts if len(parts[0]) == 4 and parts[0].isdigit() else (parts[2], parts[1], parts[0])
+    if parts[0] != year:
+        if day.isalpha() or (month.isdigit() and int(month) > 12):
+            day, month = month, day
+        elif month.isdigit() and "." not in text and int(month) != int(day) <= 12:
+            return None
+    if month[:3] in _MONTHS:
+        month = str(_MONTHS.index(month[:3]) + 1)
+    return f"{year}-{month:0>2}-{day:0>2}"
 
 
 def read_time(fields: Fields, key: str) -> datetime | None:
@@ -42,7 +62,7 @@ def read_time(fields: Fields, key: str) -> datetime | None:
     value = fields.values.get(key)
     time = parse_time(value)
     if time is None and value not in (None, ""):
-        problem = f"is {describe(value)}, not a time such as 2026-03-01T09:30:00, so that time is unknown"
+        problem = f"is {describe(value)}, not a clear time such as 2026-03-01T09:30:00, so it is unknown"
         fields.fault(rules.BAD_TIME, key, problem)
     return time
 

@@ -94,6 +94,8 @@ def footnotes(series: RunSeries) -> Iterator[str]:
         yield "Figures marked ~ include an estimate."
     if len(series.runs) > 1 and not (series.runs[-1].step_seconds and series.runs[-2].step_seconds):
         yield "To see which steps changed, the last two runs each need a state file or snapshots with times."
+    if any(run.when is None and run.updated is None for run in series.runs):
+        yield "Runs with no date are taken to be the oldest."
     if series.earlier:
         yield f"{count(series.earlier, 'earlier run is', 'earlier runs are')} not shown."
 

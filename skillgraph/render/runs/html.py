@@ -29,6 +29,7 @@ from skillgraph.render.templates import asset_text, environment
 from skillgraph.wording import one_line
 
 _MOST_TREND_BARS = 30
+_MOST_JUMPS = 5
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -43,6 +44,7 @@ def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
             "totals": sheet.totals(run),
             "leaders": sheet.leaders(run),
             "tally": words.tally(assessment),
+            "file": sheet.file_name(run),
             "dates": sheet.dates(run),
             "advice": assessment.advice,
             "flow": Markup(inline_svg(report_picture(assessment))),
@@ -72,10 +74,18 @@ def gantt_figure(chart: Chart, *, overrides: Path | None = None) -> Markup:
                 "figures": Markup(panes.figures(section)),
             }
         )
+    jumps = [
+        (row, number)
+        for tone in ("red", "blue", "yellow")
+        for number, section in enumerate(sections, 1)
+        for row in section.rows
+        if row.look.tone == tone
+    ]
     return _macro("gantt", overrides)(
         chart,
         {
             "sections": drawn,
+            "jumps": jumps[:_MOST_JUMPS],
             "names_width": width,
             "axis": Markup(panes.axis(whole)),
             "overview": Markup(panes.overview(chart, whole)) if len(sections) > 1 else None,

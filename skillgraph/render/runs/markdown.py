@@ -28,7 +28,7 @@ def report_markdown(assessment: Assessment) -> str:
         f"**{LOOKS[run.outcome].symbol} {escape(verdict(assessment))}**",
         " · ".join(f"{label}: **{escape(value)}**" for label, value in sheet.totals(run)),
         *_bullets(f"{label}: {escape(steps)}" for label, steps in sheet.leaders(run)),
-        " · ".join(filter(None, [code(run.path), sheet.dates(run)])),
+        " · ".join(filter(None, [code(sheet.file_name(run)), sheet.dates(run)])),
         *_section("Needs attention", _problems(assessment)),
         *_section("Advice", _bullets(escape(each.message) for each in assessment.advice)),
         *_section("Flow", [fence(draw(report_picture(assessment), "mermaid").text, "mermaid")]),

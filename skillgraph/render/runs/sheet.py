@@ -3,6 +3,7 @@
 import heapq
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from skillgraph.analysis.runs.assess import Assessment, assess
@@ -77,6 +78,12 @@ def leaders(run: Run) -> list[tuple[str, str]]:
         "Costliest": [f"{shorten(s.label, 40)} ({cost_text(s.cost, s.estimated)})" for s in costliest],
     }
     return [(label, ", ".join(steps)) for label, steps in ranked.items() if len(steps) > 1]
+
+
+def file_name(run: Run) -> str:
+    """A run's file, for a report that others will read: an absolute path says too much about its author."""
+    path = PurePath(run.path)
+    return path.name if path.anchor else run.path
 
 
 def dates(run: Run) -> str:

@@ -57,7 +57,17 @@ def test_the_join_of_an_empty_for_each_still_waits_for_it():
 
 @pytest.mark.parametrize(
     "spelling",
-    [r"\1-\2-\3 \4", r"\1-\2-\3T\4Z", r"\1-\2-\3t\4.250z", r"\1-\2-\3T\4+08:00", r"\1/\2/\3 \4,5 -0330"],
+    [
+        r"\1-\2-\3 \4",
+        r"\1-\2-\3T\4Z",
+        r"\1-\2-\3t\4.250z",
+        r"\1-\2-\3T\4+08:00",
+        r"\1/\2/\3 \4,5 -0330",
+        r"\3.\2.\1 \4",
+        r"\2/\3/\1 \4 AM",
+        r"\3 Dec \1 \4",
+        r"December \3, \1, \4",
+    ],
 )
 def test_other_spellings_of_times_give_the_same_result(report, spelling):
     name = "success-parallel-cost/state.json"

@@ -76,7 +76,7 @@ def test_users_text_stays_text(cli, write, command):
 def test_the_html_file_loads_nothing(cli):
     out = cli("report", RUNS / "success-parallel-cost/state.json", "--format", "html").out
     assert not {"src", "href"} & Page(out).attributes
-    assert "url(" not in out and "@import" not in out
+    assert "url(" not in out and "@import" not in out and RUNS.as_posix() not in out
 
 
 @pytest.mark.parametrize("format", FORMATS[:3])
@@ -110,7 +110,9 @@ def test_the_flow_gives_each_outcome_a_colour_and_a_word():
 def test_a_large_run_has_a_row_a_step_and_a_picture_of_the_part_that_matters(cli, write):
     nodes = chain(300) | {"end": node(1500, None, "s299", status="failed")}
     write({"state.json": state(nodes, 1501)})
-    page = Page(cli("report", "state.json", "--format", "html").out)
+    html = cli("report", "state.json", "--format", "html").out
+    page = Page(html)
+    assert '<a href="#timeline-13">✗ end</a>' in html and 'id="timeline-13"' in html
     assert page.tags.count("tr") == 302
     assert "2 of 301 steps, around those that need attention" in page.text
 
