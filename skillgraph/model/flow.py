@@ -32,6 +32,8 @@ class Reference:
     name: str
     target: str | None = None
     line: int | None = field(default=None, compare=False)
+    # The steps of a sub-pipeline whose results are read.
+    reads: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +61,11 @@ class Step:
     line: int | None = field(default=None, compare=False)
     # Of the whole definition, prompts included, so that a change shows. It must reach no output.
     digest: str = field(default="", repr=False)
+
+    @property
+    def is_inner_start(self) -> bool:
+        """Whether it is the dot at which a Dify iteration or loop begins."""
+        return self.type in ("iteration-start", "loop-start")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +99,7 @@ class Flow:
     path: str
     description: str | None = None
     entry: tuple[str, ...] = ()
+    entry_inferred: bool = False
     steps: tuple[Step, ...] = ()
     links: tuple[Link, ...] = ()
     findings: tuple[Finding, ...] = ()

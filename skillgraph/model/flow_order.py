@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from skillgraph.model.flow import Flow
+from skillgraph.wording import shorten
 
 if TYPE_CHECKING:
     import networkx
@@ -22,10 +23,12 @@ def order_of(flow: Flow) -> "Order":
     following = {step.id: list(graph.succ[step.id]) for step in flow.steps}
     for step in last_steps:
         container = step
-        while container.parent in flow.steps_by_id and not following[container.id]:
+        while container.parent and container.parent in flow.steps_by_id and not following[container.id]:
             container = flow.steps_by_id[container.parent]
         graph.add_edges_from((step.id, target) for target in following[container.id])
-    graph.add_edges_from((step.id, step.first_child) for step in flow.steps if step.first_child in graph)
+    graph.add_edges_from(
+        (step.id, step.first_child) for step in flow.steps if step.first_child and step.first_child in graph
+    )
     return graph
 
 
@@ -47,21 +50,40 @@ def distances(graph: "Order", sources: Iterable[str]) -> dict[str, int]:
     return {node: distance for distance, layer in enumerate(layers) for node in layer}
 
 
-def cycles(graph: "Order") -> Iterator[list[str]]:
-    """One short cycle, as `[a, b, a]`, for each knot of them. Listing them all could take for ever."""
+def knots(graph: "Order") -> Iterator[set[str]]:
+    """Each set of nodes that all lead to each other."""
     import networkx
 
-    position = {node: index for index, node in enumerate(graph)}
     for knot in networkx.strongly_connected_components(graph):
+        if len(knot) > 1 or any(graph.has_edge(node, node) for node in knot):
+            yield knot
+
+
+def cycles(graph: "Order") -> Iterator[list[str]]:
+    """One short cycle, as `[a, b, a]`, for each knot. Listing them all could take for ever."""
+    position = {node: index for index, node in enumerate(graph)}
+    for knot in knots(graph):
         first = min(knot, key=position.__getitem__)
-        if graph.has_edge(first, first):
-            yield [first, first]
-        elif len(knot) > 1:
-            members = sorted(knot, key=position.__getitem__)
-            inside = digraph(members, ((a, b) for a in members for b in graph.succ[a] if b in knot))
-            reach = distances(inside, [first])
-            last = min(inside.pred[first], key=reach.__getitem__)
-            yield [*networkx.shortest_path(inside, first, last), first]
+        second = (
+            first
+            if graph.has_edge(first, first)
+            else next(each for each in graph.succ[first] if each in knot)
+        )
+        yield shortest_cycle(graph, knot, first, second)
+
+
+def shortest_cycle(graph: "Order", knot: Collection[str], first: str, second: str) -> list[str]:
+    """The shortest cycle that starts with one edge of a knot."""
+    import networkx
+
+    inside = networkx.subgraph_view(graph, filter_node=knot.__contains__)
+    return [first, *networkx.shortest_path(inside, second, first)]
+
+
+def cycle_text(cycle: list[str]) -> str:
+    """`a -> b -> a`, without the middle of a long one."""
+    shown = cycle if len(cycle) <= 12 else [*cycle[:8], f"({len(cycle) - 10:,} more)", *cycle[-2:]]
+    return " -> ".join(shorten(each, 80) for each in shown)
 
 
 def not_upstream(graph: "Order", pairs: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
@@ -72,12 +94,12 @@ def not_upstream(graph: "Order", pairs: Collection[tuple[str, str]]) -> set[tupl
     if not doubtful:
         return set()
     bit = {node: 1 << index for index, node in enumerate(dict.fromkeys(first for first, _ in doubtful))}
-    knots = networkx.condensation(graph)
-    knot_of = knots.graph["mapping"]
+    condensed = networkx.condensation(graph)
+    knot_of = condensed.graph["mapping"]
     # For each knot, a bit for every node in question that is in it or leads to it.
     above: dict[int, int] = {}
-    for knot in networkx.topological_sort(knots):
-        above[knot] = sum(bit.get(node, 0) for node in knots.nodes[knot]["members"])
-        for earlier in knots.pred[knot]:
+    for knot in networkx.topological_sort(condensed):
+        above[knot] = sum(bit.get(node, 0) for node in condensed.nodes[knot]["members"])
+        for earlier in condensed.pred[knot]:
             above[knot] |= above[earlier]
     return {(first, second) for first, second in doubtful if not above[knot_of[second]] & bit[first]}

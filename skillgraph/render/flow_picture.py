@@ -1,4 +1,4 @@
-"""A flow as a picture. A role has one shape in every format, and colour only repeats what shape or text says."""
+"""A flow as a picture. A role has one shape in every format; colour only repeats what shape or text says."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -46,6 +46,11 @@ def flow_picture(flow: Flow) -> Picture:
     }
     boxes: list[Box] = []
     arrows: list[Arrow] = []
+    if flow.format == "multi_agent" and flow.entry:
+        # Its agents can lead to each other in circles, so only a mark shows where to start reading.
+        start = _spare_id(flow, START)
+        boxes.append(Box(start, "Start", SHAPES["start"], tone=_TONES["start"]))
+        arrows.append(Arrow(start, flow.entry[0], "inferred entry" if flow.entry_inferred else None))
     for step in flow.steps:
         if step.id in frames:
             boxes.append(Box(step.id, "", "dot", group=_frame_id(step.id), tooltip=step.label))
@@ -75,7 +80,7 @@ def _box(step: Step, errors: int) -> Box:
     group = None if step.parent is None else _frame_id(step.parent)
     if step.stub:
         return Box(step.id, step.label, "flag", step.notes, "grey", dashed=True, group=group)
-    if step.type in ("iteration-start", "loop-start") and not errors:
+    if step.is_inner_start and not errors:
         return Box(step.id, "", "dot", group=group)
     type_name = step.type.lower().replace("_", " ")
     is_plain = (
@@ -123,7 +128,7 @@ def _ways_in(flow: Flow, frames: set[str | None]) -> dict[str, str]:
     ways: dict[str, str] = {}
     for step in flow.steps:
         inner = step
-        while inner.id in frames and inner.first_child in flow.steps_by_id:
+        while inner.id in frames and inner.first_child and inner.first_child in flow.steps_by_id:
             inner = flow.steps_by_id[inner.first_child]
         if inner is not step:
             ways[step.id] = inner.id
@@ -134,7 +139,7 @@ def _ways_out(flow: Flow, frames: set[str | None]) -> Iterator[Arrow]:
     """Arrows from the last steps in each frame to its dot, so that what follows is drawn after them."""
     continued = {link.source for link in flow.links}
     for step in flow.steps:
-        if step.parent is not None and step.parent in frames and step.id not in continued:
+        if step.parent is not None and step.parent in frames and step.id not in continued and not step.stub:
             yield Arrow(step.id, step.parent, stroke="dotted")
 
 

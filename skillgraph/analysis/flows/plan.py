@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.flow import Flow
-from skillgraph.model.flow_order import cycles, order_of
+from skillgraph.model.flow_order import cycle_text, cycles, order_of
 from skillgraph.model.plan import Plan, Slot
-from skillgraph.wording import listing, one_line
+from skillgraph.wording import listing
 
 
 def plan(flow: Flow) -> Plan:
@@ -21,7 +21,7 @@ def plan(flow: Flow) -> Plan:
     try:
         stages = tuple(tuple(sorted(stage)) for stage in networkx.topological_generations(graph))
     except networkx.NetworkXUnfeasible:
-        cycle = listing([one_line(" -> ".join(each[:12])) for each in cycles(graph)], 3)
+        cycle = listing([cycle_text(each) for each in cycles(graph)], 3)
         message = f"{flow.path} has no order to plan, as its steps form a cycle: {cycle}."
         raise SkillgraphError(message, "cycle") from None
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from skillgraph.model.flow import Flow, Link, Reference, Role, Step
-from skillgraph.read.flows.expression import summary
+from skillgraph.read.flows.expression import inspect, summary
 from skillgraph.read.flows.value import UniqueIds, Value
 from skillgraph.wording import count, one_line
 
@@ -126,7 +126,7 @@ def _control_links(node: Node, needs: dict[str, dict[str, None]]) -> Iterator[Li
             )
     if step.type == "for-each":
         for target in known(source["join"]):
-            # In a run the join waits for the children in place of their parent, or for nothing if it had none.
+            # In a run the join waits for the children, if there were any, in place of their parent.
             is_run = step.per_item is None
             if not (is_run and f"{step.id}__0" in needs[target]):
                 yield Link(
@@ -157,7 +157,11 @@ def _step(node: Value, step_id: str, as_run: bool) -> Step:
         timeout = node["template"]["timeout"].number or timeout
         per_item = tuple(filter(None, [_on_failure(node["template"])]))
     elif type_name == "pipeline" and node["pipeline_ref"].label:
-        reference = Reference("pipeline", node["pipeline_ref"].label, line=node["pipeline_ref"].line)
+        reads = dict.fromkeys(
+            read for _, each in node["outputs"].entries() for read in inspect(each.text).reads
+        )
+        ref = node["pipeline_ref"]
+        reference = Reference("pipeline", ref.label, line=ref.line, reads=tuple(reads))
     return Step(
         id=step_id,
         label=node["name"].label or one_line(step_id),

@@ -1,8 +1,10 @@
 """What a parsed file is, told by its content alone. The tests are tried in order."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
+from skillgraph.limits import FLOW_STEPS
 from skillgraph.read.flows.chatflow_types import TYPES, category_of
 from skillgraph.read.flows.value import Value
 
@@ -22,7 +24,7 @@ def unwrapped(file: Value) -> Iterator[Value]:
             yield value
             pending.append(value["data"])
         else:
-            pending.extend(reversed(list(value)))
+            pending.extend(reversed(_sample(value)))
 
 
 def chat_graph_of(export: Value) -> Value | None:
@@ -42,6 +44,11 @@ def agent_graph_of(export: Value) -> Value | None:
     return export if is_bare and export["agents"].is_list else None
 
 
+def _sample(items: Value) -> list[Value]:
+    """No more than a flow can have, so that a huge list of something else costs little."""
+    return list(islice(items, FLOW_STEPS))
+
+
 def _is_dify(file: Value) -> bool:
     return "app" in file and file["workflow"]["graph"].is_object
 
@@ -50,12 +57,12 @@ def _is_compiled(file: Value) -> bool:
     graph = file["graph"] if file["graph"].is_object else file
     return any(
         "id" in node and "key" not in node and node["data"]["category"].text in TYPES
-        for node in graph["nodes"]
+        for node in _sample(graph["nodes"])
     )
 
 
 def _is_source(file: Value) -> bool:
-    nodes = list(file["nodes"])
+    nodes = _sample(file["nodes"])
     if "entry" in file and file["nodes"].is_list:
         return not nodes or any(category_of(node) in TYPES for node in nodes)
     # Many editors save nodes with a start among them, so ask for more where there is no entry.
@@ -67,7 +74,7 @@ def _is_source(file: Value) -> bool:
 
 
 def _is_fragment(file: Value) -> bool:
-    nodes = list(file["nodes"])
+    nodes = _sample(file["nodes"])
     return any("key" in node for node in nodes) and _mostly_known(nodes)
 
 
@@ -77,7 +84,7 @@ def _mostly_known(nodes: list[Value]) -> bool:
 
 def _is_pipeline(file: Value) -> bool:
     return "agents" in file and (
-        "pipeline_name" in file or any("depends_on" in node for node in file["agents"])
+        "pipeline_name" in file or any("depends_on" in node for node in _sample(file["agents"]))
     )
 
 
@@ -92,7 +99,7 @@ _TESTS: dict[str, Callable[[Value], bool]] = {
     # Build tools have a `pipeline` object too, so it must look like one of these.
     "template": lambda file: "agents" in file["pipeline"] or "pipeline_name" in file["pipeline"],
     "pipeline": _is_pipeline,
-    "history": lambda file: any("pipeline_id" in item for item in file),
+    "history": lambda file: any("pipeline_id" in item for item in _sample(file)),
     "registry": lambda file: any("path" in entry for _, entry in file["pipelines"].entries()),
     # Too weak a sign alone: it counts only with fragments beside it.
     "chatflow_integration": lambda file: "entry" in file and "nodes" not in file,

@@ -1,0 +1,49 @@
+"""The kit and the skill that a flow belongs to."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from skillgraph.analysis.resolve import Resolver
+from skillgraph.model.catalog import Catalog, Skill
+from skillgraph.model.flow import Flow, Reference
+from skillgraph.model.mention import Form, Mention
+
+
+class Owners:
+    """Who holds each path of a catalog."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        own = [each for each in (*catalog.skills, *catalog.unlisted) if isinstance(each, Skill)]
+        # An inherited skill shares its folder with the one in the kit that it comes from, which wins.
+        self._skills = {
+            each.folder: each for each in sorted(own[::-1], key=lambda each: not each.inherited_from)
+        }
+        self._kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
+
+    def skills(self) -> Iterable[Skill]:
+        """One skill for each SKILL.md that is a node in some kit."""
+        listed = {skill.folder for skill in self._catalog.skills}
+        return (skill for folder, skill in self._skills.items() if folder in listed)
+
+    def of(self, path: str) -> tuple[str | None, str | None]:
+        """The ids of the nearest kit and skill whose folders hold a path."""
+        while True:
+            if skill := self._skills.get(path):
+                return skill.kit_id, skill.id
+            if path in self._kits or not path:
+                return self._kits.get(path), None
+            path = path.rpartition("/")[0]
+
+
+def with_required_skills(flow: Flow, resolver: Resolver, kit_id: str) -> Flow:
+    """A template with its `dependencies` resolved. One that is not here is installed from elsewhere."""
+
+    def resolved(skill: Reference) -> Reference:
+        prefix, _, name = skill.name.rpartition(":" if ":" in skill.name else "/")
+        form: Form = "name" if not prefix else "prefixed" if ":" in skill.name else "path"
+        mention = Mention(form, name, prefix or None, skill.name, skill.line or 1, skill.name)
+        target = resolver.resolve(mention, kit_id).target
+        return replace(skill, target=target.id if isinstance(target, Skill) else None)
+
+    return replace(flow, requires=tuple(map(resolved, flow.requires)))

@@ -1,0 +1,89 @@
+"""Flows at paths that a user named. What surrounds one is loaded only if it names something there."""
+
+import os
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillgraph.model.flow import Flow
+from skillgraph.model.mention import Mention, Resolution
+from skillgraph.read.flows.named import NoFlowError, flows_at
+from skillgraph.read.flows.source import refusal
+from skillgraph.read.text import UnreadableError
+
+if TYPE_CHECKING:
+    from skillgraph.analysis.flows.collect import Collector
+
+_NO_PHASES = "it has no run of three or more headings such as 'Phase 1' or 'Step 1', outside examples"
+
+
+class FlowFiles:
+    """Reads any number of paths, and each of their roots once."""
+
+    def __init__(self, root: str | os.PathLike[str] | None) -> None:
+        self._root = root
+        self._collectors: dict[Path, Collector] = {}
+        self._collector_for = cache(self._load)
+
+    def flows_at(self, path: Path) -> list[Flow]:
+        """Raises UnreadableError if there are none."""
+        if path.is_dir():
+            try:
+                return flows_at(path)
+            except NoFlowError:
+                skill = next(
+                    (path / name for name in ("SKILL.md", "skill.md") if (path / name).is_file()), None
+                )
+                if skill is None:
+                    raise
+                path = skill
+        if path.suffix.lower() in (".md", ".markdown"):
+            return self._phases(path)
+        return [self._resolved(flow, path) for flow in flows_at(path)]
+
+    def _resolved(self, flow: Flow, file: Path) -> Flow:
+        if not flow.requires and not any(step.reference for step in flow.steps):
+            return flow
+        collector, place = self._surroundings(file)
+        return collector.resolve_named(flow, place)
+
+    def _phases(self, file: Path) -> list[Flow]:
+        from skillgraph.read.document import as_text, read_document
+        from skillgraph.read.flows.phases import phase_flows, phases_are_off
+
+        path = file.as_posix()
+        try:
+            document, findings = read_document(file, path)
+        except UnreadableError as error:
+            raise UnreadableError(refusal(error)) from None
+
+        def resolve(mention: Mention) -> Resolution:
+            collector, place = surroundings()
+            return collector.resolve_at(mention, place)
+
+        surroundings = cache(lambda: self._surroundings(file))
+        name = as_text(document.fields.get("name")) or Path(os.path.abspath(file)).parent.name
+        flows = phase_flows(document, name, as_text(document.fields.get("description")), resolve)
+        if not flows:
+            reason = "its frontmatter turns phases off" if phases_are_off(document) else _NO_PHASES
+            raise NoFlowError(path, reason, "markdown")
+        return [replace(flow, findings=tuple(findings)) for flow in flows]
+
+    def _surroundings(self, file: Path) -> "tuple[Collector, str]":
+        """The root that a file's names refer to, and the file's path from it; its name, if it is outside."""
+        collector = self._collector_for(
+            Path(self._root) if self._root else Path(os.path.abspath(file)).parent
+        )
+        real = file.parent.resolve() / file.name
+        root = collector.catalog.root.resolve()
+        return collector, real.relative_to(root).as_posix() if real.is_relative_to(
+            root
+        ) else f"../{file.name}"
+
+    def _load(self, folder: Path) -> "Collector":
+        from skillgraph.analysis.flows.collect import Collector
+        from skillgraph.api.catalog import catalog_for_file
+
+        catalog = catalog_for_file(folder, self._root)
+        return self._collectors.setdefault(catalog.root, Collector(catalog))

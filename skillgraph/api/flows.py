@@ -1,0 +1,149 @@
+"""Reading, finding, checking, planning and drawing flows. Renderers are imported only when they are used."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillgraph.analysis.flows.focus import focus
+from skillgraph.analysis.flows.impact import impact
+from skillgraph.analysis.flows.plan import plan
+from skillgraph.api.flow_files import FlowFiles
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Catalog, Skill
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.flow import Flow, FoundFlows
+from skillgraph.model.plan import Impact, Plan
+from skillgraph.read.flows.named import NoFlowError
+from skillgraph.read.text import UnreadableError
+from skillgraph.wording import count
+
+if TYPE_CHECKING:
+    from skillgraph.model.run import Run
+    from skillgraph.render.picture.formats import Drawing
+
+PathLike = str | os.PathLike[str]
+FORMATS = ("mermaid", "dot", "svg", "json")
+
+
+def read_flows(path: PathLike, *, root: PathLike | None = None) -> tuple[Flow, ...]:
+    """The flows in a file, a folder of fragments or a skill. Most hold one.
+
+    What a flow names is looked for under `root`, else in the nearest kit above it, else in its folder.
+    Raises SkillgraphError if there is no flow; a faulty one is given, with its `findings`.
+    """
+    return tuple(
+        subject if isinstance(subject, Flow) else subject.flow for subject in read_subjects(path, root)
+    )
+
+
+def read_flow(path: PathLike, *, root: PathLike | None = None, part: int = 1) -> Flow:
+    """The flow at a path; of several, number `part`, counting from 1. See `read_flows`."""
+    flows = read_flows(path, root=root)
+    return flows[part_index(path, len(flows), part)]
+
+
+def read_subjects(path: PathLike, root: PathLike | None) -> "Sequence[Flow | Run]":
+    """What `skills diagram` draws: the flows at a path, or the run."""
+    try:
+        return FlowFiles(root).flows_at(Path(path))
+    except NoFlowError as error:
+        if error.kind != "state":
+            raise SkillgraphError(str(error.finding), "not_a_flow") from None
+    except UnreadableError as error:
+        raise SkillgraphError(str(error.finding), "unreadable") from None
+    from skillgraph.api.runs import read_run
+
+    return [read_run(path)]
+
+
+def part_index(path: PathLike, parts: int, part: int) -> int:
+    """Where number `part` is among the flows at a path. Raises SkillgraphError if there is no such part."""
+    if not 1 <= part <= parts:
+        message = f"{Path(path).as_posix()} has no part {part}: it holds {count(parts, 'flow')}."
+        raise SkillgraphError(message, "unknown_part")
+    return part - 1
+
+
+def find_flows(catalog: Catalog, *, phases: bool = True) -> FoundFlows:
+    """Every flow under a root, by path. Without `phases`, skills are not searched for theirs."""
+    from skillgraph.analysis.flows.collect import collector_of
+
+    return collector_of(catalog).everything(phases=phases)
+
+
+def skill_flows(catalog: Catalog, skill: Skill) -> tuple[Flow, ...]:
+    """The procedures that one skill's own text describes as phases."""
+    from skillgraph.analysis.flows.collect import collector_of
+
+    return tuple(collector_of(catalog).phases_of(skill))
+
+
+def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None = None) -> tuple[Finding, ...]:
+    """Every fault of these flows. A file that cannot be read, or that is no flow, is an error among them."""
+    files = FlowFiles(root)
+    findings: list[Finding] = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        try:
+            findings += (finding for flow in files.flows_at(Path(path)) for finding in flow.findings)
+        except NoFlowError as error:
+            findings += _faults_of_other(Path(path), error)
+        except UnreadableError as error:
+            findings.append(error.finding)
+    return in_order(findings)
+
+
+def plan_flow(flow: Flow) -> Plan:
+    """The stages that can run together, and the critical path. Raises SkillgraphError on a cycle."""
+    return plan(flow)
+
+
+def flow_impact(flow: Flow, step: str) -> Impact:
+    """All that depends on a step, given by id or label. Raises SkillgraphError if there is no such step."""
+    return impact(flow, step)
+
+
+def render_flow(flow: Flow, *, format: str = "mermaid", focus: str | None = None, depth: int = 1) -> str:
+    """A flow as `mermaid`, `dot`, `svg` or `json`; with `focus`, only `depth` links around a step."""
+    return draw_flow(flow, format, focus, depth).text
+
+
+def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, depth: int = 1) -> "Drawing":
+    """What `render_flow` gives, with notes on anything that the format could not hold."""
+    from skillgraph.render.picture.formats import Drawing, draw
+
+    if format not in FORMATS:
+        raise SkillgraphError(
+            f"Unknown format '{format}'. The formats are {', '.join(FORMATS)}.", "unknown_format"
+        )
+    flow = subject if isinstance(subject, Flow) else replace(subject.flow, findings=subject.findings)
+    if around is not None:
+        flow = focus(flow, around, max(depth, 0))
+    if format == "json":
+        from skillgraph.render.json.flow import flow_json
+
+        outcomes = (
+            None if isinstance(subject, Flow) else {step.id: str(step.outcome) for step in subject.steps}
+        )
+        return Drawing(flow_json(flow, outcomes))
+    if isinstance(subject, Flow):
+        from skillgraph.render.flow_picture import flow_picture
+
+        return draw(flow_picture(flow), format)
+    from skillgraph.render.run_picture import run_picture
+
+    return draw(run_picture(subject, flow), format)
+
+
+def _faults_of_other(file: Path, error: NoFlowError) -> Iterable[Finding]:
+    """Files that are kept beside flows are no fault in themselves, as a hook may pass any that changed."""
+    if error.kind == "state":
+        from skillgraph.read.runs.fields import JsonFile
+        from skillgraph.read.runs.reader import RunReader
+
+        try:
+            return RunReader().run_in(JsonFile(file, file.as_posix())).findings
+        except UnreadableError as unreadable:
+            return [replace(unreadable.finding, severity="error")]
+    return [] if error.kind in ("history", "registry", "markdown") else [error.finding]

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+from skillgraph.cli.flow_input import part_option, path_argument, read_subject
+from skillgraph.cli.invocation import Invocation, command
+
+
+@command("mermaid", "dot", "svg", "json")
+@path_argument
+@click.option("--focus", metavar="STEP", help="Draw only what is near this step, given by id or label.")
+@click.option(
+    "--depth", type=click.IntRange(min=0), metavar="N", help="How many links --focus goes. Default: 1."
+)
+@part_option
+def diagram(
+    invocation: Invocation, path: Path, focus: str | None, depth: int | None, part: int | None
+) -> None:
+    """Draw a pipeline, chatflow, phased skill or saved run.
+
+    PATH is a Multi-Agent Pro pipeline or run state, a CHAT_FLOW or its folder of fragments, a MULTI_AGENT or
+    Dify export, or a SKILL.md. A faulty flow is drawn as far as it goes, with its findings on stderr.
+
+    \b
+    Examples:
+      skills diagram pipelines/release.json
+      skills diagram support.yml -o support.svg
+      skills diagram skills/ship/SKILL.md -o ship.md
+      skills diagram pipelines/release.json --focus test --depth 2
+    """
+    if depth is not None and focus is None:
+        raise click.UsageError("--depth needs --focus.")
+    from skillgraph.api.flows import draw_flow
+
+    subject = read_subject(invocation, path, part)
+    drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)
+    for note in drawing.notes:
+        invocation.hint(note)
+    invocation.emit(drawing.text)

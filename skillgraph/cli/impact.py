@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from skillgraph.cli.flow_input import part_option, path_argument, read_one_flow
+from skillgraph.cli.invocation import Invocation, command
+
+
+@command("text", "json")
+@path_argument
+@click.argument("step")
+@part_option
+def impact(invocation: Invocation, path: Path, step: str, part: int | None) -> None:
+    """List all that depends on one step of a flow.
+
+    PATH is any flow that `skills diagram` reads. STEP is an id or a label.
+
+    \b
+    Example:
+      skills impact pipelines/release.json test
+    """
+    from skillgraph.api.flows import flow_impact
+    from skillgraph.render.flow_text import impact_text
+    from skillgraph.render.json.impact import impact_json
+
+    found = flow_impact(read_one_flow(invocation, path, part), step)
+    invocation.emit(
+        impact_json(found) if invocation.format == "json" else impact_text(found, colour=invocation.colour)
+    )
