@@ -17,7 +17,7 @@ from skillgraph.model.flow import FORMAT_NAMES, Flow, FoundFlows
 from skillgraph.model.run import Run
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.reader import RunReader
-from skillgraph.read.runs.records import RunFiles
+from skillgraph.read.runs.records import RunFiles, named_like_runs
 from skillgraph.read.runs.state import is_state
 from skillgraph.read.text import UnreadableError
 from skillgraph.wording import listing
@@ -69,8 +69,11 @@ def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns
 
         flows = find_flows(catalog)
     files = RunFiles(within={*catalog.files, *flows.states})
-    for path in (*flows.states, *flows.histories):
+    known = (*flows.states, *flows.histories)
+    for path in known:
         files.add_file(catalog.root / path, path)
+    for path in named_like_runs(catalog.files, beside=known):
+        files.add_file(catalog.root / path, path, expected=False)
     files.add_snapshots(catalog.root)
     pipelines = PipelineFinder(flows.flows)
     runs = [replace(run, pipeline_path=pipelines.path_for(run.name, run.path)) for run in files.runs]

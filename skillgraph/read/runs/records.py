@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from skillgraph.model.comparison import RunRecord
@@ -16,6 +16,8 @@ from skillgraph.read.runs.reader import RunReader
 from skillgraph.read.runs.state import is_state
 from skillgraph.read.runs.traces import SNAPSHOTS, snapshot_ids, snapshot_record
 from skillgraph.read.text import UnreadableError
+
+_RUN_NAME = re.compile(r"(?<![a-z])(state|history|run)(?![a-z]).*(?<=\.json)$", re.IGNORECASE)
 
 
 class RunFiles:
@@ -48,7 +50,7 @@ class RunFiles:
                 message = "Neither a run state, which has 'pipeline_id' and 'nodes', nor a history of runs."
                 self.findings.append(rules.NOT_A_RUN.at(path, None, message))
         except UnreadableError as error:
-            if expected or re.search("state|history|run", file.name, re.IGNORECASE) or _mentions_run(file):
+            if expected or _RUN_NAME.search(file.name) or _mentions_run(file):
                 self.findings.append(error.finding)
 
     def add_folder(self, folder: Path, path: str) -> None:
@@ -72,6 +74,15 @@ class RunFiles:
         for path, run_id in sorted(wanted):
             if run_id not in has_state and (record := snapshot_record(base / path, path, run_id)):
                 self.records.append(record)
+
+
+def named_like_runs(paths: Iterable[str], *, beside: Iterable[str]) -> Iterator[str]:
+    """Files kept with runs and named like them, which is the only sign left on an emptied one."""
+    folders = {path.rpartition("/")[0] for path in beside}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        if folder in folders and _RUN_NAME.search(name):
+            yield path
 
 
 def _mentions_run(file: Path) -> bool:
