@@ -120,7 +120,7 @@ def overview(chart: Chart, scale: Scale) -> str:
         elif row.mark:
             tone = "accent" if row.critical else row.look.tone
             ends = f'x1="{scale.x(row.start)}" x2="{scale.x(row.end)}" y1="{y}" y2="{y}"'
-            drawn.append(f'<line class="thread {tone}" {ends}/>')
+            drawn.append(f'<g class="{tone}"><line class="thread" {ends}/></g>')
     return "".join(drawn)
 
 
