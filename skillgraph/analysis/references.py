@@ -1,6 +1,6 @@
 """Each mention with what it names. Edges, findings and the site's links all start here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from skillgraph.analysis.resolve import Resolver, fold
@@ -9,7 +9,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.mention import Mention, Resolution
 from skillgraph.model.rules import references as rules
-from skillgraph.read.mentions import scan
+from skillgraph.read.mentions import scan, scan_bundled
 from skillgraph.wording import listing, nearest
 
 # Finding a near name costs time for every known name, so a root full of faults gets only so many.
@@ -31,36 +31,55 @@ class References:
         self._workflow = catalog.config.workflow
         self._passes = {"heuristic": heuristic, "delegations": delegations}
         self._suggestions: dict[tuple[str, str], str | None] = {}
+        self._root = catalog.root
         # An inherited document is scanned once, and resolved in each kit.
-        self._shared = {
-            each.source_path for each in (*catalog.skills, *catalog.agents) if each.inherited_from
-        }
         self._scanned: dict[str, list[Mention]] = {}
         self._resolved: dict[tuple[str, str], list[Resolved]] = {}
 
     def of(self, member: Member) -> list[Resolved]:
         """The references in a member's own file, without what turned out to be ordinary words."""
-        key = (member.kit_id, member.source_path)
+        return self.of_file(member.source_path, member)
+
+    def of_file(self, path: str, owner: Member) -> list[Resolved]:
+        """The same for any file of `owner`: its own, or a Markdown file that is bundled with it."""
+        key = (owner.kit_id, path)
         if key not in self._resolved:
-            self._resolved[key] = list(self._resolve(member))
+            if path not in self._scanned:
+                self._scanned[path] = list(self._scan(path, owner))
+            resolve = self.resolver.resolve
+            self._resolved[key] = [
+                Resolved(mention, resolution)
+                for mention in self._scanned[path]
+                if (resolution := resolve(mention, owner.kit_id)).status != "prose"
+            ]
         return self._resolved[key]
 
-    def _resolve(self, member: Member) -> Iterator[Resolved]:
-        mentions = self._scanned.get(member.source_path)
-        if mentions is None:
-            mentions = list(scan(member.document, self._workflow, markdown=None, **self._passes))
-            if member.source_path in self._shared:
-                self._scanned[member.source_path] = mentions
-        for mention in mentions:
-            resolution = self.resolver.resolve(mention, member.kit_id)
-            if resolution.status != "prose":
-                yield Resolved(mention, resolution)
+    def scanned(self, path: str) -> list[Mention] | None:
+        """All that looks like a reference in a file, ordinary words included, if it has been scanned."""
+        return self._scanned.get(path)
 
-    def lost_edge(self, member: Member, mention: Mention, resolution: Resolution) -> Finding | None:
-        """Why a workflow statement, or a mention that fits several skills, gives no edge."""
-        path, line, written = member.source_path, mention.line, mention.written
+    def add_scan(self, path: str, mentions: list[Mention]) -> None:
+        """Take a file's mentions from a scan that was made elsewhere."""
+        self._scanned[path] = mentions
+
+    def _scan(self, path: str, owner: Member) -> Iterable[Mention]:
+        if path == owner.source_path:
+            return scan(owner.document, self._workflow, markdown=None, **self._passes)
+        from skillgraph.read.texts import read_bundled
+
+        markdown, _ = read_bundled(self._root, path)
+        return scan_bundled(markdown, path) if markdown else ()
+
+    def lost_edge(
+        self, member: Member, mention: Mention, resolution: Resolution, path: str | None = None
+    ) -> Finding | None:
+        """Why a workflow statement, or a mention that fits several skills, gives no edge.
+
+        `path` is the file that holds the mention, if that is not the member's own.
+        """
+        path, line, written = path or member.source_path, mention.line, mention.written
         if resolution.status == "ambiguous":
-            if any(match.source_path == path for match in resolution.matches):
+            if any(match.source_path == member.source_path for match in resolution.matches):
                 return None
             ids = [match.id for match in resolution.matches]
             advice = (
@@ -71,12 +90,20 @@ class References:
             return None
         if resolution.status == "outside":
             message = f"'{written}' is outside the root: no kit here uses '{mention.qualifier}'."
-            advice = f'If that is meant, add "{mention.qualifier}" to `external` in skillgraph.toml.'
+            advice = f'add "{mention.qualifier}" to `external` in skillgraph.toml.'
+            if self.resolver.without_prefix(mention, member.kit_id):
+                advice = f"Did you mean '{self.with_own_prefix(mention, member.kit_id)}'? If not, {advice}"
+            else:
+                advice = f"If that is meant, {advice}"
             return rules.OUTSIDE_WORKFLOW.at(path, line, message, advice)
         # An inherited file can be right in one kit and wrong in another.
         where = f" in the kit '{member.kit_id}'" if member.inherited_from else ""
         message = f"The workflow statement names '{written}', but there is no such skill{where}."
         return rules.UNRESOLVED_WORKFLOW.at(path, line, message, self.suggestion(mention, member.kit_id))
+
+    def with_own_prefix(self, mention: Mention, kit_id: str) -> str:
+        """A prefixed reference as it would be written with this kit's prefix."""
+        return mention.written.replace(mention.qualifier or "", self.resolver.prefix_of(kit_id), 1)
 
     def suggestion(self, mention: Mention, kit_id: str) -> str | None:
         """The nearest name, spelt the way the author spelt the reference."""

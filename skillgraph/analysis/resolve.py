@@ -71,16 +71,25 @@ class Resolver:
         """Whether a kit puts this word before its skills' names."""
         return fold(word) in self._kits[kit_id].prefixes
 
+    def prefix_of(self, kit_id: str) -> str:
+        """What stands before the colon in a reference to one of a kit's skills."""
+        return next(iter(self._kits[kit_id].prefixes), kit_id)
+
+    def without_prefix(self, mention: Mention, kit_id: str) -> Member | None:
+        """What a mention would name in its own kit if its prefix were that kit's."""
+        ways = _AS_AGENT if mention.relation == "delegates_to" else _AS_ANYTHING
+        return _verdict(self._in_kit([fold(mention.name)], kit_id, ways)).target
+
+    def is_external(self, mention: Mention) -> bool:
+        """Whether the config says that a mention's name or prefix is outside the root."""
+        spellings = (fold(mention.written).lstrip("/$"), fold(mention.name), fold(mention.qualifier or ""))
+        return any(fnmatchcase(spelling, pattern) for pattern in self._external for spelling in spellings)
+
     def _answer(self, mention: Mention, kit_id: str, ways: Sequence[str]) -> Resolution:
         if mention.comment_on and self._find([fold(mention.comment_on)], kit_id, ways).matches:
             return _PROSE
         answer = self._look_up(mention, kit_id, ways)
-        if answer.status in ("missing", "outside"):
-            written = fold(mention.written).lstrip("/$")
-            spellings = (written, fold(mention.name), fold(mention.qualifier or ""))
-            if any(fnmatchcase(spelling, pattern) for pattern in self._external for spelling in spellings):
-                return _PROSE
-        return answer
+        return _PROSE if answer.status in ("missing", "outside") and self.is_external(mention) else answer
 
     def _look_up(self, mention: Mention, kit_id: str, ways: Sequence[str]) -> Resolution:
         name, qualifier = fold(mention.name), fold(mention.qualifier or "")

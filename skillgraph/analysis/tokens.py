@@ -1,5 +1,8 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
+from skillgraph.model.catalog import Member
+from skillgraph.model.tokens import Tokens
+
 _ASCII_PER_TOKEN = 4
 
 
@@ -16,3 +19,8 @@ def estimate_tokens(text: str) -> int:
 def listing_tokens(name: str, description: str | None) -> int:
     """What a skill costs in every conversation, used or not: its name and description."""
     return estimate_tokens(f"{name}: {description or ''}")
+
+
+def tokens_of(member: Member) -> Tokens:
+    """The estimate for a skill's or agent's listing and for its body."""
+    return Tokens(listing_tokens(member.name, member.description), estimate_tokens(member.document.body))

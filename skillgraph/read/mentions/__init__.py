@@ -22,11 +22,18 @@ def scan(
     markdown = markdown or Markdown.of(document)
     yield from field_mentions(document, markdown)
     yield from workflow_statements(markdown, document.path, workflow)
+    yield from scan_bundled(markdown, document.path, heuristic=heuristic, delegations=delegations)
+
+
+def scan_bundled(
+    markdown: Markdown, path: str, *, heuristic: bool = True, delegations: bool = True
+) -> Iterator[Mention]:
+    """The references that any text can hold. A skill's reference file has no fields and no workflow."""
     if heuristic:
         from skillgraph.read.mentions.text import text_mentions
 
-        yield from related_lists(markdown, document.path)
-        yield from text_mentions(markdown, document.path)
+        yield from related_lists(markdown, path)
+        yield from text_mentions(markdown, path)
     if delegations:
         from skillgraph.read.mentions.delegations import delegation_mentions
 

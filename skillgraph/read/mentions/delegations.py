@@ -38,6 +38,13 @@ def delegation_mentions(markdown: Markdown) -> Iterator[Mention]:
                 markdown.quote(start, end),
                 "delegates_to",
                 "derived",
-                certain=form == "call",
+                certain=form == "call" and not _starts_prose(match),
                 example=markdown.in_fence(start),
             )
+
+
+def _starts_prose(match: re.Match[str]) -> bool:
+    """As in "`subagent_type`: the role to use", where an unquoted word is followed by another."""
+    start, end = match.span("written")
+    is_bare_word = match.string[start - 1] not in "`\"'" and match["written"].isalpha()
+    return is_bare_word and re.match(r" [a-z]", match.string[end : end + 2]) is not None

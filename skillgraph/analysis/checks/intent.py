@@ -1,0 +1,133 @@
+"""What an author means by a reference that leads nowhere. These words keep the checks quiet."""
+
+import re
+from typing import NamedTuple
+
+from skillgraph.analysis.survey import Source, Survey
+from skillgraph.model.catalog import Skill
+from skillgraph.read.kits.paths import last_part, relative_to
+
+_PLACEHOLDER = re.compile(
+    r"""[{}<>\[\]*$%|…]|\.\.\.|(?:^|/)path/to/|X{3}|N{3}|YYYY|[-_]N(?![A-Za-z])|(?<![a-z])xxx
+    |(?:^|/)(?:my|your|some|another)[-_]
+    |(?:^|/)(?:foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder
+      |(?:skill|file|agent|command|plugin|section|script|topic|other|new|example)[-_]?(?:name|skill|agent|id)
+    )(?:$|[./])""",
+    re.VERBOSE,
+)
+_TEMPLATE = re.compile(
+    r"(?:^|/)(?:templates?|assets|examples?|samples?|fixtures|tests|evals)/|(?:^|[/._-])template\.\w+$", re.I
+)
+_HISTORY = re.compile(r"change-?log|changes|history|release[-_]?notes|creation-log", re.I)
+
+_CREATES = re.compile(
+    r"""\b(?:creat|writ|sav|generat|produc|stor|mov|renam)(?:e|es|ed|ing|ten)\b
+    |\b(?:outputs?|add|adds|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log)\b
+    |\bcopy\b.*\b(?:to|into|as)\b|创建|生成|保存|写入|输出|新建""",
+    re.I | re.VERBOSE,
+)
+_READS = re.compile(
+    r"""\b(?:see|read|refer|load|consult|run|us(?:e|ing)|follow(?:ing)?(?!:)|from|with|via|per|check|open|by
+    |described|documented|defined|listed|found|detailed|shown|explained|according|templates?|based)\b
+    |参考|参见|详见|阅读|读取|运行|使用""",
+    re.I | re.VERBOSE,
+)
+_MADE_LATER = re.compile(
+    r"""^\W*(?:(?:file|folder|directory)\ )?(?:(?:is|are|will\ be|gets?|to\ be)\ (?:\w+\ )?)?
+    (?:auto-?)?(?:created|generated|written|produced)\b(?!\ \w+\ (?:for|of)\b)|\bcreat(?:e|ing)\ it\b""",
+    re.I | re.VERBOSE,
+)
+_OPTIONAL = re.compile(
+    r"""\b(?:if|when|where)\b[^.;]{0,80}?\b(?:installed|available|present|exists?|enabled)\b
+    |\bif\ (?:you\ have|there\ is|the\ (?:user|project|repo\w*)\ has)\b
+    |\b(?:coming\ soon|not\ yet|to\ be\ added|third-party)\b
+    |\b(?:no\ longer|formerly|(?:was|been)\ (?:renamed|removed))\b
+    |\((?:optional|planned|todo|external|deprecated)\b|如果.{0,30}(?:安装|存在)""",
+    re.I | re.VERBOSE,
+)
+_EXAMPLE = re.compile(
+    r"""(?:\be\.g\.|\bfor\ (?:example|instance)\b|\bsuch\ as\b|\blike\b|例如|比如)
+    (?:(?![)）]|\bsee\b).){0,100}$
+    |^\W*(?:good|bad|wrong|avoid|example)\W*:|[❌✗]""",
+    re.I | re.VERBOSE,
+)
+_BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|(?:[-*+]|\d+[.)]|#+)[ \t]|\|)")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)[.!?]\s|[。！？]")
+_LIST_LINE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]|\|)")
+_REACH = 400
+
+
+class Sentence(NamedTuple):
+    """The words on each side of a reference, and the line that leads into its list or table, if any."""
+
+    before: str = ""
+    after: str = ""
+    lead_in: str = ""
+    is_indented_code: bool = False
+    in_frontmatter: bool = False
+
+    @property
+    def is_example(self) -> bool:
+        return bool(_EXAMPLE.search(self.before))
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether the author says that it may not be there."""
+        return bool(_OPTIONAL.search(f"{self.before} {self.after}") or _OPTIONAL.search(self.lead_in))
+
+    def creates(self, *, within: int = _REACH) -> bool:
+        """Whether the file is to be made. The last verb decides: "to create one, see X" reads X."""
+        words = self.before if re.search(r"\w\w", self.before) else self.lead_in
+        verbs = list(_CREATES.finditer(words))
+        if verbs and len(words) - verbs[-1].end() <= within and not _READS.search(words, verbs[-1].end()):
+            return True
+        return bool(_MADE_LATER.search(self.after))
+
+
+def sentence_at(survey: Survey, path: str, offset: int, length: int = 0) -> Sentence:
+    """The sentence around a span of a file."""
+    markdown = survey.texts.markdown(path)
+    if markdown is None:
+        return Sentence()
+    text, end = markdown.text, offset + length
+    above = "\n\n" * (offset < _REACH) + text[max(0, offset - _REACH) : offset]
+    before = _SENTENCE_END.split(_BLOCK_START.split(above)[-1])[-1]
+    after = _SENTENCE_END.split(_BLOCK_START.split(text[end : end + _REACH], 1)[0], 1)[0]
+    *earlier, own = text[max(0, offset - 4 * _REACH) : offset].split("\n")
+    outer = next((line for line in reversed(earlier) if line.strip() and line[0] not in " \t"), "")
+    is_code = own.startswith(("    ", "\t")) and not _LIST_LINE.match(outer) and _follows_blank(earlier)
+    lead_in = ""
+    if _LIST_LINE.match(own):
+        lead_in = next((line for line in reversed(earlier) if line.strip() and not _in_list(line)), "")
+    # Other paths in the sentence are no words of it: `scripts/generate.py` creates nothing.
+    before, after = (" ".join(re.sub(r"\S*\w[/.]\w\w\S*", "_", side).split()) for side in (before, after))
+    in_frontmatter = offset < markdown.body_start
+    return Sentence(before, after, lead_in[-_REACH:], is_code and not in_frontmatter, in_frontmatter)
+
+
+def is_placeholder(written: str) -> bool:
+    """Whether a name or path stands for any, as `references/<topic>.md` and `kit:skill-name` do."""
+    return _PLACEHOLDER.search(written) is not None
+
+
+def is_template(source: Source) -> bool:
+    """Whether a bundled file is meant to be copied, so that its references hold somewhere else."""
+    skill = source.owners[0]
+    if not source.is_bundled or not isinstance(skill, Skill):
+        return False
+    return _TEMPLATE.search(relative_to(source.path, skill.folder)) is not None
+
+
+def is_history(source: Source) -> bool:
+    """Whether a bundled file tells of the past, when other names were right."""
+    return source.is_bundled and _HISTORY.match(last_part(source.path)) is not None
+
+
+def _in_list(line: str) -> bool:
+    return line[0] in " \t" or _LIST_LINE.match(line) is not None
+
+
+def _follows_blank(lines: list[str]) -> bool:
+    """Whether the indented lines at the end start after a blank one, and so continue no paragraph."""
+    last = next((line for line in reversed(lines) if not line.startswith(("    ", "\t"))), "")
+    return not last.strip()

@@ -1,0 +1,182 @@
+"""References by name that lead to no skill, agent or command."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skillgraph.analysis.checks import built_ins
+from skillgraph.analysis.checks.intent import Sentence, is_history, is_placeholder, is_template, sentence_at
+from skillgraph.analysis.references import Resolved
+from skillgraph.analysis.resolve import fold
+from skillgraph.analysis.survey import Source, Survey
+from skillgraph.model.catalog import Member, Skill
+from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.graph import WORKFLOW_KINDS
+from skillgraph.model.mention import Mention
+from skillgraph.model.rules import references as rules
+
+_RUNS = re.compile(
+    r"""(?:\b(?:(?:re-?)?run(?:s|ning)?|invok(?:e|es|ing)|execut(?:e|es|ing)|us(?:e|ing)|typ(?:e|ing)|try|call
+    |launch|trigger|(?:start|begin|continue|finish|follow\ up)\ with|hand\ (?:off|over)\ to|command|skill)
+    |运行|执行|使用|调用)(?:\ (?:the|a|it\ with))?\W*(?:/[\w:-]+\W*(?:(?:and|or|then)\W+)*)*$""",
+    re.I | re.VERBOSE,
+)
+_CALLED_COMMAND = re.compile(r"[^`]*`\W*(?:(?:slash )?command|skill)\b|[^`]*`\s*(?:命令|技能)", re.I)
+_ROUTE = re.compile(
+    r"""\b(?:GET|POST|PUT|PATCH|DELETE|HTTPS?|(?i:endpoints?|routes?|urls?|uris?|curl|webhooks?|prefix|mount\w*
+    |probes?|redirects?|bot|slack|discord|telegram|comment))\b|接口|路由""",
+    re.VERBOSE,
+)
+_CALLED_PLACE = re.compile(r"[^`]*`\W*(?:api|page|path|director(?:y|ies)|folder|volume|flag|switch)\b", re.I)
+_SYSTEM_FOLDERS = frozenset(
+    {"api", "app", "bin", "data", "dev", "etc", "health", "healthz", "home", "metrics", "mnt", "opt", "proc"}
+    | {"root", "run", "srv", "sys", "tmp", "usr", "var", "workspace"}
+)
+_ANY_NAME = frozenset({"skill", "command", "agent", "cmd", "slash", "slash-command", "type", "subagent"})
+_OF_ANOTHER_PLUGIN = re.compile(r"^\W*(?:skill\W+)?(?:from|in|of) (?:the )?\W*(?!this\b)([\w-]+)\W* plugin\b")
+_STARTS_ITEM = re.compile(r"(?:^|[:：,，|]|\band|\bor)[\s*_`]*$")
+_SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+
+
+def broken_names(survey: Survey) -> Iterator[Finding]:
+    judge = _Judge(survey)
+    for source in survey.sources:
+        if is_history(source):
+            continue
+        # A file in several kits is resolved in each, and has each fault once.
+        failures: dict[Mention, list[tuple[Member, Resolved]]] = {}
+        for owner, references in survey.names_in(source):
+            for each in references:
+                if each.resolution.status != "found" and not each.mention.example:
+                    failures.setdefault(each.mention, []).append((owner, each))
+        # The scanner can meet one reference in two ways, and gives the stronger first.
+        reported: set[tuple[int, str]] = set()
+        for mention, views in failures.items():
+            owner, resolved = views[0]
+            if len({member.kit_id for member, _ in views}) == len(source.owners):
+                owner = replace(owner, inherited_from=None)
+            key = (mention.line, mention.name)
+            if key not in reported and (finding := judge.finding(source, owner, resolved)):
+                reported.add(key)
+                yield finding
+
+
+class _Judge:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._references = survey.references
+        catalog = survey.catalog
+        internal = {kit.id for kit in catalog.kits if kit.internal}
+        self._kit_ids = {fold(kit.id) for kit in catalog.kits}
+        left_out = [each for each in catalog.unlisted if each.kit_id not in internal]
+        self._left_out_paths = {each.source_path for each in left_out}
+        self._left_out = {
+            fold(name): each
+            for each in left_out
+            for name in (
+                (each.name, each.slug, each.folder_name) if isinstance(each, Skill) else (each.name,)
+            )
+        }
+        # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
+        self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
+        self._mere_folders -= {prefix for kit in catalog.kits for prefix in kit.prefixes}
+        if self._mere_folders:
+            self._mere_folders -= {
+                fold(mention.qualifier or "")
+                for skill in catalog.skills
+                for mention, resolution in self._references.of(skill)
+                if mention.form == "prefixed" and resolution.status == "found"
+            }
+
+    def finding(self, source: Source, owner: Member, resolved: Resolved) -> Finding | None:
+        mention, resolution = resolved
+        left_out = self._left_out.get(fold(mention.name))
+        if left_out and owner.source_path in self._left_out_paths:
+            return None
+        if mention.relation in WORKFLOW_KINDS or resolution.status == "ambiguous":
+            # A passing mention that fits several skills is no fault: any of them will do for a reader.
+            if mention.confidence == "heuristic" or source.is_bundled or _is_built_in_command(resolved):
+                return None
+            return self._references.lost_edge(owner, mention, resolution)
+        # Links have a check of their own, which knows about files.
+        if resolution.status != "missing" or mention.form == "link":
+            return None
+        rule = self._rule(source, owner, mention)
+        if rule is None:
+            return None
+        what = "agent" if mention.relation == "delegates_to" else "skill"
+        what += " or command" if mention.form == "slash" else ""
+        where = f" in the kit '{owner.kit_id}'" if owner.inherited_from else ""
+        if left_out:
+            advice = f"It is at {left_out.source_path}, but its kit's manifest leaves it out."
+        else:
+            advice = self._references.suggestion(mention, owner.kit_id) or (
+                "If it is installed from elsewhere, add it to `external` in skillgraph.toml."
+            )
+        return rule.at(source.path, mention.line, f"'{mention.written}' names no {what}{where}.", advice)
+
+    def _rule(self, source: Source, owner: Member, mention: Mention) -> Rule | None:
+        name = fold(mention.name)
+        if not mention.qualifier and mention.relation == "delegates_to" and name in built_ins.AGENTS:
+            return None
+        if mention.confidence == "explicit":
+            return rules.MISSING_AGENT if mention.relation == "delegates_to" else rules.MISSING_SKILL
+        if is_placeholder(mention.name) or is_placeholder(name) or name in _ANY_NAME:
+            return None
+        sentence = self._sentence(source, mention)
+        if sentence.is_indented_code:
+            return None
+        rule = self._rule_of_form(owner, mention, sentence)
+        if rule and (sentence.is_optional or sentence.is_example or is_template(source)):
+            return rules.UNSURE
+        return rule
+
+    def _rule_of_form(self, owner: Member, mention: Mention, sentence: Sentence) -> Rule | None:
+        name = fold(mention.name)
+        if mention.relation == "delegates_to":
+            return rules.MISSING_DELEGATE
+        if mention.form == "prefixed":
+            # In `kit:plan:fast`, the last word can be an argument.
+            head = mention._replace(name=mention.name.partition(":")[0])
+            if self._references.resolver.resolve(head, owner.kit_id).matches:
+                return None
+            is_marked = mention.written[0] in "/$" or _RUNS.search(sentence.before)
+            return (
+                rules.MISSING_SKILL
+                if is_marked or fold(mention.qualifier or "") not in self._mere_folders
+                else None
+            )
+        plugin = _OF_ANOTHER_PLUGIN.search(sentence.after)
+        if (plugin and fold(plugin[1]) not in self._kit_ids) or sentence.before.rstrip("`* ").endswith(
+            "plugin's"
+        ):
+            return None
+        if mention.form == "slash":
+            return rules.MISSING_COMMAND if _is_run_as_command(name, sentence) else None
+        if mention.form in ("call", "prose"):
+            return None if name in built_ins.SKILLS else rules.MISSING_SKILL
+        # Under Related Skills, a code span amid prose can be anything, such as a verdict or a plugin.
+        is_item = _STARTS_ITEM.search(sentence.before) or sentence.in_frontmatter
+        is_name = _SKILL_NAME.fullmatch(mention.name) and mention.name == name and name not in self._kit_ids
+        return rules.MISSING_RELATED if is_item and (is_name or mention.form == "path") else None
+
+    def _sentence(self, source: Source, mention: Mention) -> Sentence:
+        offset = self._survey.texts.offset_of(source.path, mention.line, mention.quote)
+        within = re.search(rf"(?<![\w-]){re.escape(mention.written)}(?![\w-])", mention.quote)
+        offset += within.start() if within else max(0, mention.quote.find(mention.written))
+        return sentence_at(self._survey, source.path, offset, len(mention.written))
+
+
+def _is_built_in_command(resolved: Resolved) -> bool:
+    """`Typically precedes: /compact` is sound. It names no skill, and needs none."""
+    mention = resolved.mention
+    is_command = mention.form == "slash" and fold(mention.name) in built_ins.CHORES
+    return is_command and resolved.resolution.status == "missing"
+
+
+def _is_run_as_command(name: str, sentence: Sentence) -> bool:
+    if name in built_ins.COMMANDS or name in _SYSTEM_FOLDERS or not _SKILL_NAME.fullmatch(name):
+        return False
+    if _ROUTE.search(f"{sentence.before} {sentence.after}") or _CALLED_PLACE.match(sentence.after):
+        return False
+    return bool(_RUNS.search(sentence.before) or _CALLED_COMMAND.match(sentence.after))

@@ -1,0 +1,63 @@
+"""What the user has said about findings: severities and ignores in the config, and comments in files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from skillgraph.model.config import Config
+from skillgraph.model.finding import SEVERITIES, Finding, in_order
+from skillgraph.model.rules import all_rules
+from skillgraph.model.rules import definitions as rules
+from skillgraph.read.globs import glob_matcher
+from skillgraph.read.silences import read_silences
+from skillgraph.wording import did_you_mean
+
+
+def apply_policy(
+    findings: Iterable[Finding], config: Config, root: Path, *, base: Path | None = None
+) -> tuple[Finding, ...]:
+    """The findings that the user wants, in order. Their paths count from `base`, by default the root."""
+    ignores = [(glob_matcher([glob]), codes) for glob, codes in config.check.ignore.items()]
+    kept: list[Finding] = []
+    for path, in_file in groupby(in_order(findings), key=lambda finding: finding.path):
+        file = (base or root) / path
+        from_root = _from_root(file, root) if base else path
+        ignored = {code for fits, codes in ignores if fits(from_root) for code in codes}
+        if "*" not in ignored:
+            for finding in _unsilenced(list(in_file), file):
+                level = config.check.severity.get(finding.code, finding.severity)
+                if finding.code not in ignored and level in SEVERITIES:
+                    kept.append(finding if level == finding.severity else replace(finding, severity=level))
+    return in_order(_once_for_each_file(kept, base or root))
+
+
+def _from_root(file: Path, root: Path) -> str:
+    whole = file.parent.resolve() / file.name
+    return whole.relative_to(root).as_posix() if whole.is_relative_to(root) else file.name
+
+
+def _unsilenced(findings: list[Finding], file: Path) -> Iterator[Finding]:
+    silences = read_silences(file) if any(finding.line for finding in findings) else {}
+    for finding in findings:
+        silence = silences.get(finding.line or 0)
+        if silence and (not silence.codes or finding.code in silence.codes):
+            continue
+        yield finding
+        # A slip in a comment matters only here, where the finding that it was meant to silence still shows.
+        for code in silence.codes if silence else ():
+            if silence and code not in all_rules():
+                message = f"The comment silences '{code}', but there is no such rule."
+                advice = did_you_mean(code, all_rules()) or f"The finding here is '{finding.code}'."
+                yield rules.UNKNOWN_SILENCED_RULE.at(finding.path, silence.line, message, advice)
+
+
+def _once_for_each_file(findings: list[Finding], folder: Path) -> Iterable[Finding]:
+    """A file that symbolic links put in several kits has each fault once, under its own path if possible."""
+    real = {path: os.path.realpath(folder / path) for path in {finding.path for finding in findings}}
+    once: dict[tuple[object, ...], Finding] = {}
+    for finding in sorted(findings, key=lambda each: real[each.path] != str(folder / each.path)):
+        place = real[finding.path] if finding.line else finding.path
+        once.setdefault((place, finding.line, finding.code, finding.message, finding.step), finding)
+    return once.values()

@@ -1,0 +1,67 @@
+"""The skills and agents that are added, removed, renamed and changed."""
+
+from collections.abc import Iterator
+
+from skillgraph.analysis.diff.pairing import Pairing
+from skillgraph.analysis.tokens import tokens_of
+from skillgraph.model.catalog import Catalog, Member, Skill
+from skillgraph.model.diff import MemberChange, Status
+from skillgraph.model.tokens import NO_TOKENS, Tokens
+from skillgraph.read.kits.paths import relative_to
+from skillgraph.read.same_file import have_same_content
+
+
+def member_changes(base: Catalog, head: Catalog, pairing: Pairing) -> list[MemberChange]:
+    """The changes to the graph's nodes, by id."""
+    nodes = {id(member) for catalog in (base, head) for member in (*catalog.skills, *catalog.agents)}
+    changes = [
+        MemberChange(status="added", id=each.id, after=each, tokens=tokens_of(each))
+        for each in pairing.added
+        if id(each) in nodes
+    ]
+    changes += [
+        MemberChange(status="removed", id=each.id, before=each, tokens=NO_TOKENS.since(tokens_of(each)))
+        for each in pairing.removed
+        if id(each) in nodes
+    ]
+    for before, after in pairing.pairs:
+        if id(after) in nodes:
+            aspects = (*_own_aspects(before, after), *_changed_files(base, before, head, after))
+            if aspects or before.id != after.id:
+                status: Status = "changed" if before.id == after.id else "renamed"
+                tokens = tokens_of(after).since(tokens_of(before))
+                changes.append(
+                    MemberChange(
+                        status=status, id=after.id, before=before, after=after, aspects=aspects, tokens=tokens
+                    )
+                )
+    return sorted(changes, key=lambda change: change.id)
+
+
+def total_tokens(catalog: Catalog) -> Tokens:
+    """Of all skills. A file that several kits inherit counts once."""
+    each = [tokens_of(skill) for skill in {skill.source_path: skill for skill in catalog.skills}.values()]
+    return Tokens(sum(tokens.listing for tokens in each), sum(tokens.body for tokens in each))
+
+
+def _own_aspects(before: Member, after: Member) -> Iterator[str]:
+    old, new = before.document, after.document
+    if before.id == after.id and old.path != new.path:
+        yield "location"
+    if old.utf8 != new.utf8:
+        yield from (key for key in {**new.fields, **old.fields} if old.fields.get(key) != new.fields.get(key))
+        if old.body != new.body:
+            yield "body"
+        elif old.fields == new.fields:
+            yield "frontmatter layout"
+
+
+def _changed_files(base: Catalog, before: Member, head: Catalog, after: Member) -> Iterator[str]:
+    if isinstance(before, Skill) and isinstance(after, Skill):
+        old = {relative_to(path, before.folder): path for path in base.files_of(before)}
+        new = {relative_to(path, after.folder): path for path in head.files_of(after)}
+        for name in sorted({*old, *new}):
+            if name not in old or name not in new:
+                yield f"{name} ({'added' if name in new else 'removed'})"
+            elif not have_same_content(base.root / old[name], head.root / new[name]):
+                yield name

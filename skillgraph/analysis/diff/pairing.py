@@ -1,0 +1,143 @@
+"""Which skill, agent or file of the base is which of today's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from skillgraph.model.catalog import Catalog, Member, Skill
+from skillgraph.read.kits.paths import last_part, relative_to, upwards
+
+Item = TypeVar("Item")
+
+_LEAST_SIMILARITY = 0.5
+# A line in more files than this says nothing about which is which.
+_MOST_SHARERS = 20
+_NAME_LINE = re.compile(r"(?m)^name:.*\n")
+
+
+def pair_by(
+    old: list[Item], new: list[Item], old_key: Callable[[Item], Hashable], new_key: Callable[[Item], Hashable]
+) -> list[tuple[Item, Item]]:
+    """Take the items with equal keys out of both lists, as pairs in order. A key of None fits nothing."""
+    waiting: dict[Hashable, list[int]] = defaultdict(list)
+    for index in reversed(range(len(old))):
+        waiting[old_key(old[index])].append(index)
+    waiting.pop(None, None)
+    partners = {index: queue.pop() for index, item in enumerate(new) if (queue := waiting.get(new_key(item)))}
+    pairs = [(old[partner], new[index]) for index, partner in partners.items()]
+    taken = set(partners.values())
+    old[:] = [item for index, item in enumerate(old) if index not in taken]
+    new[:] = [item for index, item in enumerate(new) if index not in partners]
+    return pairs
+
+
+class Pairing:
+    """Members are paired by id, then by file, then as renamed: by their text, or by their name in a kit."""
+
+    def __init__(self, base: Catalog, head: Catalog) -> None:
+        self.pairs: list[tuple[Member, Member]] = []
+        self.removed: list[Member] = []
+        self.added: list[Member] = []
+        for before, after in zip(_groups(base), _groups(head), strict=True):
+            self._pair(list(before), list(after))
+        self.successors = {before.id: after for before, after in self.pairs}
+        self._files = {before.source_path: after.source_path for before, after in self.pairs}
+        self._folders = {
+            before.folder: after.folder
+            for before, after in self.pairs
+            if isinstance(before, Skill) and isinstance(after, Skill)
+        }
+        # A kit's earlier ID is the one that it still has, else the one that its members came from.
+        self.earlier_kits = {after.kit_id: before.kit_id for before, after in self.pairs}
+        self.earlier_kits |= {kit.id: kit.id for kit in base.kits}
+
+    def new_id(self, old_id: str) -> str:
+        return self.successors[old_id].id if old_id in self.successors else old_id
+
+    def new_path(self, old_path: str) -> str:
+        """Where a file of the base would be today, having moved with its skill."""
+        if old_path in self._files:
+            return self._files[old_path]
+        folder = next((each for each in upwards(old_path) if each in self._folders), None)
+        if folder is None:
+            return old_path
+        inside = "" if folder == old_path else relative_to(old_path, folder)
+        return "/".join(filter(None, [self._folders[folder], inside]))
+
+    def _pair(self, old: list[Member], new: list[Member]) -> None:
+        everyone = list(old)
+        self.pairs += pair_by(old, new, _id, _id)
+        self.pairs += pair_by(old, new, _file, _file)
+        self.pairs += pair_by(old, new, _name_in_kit, _name_in_kit)
+        if old and new:
+            self.pairs += pair_by(old, new, _whole_text, _whole_text)
+            self.pairs += _similar(old, new, everyone)
+            self.pairs += pair_by(old, new, _text_but_name, _text_but_name)
+        self.removed += old
+        self.added += new
+
+
+def _groups(catalog: Catalog) -> Iterable[Sequence[Member]]:
+    return catalog.skills, catalog.agents, catalog.commands, catalog.unlisted
+
+
+def _id(member: Member) -> str:
+    return member.id
+
+
+def _file(member: Member) -> tuple[str, str | None]:
+    """The same file under another id: its kit was renamed, or an agent's `name` changed."""
+    return member.source_path, member.inherited_from
+
+
+def _name_in_kit(member: Member) -> tuple[str, str]:
+    return member.kit_id, member.name
+
+
+def _whole_text(member: Member) -> tuple[bytes, bool]:
+    return member.document.utf8, member.inherited_from is None
+
+
+def _text_but_name(member: Member) -> tuple[str, str]:
+    return member.kit_id, _NAME_LINE.sub("", member.document.text, 1)
+
+
+def _similar(old: list[Member], new: list[Member], everyone: list[Member]) -> list[tuple[Member, Member]]:
+    """Take out the pairs that share at least half of their text, apart from what other skills have too."""
+    if not old or not new:
+        return []
+    gone = {member.source_path for member in old}
+    lines = {id(member): _lines(member) for member in (*old, *new)}
+    candidates = set().union(*lines.values())
+    common = {line for each in everyone if each.source_path not in gone for line in _lines(each) & candidates}
+    weights = {key: sum(map(len, own - common)) for key, own in lines.items()}
+    holders: dict[str, list[int]] = defaultdict(list)
+    for index, member in enumerate(old):
+        for line in lines[id(member)] - common:
+            holders[line].append(index)
+    scored = []
+    for after_index, after in enumerate(new):
+        shared: Counter[int] = Counter()
+        for line in lines[id(after)]:
+            if len(holders.get(line, ())) <= _MOST_SHARERS:
+                shared.update(dict.fromkeys(holders.get(line, ()), len(line)))
+        for index, weight in shared.items():
+            similarity = 2 * weight / (weights[id(old[index])] + weights[id(after)])
+            if similarity >= _LEAST_SIMILARITY:
+                scored.append((-similarity, old[index].kit_id != after.kit_id, index, after_index))
+    partners: dict[int, int] = {}
+    taken: set[int] = set()
+    for *_, index, after_index in sorted(scored):
+        if id(old[index]) not in partners and after_index not in taken:
+            partners[id(old[index])] = id(new[after_index])
+            taken.add(after_index)
+    return pair_by(old, new, lambda member: partners.get(id(member)), id)
+
+
+def _lines(member: Member) -> set[str]:
+    """A member's lines in lower case and without its own name, which a rename changes throughout."""
+    text = member.document.text.lower()
+    name = member.slug if isinstance(member, Skill) else last_part(member.name).lower()
+    text = re.sub(rf"\b{re.escape(name)}\b", "", text) if len(name) < 3 else text.replace(name, "")
+    return {line.strip() for line in _NAME_LINE.sub("", text, 1).split("\n")} - {"", "---"}

@@ -1,0 +1,65 @@
+"""Two states of a root, compared."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from skillgraph.analysis.checks import Inspection
+from skillgraph.analysis.checks.policy import apply_policy
+from skillgraph.analysis.diff.broken import with_breaks
+from skillgraph.analysis.diff.findings import new_and_fixed
+from skillgraph.analysis.diff.flows import flow_changes
+from skillgraph.analysis.diff.members import member_changes, total_tokens
+from skillgraph.analysis.diff.pairing import Pairing
+from skillgraph.analysis.edges import graph_from
+from skillgraph.model.catalog import Agent, Skill
+from skillgraph.model.diff import Diff
+from skillgraph.model.graph import Edge
+
+
+def diff_roots(base: Inspection, head: Inspection, label: str, *, heuristic: bool, agents: bool) -> Diff:
+    """`heuristic` and `agents` choose the edges, as in the graph. Findings do not depend on them."""
+    old, new = base.survey.catalog, head.survey.catalog
+    pairing = Pairing(old, new)
+    changes = member_changes(old, new, pairing)
+    flows = flow_changes(base.flows, head.flows, pairing.new_path)
+    moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
+    found = with_breaks(head.all_findings, base.survey, head.survey, pairing)
+    new_findings, fixed = new_and_fixed(
+        base.findings(),
+        apply_policy(found, new.config, new.root),
+        (old.root, new.root),
+        lambda path: moved_flows.get(path) or pairing.new_path(path),
+    )
+
+    def today(edge: Edge) -> Edge:
+        return replace(edge, source=pairing.new_id(edge.source), target=pairing.new_id(edge.target))
+
+    before, after = (
+        graph_from(side.survey.catalog, side.survey.references, heuristic=heuristic, agents=agents).edges
+        for side in (base, head)
+    )
+    # An edge that has followed a rename is the same edge.
+    earlier, later = {today(edge).id for edge in before}, {edge.id for edge in after}
+    added = tuple(edge for edge in after if edge.id not in earlier)
+    removed = tuple(edge for edge in before if today(edge).id not in later)
+    touched = {change.id for change in changes}
+    kept = tuple(edge for edge in after if edge.id in earlier and touched & {edge.source, edge.target})
+    near = _ends([*added, *map(today, removed), *kept]) - touched
+    return Diff(
+        base=label,
+        skills=tuple(change for change in changes if isinstance(change.after or change.before, Skill)),
+        agents=tuple(change for change in changes if isinstance(change.after or change.before, Agent)),
+        added_edges=added,
+        removed_edges=removed,
+        kept_edges=kept,
+        neighbours=tuple(member for member in (*new.skills, *new.agents) if member.id in near),
+        flows=flows,
+        new_findings=new_findings,
+        fixed_findings=fixed,
+        tokens_before=total_tokens(old),
+        tokens_after=total_tokens(new),
+    )
+
+
+def _ends(edges: Iterable[Edge]) -> set[str]:
+    return {end for edge in edges for end in (edge.source, edge.target)}

@@ -1,0 +1,127 @@
+"""Where a reference to a file leads."""
+
+from collections.abc import Iterator
+
+from skillgraph.model.catalog import Catalog, Member, Skill
+from skillgraph.model.path_mention import PathMention, PathResolution
+from skillgraph.read.kits.paths import last_part, parent
+from skillgraph.read.listing import Listing, normalised
+from skillgraph.read.texts import Texts
+
+# The folders that the Agent Skills specification gives a skill.
+STANDARD_FOLDERS = frozenset({"references", "assets", "scripts"})
+_FOREIGN = PathResolution("foreign")
+_MOST_NAMESAKES = 50
+
+
+class Locator:
+    """A link counts from its file, as in a browser. Other paths count from wherever an agent would try."""
+
+    def __init__(self, catalog: Catalog, listing: Listing, texts: Texts) -> None:
+        self._catalog = catalog
+        self._listing = listing
+        self._texts = texts
+        self._kits = {kit.id: kit for kit in catalog.kits}
+        self._inherited = {
+            (skill.kit_id, skill.folder_name): skill.folder
+            for skill in catalog.skills
+            if skill.inherited_from
+        }
+
+    def locate(self, mention: PathMention, file: str, owner: Member) -> PathResolution:
+        """Where a path in `file` leads. `owner` is the member that the file defines or is bundled with."""
+        if mention.form == "link":
+            return self._link(mention.path, file, owner)
+        if mention.form == "variable":
+            return self._from_variable(mention, owner)
+        return self._in_text(mention.path, file, owner)
+
+    def _link(self, written: str, file: str, owner: Member) -> PathResolution:
+        if not written:
+            return PathResolution("found", file)
+        if written[0] in "~$":
+            return _FOREIGN
+        if written[0] == "/":
+            # From the top of the repository on GitHub, but just as often a route of some site.
+            answer = self._first(written[1:], self._listing.top, "")
+            missing = PathResolution("missing", normalised(self._listing.top, written[1:]))
+            return answer or (missing if written.endswith("/SKILL.md") else _FOREIGN)
+        if answer := self._first(written, parent(file)):
+            return answer
+        real = self._listing.behind_links(parent(file), written)
+        if real is not None and (answer := self._first(real, "")):
+            return answer
+        path = normalised(parent(file), written)
+        if isinstance(owner, Skill) and (
+            answer := self._first(written, owner.folder) or self._in_inherited(path, owner)
+        ):
+            return PathResolution("displaced", answer.path)
+        return PathResolution("missing", path)
+
+    def _in_inherited(self, path: str, owner: Skill) -> PathResolution | None:
+        """Once installed, the skills that a kit inherits stand beside its own."""
+        name, _, rest = path.removeprefix(parent(owner.folder) + "/").partition("/")
+        folder = self._inherited.get((owner.kit_id, name))
+        return None if folder is None else self._first(rest, folder)
+
+    def _from_variable(self, mention: PathMention, owner: Member) -> PathResolution:
+        if mention.variable == "CLAUDE_SKILL_DIR":
+            folders = [owner.folder] if isinstance(owner, Skill) else []
+        else:
+            kits = [self._kits[kit_id] for kit_id in (owner.kit_id, owner.inherited_from) if kit_id]
+            folders = [kit.path for kit in kits]
+            # With no manifest, the root may be only a part of the plugin.
+            if not kits[0].manifest and not kits[0].path:
+                folders += ["..", self._listing.top]
+        if not folders:
+            return _FOREIGN
+        missing = PathResolution("missing", normalised(folders[0], mention.path))
+        return self._first(mention.path, *folders) or missing
+
+    def _in_text(self, written: str, file: str, owner: Member) -> PathResolution:
+        home = owner.folder if isinstance(owner, Skill) else parent(file)
+        if "/" not in written:
+            return self._bare_name(written, file, home)
+        if answer := self._first(written, home, parent(file)):
+            return answer
+        wider = self._first(written, self._kits[owner.kit_id].path, parent(home), "", self._listing.top)
+        if wider and wider.status == "found":
+            return wider
+        if not isinstance(owner, Skill):
+            return _FOREIGN
+        first = written.removeprefix("./").partition("/")[0]
+        if first == "..":
+            path = normalised(parent(file), written)
+            is_ours = written.endswith("/SKILL.md") or not STANDARD_FOLDERS.isdisjoint(written.split("/"))
+            return PathResolution("missing", path) if is_ours else _FOREIGN
+        if first not in STANDARD_FOLDERS and self._listing.spelling(normalised(home, first)) is None:
+            return _FOREIGN
+        missing = PathResolution("missing", normalised(home, written))
+        return next(self._in_skills_named(written.removeprefix("./"), file), missing)
+
+    def _bare_name(self, name: str, file: str, home: str) -> PathResolution:
+        # Most are no file at all, such as `np.array`.
+        if not self._listing.named(name):
+            return _FOREIGN
+        folders = (normalised(home, folder) for folder in sorted(STANDARD_FOLDERS))
+        return self._first(name, parent(file), home, *folders) or _FOREIGN
+
+    def _in_skills_named(self, written: str, file: str) -> Iterator[PathResolution]:
+        """As in "the `models` skill's `references/catalog.md`": the file of another skill that is named."""
+        markdown = self._texts.markdown(file)
+        for path in self._listing.named(last_part(written))[:_MOST_NAMESAKES]:
+            folder = self._catalog.skill_folder_of(path)
+            if markdown and folder and path == f"{folder}/{written}" and last_part(folder) in markdown.text:
+                yield PathResolution("found", path)
+
+    def _first(self, written: str, *folders: str) -> PathResolution | None:
+        """The path from the first folder that has it as written, else from one that has it in any case."""
+        miscased = None
+        for folder in dict.fromkeys(folders):
+            path = normalised(folder, written)
+            spelling = self._listing.spelling(path)
+            if spelling == path:
+                return PathResolution("found", path)
+            if spelling is not None:
+                miscased = miscased or PathResolution("case", spelling)
+        return miscased

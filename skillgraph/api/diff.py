@@ -1,0 +1,188 @@
+"""Comparing a root with an earlier state of it, or two flows."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from skillgraph.analysis.checks.policy import apply_policy
+from skillgraph.analysis.diff.findings import new_and_fixed
+from skillgraph.analysis.diff.flows import flow_changes
+from skillgraph.analysis.diff.roots import diff_roots
+from skillgraph.api.catalog import catalog_for_file
+from skillgraph.api.check import inspect, require_content
+from skillgraph.api.flows import read_flows
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.config import Config
+from skillgraph.model.diff import Diff
+from skillgraph.model.finding import Finding
+from skillgraph.model.flow import Flow
+from skillgraph.read.config import locate
+from skillgraph.read.git import Repository
+from skillgraph.read.kits.catalog import read_catalog
+from skillgraph.read.listing import Listing, repository_top
+from skillgraph.read.settings_near import settings_near
+from skillgraph.read.snapshot import Snapshot
+
+PathLike = str | os.PathLike[str]
+
+
+def diff(
+    base: PathLike,
+    *,
+    root: PathLike | None = None,
+    heuristic: bool = False,
+    agents: bool = False,
+    merge_base: bool = False,
+) -> Diff:
+    """What has changed under a root since `base`, a git ref or a folder. Both are read with today's config.
+
+    A text that names both is the ref; a path object is always a folder. `heuristic` and `agents` choose the
+    edges, as in `build_graph`. With `merge_base`, the base is the commit where HEAD left the ref.
+    Raises SkillgraphError if the base cannot be had.
+    """
+    folder, config = locate(None if root is None else Path(root))
+    name = os.fspath(base)
+    if isinstance(base, str) and (not os.path.exists(base) or _is_ref(folder, base)):
+        return _against_ref(name, folder, config, merge_base, heuristic=heuristic, agents=agents)
+    if not os.path.isdir(name):
+        message = f"{name} is not a folder. To compare two flow files, give both: skills diff OLD NEW."
+        raise SkillgraphError(message, "bad_base")
+    if merge_base:
+        raise SkillgraphError(f"--merge-base needs a git ref, but {name} is a folder.", "bad_base")
+    return _against_folder(name, _same_part(Path(name).resolve(), folder), folder, config, heuristic, agents)
+
+
+def diff_paths(
+    old: PathLike,
+    new: PathLike,
+    *,
+    root: PathLike | None = None,
+    heuristic: bool = False,
+    agents: bool = False,
+) -> Diff:
+    """The difference between two flow files, folders of fragments or roots."""
+    for path in (old, new):
+        if not os.path.exists(path):
+            advice = "Two arguments are two flow files or two folders; a git ref goes alone."
+            raise SkillgraphError(f"{os.fspath(path)} does not exist. {advice}", "not_found")
+    label = Path(old).as_posix()
+    if os.path.isdir(old) and os.path.isdir(new) and not (_is_fragments(old) and _is_fragments(new)):
+        return _against_folder(label, Path(old).resolve(), *locate(Path(new)), heuristic, agents)
+    # An old copy is often kept far from its kit, and what it names must be looked for in the same place.
+    after = read_flows(new, root=root)
+    before = read_flows(old, root=root or _surroundings(Path(new), after))
+    old_path, new_path = before[0].path, after[0].path
+
+    def renamed(path: str) -> str:
+        return new_path + path.removeprefix(old_path) if f"{path}/".startswith(f"{old_path}/") else path
+
+    def findings_of(flows: Sequence[Flow]) -> tuple[Finding, ...]:
+        found = [finding for flow in flows for finding in flow.findings]
+        return apply_policy(found, *settings, base=Path.cwd())
+
+    settings = settings_near(Path(os.path.abspath(new)).parent, None if root is None else Path(root))
+    # A flow with no name of its own is named after its file.
+    before = tuple(
+        replace(flow, name=after[0].name) if flow.name in Path(old_path).name else flow for flow in before
+    )
+    found, fixed = new_and_fixed(findings_of(before), findings_of(after), (Path(), Path()), renamed)
+    return Diff(
+        base=label, flows=flow_changes(before, after, renamed), new_findings=found, fixed_findings=fixed
+    )
+
+
+def diff_text(result: Diff, format: str, *, colour: bool = False, verbose: bool = False) -> str:
+    """A diff as `text`, `markdown` or `json`."""
+    if format == "json":
+        from skillgraph.render.json.diff import diff_json
+
+        return diff_json(result)
+    if format == "markdown":
+        from skillgraph.render.diff.markdown import diff_markdown
+
+        return diff_markdown(result, verbose=verbose)
+    from skillgraph.render.diff.text import diff_text as as_text
+
+    return as_text(result, colour=colour, verbose=verbose)
+
+
+def _against_ref(
+    ref: str, root: Path, config: Config, merge_base: bool, *, heuristic: bool, agents: bool
+) -> Diff:
+    if ref.startswith(("/", "./", "../")) or Path(ref).drive:
+        raise SkillgraphError(f"The folder {ref} does not exist.", "not_found")
+    repository = Repository(root)
+    commit = repository.merge_base(ref) if merge_base else repository.commit(ref)
+    with tempfile.TemporaryDirectory(prefix="skillgraph-", ignore_cleanup_errors=True) as scratch:
+        snapshot = Snapshot(repository, commit, root, Path(scratch).resolve())
+        head = read_catalog(root, _excluding(config, snapshot.uncompared))
+        base = read_catalog(snapshot.root, replace(config, name=head.name))
+        result = _compare(base, snapshot.listing(base), head, ref, heuristic, agents)
+    notes = snapshot.notes
+    if repository.has_moved_on(commit):
+        notes.append(
+            f"{ref} has commits that HEAD lacks, which show as undone. --merge-base leaves them out."
+        )
+    return replace(result, notes=(*result.notes, *notes))
+
+
+def _against_folder(
+    label: str, earlier: Path, root: Path, config: Config, heuristic: bool, agents: bool
+) -> Diff:
+    # Either may be kept inside the other, and is then no part of it.
+    head = read_catalog(root, _excluding(config, _inside(earlier, root)))
+    base = read_catalog(earlier, replace(_excluding(config, _inside(root, earlier)), name=head.name))
+    result = _compare(base, None, head, label, heuristic, agents)
+    is_empty = not (base.skills or base.agents or base.commands or result.flows) and head.skills
+    return (
+        replace(result, notes=(f"{label} holds no skills, so all count as added.",)) if is_empty else result
+    )
+
+
+def _compare(
+    base: Catalog, listing: Listing | None, head: Catalog, label: str, heuristic: bool, agents: bool
+) -> Diff:
+    before, after = inspect(base, listing=listing), inspect(head)
+    if not before.survey.sources and not before.flows:
+        require_content(after)
+    return diff_roots(before, after, label, heuristic=heuristic, agents=agents)
+
+
+def _is_ref(root: Path, name: str) -> bool:
+    try:
+        return Repository(root).find(name) is not None
+    except SkillgraphError:
+        return False
+
+
+def _same_part(base: Path, root: Path) -> Path:
+    """A base folder is an earlier root, or an earlier copy of the project that holds the root."""
+    for project in filter(None, (Path.cwd(), repository_top(root))):
+        if root != project and root.is_relative_to(project) and (base / root.relative_to(project)).is_dir():
+            return base / root.relative_to(project)
+    return base
+
+
+def _inside(path: Path, folder: Path) -> list[str]:
+    return [path.relative_to(folder).as_posix()] if path != folder and path.is_relative_to(folder) else []
+
+
+def _excluding(config: Config, paths: list[str]) -> Config:
+    return replace(config, exclude=(*config.exclude, *(f"/{path}" for path in paths)))
+
+
+def _is_fragments(folder: PathLike) -> bool:
+    try:
+        return not any(Path(folder).glob("[Ss][Kk][Ii][Ll][Ll].md")) and bool(read_flows(folder))
+    except SkillgraphError:
+        return False
+
+
+def _surroundings(file: Path, flows: Sequence[Flow]) -> Path | None:
+    """The root in which a file's flows look up what they name, if they name anything."""
+    if any(flow.requires or any(step.reference for step in flow.steps) for flow in flows):
+        return catalog_for_file(file).root
+    return None

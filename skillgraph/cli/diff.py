@@ -1,0 +1,44 @@
+import click
+
+from skillgraph.cli.invocation import Invocation, command
+
+
+@command("text", "markdown", "json")
+@click.argument("base")
+@click.argument("new", required=False)
+@click.option(
+    "--heuristic", is_flag=True, help="Also compare `related` edges, where one skill mentions another."
+)
+@click.option("--agents", is_flag=True, help="Also compare the edges to and from agents.")
+@click.option("--merge-base", is_flag=True, help="Compare with the commit where your branch left BASE.")
+def diff(
+    invocation: Invocation, base: str, new: str | None, heuristic: bool, agents: bool, merge_base: bool
+) -> int:
+    """Show what a change does to the skills, edges, flows and findings.
+
+    Compares the root as it is now with BASE, a git ref or a folder. With NEW, compares two flow files or
+    two folders. Exits 1 only on new errors.
+
+    \b
+    Examples:
+      skills diff HEAD
+      skills diff origin/main --merge-base --heuristic -o comment.md
+      skills diff old/release.json release.json
+    """
+    from skillgraph.api import diff as api
+
+    if new is None:
+        result = api.diff(
+            base, root=invocation.root, heuristic=heuristic, agents=agents, merge_base=merge_base
+        )
+    elif merge_base:
+        raise click.UsageError("--merge-base needs one git ref, not two paths.")
+    else:
+        result = api.diff_paths(base, new, root=invocation.root, heuristic=heuristic, agents=agents)
+    invocation.emit(
+        api.diff_text(result, invocation.format, colour=invocation.colour, verbose=invocation.verbose)
+    )
+    if invocation.format != "json":
+        for note in result.notes:
+            invocation.hint(note)
+    return int(result.has_new_errors)

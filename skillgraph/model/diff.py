@@ -1,0 +1,88 @@
+"""What differs between two states of a root, or of a flow."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from skillgraph.model.catalog import Member
+from skillgraph.model.finding import Finding
+from skillgraph.model.flow import Flow, Link, Step
+from skillgraph.model.graph import Edge
+from skillgraph.model.tokens import NO_TOKENS, Tokens
+
+Status = Literal["added", "removed", "renamed", "changed"]
+STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemberChange:
+    """A skill or agent that differs. `id` is its latest; `aspects` are such as `description` or a file."""
+
+    status: Status
+    id: str
+    before: Member | None = None
+    after: Member | None = None
+    aspects: tuple[str, ...] = ()
+    tokens: Tokens = NO_TOKENS
+
+
+class StepChange(NamedTuple):
+    """A step as it is now, or as it was if it is removed. `aspects` name what differs, never its values."""
+
+    status: Status
+    step: Step
+    aspects: tuple[str, ...] = ()
+
+
+class LinkChange(NamedTuple):
+    """A link as it is now, or as it was if it is removed. A changed one joins the same steps as `before`."""
+
+    status: Status
+    link: Link
+    before: Link | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlowChange:
+    """A flow that differs. `flow` is its latest state, and `before` the earlier one if it has both."""
+
+    status: Status
+    flow: Flow
+    before: Flow | None = None
+    aspects: tuple[str, ...] = ()
+    steps: tuple[StepChange, ...] = ()
+    links: tuple[LinkChange, ...] = ()
+
+    @property
+    def changes_shape(self) -> bool:
+        """Whether a picture would show more than the list does."""
+        return self.before is not None and (
+            bool(self.links) or any(change.status != "changed" for change in self.steps)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff:
+    """From `base` to now. What is removed or fixed has the ids, paths and lines that it had at the base.
+
+    `neighbours` have not changed, but have an edge to something that has. `kept_edges` are those edges,
+    and the unchanged ones among what has changed. `notes` say what could not be compared.
+    """
+
+    base: str
+    skills: tuple[MemberChange, ...] = ()
+    agents: tuple[MemberChange, ...] = ()
+    added_edges: tuple[Edge, ...] = ()
+    removed_edges: tuple[Edge, ...] = ()
+    kept_edges: tuple[Edge, ...] = ()
+    neighbours: tuple[Member, ...] = ()
+    flows: tuple[FlowChange, ...] = ()
+    new_findings: tuple[Finding, ...] = ()
+    fixed_findings: tuple[Finding, ...] = ()
+    tokens_before: Tokens = NO_TOKENS
+    tokens_after: Tokens = NO_TOKENS
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_new_errors(self) -> bool:
+        """Whether the change should fail a build."""
+        return any(finding.severity == "error" for finding in self.new_findings)

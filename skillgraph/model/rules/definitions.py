@@ -1,0 +1,16 @@
+"""What skills and agents say about themselves, and the comments that silence a rule."""
+
+from skillgraph.model.finding import Rule
+
+NO_DESCRIPTION = Rule("description-missing", "warning", "A skill or agent has no description.")
+LONG_DESCRIPTION = Rule("description-long", "warning", "A skill's description is over 1,024 characters.")
+MALFORMED_NAME = Rule(
+    "name-malformed", "warning", "A skill's name is not 1 to 64 lower-case letters, digits and inner hyphens."
+)
+NAME_DIFFERS = Rule("name-differs", "info", "A skill's name is missing, or is not its folder's.")
+TOOL_NOT_ALLOWED = Rule(
+    "agent-tool", "error", "An agent declares a tool outside `[agents] allowed_tools`, or inherits all tools."
+)
+UNKNOWN_SILENCED_RULE = Rule(
+    "ignore-unknown-rule", "warning", "A `skillgraph-ignore` comment names a rule that does not exist."
+)

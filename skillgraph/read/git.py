@@ -1,0 +1,159 @@
+"""Asking git about the past. Nothing here touches the work tree, the index or the network."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgraph.errors import SkillgraphError
+from skillgraph.wording import nearest, one_line
+
+_USE_A_FOLDER = "Or give a folder that holds the earlier files."
+# A hook gets these for its own repository and folder, so they mislead a git that is started elsewhere.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+
+
+class Entry(NamedTuple):
+    """A file, symbolic link or submodule of a commit."""
+
+    path: str
+    mode: str
+    object: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode.startswith("100")
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == "120000"
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
+
+
+class Repository:
+    """The repository that holds a folder. Raises SkillgraphError, with what to do, wherever git fails."""
+
+    def __init__(self, folder: Path) -> None:
+        self.top = folder
+        inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+        self._environment = inherited | _SETTINGS
+        answer = self._run("rev-parse", "--show-toplevel")
+        if b"not a git repository" in answer.stderr:
+            message = f"{folder} is not in a git repository, so there is no earlier state to compare it with."
+            raise SkillgraphError(
+                f"{message} Give a folder that holds the earlier files.", "not_a_repository"
+            )
+        self.top = Path(os.fsdecode(_output(answer).rstrip(b"\r\n"))).resolve()
+
+    def find(self, ref: str) -> str | None:
+        """The commit that a ref names, if any."""
+        if ref.startswith(("-", "^")):
+            return None
+        return (
+            self._run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}").stdout.decode().strip() or None
+        )
+
+    def commit(self, ref: str) -> str:
+        if commit := self.find(ref):
+            return commit
+        known = os.fsdecode(self._run("for-each-ref", "--format=%(refname:short)").stdout).split()
+        near = [each for each in known if each.endswith(f"/{ref}")] or nearest(ref, known)
+        advice = [f"Did you mean '{near[0]}'?"] if near else []
+        if ".." in ref and not ref.startswith("."):
+            advice = ["Give one ref, not a range; --merge-base starts from where your branch left it."]
+        elif self._is_shallow():
+            raise _shallow(" ".join([f"'{ref}' is not in this shallow clone.", *advice]))
+        elif not self.find("HEAD"):
+            advice = ["The repository has no commit yet."]
+        advice = advice or ["Name a branch, tag or commit, and `git fetch` it first if it is remote."]
+        raise SkillgraphError(f"'{ref}' is no git ref and no folder. {advice[0]}", "unknown_ref")
+
+    def merge_base(self, ref: str) -> str:
+        """The commit at which HEAD's history left that of a ref."""
+        if commit := self._run("merge-base", self.commit(ref), "HEAD").stdout.decode().strip():
+            return commit
+        if self._is_shallow():
+            raise _shallow(f"This shallow clone does not reach back to where HEAD left '{ref}'.")
+        raise SkillgraphError(f"HEAD and '{ref}' share no history. Leave out --merge-base.", "unknown_ref")
+
+    def has_moved_on(self, commit: str) -> bool:
+        """Whether a commit has changes that HEAD lacks. A shallow clone cannot tell."""
+        return (
+            self._run("merge-base", "--is-ancestor", commit, "HEAD").returncode == 1
+            and not self._is_shallow()
+        )
+
+    def entries(self, commit: str) -> list[Entry]:
+        entries = []
+        for record in _output(self._run("ls-tree", "-r", "-z", "--full-tree", commit)).split(b"\0")[:-1]:
+            facts, _, path = record.partition(b"\t")
+            mode, _, name = facts.decode().split()
+            entries.append(Entry(os.fsdecode(path), mode, name))
+        return entries
+
+    def ignored(self) -> list[str]:
+        """The files and folders of the work tree that git ignores."""
+        answer = self._run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        return [os.fsdecode(path).rstrip("/") for path in _output(answer).split(b"\0")[:-1]]
+
+    def contents(self, entries: Sequence[Entry]) -> Iterator[bytes]:
+        """The content of each entry, one at a time."""
+        # Questions come from a file, so that neither pipe can fill while the other is waited for.
+        with tempfile.TemporaryFile() as questions:
+            questions.write("".join(f"{entry.object}\n" for entry in entries).encode())
+            questions.seek(0)
+            with subprocess.Popen(
+                ["git", "cat-file", "--batch"],
+                cwd=self.top,
+                env=self._environment,
+                stdin=questions,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            ) as process:
+                assert process.stdout is not None
+                for entry in entries:
+                    header = process.stdout.readline().split()
+                    if header[1:2] != [b"blob"]:
+                        message = (
+                            f"This clone lacks the earlier {entry.path}, and skillgraph fetches nothing."
+                        )
+                        advice = f"Clone without --filter, or check the base out once. {_USE_A_FOLDER}"
+                        raise SkillgraphError(f"{message} {advice}", "partial_clone")
+                    yield process.stdout.read(int(header[2]))
+                    process.stdout.read(1)
+
+    def _is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").stdout.strip() == b"true"
+
+    def _run(self, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
+        try:
+            return subprocess.run(
+                ["git", *arguments],
+                cwd=self.top,
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+            )
+        except FileNotFoundError:
+            message = f"Comparing with a ref needs git, which is not on the PATH. Install it. {_USE_A_FOLDER}"
+            raise SkillgraphError(message, "no_git") from None
+
+
+def _output(answer: "subprocess.CompletedProcess[bytes]") -> bytes:
+    if answer.returncode:
+        raise SkillgraphError(f"git failed: {one_line(answer.stderr.decode(errors='replace'))}", "git_failed")
+    return answer.stdout
+
+
+def _shallow(problem: str) -> SkillgraphError:
+    advice = (
+        "Fetch the history with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, "
+        "or in GitHub Actions set `fetch-depth: 0` on actions/checkout."
+    )
+    return SkillgraphError(f"{problem} {advice}", "shallow_clone")

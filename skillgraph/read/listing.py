@@ -1,0 +1,105 @@
+"""Whether a path exists, with the same answer on every operating system."""
+
+import os
+import posixpath
+import unicodedata
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+from skillgraph.model.catalog import Catalog
+
+
+def repository_top(folder: Path) -> Path | None:
+    """The top of the git work tree that holds a folder."""
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+
+
+class Listing:
+    """The files under a root, and the folders around it as they are asked for."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._root = catalog.root
+        self._files = catalog.files
+        self._entries: dict[str, dict[str, list[str]]] = {}
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        folders = {""}
+        for path in self._files:
+            while (path := path.rpartition("/")[0]) not in folders:
+                folders.add(path)
+        return frozenset(folders.union(self._files))
+
+    @cached_property
+    def top(self) -> str:
+        """The top of the repository as a path from the root, or the root itself if there is none."""
+        top = repository_top(self._root) or self._root
+        return "/".join([".."] * (len(self._root.parts) - len(top.parts)))
+
+    def spelling(self, path: str) -> str | None:
+        """A normalised path from the root in the letter case that it has on disk. None if nothing is there.
+
+        Folders are listed, not asked, because macOS and Windows answer yes to any letter case. That also
+        finds what the walk leaves out: excluded files, empty folders, and all that is above the root.
+        """
+        if path in self._known:
+            return path
+        found = ""
+        for part in path.split("/"):
+            if part != "..":
+                names = self._names_in(found).get(_folded(part))
+                if not names:
+                    return None
+                # macOS stores accents decomposed, which is no fault of the author's.
+                part = part if _composed(part) in map(_composed, names) else names[0]
+            found = f"{found}/{part}" if found else part
+        return found
+
+    def behind_links(self, folder: str, written: str) -> str | None:
+        """Where a relative path leads from the true place of a folder that a symbolic link reaches."""
+        real = os.path.realpath(self._root / folder)
+        if real == str(self._root / folder) or Path(real).anchor != self._root.anchor:
+            return None
+        return normalised(Path(os.path.relpath(real, self._root)).as_posix(), written)
+
+    def named(self, file_name: str) -> list[str]:
+        """The files under the root with this name, in any letter case."""
+        return self._by_name.get(_folded(file_name), [])
+
+    def names_in(self, folder: str) -> list[str]:
+        return [name for names in self._names_in(folder).values() for name in names]
+
+    def list_folder(self, folder: str) -> list[str]:
+        try:
+            return os.listdir(self._root / folder)
+        except (OSError, ValueError):
+            return []
+
+    def _names_in(self, folder: str) -> dict[str, list[str]]:
+        if folder not in self._entries:
+            entries = self._entries[folder] = {}
+            for name in sorted(self.list_folder(folder)):
+                entries.setdefault(_folded(name), []).append(name)
+        return self._entries[folder]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self._files:
+            by_name[_folded(path.rpartition("/")[2])].append(path)
+        return by_name
+
+
+def normalised(folder: str, written: str) -> str:
+    """A path written in a folder, from the root. One that leaves the root starts with `..`."""
+    path = posixpath.normpath(f"{folder or '.'}/{written.replace(chr(92), '/')}")
+    return "" if path == "." else path
+
+
+def _composed(name: str) -> str:
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+def _folded(name: str) -> str:
+    return _composed(name).lower()

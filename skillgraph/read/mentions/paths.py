@@ -1,0 +1,137 @@
+"""References to files: links, paths from a variable, paths in backticks and bare Markdown file names."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from skillgraph.model.path_mention import PathMention
+from skillgraph.read.markdown import Markdown
+
+_DESTINATION = r"<[^<>\n]{1,500}>|(?:[^\s()\\]|\\.|\([^\s()]{0,100}\)){1,500}+"
+_TITLE = r"""(?:\s+(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'|\([^()\n]{0,300}\)))?"""
+_LINK = re.compile(rf"\]\(\s{{0,20}}(?!https?:)({_DESTINATION}){_TITLE}\s{{0,20}}\)")
+_DEFINITION = re.compile(rf"\]:[ \t]+(?!https?:)({_DESTINATION}){_TITLE}[ \t]*(?:\n|\Z)")
+_DEFINITION_LABEL = re.compile(r" {0,3}\[[^\[\]^][^\[\]]*")
+_HTML_LINK = re.compile(r"""<(?:a|img)\s[^<>]{0,300}?(?<![\w-])(?:href|src)=["']([^"'\n]{1,500})["']""")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[^/@]+@\w")
+_ESCAPE = re.compile(r"\\([ ()_*\[\]#])")
+
+# Braces and stars are part of the path, so that a pattern is never taken for the file it starts with.
+_PATH_CHARACTERS = r"\w./\\@+~%{}<>\[\]*$…-"
+_VARIABLE = re.compile(
+    rf"""\$(?:\{{(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}}|(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT))"?/
+    ((?:(?![\u3040-\u9fff])[{_PATH_CHARACTERS}]|(?<=/)[\u3040-\u9fff]+){{1,300}})""",
+    re.VERBOSE,
+)
+_SHELL_FENCE = re.compile(r"[^`~\n]*[`~]+\s*?(?:!|(?:bash|sh|shell|zsh|console|powershell)\b)")
+_CODE_SPAN = re.compile(r"(`++)([^`\n]{1,300}+)\1")
+_CODE_PATH = re.compile(
+    rf"""(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ +)?@?
+    ([{_PATH_CHARACTERS}]++)(?:\#([\w-]+)|:[\w:-]+(?:\(\))?)?(?P<arguments>\ .*)?""",
+    re.VERBOSE,
+)
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
+_MARKDOWN_ENDING = re.compile(r"\.(?:md|MD)(?![A-Za-z0-9_/-]|\.\w)")
+_BEFORE_ENDING = re.compile(r"(?<![A-Za-z0-9_./\\:{}<>$~%+-])[A-Za-z0-9_./-]++\Z")
+_BUNDLED_IN_FENCE = re.compile(r"""/(?:(?<=scripts/)|(?<=references/)|(?<=assets/))[\w./-]+\.\w+""")
+_IN_LINK_TEXT = re.compile(r"[^\[\]\n]{0,200}\][(\[]")
+_LOOK_BACK = 200
+
+
+def path_mentions(markdown: Markdown) -> list[PathMention]:
+    """Every reference to a file, in the order written. Comments hold none."""
+    found = [*_links(markdown), *_variables(markdown), *_in_code(markdown), *_bare(markdown)]
+    found.sort(key=lambda each: each.offset)
+    return [each._replace(line=markdown.line_at(each.offset)) for each in found]
+
+
+def _links(markdown: Markdown) -> Iterator[PathMention]:
+    text = markdown.text
+    for pattern in (_LINK, _DEFINITION, _HTML_LINK):
+        for match in pattern.finditer(text, markdown.body_start):
+            written, start = match[1], match.start(1)
+            if _SCHEME.match(written.lstrip("<")) or markdown.in_fence(start) or markdown.in_comment(start):
+                continue
+            before = _line_before(text, match.start())
+            if _opens_code(before) or before.endswith("\\"):
+                continue
+            if pattern is _DEFINITION and not _DEFINITION_LABEL.fullmatch(before):
+                continue
+            if pattern is _LINK and "[" not in text[max(0, start - 1000) : match.start()]:
+                continue
+            target = written[1:-1] if written[0] == "<" and written[-1] == ">" else written
+            path, mark, anchor = html.unescape(_ESCAPE.sub(r"\1", target)).partition("#")
+            path = unquote(path.partition("?")[0])
+            yield PathMention("link", written, path, start, 0, unquote(anchor) if mark else None)
+
+
+def _variables(markdown: Markdown) -> Iterator[PathMention]:
+    for match in _VARIABLE.finditer(markdown.text):
+        start = match.start()
+        if markdown.in_comment(start):
+            continue
+        path = match[3].rstrip("\\").removesuffix("**") if match[3][-3:] != "/**" else match[3]
+        path = path if path.endswith("...") else path.rstrip(".]")
+        written = markdown.text[start : match.start(3)] + path
+        example = markdown.in_fence(start) and not _holds_commands(markdown, start)
+        yield PathMention("variable", written, path, start, 0, None, match[1] or match[2], example)
+
+
+def _holds_commands(markdown: Markdown, offset: int) -> bool:
+    """Whether the fence around an offset is marked as shell commands."""
+    start, _ = markdown.fences[bisect_right(markdown.fences, offset, key=lambda fence: fence[0]) - 1]
+    return _SHELL_FENCE.match(markdown.text, start) is not None
+
+
+def _in_code(markdown: Markdown) -> Iterator[PathMention]:
+    text, position = markdown.text, markdown.body_start
+    for fence_start, fence_end in (*markdown.fences, (len(text), len(text))):
+        for span in _CODE_SPAN.finditer(text, position, fence_start):
+            code = span[2]
+            if ("/" in code or "." in code) and (match := _CODE_PATH.fullmatch(text, *span.span(2))):
+                path, start = match[1], match.start(1)
+                is_path = ("/" in path or _FILE_ENDING.search(path)) and path[0] not in "/$~"
+                if is_path and not _IN_LINK_TEXT.match(text, span.end()) and not markdown.in_comment(start):
+                    yield PathMention("code", path, path, start, 0, match[2])
+        for match in _BUNDLED_IN_FENCE.finditer(text, fence_start, fence_end):
+            if before := _path_before(text, match.start()):
+                path = text[before.start() : match.end()]
+                yield PathMention("bare", path, path, before.start(), 0, example=True)
+        position = fence_end
+
+
+def _bare(markdown: Markdown) -> Iterator[PathMention]:
+    text = markdown.text
+    for ending in _MARKDOWN_ENDING.finditer(text, markdown.body_start):
+        if text.startswith("`", ending.end()) or not (before := _path_before(text, ending.start())):
+            continue
+        start = before.start()
+        if markdown.in_fence(start) or markdown.in_comment(start) or _IN_LINK_TEXT.match(text, ending.end()):
+            continue
+        lead = _line_before(text, start)
+        if not lead.rstrip(" <").endswith(("](", "]:", '="', "='")) and not _opens_code(lead):
+            path = text[start : ending.end()]
+            yield PathMention("bare", path, path, start, 0)
+
+
+def _path_before(text: str, end: int) -> re.Match[str] | None:
+    earliest = max(0, end - _LOOK_BACK)
+    match = _BEFORE_ENDING.search(text, max(text.rfind(" ", earliest, end), earliest), end)
+    return match if match and match[0][0] != "/" else None
+
+
+def _line_before(text: str, offset: int) -> str:
+    earliest = max(0, offset - 2000)
+    return text[text.rfind("\n", earliest, offset) + 1 or earliest : offset]
+
+
+def _opens_code(before: str) -> bool:
+    """Whether the start of a line leaves a code span open."""
+    if "`" not in before:
+        return False
+    opener = ""
+    for run in re.findall("`+", before):
+        opener = run if not opener else "" if run == opener else opener
+    return bool(opener)

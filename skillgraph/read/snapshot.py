@@ -1,0 +1,164 @@
+"""A root as it was at a commit, in a scratch folder, so that the usual readers can read it."""
+
+import contextlib
+import os
+from collections import defaultdict
+from pathlib import Path
+
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Catalog
+from skillgraph.read.git import Entry, Repository
+from skillgraph.read.kits.paths import last_part, parent, upwards
+from skillgraph.read.listing import Listing, normalised
+from skillgraph.read.texts import MARKDOWN_ENDINGS
+from skillgraph.read.walk import SKIPPED_FOLDERS
+
+# Outside the skills' own folders, other files matter only by being there.
+_READ_ENDINGS = (*MARKDOWN_ENDINGS, ".json", ".jsonl", ".yaml", ".yml")
+
+
+class Snapshot:
+    """Writes the root, and what its symbolic links lead to, under `scratch`.
+
+    `uncompared` are the paths under the root that git has no past for: ignored files, and submodules whose
+    earlier commit is not at hand. `notes` name the latter.
+    """
+
+    def __init__(self, repository: Repository, commit: str, root: Path, scratch: Path) -> None:
+        self._top = repository.top
+        self._copy = scratch / (self._top.name or "top")
+        self._prefix = normalised("", root.relative_to(self._top).as_posix())
+        self._untracked = set(repository.ignored())
+        self._paths: list[str] = []
+        self.root = self._copy / self._prefix
+        self.notes: list[str] = []
+
+        (self._copy / ".git").mkdir(parents=True)
+        self.root.mkdir(parents=True, exist_ok=True)
+        links: dict[str, str] = {}
+        self._export(repository, commit, "", self._prefix, links)
+        if not any(_is_under(path, self._prefix) for path in self._paths):
+            if not self._untracked.isdisjoint(upwards(self._prefix)):
+                message = (
+                    f"git ignores {self._prefix}, so it has no earlier state. Give a folder as the base."
+                )
+                raise SkillgraphError(message, "untracked_root")
+            self.notes.append(
+                f"The base has nothing at {self._prefix or 'all'}, so everything counts as added."
+            )
+        # Links come last, so that nothing is ever written through one.
+        for path, target in links.items():
+            self._link(path, target)
+
+    @property
+    def uncompared(self) -> list[str]:
+        inside = (path for path in self._untracked if _is_under(path, self._prefix) and path != self._prefix)
+        return sorted(
+            path.removeprefix(f"{self._prefix}/" if self._prefix else "")
+            for path in inside
+            if SKIPPED_FOLDERS.isdisjoint(path.split("/"))
+        )
+
+    def listing(self, catalog: Catalog) -> Listing:
+        """For a catalog of `root`: a listing that also knows the rest of the commit."""
+        return _CommitListing(catalog, self._top, self._prefix, self._paths, self._untracked)
+
+    def _export(
+        self, repository: Repository, commit: str, at: str, wanted: str, links: dict[str, str]
+    ) -> None:
+        """Write what is under `wanted` of a commit of the repository or submodule that stands `at` a path."""
+        entries = [
+            entry._replace(path=f"{at}/{entry.path}" if at else entry.path)
+            for entry in repository.entries(commit)
+            if _is_safe(entry.path)
+        ]
+        self._paths += [entry.path for entry in entries]
+        symbolic = [entry for entry in entries if entry.is_link]
+        targets = dict(zip(symbolic, map(os.fsdecode, repository.contents(symbolic)), strict=True))
+        places = _reached(wanted, targets)
+        chosen = [
+            entry
+            for entry in entries
+            if not places.isdisjoint(upwards(entry.path)) or (not entry.is_file and _holds_any(entry, places))
+        ]
+        for folder in {parent(entry.path) for entry in chosen}:
+            (self._copy / folder).mkdir(parents=True, exist_ok=True)
+        self._write(repository, [entry for entry in chosen if entry.is_file])
+        links |= {entry.path: targets[entry] for entry in chosen if entry.is_link}
+        self._untracked |= {entry.path for entry in entries if entry.is_submodule}
+        for entry in chosen:
+            if entry.is_submodule:
+                self._export_submodule(entry, links)
+
+    def _export_submodule(self, entry: Entry, links: dict[str, str]) -> None:
+        folder = self._top / entry.path
+        submodule = Repository(folder) if (folder / ".git").exists() else None
+        if submodule and submodule.find(entry.object):
+            self._untracked.remove(entry.path)
+            self._export(submodule, entry.object, entry.path, entry.path, links)
+        elif submodule:
+            self.notes.append(f"The submodule {entry.path} is left out: its earlier commit is not fetched.")
+
+    def _write(self, repository: Repository, files: list[Entry]) -> None:
+        files = [entry for entry in files if SKIPPED_FOLDERS.isdisjoint(entry.path.split("/"))]
+        skills = {parent(entry.path) for entry in files if last_part(entry.path).lower() == "skill.md"}
+        read = []
+        for entry in files:
+            if entry.path.lower().endswith(_READ_ENDINGS) or not skills.isdisjoint(upwards(entry.path)):
+                read.append(entry)
+            else:
+                (self._copy / entry.path).touch()
+        for entry, content in zip(read, repository.contents(read), strict=True):
+            (self._copy / entry.path).write_bytes(content)
+
+    def _link(self, path: str, target: str) -> None:
+        # One that leaves the repository has no past here, so it leads where it leads today.
+        if normalised(parent(path), target).startswith(".."):
+            target = os.path.normpath(self._top / parent(path) / target)
+        # Windows may refuse, and then git has not made the link in the work tree either.
+        with contextlib.suppress(OSError, ValueError):
+            os.symlink(target, self._copy / path, (self._copy / parent(path) / target).is_dir())
+
+
+class _CommitListing(Listing):
+    def __init__(
+        self, catalog: Catalog, top: Path, prefix: str, paths: list[str], untracked: set[str]
+    ) -> None:
+        super().__init__(catalog)
+        self._work_tree, self._prefix, self._untracked = top, prefix, untracked
+        self._folders: dict[str, set[str]] = defaultdict(set)
+        for path in (*paths, *untracked):
+            while path and last_part(path) not in self._folders[parent(path)]:
+                self._folders[parent(path)].add(last_part(path))
+                path = parent(path)
+
+    def list_folder(self, folder: str) -> list[str]:
+        path = normalised(self._prefix, folder)
+        # What git does not track is taken to have been as it is today.
+        if path.startswith("..") or not self._untracked.isdisjoint(upwards(path)):
+            return super().list_folder(str(self._work_tree / path))
+        return list(self._folders.get(path, ())) or super().list_folder(folder)
+
+
+def _reached(start: str, targets: dict[Entry, str]) -> set[str]:
+    """A path, and all that the symbolic links under it lead to."""
+    places, pending = {start}, dict(targets)
+    while met := [
+        link for link in pending if not places.isdisjoint(upwards(link.path)) or _holds_any(link, places)
+    ]:
+        places |= {normalised(parent(link.path), pending.pop(link)) for link in met}
+    return places
+
+
+def _holds_any(entry: Entry, places: set[str]) -> bool:
+    return any(_is_under(place, entry.path) for place in places)
+
+
+def _is_under(path: str, folder: str) -> bool:
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
+def _is_safe(path: str) -> bool:
+    """git refuses to check out such a path, but a commit can still hold one."""
+    parts = path.replace("\\", "/").lower().split("/")
+    return not {"", ".", "..", ".git"} & set(parts) and not Path(path).drive

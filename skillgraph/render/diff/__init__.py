@@ -1,0 +1,1 @@
+"""A diff as text, as a pull-request comment and as pictures."""

@@ -1,0 +1,125 @@
+"""Pictures of only what has changed. Each change is said in words too, so none rests on colour."""
+
+from dataclasses import replace
+
+from skillgraph.model.catalog import Agent, Member
+from skillgraph.model.diff import Diff, FlowChange, Status
+from skillgraph.model.flow import Link, Step
+from skillgraph.model.graph import Edge
+from skillgraph.render.diff import words
+from skillgraph.render.flow_picture import SHAPES
+from skillgraph.render.graph_picture import bundle_edges
+from skillgraph.render.picture.model import Arrow, Box, Picture, Stroke, Tone
+from skillgraph.wording import count, shorten
+
+_TONES: dict[Status, Tone] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
+_STROKES: dict[Status, Stroke] = {"added": "thick", "removed": "dashed", "changed": "thick"}
+_VERBS = {"related": "mention", "delegates_to": "delegation", "uses": "use"}
+# More unchanged arrows than this would hide the changed ones.
+_MOST_CONTEXT = 12
+_LONGEST_LABEL = 60
+
+
+def graph_change_picture(diff: Diff) -> Picture | None:
+    """Changed skills and edges, in workflow order. None if there is no arrow to draw."""
+    changes = {change.id: change for change in (*diff.skills, *diff.agents)}
+    today = {earlier: change.id for change in changes.values() if (earlier := words.earlier_id(change))}
+    removed = [
+        replace(edge, source=today.get(edge.source, edge.source), target=today.get(edge.target, edge.target))
+        for edge in diff.removed_edges
+    ]
+    arrows = [
+        _edge_arrow(edges[0], status)
+        for status, group in zip(_STROKES, (diff.added_edges, removed), strict=False)
+        for edges in bundle_edges(group).values()
+    ]
+    if not arrows and not any(change.status == "renamed" for change in changes.values()):
+        return None
+    drawn = {(arrow.source, arrow.target) for arrow in arrows}
+    context = [Arrow(*ends) for ends in bundle_edges(diff.kept_edges) if ends not in drawn]
+    captions = _left_out(context, "edge")
+    arrows += [] if captions else context
+    if not arrows:
+        return None
+    members = {member.id: member for member in diff.neighbours}
+    members |= {key: member for key, change in changes.items() if (member := change.after or change.before)}
+    several_kits = len({member.kit_id for member in members.values()}) > 1
+    boxes = []
+    for key in sorted({end for arrow in arrows for end in (arrow.source, arrow.target)}):
+        box = _member_box(members[key], several_kits)
+        if change := changes.get(key):
+            old = change.before if change.status == "renamed" else None
+            was = old and (old.name if old.name != box.label else old.id)
+            box = _marked(box, change.status, f"was {was}" if was else None)
+        boxes.append(box)
+    return Picture(
+        "Changes to the skill graph", tuple(boxes), tuple(arrows), direction="right", captions=captions
+    )
+
+
+def flow_change_picture(change: FlowChange) -> Picture | None:
+    """The steps and links that have changed, and the steps that lead into and out of them."""
+    if change.before is None or not change.changes_shape:
+        return None
+    steps = {**change.before.steps_by_id, **change.flow.steps_by_id}
+    statuses = {each.step.id: each.status for each in change.steps}
+    affected = {end for each in change.links for end in (each.link.source, each.link.target)}
+    affected |= {key for key, status in statuses.items() if status != "changed"}
+    arrows = [
+        replace(
+            _link_arrow(each.link),
+            label=_change_label(each.status, words.link_detail(each)),
+            stroke=_STROKES[each.status],
+            tone=_TONES[each.status],
+        )
+        for each in change.links
+    ]
+    changed = {each.link for each in change.links}
+    kept = [_link_arrow(link) for link in change.flow.links if link not in changed]
+    arrows += [arrow for arrow in kept if arrow.source in affected and arrow.target in affected]
+    ways = [arrow for arrow in kept if (arrow.source in affected) != (arrow.target in affected)]
+    captions = _left_out(ways, "link")
+    arrows += [] if captions else ways
+    shown = affected | {end for arrow in arrows for end in (arrow.source, arrow.target)}
+    boxes = [
+        _step_box(step, statuses.get(key), key in affected) for key, step in steps.items() if key in shown
+    ]
+    return Picture(f"Changes to {change.flow.name}", tuple(boxes), tuple(arrows), captions=captions)
+
+
+def _left_out(context: list[Arrow], noun: str) -> tuple[str, ...]:
+    too_many = len(context) > _MOST_CONTEXT
+    return (f"Not drawn: {count(len(context), f'unchanged {noun}')} next to these.",) if too_many else ()
+
+
+def _edge_arrow(edge: Edge, status: Status) -> Arrow:
+    return Arrow(
+        *edge.order, f"{_VERBS.get(edge.kind, '')} {status}".strip(), _STROKES[status], _TONES[status]
+    )
+
+
+def _member_box(member: Member, with_kit: bool) -> Box:
+    is_agent = isinstance(member, Agent)
+    details = ("agent",) * is_agent + (member.kit_id,) * with_kit
+    return Box(member.id, member.name, "rounded" if is_agent else "rectangle", details)
+
+
+def _step_box(step: Step, status: Status | None, is_affected: bool) -> Box:
+    box = Box(step.id, step.label or step.type, SHAPES[step.role], tone="plain" if is_affected else "grey")
+    return _marked(box, status) if status else box
+
+
+def _marked(box: Box, status: Status, detail: str | None = None) -> Box:
+    return replace(
+        box, details=(*box.details, detail or status), tone=_TONES[status], dashed=status == "removed"
+    )
+
+
+def _link_arrow(link: Link) -> Arrow:
+    return Arrow(
+        link.source, link.target, link.label and shorten(link.label, _LONGEST_LABEL), back=link.kind == "loop"
+    )
+
+
+def _change_label(status: Status, detail: str) -> str:
+    return f"{status}: {shorten(detail, _LONGEST_LABEL)}" if detail else status

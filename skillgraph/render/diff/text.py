@@ -1,0 +1,70 @@
+"""A diff for reading in a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from skillgraph.model.diff import Diff, MemberChange, Status
+from skillgraph.model.finding import Finding
+from skillgraph.render.diff import words
+from skillgraph.render.findings_text import finding_lines, shown_findings
+from skillgraph.render.terminal import Painter, Style, painter
+from skillgraph.wording import listing
+
+_STYLES: dict[Status, Style] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
+
+
+def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str:
+    """What has changed, with the new findings and the counts last, where a terminal leaves them in view."""
+    paint = painter(colour)
+    summary = words.summary(diff, verbose=verbose)
+    if not summary:
+        return paint(f"No changes against {diff.base}.", "green") + "\n"
+    sections = {
+        "Skills": _members(diff.skills, paint),
+        "Agents": _members(diff.agents, paint),
+        "Edges": (
+            _row(
+                paint,
+                status,
+                f"{edge.source} {edge.kind} {edge.target}",
+                f"{edge.locations[0].path}:{edge.locations[0].line}",
+            )
+            for status, edge in words.edge_changes(diff)
+        ),
+        "Next to a change": (paint(member.id, "") for member in diff.neighbours),
+        "Flows": _flows(diff, paint),
+        "Fixed findings": _findings(diff.fixed_findings, paint, verbose, advice=False),
+        "New findings": _findings(diff.new_findings, paint, verbose, advice=True),
+    }
+    lines: list[str] = []
+    for title, section in sections.items():
+        if rows := [f"  {row}" for row in section]:
+            lines += [paint(title, "bold"), *rows, ""]
+    lines += filter(None, [words.token_totals(diff)])
+    lines.append(
+        paint(f"Against {diff.base}. {'. '.join(summary)}.", "red" if diff.has_new_errors else "bold")
+    )
+    return "\n".join(lines) + "\n"
+
+
+def _row(paint: Painter, status: Status, name: str, detail: str) -> str:
+    row = f"{paint(status, _STYLES[status])}{' ' * (9 - len(status))}{paint(name, '')}"
+    return f"{row}  {paint(detail, 'dim')}" if detail else row
+
+
+def _members(changes: Iterable[MemberChange], paint: Painter) -> Iterator[str]:
+    for change in changes:
+        name = " → ".join(filter(None, [words.earlier_id(change), change.id]))
+        tokens = words.token_change(change.tokens)
+        details = [listing(change.aspects), tokens and f"tokens: {tokens}"]
+        yield _row(paint, change.status, name, "; ".join(filter(None, details)))
+
+
+def _flows(diff: Diff, paint: Painter) -> Iterator[str]:
+    for change in diff.flows:
+        yield _row(paint, change.status, change.flow.id, words.flow_facts(change))
+        yield from (f"  {_row(paint, *row)}" for row in words.flow_rows(change))
+
+
+def _findings(findings: Iterable[Finding], paint: Painter, verbose: bool, *, advice: bool) -> Iterator[str]:
+    for finding in shown_findings(findings, verbose=verbose):
+        yield from finding_lines(finding, paint)[: None if advice else 1]

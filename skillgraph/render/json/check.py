@@ -1,0 +1,16 @@
+"""`skills.check`."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from skillgraph.model.finding import SEVERITIES, Finding
+from skillgraph.render.json.envelope import envelope, finding_data
+from skillgraph.render.json.schema import FINDING, INTEGER, array, record
+
+SCHEMA = record({"findings": array(FINDING), "counts": record(dict.fromkeys(SEVERITIES, INTEGER))})
+
+
+def check_json(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    data = {"findings": [*map(finding_data, findings)], "counts": {each: counts[each] for each in SEVERITIES}}
+    return envelope("skills.check", data)

@@ -1,0 +1,92 @@
+"""One skill's profile for reading in a terminal."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from skillgraph.model.flow import FORMAT_NAMES
+from skillgraph.model.profile import Connection, Profile
+from skillgraph.render.findings_text import finding_lines, shown_findings
+from skillgraph.render.terminal import Painter, painter
+from skillgraph.wording import count, one_line, shorten
+
+_WIDTH = 100
+_MOST_ROWS = 25
+
+
+def show_text(profile: Profile, *, colour: bool = False, verbose: bool = False) -> str:
+    """Sections with nothing in them are left out. `verbose` gives every row, and every line of evidence."""
+    paint = painter(colour)
+    connected = {
+        "Comes after": profile.before,
+        "Comes before": profile.after,
+        "Mentioned by": profile.mentioned_by,
+        "Mentions": profile.mentions,
+        "Delegates to": profile.delegates_to,
+        "Used by agents": profile.used_by,
+    }
+    sections = {title: list(_connections(each, paint, verbose)) for title, each in connected.items()}
+    sections["Flows"] = list(_flows(profile, paint))
+    sections["Files"] = list(_files(profile, paint))
+    sections["Findings"] = [
+        finding_lines(each, paint) for each in shown_findings(profile.findings, verbose=verbose)
+    ]
+    lines = list(_header(profile, paint))
+    if not any(connected.values()):
+        lines += ["", "It names no other skill or agent, and none names it."]
+    for title, rows in sections.items():
+        shown = rows if verbose else rows[:_MOST_ROWS]
+        if rows:
+            lines += [
+                "",
+                paint(f"{title} ({len(rows):,})", "bold"),
+                *(f"  {line}" for row in shown for line in row),
+            ]
+        if len(shown) < len(rows):
+            lines.append("  " + paint(f"and {len(rows) - len(shown):,} more (-V shows all)", "dim"))
+    return "\n".join(lines) + "\n"
+
+
+def _header(profile: Profile, paint: Painter) -> Iterator[str]:
+    skill, tokens = profile.skill, profile.tokens
+    yield f"{paint(skill.name, 'bold')}  {paint(skill.id, 'dim')}"
+    yield from textwrap.wrap(one_line(skill.description or ""), _WIDTH, break_on_hyphens=False)
+    yield ""
+    facts = {
+        "File": skill.source_path,
+        "Kit": skill.kit_id + (f", inherited from {skill.inherited_from}" if skill.inherited_from else ""),
+        "Category": skill.category,
+        "Tags": ", ".join(skill.tags),
+        "Runtimes": ", ".join(skill.runtime_support),
+        "Tokens": f"{tokens.listing:,} for its listing, {tokens.body:,} for its body (an estimate)",
+    }
+    yield from (f"  {label:10}{paint(value, '')}" for label, value in facts.items() if value)
+
+
+def _connections(connections: Sequence[Connection], paint: Painter, verbose: bool) -> Iterator[list[str]]:
+    for member, confidence, locations in connections:
+        shown = locations if verbose else locations[:1]
+        more = f", {count(len(locations), 'line')}" if len(shown) < len(locations) else ""
+        yield [
+            f"{paint(member.id, 'blue')}  {confidence}{more}",
+            *(
+                f"  {paint(f'{each.path}:{each.line}', 'dim')}  {shorten(each.quote, _WIDTH)}"
+                for each in shown
+            ),
+        ]
+
+
+def _flows(profile: Profile, paint: Painter) -> Iterator[list[str]]:
+    for flow, is_own, line in profile.flows:
+        facts = f"{FORMAT_NAMES[flow.format]}, {count(len(flow.steps), 'step')}"
+        place = paint(f"{flow.path}:{line}" if line else flow.path, "dim")
+        yield [f"{paint(flow.name, 'blue')}  {facts}{'' if is_own else ', needs this skill'}  {place}"]
+
+
+def _files(profile: Profile, paint: Painter) -> Iterator[list[str]]:
+    prefix = f"{profile.skill.folder}/"
+    width = min(60, max((len(file.path.removeprefix(prefix)) for file in profile.files), default=0))
+    for path, tokens, named_at in profile.files:
+        facts = [] if tokens is None else [f"about {count(tokens, 'token')}"]
+        if named_at:
+            facts.append(f"named at {named_at.path.removeprefix(prefix)}:{named_at.line}")
+        yield [f"{one_line(path.removeprefix(prefix)):{width}}  {paint(', '.join(facts), 'dim')}".rstrip()]
