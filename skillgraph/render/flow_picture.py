@@ -57,8 +57,8 @@ def flow_picture(flow: Flow) -> Picture:
         else:
             boxes.append(_box(step, errors[step.id]))
         if step.id in tasks:
-            details = ("one task for each item", *(step.per_item or ()))
-            boxes.append(Box(tasks[step.id], f"{step.label} #0 … #n", SHAPES["model"], details, dashed=True))
+            details = ("one task each, side by side", *(step.per_item or ()))
+            boxes.append(Box(tasks[step.id], "Each item", SHAPES["model"], details, dashed=True))
             arrows.append(Arrow(step.id, tasks[step.id], "fan out"))
     ways_in = _ways_in(flow, frames)
     for link in flow.links:

@@ -16,9 +16,9 @@ class Owners:
         self._catalog = catalog
         own = [each for each in (*catalog.skills, *catalog.unlisted) if isinstance(each, Skill)]
         # An inherited skill shares its folder with the one in the kit that it comes from, which wins.
-        self._skills = {
-            each.folder: each for each in sorted(own[::-1], key=lambda each: not each.inherited_from)
-        }
+        self._skills: dict[str, Skill] = {}
+        for skill in sorted(own, key=lambda each: each.inherited_from is not None):
+            self._skills.setdefault(skill.folder, skill)
         self._kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
 
     def skills(self) -> Iterable[Skill]:

@@ -161,6 +161,8 @@ def _exits(data: Value) -> dict[str, str | None]:
             handle: f"{'ELIF' if index else 'IF'} {_test(case)}".strip()
             for index, (handle, case) in enumerate(cases)
         }
+        if len(set(exits.values())) < len(exits):  # They differ only in values, which are hidden.
+            exits = {handle: f"{label} (case {n})" for n, (handle, label) in enumerate(exits.items(), 1)}
         exits["false"] = "ELSE"
     elif data["type"].raw == "question-classifier":
         exits = {_handle(each["id"]): each.first("label", "name", "id").label for each in data["classes"]}
@@ -179,7 +181,7 @@ def _test(case: Value) -> str:
     tests = []
     for condition in case["conditions"]:
         variable = [part.label for part in condition["variable_selector"]][-1:]
-        hidden = ["…"] if condition["value"] else []
+        hidden = ["…"] if condition.first("value", "sub_variable_condition") else []
         tests.append(" ".join([*variable, condition["comparison_operator"].label, *hidden]).strip())
     joint = " or " if case["logical_operator"].raw == "or" else " and "
     return shorten(joint.join(dict.fromkeys(filter(None, tests))), _LONGEST_TEST)

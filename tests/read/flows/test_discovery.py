@@ -1,0 +1,114 @@
+import json
+import shutil
+
+import pytest
+
+from skillgraph import limits
+from skillgraph.api.catalog import load_catalog
+from skillgraph.api.flows import check_flows, find_flows, skill_flows
+from tests.flow_support import FLOWS, chain
+from tests.support import DEMO, skill
+
+STATE = {"pipeline_id": "p_1", "pipeline_name": "p", "nodes": {"a": {"status": "pending"}}}
+
+
+def found(**options):
+    return find_flows(load_catalog("."), **options)
+
+
+def test_the_demo_has_a_sound_flow_of_each_format():
+    catalog = load_catalog(DEMO)
+    demo = find_flows(catalog)
+    assert ({flow.format for flow in demo.flows}, demo.all_findings) == (
+        {"pipeline", "chatflow", "multi_agent", "dify", "phases"},
+        (),
+    )
+    flows = {flow.name: flow for flow in demo.flows}
+    assert len({step.type for name in ("Release", "Security audit") for step in flows[name].steps}) == 8
+    assert [each.target for each in flows["Release"].requires] == [
+        "engineer/ak-changelog",
+        "engineer/ak-release",
+    ]
+    assert flows["Release"].steps_by_id["audit"].reference.target == flows["Security audit"].path
+    [ship] = [each for each in catalog.skills if each.name == "ak:ship-feature"]
+    assert skill_flows(catalog, ship) == (flows["ak:ship-feature"],)
+    assert "phases" not in {flow.format for flow in find_flows(catalog, phases=False).flows}
+
+
+def test_a_flow_belongs_to_the_kit_or_skill_that_holds_it(write):
+    write({"k/kit.yaml": "name: k", "k/skills/s/SKILL.md": skill("s")})
+    write({"k/skills/s/assets/a.json": chain(2), "k/b.JSON": json.dumps(chain(2)).encode("utf-16")})
+    assert [(flow.path, flow.kit_id, flow.skill_id) for flow in found().flows] == [
+        ("k/b.JSON", "k", None),
+        ("k/skills/s/assets/a.json", "k", "k/s"),
+    ]
+
+
+def test_unrelated_files_are_passed_over_even_if_broken(write):
+    write(
+        {
+            "turbo.json": {"pipeline": {"build": {}}},
+            "entry.json": {"entry": "main.js"},
+            "graph.json": {"nodes": [{"key": "a", "type": "person"}], "edges": []},
+            "schema.json": {"$schema": "x", "properties": {"pipeline_name": {}, "agents": {}}},
+            "checkpoint.json": {"pipeline_id": "p", "node_states": {}},
+            "tsconfig.json": "{ // a comment\n}",
+            "compose.yml": "agents:\n  - depends_on: [db]\n",
+            "chart.yaml": "app: {{ .Values }}: [",
+            "binary.json": b"\xff\xfe\x00",
+        }
+    )
+    result = found()
+    assert (result.flows, result.findings, result.states, result.histories) == ((), (), (), ())
+
+
+def test_a_broken_flow_is_a_finding_and_the_rest_is_read(write):
+    write(
+        {
+            "good.json": chain(2),
+            "cut.json": json.dumps(chain(2))[:-9],
+            "app.yml": "app:\n  mode: workflow\nworkflow:\n  graph: [\n",
+            "chat.json": '{"entry": "a",\n "nodes": [{"key": "a",}]}',
+        }
+    )
+    result = found()
+    assert [flow.path for flow in result.flows] == ["good.json"]
+    assert [(each.place, each.code) for each in result.findings] == [
+        (place, "flow-unreadable") for place in ("app.yml:4", "chat.json:2", "cut.json:1")
+    ]
+
+
+def test_runs_are_listed_even_if_cut_off_or_too_large_for_a_flow(write, monkeypatch):
+    monkeypatch.setattr(limits, "FLOW_BYTES", limits.MEGABYTE)
+    padding = {"padding": "x" * limits.MEGABYTE}
+    write({"a.json": STATE, "b.json": json.dumps(STATE)[:-5], "c.json": STATE | padding, ".h.json": [STATE]})
+    write({"data.json": padding, "flow.json": chain(2) | padding})
+    result = found()
+    assert (result.states, result.histories) == (("a.json", "b.json", "c.json"), (".h.json",))
+    assert [(each.path, "limit" in each.message) for each in result.findings] == [("flow.json", True)]
+
+
+def test_a_chatflow_kept_in_several_forms_is_one_flow(project):
+    shutil.copytree(FLOWS / "bikes", "bikes")
+    source = json.loads((FLOWS / "bikes_source.json").read_text("utf-8"))
+    (project / "renamed.json").write_text(json.dumps(source))
+    source["nodes"][1]["title"] = "Another title"
+    (project / "bikes_source.json").write_text(json.dumps(source))
+    result = found()
+    assert [(flow.path, flow.copies) for flow in result.flows] == [
+        ("bikes/blocks", ("bikes_source.json", "renamed.json"))
+    ]
+    assert [(each.path, each.code) for each in result.findings] == [
+        ("bikes_source.json", "chatflow-copy-differs")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [(None, "flow-unreadable"), ("{", "flow-unreadable"), ([1], "flow-unknown-format"), ([STATE], None)],
+)
+def test_a_named_file_that_is_no_flow_is_an_error(write, content, code):
+    write({} if content is None else {"x.json": content})
+    assert [(each.code, each.severity) for each in check_flows("x.json")] == (
+        [(code, "error")] if code else []
+    )
