@@ -14,21 +14,98 @@ if TYPE_CHECKING:
     from skillgraph.analysis.network import to_networkx
     from skillgraph.analysis.select import select_graph
     from skillgraph.api.catalog import load_catalog, load_config
+    from skillgraph.api.check import check
+    from skillgraph.api.flows import (
+        check_flows,
+        find_flows,
+        flow_impact,
+        plan_flow,
+        read_flow,
+        read_flows,
+        render_flow,
+    )
     from skillgraph.api.graph import render_graph
+    from skillgraph.api.runs import (
+        compare_runs,
+        find_runs,
+        read_run,
+        render_comparison,
+        render_gantt,
+        render_report,
+    )
+    from skillgraph.api.site import build_site
+    from skillgraph.errors import SkillgraphError
+    from skillgraph.model.catalog import Agent, Catalog, Kit, Skill
+    from skillgraph.model.comparison import Comparison
+    from skillgraph.model.config import Config
+    from skillgraph.model.finding import Finding
+    from skillgraph.model.flow import Flow, Link, Step
+    from skillgraph.model.graph import Edge, Graph, Location
+    from skillgraph.model.plan import Impact, Plan
+    from skillgraph.model.run import Run, RunStep
+    from skillgraph.model.site import BuiltSite
 
 _HOMES = {
-    "analysis.edges": ("build_graph",),
-    "analysis.network": ("to_networkx",),
-    "analysis.select": ("select_graph",),
-    "api.catalog": ("load_catalog", "load_config"),
-    "api.graph": ("render_graph",),
+    "analysis.edges": "build_graph",
+    "analysis.network": "to_networkx",
+    "analysis.select": "select_graph",
+    "api.catalog": "load_catalog load_config",
+    "api.check": "check",
+    "api.flows": "check_flows find_flows flow_impact plan_flow read_flow read_flows render_flow",
+    "api.graph": "render_graph",
+    "api.runs": "compare_runs find_runs read_run render_comparison render_gantt render_report",
+    "api.site": "build_site",
+    "errors": "SkillgraphError",
+    "model.catalog": "Agent Catalog Kit Skill",
+    "model.comparison": "Comparison",
+    "model.config": "Config",
+    "model.finding": "Finding",
+    "model.flow": "Flow Link Step",
+    "model.graph": "Edge Graph Location",
+    "model.plan": "Impact Plan",
+    "model.run": "Run RunStep",
+    "model.site": "BuiltSite",
 }
 __all__ = [
+    "Agent",
+    "BuiltSite",
+    "Catalog",
+    "Comparison",
+    "Config",
+    "Edge",
+    "Finding",
+    "Flow",
+    "Graph",
+    "Impact",
+    "Kit",
+    "Link",
+    "Location",
+    "Plan",
+    "Run",
+    "RunStep",
+    "Skill",
+    "SkillgraphError",
+    "Step",
     "__version__",
     "build_graph",
+    "build_site",
+    "check",
+    "check_flows",
+    "compare_runs",
+    "find_flows",
+    "find_runs",
+    "flow_impact",
     "load_catalog",
     "load_config",
+    "plan_flow",
+    "read_flow",
+    "read_flows",
+    "read_run",
+    "render_comparison",
+    "render_flow",
+    "render_gantt",
     "render_graph",
+    "render_report",
     "select_graph",
     "to_networkx",
 ]
@@ -36,6 +113,10 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
-        if name in names:
+        if name in names.split():
             return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

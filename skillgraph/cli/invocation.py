@@ -132,7 +132,7 @@ def _choose_format(formats: Sequence[str], asked: str | None, as_json: bool, out
         if asked not in (None, "json"):
             raise click.UsageError(f"--json and --format {asked} disagree. Give one of them.")
         return "json"
-    if asked or output is None or output.is_dir():
+    if asked or output is None or output.is_dir() or len(formats) == 1:
         return asked or formats[0]
     ending = output.suffix.lower()
     implied = _FORMAT_OF_ENDING.get(ending)

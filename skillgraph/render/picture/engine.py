@@ -25,8 +25,7 @@ def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
     except (ImportError, OSError):
         return _run(["dot", f"-T{format}"], source)
     if isolated:
-        # -P keeps the current folder, which may be a stranger's repository, off the import path.
-        return _run([sys.executable, "-P", "-c", _WORKER, format], source)
+        return run_python(_WORKER, source, format)
     try:
         with _quiet():
             drawn: bytes = pygraphviz.AGraph(string=source).draw(format=format, prog="dot")
@@ -35,10 +34,18 @@ def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
     return drawn.decode("utf-8", "replace")
 
 
+def run_python(program: str, source: str, *arguments: str) -> str | None:
+    """What a small program prints for `source`, in a process that is stopped if it takes too long."""
+    # -P keeps the current folder, which may be a stranger's repository, off the import path.
+    return _run([sys.executable, "-P", "-c", program, *arguments], source)
+
+
 def _run(command: list[str], source: str) -> str | None:
+    # Graphviz opens no file that a graph names when it believes that it runs in a web server.
+    environment = os.environ | {"SERVER_NAME": "skillgraph"}
     try:
         done = subprocess.run(
-            command, input=source.encode(), capture_output=True, timeout=_SECONDS, check=True
+            command, input=source.encode(), env=environment, capture_output=True, timeout=_SECONDS, check=True
         )
     except (OSError, subprocess.SubprocessError):
         return None

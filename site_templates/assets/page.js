@@ -1,0 +1,111 @@
+// What every page does: the theme, the menu, copy buttons and the table of contents. Also what the
+// other scripts share. These are classic scripts, because modules do not load from disk.
+"use strict";
+
+window.skillgraph = (() => {
+  const root = document.documentElement;
+  const loads = new Map();
+  const deliveries = new Map();
+
+  return {
+    top: root.dataset.top,
+
+    // The data of a script under the site's top. It arrives by calling `loaded`.
+    load(address) {
+      if (!loads.has(address)) {
+        loads.set(address, new Promise((resolve, reject) => {
+          deliveries.set(address, resolve);
+          const script = document.createElement("script");
+          script.src = this.top + address.split("/").map(encodeURIComponent).join("/");
+          script.onerror = () => {
+            loads.delete(address);
+            reject(new Error(`Could not load ${address}`));
+          };
+          document.head.append(script);
+        }));
+      }
+      return loads.get(address);
+    },
+
+    loaded(address, data) {
+      deliveries.get(address)(data);
+    },
+
+    // An element. Strings among the children become text, never markup.
+    element(tag, attributes, ...children) {
+      const made = document.createElement(tag);
+      for (const [name, value] of Object.entries(attributes)) {
+        if (typeof value === "function") made.addEventListener(name, value);
+        else made.setAttribute(name, value);
+      }
+      made.append(...children.flat().filter(Boolean));
+      return made;
+    },
+
+    // Text without case or accents. Đ has no decomposed form, so it is named.
+    fold: (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d"),
+  };
+})();
+
+(() => {
+  const { element } = skillgraph;
+  const root = document.documentElement;
+
+  document.querySelector("[data-theme-switch]")?.addEventListener("click", () => {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const chosen = (root.dataset.theme ?? system) === "dark" ? "light" : "dark";
+    root.dataset.theme = chosen;
+    try {
+      // Choosing the system's own theme goes back to following the system.
+      if (chosen === system) localStorage.removeItem("skillgraph-theme");
+      else localStorage.setItem("skillgraph-theme", chosen);
+    } catch {
+      // Storage can be forbidden; the choice then lasts for this page.
+    }
+  });
+
+  const sidebar = document.querySelector(".sidebar");
+  const menuButton = document.querySelector("[data-menu]");
+  const showMenu = (open) => menuButton?.setAttribute("aria-expanded", sidebar.classList.toggle("open", open));
+  menuButton?.addEventListener("click", () => showMenu(!sidebar.classList.contains("open")));
+  sidebar.addEventListener("click", (event) => event.target.closest("a") && showMenu(false));
+  addEventListener("keydown", (event) => event.key === "Escape" && showMenu(false));
+  const current = sidebar.querySelector(".menu [aria-current]");
+  if (current && current.offsetTop > sidebar.clientHeight - 60) {
+    sidebar.scrollTop = current.offsetTop - sidebar.clientHeight / 2;
+  }
+
+  for (const block of document.querySelectorAll(".code")) {
+    const code = block.querySelector("code");
+    const button = element("button", { type: "button", class: "copy", "aria-live": "polite" }, "Copy");
+    button.addEventListener("click", async () => {
+      try {
+        await navigator.clipboard.writeText(block.dataset.copy ?? code.textContent);
+        button.textContent = "Copied";
+      } catch {
+        getSelection().selectAllChildren(code);
+        button.textContent = "Selected";
+      }
+      setTimeout(() => (button.textContent = "Copy"), 1500);
+    });
+    block.append(button);
+  }
+
+  // A picture wider than its column opens on its middle, where a flow starts.
+  for (const figure of document.querySelectorAll(".diagram")) {
+    figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2;
+  }
+
+  const entries = [...document.querySelectorAll(".toc a")]
+    .map((link) => [link, document.getElementById(decodeURIComponent(link.hash.slice(1)))])
+    .filter(([, heading]) => heading);
+  const markPlace = () => {
+    const reached = entries.findLast(([, heading]) => heading.getBoundingClientRect().top < 120) ?? entries[0];
+    for (const [link] of entries) {
+      if (link === reached[0]) link.setAttribute("aria-current", "location");
+      else link.removeAttribute("aria-current");
+    }
+  };
+  addEventListener("scroll", markPlace, { passive: true });
+  markPlace();
+})();

@@ -1,0 +1,61 @@
+"""Noticing the edits that call for a new build."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import watchfiles
+
+from skillgraph.model.catalog import Catalog
+from skillgraph.read.config import CONFIG_NAME
+from skillgraph.read.walk import SKIPPED_FOLDERS, is_inside
+from skillgraph.site.cache import cache_folder, stamp
+from skillgraph.site.publish import STAGING_PREFIX
+
+_POLL_MILLISECONDS = 400
+
+
+class Watcher:
+    """Watches a root, and the settings' own files wherever they are."""
+
+    def __init__(self, catalog: Catalog, output: Path) -> None:
+        self._root = str(catalog.root)
+        self._ours = (str(output.resolve()), str(cache_folder().resolve()))
+        self._catalog = catalog
+        self._stamps = self._settings_stamps()
+
+    def follow(self, catalog: Catalog) -> None:
+        """Take the settings of a newer catalog."""
+        self._catalog = catalog
+        self._stamps = self._settings_stamps()
+
+    def edits(self) -> Iterator[bool]:
+        """True after each burst of edits. The first value comes once watching has begun, and is False."""
+        changes = watchfiles.watch(
+            self._root,
+            watch_filter=self._matters,
+            rust_timeout=_POLL_MILLISECONDS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        for number, changed in enumerate(changes):
+            before, self._stamps = self._stamps, self._settings_stamps()
+            if not number:
+                yield False
+            if changed or before != self._stamps:
+                yield True
+
+    def _matters(self, _: object, path: str) -> bool:
+        parts = path[len(self._root) :].split(os.sep)
+        if any(is_inside(path, folder) or is_inside(folder, path) for folder in self._ours):
+            return False
+        is_scratch = parts[-1].endswith(("~", ".swp", ".swx", ".tmp")) or STAGING_PREFIX in path
+        return not is_scratch and SKIPPED_FOLDERS.isdisjoint(parts)
+
+    def _settings_stamps(self) -> dict[Path, str]:
+        # They are few, and editors replace files, which loses a watch on a single one: so these are polled.
+        site = self._catalog.config.site
+        templates = site.templates.rglob("*") if site.templates else ()
+        return {
+            file: stamp(file) for file in (Path(CONFIG_NAME), site.logo, *site.extra_css, *templates) if file
+        }

@@ -1,0 +1,103 @@
+"""Building the site."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from skillgraph.analysis.edges import graph_from
+from skillgraph.analysis.references import References
+from skillgraph.analysis.select import require_kit, select_graph
+from skillgraph.api.check import check_with
+from skillgraph.api.flows import find_flows
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.comparison import FoundRuns
+from skillgraph.model.site import BuiltSite
+from skillgraph.read.kits.paths import upwards
+from skillgraph.render.json.graph import graph_json
+from skillgraph.site.build import write_site
+from skillgraph.site.content import Content
+from skillgraph.wording import count
+
+DEFAULT_OUTPUT = "build/site"
+_MOST_QUOTED = 20
+
+
+def build_site(
+    catalog: Catalog,
+    output: str | os.PathLike[str] = DEFAULT_OUTPUT,
+    *,
+    kit: str | None = None,
+    heuristic: bool = False,
+    strict: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> BuiltSite:
+    """Build the site into a folder that is new, empty or an earlier site.
+
+    `heuristic` turns the map's mentions on, `strict` refuses to build while there is an error or a warning,
+    and `progress` is told the number of pages so far. On SkillgraphError the folder is as it was.
+    """
+    content = _gather(catalog, kit, heuristic)
+    faults = [finding for finding in content.findings if finding.severity != "info"]
+    quoted = "".join(f"\n  {finding}" for finding in faults[:_MOST_QUOTED])
+    if not (content.graph.nodes or content.flows or content.runs):
+        message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, flow or run."
+        raise SkillgraphError(f"{message} Choose another folder with --root.{quoted}", "empty_root")
+    if strict and faults:
+        raise SkillgraphError(
+            f"Not built: --strict, and {count(len(faults), 'finding')} to mend.{quoted}", "strict"
+        )
+    folder = Path(output).resolve()
+    pages, rebuilt = write_site(content, folder, progress)
+    return BuiltSite(
+        output=folder, pages=pages, rebuilt=rebuilt, skills=len(content.skills), findings=content.findings
+    )
+
+
+def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
+    if kit is not None:
+        require_kit(catalog.kits, kit)
+    references = References(catalog)
+    flows, runs = find_flows(catalog), FoundRuns()
+    if flows.states or flows.histories:
+        from skillgraph.api.runs import find_runs
+
+        runs = find_runs(catalog, flows=flows)
+    findings = check_with(catalog, references, flows, runs)
+    published = graph_from(catalog, references, heuristic=heuristic, agents=False)
+    content = Content(
+        catalog=catalog,
+        references=references,
+        graph=select_graph(graph_from(catalog, references, heuristic=True, agents=True), kit=kit),
+        graph_json=graph_json(select_graph(published, kit=kit)),
+        heuristic=heuristic,
+        flows=flows.flows,
+        runs=runs.runs,
+        series=runs.pipelines,
+        findings=findings,
+    )
+    return content if kit is None else _within_kit(content, kit)
+
+
+def _within_kit(content: Content, kit_id: str) -> Content:
+    """Only the flows, runs and findings in the folders of one kit and of the kits that it extends."""
+    kits = content.catalog.kits
+    [chosen] = (kit for kit in kits if kit.id == kit_id)
+    folders = {kit.path: False for kit in kits} | {
+        k.path: True for k in kits if k.id in (kit_id, *chosen.ancestors)
+    }
+    # Kits can share a folder, so a skill's own folder decides first.
+    folders |= {skill.folder: False for skill in content.catalog.skills}
+    folders |= {skill.folder: True for skill in content.skills}
+
+    def holds(path: str) -> bool:
+        return next((folders[folder] for folder in upwards(path) if folder in folders), False)
+
+    return replace(
+        content,
+        flows=tuple(flow for flow in content.flows if holds(flow.path)),
+        runs=tuple(run for run in content.runs if holds(run.path)),
+        series=tuple(series for series in content.series if all(holds(run.path) for run in series.runs)),
+        findings=tuple(finding for finding in content.findings if holds(finding.path)),
+    )

@@ -1,0 +1,62 @@
+import contextlib
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from skillgraph.cli.invocation import Invocation, command
+from skillgraph.cli.site import heuristic_option, kit_option, stoppable, summary
+from skillgraph.errors import SkillgraphError
+
+
+@command("html", output_help="Keep the site in this folder. Default: a temporary one.")
+@kit_option
+@heuristic_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="Default: 8000. 0 takes any free port.",
+)
+def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -> None:
+    """Preview the site, and reload it as you edit.
+
+    It is served on 127.0.0.1 only. Ctrl-C stops it.
+
+    \b
+    Example:
+      skills serve --root . --port 8080
+    """
+    from skillgraph import build_site, load_catalog
+    from skillgraph.api.preview import Watcher
+    from skillgraph.site.cache import forget
+    from skillgraph.site.serve import Preview
+
+    with stoppable(), contextlib.ExitStack() as cleanup:
+        output = invocation.output
+        if output is None:
+            output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
+            cleanup.callback(forget, output.resolve())
+        preview = cleanup.enter_context(contextlib.closing(Preview(output, port)))
+        started = time.perf_counter()
+        catalog = load_catalog(invocation.root)
+        watcher = Watcher(catalog, output)
+        invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
+        preview.start()
+
+        for is_edit in watcher.edits():
+            started = time.perf_counter()
+            if not is_edit:
+                print(f"Serving at {preview.url} (Ctrl-C stops)", flush=True)
+                continue
+            try:
+                catalog = load_catalog(invocation.root)
+                watcher.follow(catalog)
+                invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
+            except SkillgraphError as error:
+                invocation.hint(f"error: {error}\nStill serving the last good site.")
+                preview.announce(str(error))
+            else:
+                preview.announce()

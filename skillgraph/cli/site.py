@@ -1,0 +1,93 @@
+import contextlib
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skillgraph.cli.invocation import Invocation, command
+from skillgraph.wording import count
+
+if TYPE_CHECKING:
+    from skillgraph.model.site import BuiltSite
+
+kit_option = click.option("--kit", metavar="ID", help="Publish only this kit.")
+heuristic_option = click.option("--heuristic", is_flag=True, help="Show mentions on the map from the start.")
+
+
+@command("html", output_help="The folder to build into. Default: build/site.")
+@kit_option
+@heuristic_option
+@click.option("--strict", is_flag=True, help="Fail, and leave the old site, on any error or warning.")
+def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool) -> None:
+    """Build a documentation site that opens from disk.
+
+    \b
+    Examples:
+      skills site --root .
+      skills site -o public --heuristic --strict
+    """
+    from skillgraph import build_site, load_catalog
+    from skillgraph.api.site import DEFAULT_OUTPUT
+
+    started = time.perf_counter()
+    output = invocation.output or Path(DEFAULT_OUTPUT)
+    with stoppable(), _progress(invocation) as progress:
+        catalog = load_catalog(invocation.root)
+        built = build_site(catalog, output, kit=kit, heuristic=heuristic, strict=strict, progress=progress)
+    if invocation.verbose:
+        invocation.report(built.findings)
+    if not invocation.quiet:
+        print(f"{summary(built, started)} Open {(output / 'index.html').as_posix()}")
+
+
+def summary(built: "BuiltSite", started: float) -> str:
+    """One line on a build that began at `started`."""
+    changed = f" ({built.rebuilt:,} changed)" if built.rebuilt < built.pages else ""
+    severities = [finding.severity for finding in built.findings]
+    faults = " and ".join(
+        count(severities.count(word), word) for word in ("error", "warning") if word in severities
+    )
+    line = f"Built {count(built.pages, 'page')}{changed} for {count(built.skills, 'skill')}"
+    return f"{line} in {time.perf_counter() - started:.1f} s" + (
+        f", with {faults} (see `skills check`)." if faults else "."
+    )
+
+
+@contextlib.contextmanager
+def stoppable() -> Iterator[None]:
+    """Treat a CI runner's request to stop like Ctrl-C, so that the build cleans up after itself."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextlib.contextmanager
+def _progress(invocation: Invocation) -> Iterator[Callable[[int], None] | None]:
+    if invocation.quiet or not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+
+    spinner = Spinner("dots", "Reading the sources")
+    # With no refresh thread, worker processes can still be forked.
+    with Live(spinner, console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+        live.refresh()
+
+        def show(pages: int) -> None:
+            if pages % 10 == 1:
+                spinner.update(text=f"Building page {pages:,}")
+                live.refresh()
+
+        yield show

@@ -1,0 +1,83 @@
+"""Where each page goes. Addresses are paths from the site's top, safe on any file system."""
+
+import hashlib
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from skillgraph.model.catalog import Skill
+from skillgraph.model.flow import Flow
+from skillgraph.model.run import Run
+from skillgraph.site.content import Content
+
+HOME = "index.html"
+KITS, FLOWS, RUNS = "kits/index.html", "flows/index.html", "runs/index.html"
+REPORTS, FINDINGS = "reports/index.html", "reports/findings.html"
+
+_LONGEST = 60
+_FILE_ENDING = re.compile(r"(?:/skill)?\.(?:md|markdown|json|ya?ml)(?=#|$)")
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def slugs(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+    """A distinct file name for each name, also where letter case is ignored.
+
+    Where two would clash, a hash of the name keeps them apart, so adding a third moves neither.
+    """
+    used = set(taken)
+    wanted = {name: _slug(name) for name in names}
+    chosen = {}
+    for name in sorted(wanted, key=lambda name: (wanted[name] != name, name)):
+        slug = wanted[name]
+        if slug in used or _RESERVED_ON_WINDOWS.fullmatch(slug):
+            slug += "-" + hashlib.sha256(name.encode("utf-8", "backslashreplace")).hexdigest()[:8]
+        used.add(slug)
+        chosen[name] = slug
+    return chosen
+
+
+def _slug(name: str) -> str:
+    folded = _FILE_ENDING.sub("", unicodedata.normalize("NFKC", name).casefold())
+    return "-".join(re.findall(r"[^\W_]+", folded))[-_LONGEST:].strip("-") or "page"
+
+
+def href(address: str, page: str) -> str:
+    """A link from one page to an address."""
+    return "../" * page.count("/") + quote(address)
+
+
+def beside(page: str, name: str) -> str:
+    """The address of a file in a page's folder."""
+    return posixpath.join(posixpath.dirname(page), name)
+
+
+class Addresses:
+    """The page of everything in a site."""
+
+    def __init__(self, content: Content) -> None:
+        self.kit_slugs = slugs(kit.id for kit in content.kits)
+        self.kits = {kit: f"kits/{slug}/index.html" for kit, slug in self.kit_slugs.items()}
+        self.nodes: dict[str, str] = {}
+        for kit, kit_slug in self.kit_slugs.items():
+            for section, members in (("skills", content.skills_in[kit]), ("agents", content.agents_in[kit])):
+                start = len(kit) + 1 + (len("agents/") if section == "agents" else 0)
+                names = slugs(member.id[start:] for member in members)
+                for member in members:
+                    self.nodes[member.id] = f"{section}/{kit_slug}/{names[member.id[start:]]}/index.html"
+        self._flows = slugs(flow.id for flow in content.flows)
+        self._runs = slugs(run.path for run in content.runs)
+
+    def flow(self, flow: Flow) -> str:
+        return f"flows/{self._flows[flow.id]}/index.html"
+
+    def run(self, run: Run) -> str | None:
+        slug = self._runs.get(run.path)
+        return slug and f"runs/{slug}/index.html"
+
+    def bundled(self, skill: Skill, paths: list[str]) -> dict[str, str]:
+        """The pages of a skill's own Markdown files, by path."""
+        inside = {path: path.removeprefix(skill.folder + "/") for path in paths}
+        names = slugs(inside.values(), taken=["index"])
+        return {path: beside(self.nodes[skill.id], f"{names[name]}.html") for path, name in inside.items()}

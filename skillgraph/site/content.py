@@ -1,0 +1,111 @@
+"""Everything that a site shows, gathered before any page is written so that all pages agree."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from skillgraph.analysis.references import References
+from skillgraph.analysis.tokens import estimate_tokens
+from skillgraph.model.catalog import Agent, Catalog, Kit, Skill
+from skillgraph.model.comparison import RunSeries
+from skillgraph.model.finding import Finding
+from skillgraph.model.flow import Flow
+from skillgraph.model.graph import Edge, Graph, Node
+from skillgraph.model.run import Run
+
+Item = TypeVar("Item")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], str | None]) -> defaultdict[str | None, list[Item]]:
+    """Items by a key, in their order."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+@dataclass(frozen=True, kw_only=True)
+class Content:
+    """`graph` has agents and mentions whatever the flags; `graph_json` is what the flags give."""
+
+    catalog: Catalog
+    references: References
+    graph: Graph
+    graph_json: str
+    heuristic: bool
+    flows: tuple[Flow, ...]
+    runs: tuple[Run, ...]
+    series: tuple[RunSeries, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def title(self) -> str:
+        alone = self.kits[0].id if len(self.kits) == 1 else None
+        return self.catalog.config.site.title or alone or self.catalog.name
+
+    @property
+    def description(self) -> str | None:
+        alone = self.kits[0].description if len(self.kits) == 1 else None
+        return self.catalog.config.site.description or alone
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        return {node.id: node for node in self.graph.nodes}
+
+    @cached_property
+    def skills(self) -> list[Skill]:
+        found = (node for node in self.graph.nodes if isinstance(node, Skill))
+        return sorted(found, key=lambda skill: (skill.name.casefold(), skill.id))
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        return [node for node in self.graph.nodes if isinstance(node, Agent)]
+
+    @cached_property
+    def kits(self) -> list[Kit]:
+        """The kits that have something to show."""
+        used = {node.kit_id for node in self.graph.nodes}
+        return [kit for kit in self.catalog.kits if kit.id in used]
+
+    @cached_property
+    def skills_in(self) -> defaultdict[str | None, list[Skill]]:
+        return grouped(self.skills, lambda skill: skill.kit_id)
+
+    @cached_property
+    def agents_in(self) -> defaultdict[str | None, list[Agent]]:
+        return grouped(self.agents, lambda agent: agent.kit_id)
+
+    @cached_property
+    def edges_from(self) -> defaultdict[str | None, list[Edge]]:
+        return grouped(self.graph.edges, lambda edge: edge.source)
+
+    @cached_property
+    def edges_to(self) -> defaultdict[str | None, list[Edge]]:
+        return grouped(self.graph.edges, lambda edge: edge.target)
+
+    @cached_property
+    def findings_in(self) -> defaultdict[str | None, list[Finding]]:
+        """Errors and warnings by file."""
+        return grouped((each for each in self.findings if each.severity != "info"), lambda each: each.path)
+
+    @cached_property
+    def flows_in_folder(self) -> defaultdict[str | None, list[Flow]]:
+        """Flows by the folder of the skill that holds them, which every kit that inherits it shares."""
+        return grouped(self.flows, lambda flow: self.catalog.skill_folder_of(flow.path))
+
+    @cached_property
+    def flows_naming(self) -> defaultdict[str | None, list[Flow]]:
+        """Flows by the agent, skill or pipeline that they name."""
+        flows = defaultdict(list)
+        for flow in self.flows:
+            references = [*flow.requires, *(step.reference for step in flow.steps if step.reference)]
+            for target in {reference.target for reference in references}:
+                flows[target].append(flow)
+        return flows
+
+    @cached_property
+    def tokens(self) -> dict[str, int]:
+        """The estimated tokens of each skill's body."""
+        return {skill.id: estimate_tokens(skill.document.body) for skill in self.skills}

@@ -1,0 +1,1 @@
+"""Authors' Markdown as HTML. Their text stays text, and nothing in it can run or load from elsewhere."""

@@ -1,0 +1,109 @@
+"""The files that are not pages: styles, scripts, and what other programs read."""
+
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from skillgraph import limits
+from skillgraph.errors import SkillgraphError
+from skillgraph.read.text import UnreadableError, read_bytes
+from skillgraph.render import markdown_text
+from skillgraph.render.json.schema import KINDS, schema_text
+from skillgraph.render.picture.style import picture_css
+from skillgraph.render.templates import asset_text
+from skillgraph.site.content import Content
+from skillgraph.site.jobs import Job, Output, encoded, text_file
+from skillgraph.site.map.files import data_script
+from skillgraph.site.markdown.source import IMAGE_ENDINGS
+from skillgraph.site.pages.planner import Planner
+from skillgraph.wording import one_line
+
+_STYLES = ("base.css", "run.css", "layout.css", "components.css", "prose.css", "map.css", "search.css")
+_SCRIPTS = {
+    "assets/site.js": ("page.js", "search.js", "catalogue.js"),
+    "assets/map.js": ("viewport.js", "map-panel.js", "map.js"),
+}
+
+
+def jobs(planner: Planner) -> Iterator[Job]:
+    content, settings = planner.content, planner.content.catalog.config.site
+    yield Job("assets/site.css", _fixed_files, ())
+    if settings.templates and not settings.templates.is_dir():
+        raise SkillgraphError(f"site.templates: there is no folder {settings.templates}.", "bad_config")
+    if settings.logo and planner.site.logo:
+        if settings.logo.suffix.lower() not in IMAGE_ENDINGS:
+            raise SkillgraphError(f"site.logo must be an image: {', '.join(IMAGE_ENDINGS)}.", "bad_config")
+        yield _copy(settings.logo, planner.site.logo, "site.logo")
+    for file, address in zip(settings.extra_css, planner.site.stylesheets[1:], strict=True):
+        if file.resolve().suffix.lower() != ".css":
+            raise SkillgraphError(f"site.extra_css: {file} is not a .css file.", "bad_config")
+        yield _copy(file, address, "site.extra_css")
+    yield Job("graph.json", text_file, ("graph.json", content.graph_json))
+    yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
+
+
+def closing_files(content: Content, addresses: list[str], searchable: dict[str, str]) -> dict[str, bytes]:
+    """The files that need every page to be known: the search index and the sitemap."""
+    entries = ",\n".join(searchable[address] for address in sorted(searchable))
+    files = {"assets/search-index.js": encoded(data_script("assets/search-index.js", f"[\n{entries}]"))}
+    if base := content.catalog.config.site.base_url:
+        pages = (escape(f"{base.rstrip('/')}/{quote(each)}") for each in addresses if each.endswith(".html"))
+        files["sitemap.xml"] = encoded(
+            '<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+            + "".join(f"<url><loc>{page}</loc></url>\n" for page in pages)
+            + "</urlset>\n"
+        )
+    return files
+
+
+def _fixed_files() -> Output:
+    texts = {
+        "assets/site.css": picture_css() + "\n".join(map(asset_text, _STYLES)),
+        "assets/icon.svg": asset_text("icon.svg"),
+        **{address: "\n".join(map(asset_text, names)) for address, names in _SCRIPTS.items()},
+        **{f"schemas/{kind}.json": schema_text(kind) for kind in KINDS},
+    }
+    return Output({address: encoded(text) for address, text in texts.items()})
+
+
+def _copy(file: Path, address: str, key: str) -> Job:
+    try:
+        return Job(address, Output, ({address: read_bytes(file, str(file), limits.IMAGE_BYTES)},))
+    except UnreadableError as error:
+        raise SkillgraphError(f"{key}: {error.finding}", "bad_config") from None
+
+
+def _llms_text(planner: Planner) -> str:
+    content, base = planner.content, planner.site.base_url or ""
+
+    def item(name: str, url: str, description: str | None) -> str:
+        return f"- [{markdown_text.escape(name)}]({base}{url})" + (
+            f": {one_line(description)}" if description else ""
+        )
+
+    lines = [
+        f"# {one_line(content.title)}",
+        "",
+        f"> {one_line(content.description or 'A collection of agent skills.')}",
+    ]
+    for kit in content.kits:
+        members = (*content.skills_in[kit.id], *content.agents_in[kit.id])
+        lines += [
+            "",
+            f"## {one_line(kit.id)}",
+            "",
+            *(item(*planner.link(each), each.description) for each in members),
+        ]
+    if content.flows:
+        lines += ["", "## Flows", ""]
+        lines += [
+            item(flow.name, quote(planner.addresses.flow(flow)), flow.description) for flow in content.flows
+        ]
+    lines += [
+        "",
+        "## Optional",
+        "",
+        item("graph.json", "graph.json", "The skills and their edges, with evidence."),
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,116 @@
+"""One page, from its data to its bytes."""
+
+import json
+import re
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from skillgraph.errors import SkillgraphError
+from skillgraph.render.templates import environment
+from skillgraph.site.jobs import Output, encoded
+from skillgraph.site.markdown.source import Source
+from skillgraph.wording import one_line, shorten
+
+# A title, and its address from the site's top.
+Link = tuple[str, str]
+
+_UNWRITABLE = bytes([*range(9), 11, 12, *range(14, 32), 127])
+_SVG_WIDTH = re.compile(r'<svg [^>]*?width="(\d+)"')
+
+
+class Site(NamedTuple):
+    """What every page knows of the site. Addresses are from the site's top."""
+
+    title: str
+    description: str | None
+    base_url: str | None
+    logo: str | None
+    stylesheets: tuple[str, ...]
+    sections: tuple[Link, ...]
+    templates: Path | None
+
+
+class Menu(NamedTuple):
+    """A list in the navigation: a page's neighbours, never more than a screen or two of them."""
+
+    heading: Link
+    links: list[Link]
+    more: Link | None = None
+
+
+class Later(NamedTuple):
+    """A value that is costly to make, and so is made only if its page is."""
+
+    make: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+class Page(NamedTuple):
+    """`kind` names the template. `trail` leads from the home page to this one's parent."""
+
+    address: str
+    kind: str
+    title: str
+    description: str | None = None
+    trail: tuple[Link, ...] = ()
+    menus: tuple[Menu, ...] = ()
+    tags: tuple[str, ...] = ()
+    source: Source | None = None
+    source_url: str | None = None
+
+
+def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
+    body = None
+    if page.source:
+        from skillgraph.site.markdown.body import render_body
+
+        body = render_body(page.source)
+        if page.kind == "file" and body.title:
+            page = page._replace(title=body.title.title)
+    values = {
+        name: each.make(*each.arguments) if isinstance(each, Later) else each
+        for name, each in context.items()
+    }
+    top = "../" * page.address.count("/")
+    try:
+        template = environment(site.templates).get_template(f"{page.kind}.html")
+        html = template.render(values, site=site, page=page, body=body, top=top, here=quote(page.address))
+    except Exception as error:
+        if site.templates is None:
+            raise
+        raise SkillgraphError(_template_fault(error), "bad_template") from None
+
+    headings = [(each.title, each.anchor) for each in body.headings] if body else []
+    where = page.trail[-1][0] if page.trail else ""
+    description = shorten(page.description or "", 1100)
+    entry = [one_line(page.title), page.kind, quote(page.address), where, description, page.tags, headings]
+    files = {page.address: encoded(html).translate(None, _UNWRITABLE), **(body.files if body else {})}
+    return Output(files, json.dumps(entry, ensure_ascii=False, separators=(",", ":")))
+
+
+def fitted(svg: str) -> Markup:
+    """A picture that shrinks to its column, but not so far that its words cannot be read."""
+    width = _SVG_WIDTH.match(svg)
+    least = int(width[1]) * 3 // 4 if width else 0
+    return Markup(svg.replace("<svg ", f'<svg style="min-width:{least}px" ', 1))
+
+
+def _template_fault(error: Exception) -> str:
+    """A fault in a user's template, with its file and line."""
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return f"{error.filename}:{error.lineno}: {error.message}"
+    if isinstance(error, RecursionError):
+        return (
+            'A template extends itself. To extend the built-in one, write {% extends "default/NAME.html" %}.'
+        )
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")
+    ]
+    place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+    return f"{place}The template failed: {type(error).__name__}: {error}"

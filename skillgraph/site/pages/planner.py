@@ -1,0 +1,120 @@
+"""What all kinds of page share: the site's settings, links and menus."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+from skillgraph.model.catalog import Member, Skill
+from skillgraph.model.finding import Finding
+from skillgraph.model.flow import FORMAT_NAMES, Flow
+from skillgraph.site import addresses as at
+from skillgraph.site.addresses import Addresses
+from skillgraph.site.content import Content
+from skillgraph.site.jobs import Job
+from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
+from skillgraph.site.sources import Sources
+from skillgraph.wording import count
+
+_MENU_LENGTH = 40
+
+
+class Planner:
+    """Makes the jobs of pages."""
+
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.addresses = Addresses(content)
+        self.sources = Sources(content, self.addresses)
+        self._urls = {node: quote(address) for node, address in self.addresses.nodes.items()}
+        self.kit_links = {kit: (kit, quote(address)) for kit, address in self.addresses.kits.items()}
+        self._member_menus: dict[str, Menus] = {}
+
+        settings = content.catalog.config.site
+        only_kit = next(iter(self.kit_links.values()))[1] if len(content.kits) == 1 else None
+        sections = [
+            ("Overview", at.HOME),
+            ("Skills", only_kit) if only_kit else ("Kits", at.KITS) if content.kits else None,
+            ("Flows", at.FLOWS) if content.flows else None,
+            ("Runs", at.RUNS) if content.runs or content.series else None,
+            ("Reports", at.REPORTS),
+        ]
+        self.site = Site(
+            title=content.title,
+            description=content.description,
+            base_url=settings.base_url and settings.base_url.rstrip("/") + "/",
+            logo=f"assets/logo{settings.logo.suffix.lower()}" if settings.logo else None,
+            stylesheets=(
+                "assets/site.css",
+                *(f"assets/extra-{n}.css" for n, _ in enumerate(settings.extra_css, 1)),
+            ),
+            sections=tuple(filter(None, sections)),
+            templates=settings.templates,
+        )
+        self.kit_menus = Menus(("Kits", at.KITS), list(self.kit_links.values()), "kit")
+
+    def job(self, page: Page, **context: Any) -> Job:
+        return Job(page.address, render_page, (self.site, page, context))
+
+    def link(self, node: Member) -> Link:
+        return node.name, self._urls[node.id]
+
+    def card(self, node: Member, seen_from: str | None = None) -> dict[str, Any]:
+        """A skill or agent in a list. `kit` is set if it is not the kit `seen_from`."""
+        is_foreign = node.kit_id != seen_from and len(self.content.kits) > 1
+        return {
+            "name": node.name,
+            "url": self._urls[node.id],
+            "kit": node.kit_id if is_foreign else None,
+            "is_agent": not isinstance(node, Skill),
+        }
+
+    def flow_row(self, flow: Flow) -> dict[str, Any]:
+        return {
+            "name": flow.name,
+            "url": quote(self.addresses.flow(flow)),
+            "format": FORMAT_NAMES[flow.format],
+            "steps": len(flow.steps),
+            "kit": flow.kit_id,
+            "path": flow.path,
+        }
+
+    def finding_row(self, finding: Finding) -> dict[str, Any]:
+        return {
+            "code": finding.code,
+            "severity": finding.severity,
+            "message": finding.message,
+            "suggestion": finding.suggestion,
+            "place": finding.place,
+            "source_url": self.sources.source_url(finding.path, finding.line),
+        }
+
+    def member_menus(self, kit_id: str, node: Member | None = None) -> tuple[Menu, ...]:
+        """A kit's skills and agents, around one of them."""
+        menus: list[Menu] = []
+        for noun, members in (
+            ("skill", self.content.skills_in[kit_id]),
+            ("agent", self.content.agents_in[kit_id]),
+        ):
+            key = f"{noun} {kit_id}"
+            if key not in self._member_menus:
+                title, url = self.kit_links[kit_id]
+                heading = (title if noun == "skill" else "Agents", f"{url}#page.{noun}s")
+                self._member_menus[key] = Menus(heading, [*map(self.link, members)], noun)
+            menus += self._member_menus[key].around(self._urls[node.id] if node else "")
+        return tuple(menus)
+
+
+class Menus:
+    """A list of links in stretches, so that no page's navigation holds a thousand."""
+
+    def __init__(self, heading: Link, links: Sequence[Link], noun: str) -> None:
+        length = _MENU_LENGTH * 3 // 2 if len(links) <= _MENU_LENGTH * 3 // 2 else _MENU_LENGTH
+        more = (f"All {count(len(links), noun)}", heading[1]) if len(links) > length else None
+        self._menus = [
+            Menu(heading, list(links[start : start + length]), more) for start in range(0, len(links), length)
+        ]
+        self._menu_of = {url: menu for menu in self._menus for _, url in menu.links}
+
+    def around(self, url: str = "") -> tuple[Menu, ...]:
+        """The stretch that holds an address, else the first; nothing if the list is empty."""
+        return (self._menu_of.get(url, self._menus[0]),) if self._menus else ()

@@ -1,0 +1,102 @@
+"""The preview server: the built site on this machine only, and a signal that makes browsers reload."""
+
+import html
+import json
+import threading
+from functools import partial
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from skillgraph.errors import SkillgraphError
+from skillgraph.render.templates import asset_text
+
+HOST = "127.0.0.1"
+_STATE_PATH = "/__skillgraph__/state"
+_LONGEST_WAIT = 20
+
+
+class Preview:
+    """Serves a folder from a background thread until it is closed."""
+
+    def __init__(self, folder: Path, port: int) -> None:
+        self._changed = threading.Condition()
+        self._version = 0
+        self._builds = 0
+        self._problem: str | None = None
+        try:
+            self._server = _Server((HOST, port), partial(_Handler, self, directory=str(folder)))
+        except OSError as error:
+            message = f"Cannot listen on {HOST}:{port}: {error.strerror}. Choose another port with --port."
+            raise SkillgraphError(message, "port_unavailable") from None
+        self.url = f"http://{HOST}:{self._server.server_port}/"
+
+    def start(self) -> None:
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+
+    def close(self) -> None:
+        self._server.server_close()
+
+    def announce(self, problem: str | None = None) -> None:
+        """Tell open pages to reload, or to show why the last edit could not be built."""
+        with self._changed:
+            self._version += 1
+            self._builds += problem is None
+            self._problem = problem
+            self._changed.notify_all()
+
+    def state(self, after: str | None = None) -> dict[str, Any]:
+        """The current state, once it differs from version `after`."""
+        with self._changed:
+            self._changed.wait_for(lambda: str(self._version) != after, _LONGEST_WAIT)
+            return {"version": self._version, "builds": self._builds, "problem": self._problem}
+
+
+class _Server(ThreadingHTTPServer):
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser that leaves in the middle of an answer is not news."""
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def __init__(self, preview: Preview, *arguments: Any, **options: Any) -> None:
+        self._preview = preview
+        super().__init__(*arguments, **options)
+
+    def do_GET(self) -> None:
+        address = urlsplit(self.path)
+        if address.path == _STATE_PATH:
+            state = self._preview.state(parse_qs(address.query).get("after", [""])[0])
+            self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
+            return
+        file = Path(self.translate_path(self.path))
+        page = file / "index.html" if address.path.endswith("/") else file
+        if page.suffix != ".html":
+            super().do_GET()
+            return
+        # The state is read first: a page may then reload once too often, but never stay stale.
+        known = html.escape(json.dumps(self._preview.state()))
+        script = f'<script data-state="{known}" data-path="{_STATE_PATH}">{asset_text("reload.js")}</script>'
+        try:
+            status, content = HTTPStatus.OK, page.read_bytes()
+        except OSError:
+            status, content = (
+                HTTPStatus.NOT_FOUND,
+                b'<!doctype html><p>No such page. <a href="/">Home</a></p>',
+            )
+        self._send(status, "text/html; charset=utf-8", content + script.encode())
+
+    def _send(self, status: HTTPStatus, content_type: str, content: bytes) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", content_type)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests would drown the build's own messages."""
