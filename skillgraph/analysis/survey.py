@@ -41,6 +41,7 @@ class Survey:
         self.unreadable: list[Finding] = []
         self._locator = Locator(catalog, self.listing, self.texts)
         self._paths: dict[str, list[PathMention]] = {}
+        self._located: dict[str, list[tuple[PathMention, PathResolution]]] = {}
         self._scan()
 
     def names_in(self, source: Source) -> Iterator[tuple[Member, list[Resolved]]]:
@@ -48,10 +49,14 @@ class Survey:
         for owner in source.owners:
             yield owner, self.references.of_file(source.path, owner)
 
-    def paths_in(self, source: Source) -> Iterator[tuple[PathMention, PathResolution]]:
+    def paths_in(self, source: Source) -> list[tuple[PathMention, PathResolution]]:
         """A file's references to files, with where they lead."""
-        for mention in self._paths[source.path]:
-            yield mention, self._locator.locate(mention, source.path, source.owners[0])
+        if source.path not in self._located:
+            locate, owner = self._locator.locate, source.owners[0]
+            self._located[source.path] = [
+                (each, locate(each, source.path, owner)) for each in self._paths[source.path]
+            ]
+        return self._located[source.path]
 
     def _scan(self) -> None:
         requests = [

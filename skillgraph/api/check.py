@@ -1,15 +1,19 @@
 """Checking a root."""
 
+from typing import TYPE_CHECKING
+
 from skillgraph.analysis.checks import Inspection, run_checks
 from skillgraph.analysis.references import References
 from skillgraph.analysis.survey import Survey
 from skillgraph.api.flows import find_flows
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.comparison import FoundRuns
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import FoundFlows
 from skillgraph.read.listing import Listing
+
+if TYPE_CHECKING:
+    from skillgraph.model.comparison import FoundRuns
 
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:
@@ -23,7 +27,7 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
 
 
 def check_with(
-    catalog: Catalog, references: References, flows: FoundFlows, runs: FoundRuns
+    catalog: Catalog, references: References, flows: FoundFlows, runs: "FoundRuns"
 ) -> tuple[Finding, ...]:
     """`check` for a caller that has the parts already. An empty root is the caller's to refuse.
 

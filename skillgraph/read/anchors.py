@@ -1,6 +1,5 @@
 """The places in a Markdown file that a `#fragment` can lead to, as GitHub names them."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,7 @@ from skillgraph.read.markdown import Markdown
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_MARKUP = re.compile(r"[\[<&\\]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"\][(\[]|<|&#?\w+;|\\|(?<![^\W_])_|_(?![^\W_])")
 _ASCII_PUNCTUATION = re.compile(r"[^a-z0-9_ -]")
 _HTML_ID = re.compile(r"""<[A-Za-z][^<>]{0,500}?\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""")
 _CUSTOM_ID = re.compile(r"\{:?\s*#([^\s{}]+)\s*\}\s*$")
@@ -54,7 +53,7 @@ def anchors_in(markdown: Markdown) -> frozenset[str]:
         [
             *numbered(anchor_of(_shown(title)) for title in written),
             *(match[1].lower() for title in written if (match := _CUSTOM_ID.search(title))),
-            *(html.unescape(name).lower() for name in _HTML_ID.findall(prose)),
+            *(name.lower() for name in _HTML_ID.findall(prose)),
         ]
     )
 

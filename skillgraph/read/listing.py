@@ -21,6 +21,7 @@ class Listing:
     def __init__(self, catalog: Catalog) -> None:
         self._root = catalog.root
         self._files = catalog.files
+        self._spellings: dict[str, str | None] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
 
     @cached_property
@@ -45,6 +46,11 @@ class Listing:
         """
         if path in self._known:
             return path
+        if path not in self._spellings:
+            self._spellings[path] = self._on_disk(path)
+        return self._spellings[path]
+
+    def _on_disk(self, path: str) -> str | None:
         found = ""
         for part in path.split("/"):
             if part != "..":
@@ -52,7 +58,8 @@ class Listing:
                 if not names:
                     return None
                 # macOS stores accents decomposed, which is no fault of the author's.
-                part = part if _composed(part) in map(_composed, names) else names[0]
+                if part not in names and _composed(part) not in map(_composed, names):
+                    part = names[0]
             found = f"{found}/{part}" if found else part
         return found
 

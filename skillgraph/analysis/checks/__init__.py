@@ -10,7 +10,7 @@ from skillgraph.analysis.checks.fragments import dead_anchors
 from skillgraph.analysis.checks.names import broken_names
 from skillgraph.analysis.checks.policy import apply_policy
 from skillgraph.analysis.checks.prefixes import stale_prefixes
-from skillgraph.analysis.checks.statements import misplaced_statements
+from skillgraph.analysis.checks.statements import stray_statements
 from skillgraph.analysis.checks.tools import forbidden_tools
 from skillgraph.analysis.survey import Survey
 from skillgraph.model.finding import Finding, in_order
@@ -21,7 +21,7 @@ CHECKS: tuple[Callable[[Survey], Iterable[Finding]], ...] = (
     dead_anchors,
     broken_names,
     stale_prefixes,
-    misplaced_statements,
+    stray_statements,
     workflow_cycles,
     names_and_descriptions,
     forbidden_tools,

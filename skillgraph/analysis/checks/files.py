@@ -22,8 +22,6 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 _POINTS_AT_BUNDLE = re.compile(
     r"\b(?:see|refer|references?|bundled|resources|included)\b|参考|参见|详见", re.I
 )
-# A link is so rarely to a file yet to be made that the verb must stand right before it.
-_VERB_TO_LINK = 50
 _MOST_COMPARED = 100_000
 
 
@@ -63,16 +61,11 @@ def _names_one_file(mention: PathMention, path: str) -> bool:
 
 def _is_created(mention: PathMention, resolution: PathResolution, sentence: Sentence) -> bool:
     if mention.form == "link":
-        return (
-            resolution.status == "missing"
-            and sentence.before.rpartition("[")[0] != ""
-            and (
-                sentence._replace(before=sentence.before.rpartition("[")[0], after="").creates(
-                    within=_VERB_TO_LINK
-                )
-            )
-        )
-    return sentence.creates() or (mention.form == "variable" and sentence.before.rstrip('" ').endswith(">"))
+        # "Add [a diagram](guide.md)" links to a guide, and "write [plan.md](plan.md)" to what is written.
+        lead, _, text = sentence.before.rpartition("[")
+        is_object = not re.search(r"\w\w", text) or re.search(r"(?i)\b(?:to|in|into|at|as|create)\W*$", lead)
+        return resolution.status == "missing" and bool(is_object) and Sentence(lead).creates
+    return sentence.creates or (mention.form == "variable" and sentence.before.rstrip('" ').endswith(" >"))
 
 
 def _finding(
@@ -93,7 +86,7 @@ def _finding(
     if mention.form != "link":
         message = f"'{written}' does not exist."
     else:
-        what = "skill" if last_part(path) == "SKILL.md" else "file"
+        what = "skill" if last_part(path) == "SKILL.md" else "folder" if written.endswith("/") else "file"
         message = f"The link '{written}' leads to no {what}."
     rule = _rule(adviser.survey, source, mention, sentence, has_namesake=bool(meant))
     return rule.at(source.path, mention.line, message, meant and adviser.respelt(source, mention, meant))
@@ -104,8 +97,12 @@ def _rule(
 ) -> Rule:
     if is_template(source):
         return rules.WRONG_BASE if has_namesake and mention.form == "link" else rules.UNSURE
+    skill, first = source.owners[0], mention.path.removeprefix("./").partition("/")[0]
+    has_folder = isinstance(skill, Skill) and survey.listing.spelling(normalised(skill.folder, first))
     if mention.form == "link":
-        return rules.DEAD_LINK
+        # `wiki/runbook` has the look of a route.
+        is_file = _FILE_ENDING.search(mention.path) or mention.path[0] == "." or mention.path[-1] == "/"
+        return rules.DEAD_LINK if is_file or has_folder else rules.UNSURE
     if sentence.is_optional:
         return rules.UNSURE
     if mention.form == "variable":
@@ -113,9 +110,8 @@ def _rule(
         in_commands = markdown is not None and markdown.in_fence(mention.offset)
         return rules.MISSING_PATH if in_commands else rules.MISSING_VARIABLE_PATH
     # The user's own project may have `scripts/` and `assets/` too.
-    skill, first = source.owners[0], mention.path.removeprefix("./").partition("/")[0]
-    has_folder = isinstance(skill, Skill) and survey.listing.spelling(normalised(skill.folder, first))
-    is_ours = has_folder or first in ("references", "..") or _POINTS_AT_BUNDLE.search(sentence.before)
+    points_at_bundle = _POINTS_AT_BUNDLE.search(f"{sentence.lead_in} {sentence.before}")
+    is_ours = has_folder or first in ("references", "..") or points_at_bundle
     return rules.MISSING_PATH if is_ours else rules.UNSURE
 
 

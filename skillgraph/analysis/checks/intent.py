@@ -22,8 +22,14 @@ _HISTORY = re.compile(r"change-?log|changes|history|release[-_]?notes|creation-l
 
 _CREATES = re.compile(
     r"""\b(?:creat|writ|sav|generat|produc|stor|mov|renam)(?:e|es|ed|ing|ten)\b
-    |\b(?:outputs?|add|adds|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log)\b
-    |\bcopy\b.*\b(?:to|into|as)\b|创建|生成|保存|写入|输出|新建""",
+    |\b(?:outputs?|adds?|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log|copy)\b
+    |创建|生成|保存|写入|输出|新建""",
+    re.I | re.VERBOSE,
+)
+# What may stand between the verb and its file. In "Output formats: X", the word is no verb.
+_UP_TO_OBJECT = re.compile(
+    r"""(?:\W|_|\b(?:an?|the|new|your|own|and|or)\b)*+$
+    |.*(?:\b(?:to|in|into|at|as|under|called|named|here|files?|folders?|director(?:y|ies))|[到至在为]|文件)[\W_]*$""",
     re.I | re.VERBOSE,
 )
 _READS = re.compile(
@@ -58,11 +64,12 @@ _REACH = 400
 
 
 class Sentence(NamedTuple):
-    """The words on each side of a reference, and the line that leads into its list or table, if any."""
+    """The words on each side of a reference, the line that leads into its list, and the text `nearby`."""
 
     before: str = ""
     after: str = ""
     lead_in: str = ""
+    nearby: str = ""
     is_indented_code: bool = False
     in_frontmatter: bool = False
 
@@ -75,13 +82,14 @@ class Sentence(NamedTuple):
         """Whether the author says that it may not be there."""
         return bool(_OPTIONAL.search(f"{self.before} {self.after}") or _OPTIONAL.search(self.lead_in))
 
-    def creates(self, *, within: int = _REACH) -> bool:
+    @property
+    def creates(self) -> bool:
         """Whether the file is to be made. The last verb decides: "to create one, see X" reads X."""
         words = self.before if re.search(r"\w\w", self.before) else self.lead_in
         verbs = list(_CREATES.finditer(words))
-        if verbs and len(words) - verbs[-1].end() <= within and not _READS.search(words, verbs[-1].end()):
-            return True
-        return bool(_MADE_LATER.search(self.after))
+        rest = words[verbs[-1].end() :] if verbs else ""
+        is_object = verbs and _UP_TO_OBJECT.match(rest) and not _READS.search(rest)
+        return bool(is_object or _MADE_LATER.search(self.after))
 
 
 def sentence_at(survey: Survey, path: str, offset: int, length: int = 0) -> Sentence:
@@ -102,7 +110,8 @@ def sentence_at(survey: Survey, path: str, offset: int, length: int = 0) -> Sent
     # Other paths in the sentence are no words of it: `scripts/generate.py` creates nothing.
     before, after = (" ".join(re.sub(r"\S*\w[/.]\w\w\S*", "_", side).split()) for side in (before, after))
     in_frontmatter = offset < markdown.body_start
-    return Sentence(before, after, lead_in[-_REACH:], is_code and not in_frontmatter, in_frontmatter)
+    nearby = text[max(0, offset - _REACH // 2) : end + _REACH // 2]
+    return Sentence(before, after, lead_in[-_REACH:], nearby, is_code and not in_frontmatter, in_frontmatter)
 
 
 def is_placeholder(written: str) -> bool:

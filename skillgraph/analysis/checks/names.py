@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skillgraph.analysis.checks import built_ins
 from skillgraph.analysis.checks.intent import Sentence, is_history, is_placeholder, is_template, sentence_at
+from skillgraph.analysis.checks.slashes import command_rule, is_run
 from skillgraph.analysis.references import Resolved
 from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.survey import Source, Survey
@@ -15,23 +16,6 @@ from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.mention import Mention
 from skillgraph.model.rules import references as rules
 
-_RUNS = re.compile(
-    r"""(?:\b(?:(?:re-?)?run(?:s|ning)?|invok(?:e|es|ing)|execut(?:e|es|ing)|us(?:e|ing)|typ(?:e|ing)|try|call
-    |launch|trigger|(?:start|begin|continue|finish|follow\ up)\ with|hand\ (?:off|over)\ to|command|skill)
-    |运行|执行|使用|调用)(?:\ (?:the|a|it\ with))?\W*(?:/[\w:-]+\W*(?:(?:and|or|then)\W+)*)*$""",
-    re.I | re.VERBOSE,
-)
-_CALLED_COMMAND = re.compile(r"[^`]*`\W*(?:(?:slash )?command|skill)\b|[^`]*`\s*(?:命令|技能)", re.I)
-_ROUTE = re.compile(
-    r"""\b(?:GET|POST|PUT|PATCH|DELETE|HTTPS?|(?i:endpoints?|routes?|urls?|uris?|curl|webhooks?|prefix|mount\w*
-    |probes?|redirects?|bot|slack|discord|telegram|comment))\b|接口|路由""",
-    re.VERBOSE,
-)
-_CALLED_PLACE = re.compile(r"[^`]*`\W*(?:api|page|path|director(?:y|ies)|folder|volume|flag|switch)\b", re.I)
-_SYSTEM_FOLDERS = frozenset(
-    {"api", "app", "bin", "data", "dev", "etc", "health", "healthz", "home", "metrics", "mnt", "opt", "proc"}
-    | {"root", "run", "srv", "sys", "tmp", "usr", "var", "workspace"}
-)
 _ANY_NAME = frozenset({"skill", "command", "agent", "cmd", "slash", "slash-command", "type", "subagent"})
 _OF_ANOTHER_PLUGIN = re.compile(r"^\W*(?:skill\W+)?(?:from|in|of) (?:the )?\W*(?!this\b)([\w-]+)\W* plugin\b")
 _STARTS_ITEM = re.compile(r"(?:^|[:：,，|]|\band|\bor)[\s*_`]*$")
@@ -65,6 +49,7 @@ class _Judge:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._references = survey.references
+        self._slash_habits: dict[str, bool] = {}
         catalog = survey.catalog
         internal = {kit.id for kit in catalog.kits if kit.internal}
         self._kit_ids = {fold(kit.id) for kit in catalog.kits}
@@ -126,12 +111,14 @@ class _Judge:
         sentence = self._sentence(source, mention)
         if sentence.is_indented_code:
             return None
-        rule = self._rule_of_form(owner, mention, sentence)
+        rule = self._rule_of_form(source, owner, mention, sentence)
         if rule and (sentence.is_optional or sentence.is_example or is_template(source)):
             return rules.UNSURE
         return rule
 
-    def _rule_of_form(self, owner: Member, mention: Mention, sentence: Sentence) -> Rule | None:
+    def _rule_of_form(
+        self, source: Source, owner: Member, mention: Mention, sentence: Sentence
+    ) -> Rule | None:
         name = fold(mention.name)
         if mention.relation == "delegates_to":
             return rules.MISSING_DELEGATE
@@ -140,7 +127,7 @@ class _Judge:
             head = mention._replace(name=mention.name.partition(":")[0])
             if self._references.resolver.resolve(head, owner.kit_id).matches:
                 return None
-            is_marked = mention.written[0] in "/$" or _RUNS.search(sentence.before)
+            is_marked = mention.written[0] in "/$" or is_run(sentence)
             return (
                 rules.MISSING_SKILL
                 if is_marked or fold(mention.qualifier or "") not in self._mere_folders
@@ -152,13 +139,22 @@ class _Judge:
         ):
             return None
         if mention.form == "slash":
-            return rules.MISSING_COMMAND if _is_run_as_command(name, sentence) else None
+            return command_rule(name, sentence, is_habit=self._writes_slashes(source.path, owner))
         if mention.form in ("call", "prose"):
             return None if name in built_ins.SKILLS else rules.MISSING_SKILL
         # Under Related Skills, a code span amid prose can be anything, such as a verdict or a plugin.
         is_item = _STARTS_ITEM.search(sentence.before) or sentence.in_frontmatter
         is_name = _SKILL_NAME.fullmatch(mention.name) and mention.name == name and name not in self._kit_ids
         return rules.MISSING_RELATED if is_item and (is_name or mention.form == "path") else None
+
+    def _writes_slashes(self, path: str, owner: Member) -> bool:
+        """Whether a file writes `/name` for skills or commands that do exist."""
+        if path not in self._slash_habits:
+            references = self._references.of_file(path, owner)
+            self._slash_habits[path] = any(
+                each.mention.form == "slash" and each.resolution.target for each in references
+            )
+        return self._slash_habits[path]
 
     def _sentence(self, source: Source, mention: Mention) -> Sentence:
         offset = self._survey.texts.offset_of(source.path, mention.line, mention.quote)
@@ -172,11 +168,3 @@ def _is_built_in_command(resolved: Resolved) -> bool:
     mention = resolved.mention
     is_command = mention.form == "slash" and fold(mention.name) in built_ins.CHORES
     return is_command and resolved.resolution.status == "missing"
-
-
-def _is_run_as_command(name: str, sentence: Sentence) -> bool:
-    if name in built_ins.COMMANDS or name in _SYSTEM_FOLDERS or not _SKILL_NAME.fullmatch(name):
-        return False
-    if _ROUTE.search(f"{sentence.before} {sentence.after}") or _CALLED_PLACE.match(sentence.after):
-        return False
-    return bool(_RUNS.search(sentence.before) or _CALLED_COMMAND.match(sentence.after))

@@ -130,7 +130,7 @@ def _broken_paths(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Bre
             # A fault of letter case is certain without the base, and its finding has the better advice.
             if earlier is None or resolution.status in ("found", "case") or is_history(source):
                 continue
-            if mention.form != "link" and sentence_at(head, source.path, mention.offset).creates():
+            if mention.form != "link" and sentence_at(head, source.path, mention.offset).creates:
                 continue
             moved = where_now(earlier)
             advice = f"{earlier} is now {moved}." if moved is not None else f"{earlier} was removed."

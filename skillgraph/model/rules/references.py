@@ -22,6 +22,9 @@ MISSING_SKILL = Rule(
 MISSING_COMMAND = Rule(
     "command-missing", "error", "The text runs `/name`, which is no skill, command or built-in command."
 )
+UNKNOWN_COMMAND = Rule(
+    "command-unknown", "warning", "`/name` seems to be a command, and is no skill, command or built-in one."
+)
 MISSING_RELATED = Rule(
     "related-missing", "warning", "A list of related skills names one that does not exist."
 )

@@ -20,6 +20,9 @@ _BEFORE_AGENT_WORD = re.compile(rf"`@?{_AGENT}\Z")
 def delegation_mentions(markdown: Markdown) -> Iterator[Mention]:
     """Calls, which are `certain`, and "`name` agent", which counts only for an agent that exists."""
     text = markdown.text
+    # Looking for a word is several times quicker than trying a pattern that starts with it.
+    if "agent" not in text and '"profile"' not in text:
+        return
     found: list[tuple[re.Match[str], Form]] = [
         (match, "call") for call in _CALLS for match in call.finditer(text, markdown.body_start)
     ]

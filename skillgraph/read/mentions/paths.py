@@ -1,6 +1,5 @@
 """References to files: links, paths from a variable, paths in backticks and bare Markdown file names."""
 
-import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -22,34 +21,37 @@ _ESCAPE = re.compile(r"\\([ ()_*\[\]#])")
 _PATH_CHARACTERS = r"\w./\\@+~%{}<>\[\]*$…-"
 _VARIABLE = re.compile(
     rf"""\$(?:\{{(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}}|(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT))"?/
-    ((?:(?![\u3040-\u9fff])[{_PATH_CHARACTERS}]|(?<=/)[\u3040-\u9fff]+){{1,300}})""",
+    ([{_PATH_CHARACTERS}]{{1,300}})""",
     re.VERBOSE,
 )
+# Chinese runs on after a file's ending with no space, and bold text ends in stars.
+_UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
 _SHELL_FENCE = re.compile(r"[^`~\n]*[`~]+\s*?(?:!|(?:bash|sh|shell|zsh|console|powershell)\b)")
-_CODE_SPAN = re.compile(r"(`++)([^`\n]{1,300}+)\1")
 _CODE_PATH = re.compile(
-    rf"""(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ +)?@?
-    ([{_PATH_CHARACTERS}]++)(?:\#([\w-]+)|:[\w:-]+(?:\(\))?)?(?P<arguments>\ .*)?""",
+    rf"""`(?!`)(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?@?
+    ((?:\.{{1,2}}/)*+\.?\w[\w-]{{0,200}}+[./][{_PATH_CHARACTERS}]{{0,300}}+)
+    (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\ [^`\n]{{0,300}}+)?(?=`)""",
     re.VERBOSE,
 )
 _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 _MARKDOWN_ENDING = re.compile(r"\.(?:md|MD)(?![A-Za-z0-9_/-]|\.\w)")
 _BEFORE_ENDING = re.compile(r"(?<![A-Za-z0-9_./\\:{}<>$~%+-])[A-Za-z0-9_./-]++\Z")
-_BUNDLED_IN_FENCE = re.compile(r"""/(?:(?<=scripts/)|(?<=references/)|(?<=assets/))[\w./-]+\.\w+""")
+_IN_STANDARD_FOLDER = re.compile(r"s/(?:(?<=scripts/)|(?<=references/)|(?<=assets/))[\w./-]{1,300}\.\w+")
 _IN_LINK_TEXT = re.compile(r"[^\[\]\n]{0,200}\][(\[]")
 _LOOK_BACK = 200
 
 
 def path_mentions(markdown: Markdown) -> list[PathMention]:
     """Every reference to a file, in the order written. Comments hold none."""
-    found = [*_links(markdown), *_variables(markdown), *_in_code(markdown), *_bare(markdown)]
+    found = [each for scan in (_links, _variables, _in_code, _in_fences, _bare) for each in scan(markdown)]
     found.sort(key=lambda each: each.offset)
     return [each._replace(line=markdown.line_at(each.offset)) for each in found]
 
 
 def _links(markdown: Markdown) -> Iterator[PathMention]:
     text = markdown.text
-    for pattern in (_LINK, _DEFINITION, _HTML_LINK):
+    has_html = "href=" in text or "src=" in text
+    for pattern in (_LINK, _DEFINITION, _HTML_LINK) if has_html else (_LINK, _DEFINITION):
         for match in pattern.finditer(text, markdown.body_start):
             written, start = match[1], match.start(1)
             if _SCHEME.match(written.lstrip("<")) or markdown.in_fence(start) or markdown.in_comment(start):
@@ -62,17 +64,17 @@ def _links(markdown: Markdown) -> Iterator[PathMention]:
             if pattern is _LINK and "[" not in text[max(0, start - 1000) : match.start()]:
                 continue
             target = written[1:-1] if written[0] == "<" and written[-1] == ">" else written
-            path, mark, anchor = html.unescape(_ESCAPE.sub(r"\1", target)).partition("#")
+            path, mark, anchor = _ESCAPE.sub(r"\1", target).replace("&amp;", "&").partition("#")
             path = unquote(path.partition("?")[0])
             yield PathMention("link", written, path, start, 0, unquote(anchor) if mark else None)
 
 
 def _variables(markdown: Markdown) -> Iterator[PathMention]:
-    for match in _VARIABLE.finditer(markdown.text):
+    for match in _VARIABLE.finditer(markdown.text) if "CLAUDE_" in markdown.text else ():
         start = match.start()
         if markdown.in_comment(start):
             continue
-        path = match[3].rstrip("\\").removesuffix("**") if match[3][-3:] != "/**" else match[3]
+        path = _UP_TO_PROSE.sub("", match[3]).rstrip("\\")
         path = path if path.endswith("...") else path.rstrip(".]")
         written = markdown.text[start : match.start(3)] + path
         example = markdown.in_fence(start) and not _holds_commands(markdown, start)
@@ -86,20 +88,25 @@ def _holds_commands(markdown: Markdown, offset: int) -> bool:
 
 
 def _in_code(markdown: Markdown) -> Iterator[PathMention]:
-    text, position = markdown.text, markdown.body_start
-    for fence_start, fence_end in (*markdown.fences, (len(text), len(text))):
-        for span in _CODE_SPAN.finditer(text, position, fence_start):
-            code = span[2]
-            if ("/" in code or "." in code) and (match := _CODE_PATH.fullmatch(text, *span.span(2))):
-                path, start = match[1], match.start(1)
-                is_path = ("/" in path or _FILE_ENDING.search(path)) and path[0] not in "/$~"
-                if is_path and not _IN_LINK_TEXT.match(text, span.end()) and not markdown.in_comment(start):
-                    yield PathMention("code", path, path, start, 0, match[2])
-        for match in _BUNDLED_IN_FENCE.finditer(text, fence_start, fence_end):
-            if before := _path_before(text, match.start()):
-                path = text[before.start() : match.end()]
-                yield PathMention("bare", path, path, before.start(), 0, example=True)
-        position = fence_end
+    text = markdown.text
+    for match in _CODE_PATH.finditer(text, markdown.body_start):
+        path, start = match[1], match.start(1)
+        if "/" not in path and not _FILE_ENDING.search(path):
+            continue
+        if markdown.in_fence(start) or markdown.in_comment(start) or _IN_LINK_TEXT.match(text, match.end()):
+            continue
+        # In `a`b/c`d`, this backtick closes a span.
+        if not _opens_code(_line_before(text, match.start()).rstrip("`")):
+            yield PathMention("code", path, path, start, 0, match[2])
+
+
+def _in_fences(markdown: Markdown) -> Iterator[PathMention]:
+    """These are never faults in themselves, but `diff` can tell that one has stopped working."""
+    text = markdown.text
+    for match in _IN_STANDARD_FOLDER.finditer(text, markdown.body_start):
+        if markdown.in_fence(match.start()) and (before := _path_before(text, match.start())):
+            path = text[before.start() : match.end()]
+            yield PathMention("bare", path, path, before.start(), 0, example=True)
 
 
 def _bare(markdown: Markdown) -> Iterator[PathMention]:

@@ -12,7 +12,7 @@ from skillgraph.read.mentions.items import has_no_targets, targets_in
 
 _RELATED_LABELS = frozenset({"related", "related skills", "related skill", "works well with", "pairs with"})
 _RELATED_HEADINGS = frozenset({"related skills", "related skill"})
-_RELATED_HINTS = (b"related", b"well", b"pairs")
+_RELATED_HINTS = (re.compile(rb"related"), re.compile(rb"with(?:(?<=well.with)|(?<=pairs.with))"))
 
 _MARKER = re.compile(r"[\s>]*+(?P<bullet>(?:[-*+•]|\d{1,9}[.)])\s++)?")
 _LABEL = re.compile(
@@ -68,10 +68,25 @@ def workflow_statements(markdown: Markdown, path: str, config: WorkflowConfig) -
             yield from _mentions(markdown, path, statement.spans, labels[statement.label], "derived")
 
 
+def misplaced_statements(
+    markdown: Markdown, path: str, config: WorkflowConfig
+) -> Iterator[tuple[Statement, list[Mention]]]:
+    """The statements outside every workflow section, with the targets that they would have inside one."""
+    # The config's labels are left out: one such as `Input:` can mean something else in another section.
+    labels = workflow_labels(WorkflowConfig())
+    lowered = markdown.text.encode("ascii", "replace").lower()
+    start = markdown.body_start
+    for end, resume in (*workflow_sections(markdown, config), (len(lowered), 0)):
+        if lowered.find(b"typically", start, end) >= 0:
+            for each in statements_in(markdown.prose, start, end, labels.__contains__):
+                yield each, list(_mentions(markdown, path, each.spans, labels[each.label], "derived"))
+        start = resume
+
+
 def related_lists(markdown: Markdown, path: str) -> Iterator[Mention]:
     """The items under a Related Skills heading, or after `Related:` and the like."""
     lowered = markdown.text.encode("ascii", "replace").lower()  # One byte a character, so offsets hold.
-    hints = sorted(match.start() for hint in _RELATED_HINTS for match in re.finditer(hint, lowered))
+    hints = sorted(match.start() for hint in _RELATED_HINTS for match in hint.finditer(lowered))
     read_to, under_heading = 0, False
     for hint in hints:
         line_start = lowered.rfind(b"\n", max(0, hint - 40), hint) + 1

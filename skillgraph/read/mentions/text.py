@@ -31,7 +31,9 @@ _LOOK_BACK = 100
 def text_mentions(markdown: Markdown, path: str) -> Iterator[Mention]:
     """The heuristic mentions in a file, frontmatter and fences included."""
     text = markdown.text
-    found = [*_prefixed(text), *_slashed(text), *_in_prose(text), *_called(text), *_linked(text, path)]
+    found = [*_prefixed(text), *_slashed(text), *_linked(text, path)]
+    if "kill" in text:  # As in "skill" and "Skill(".
+        found += [*_in_prose(text), *_called(text)]
     for start, reference in sorted(found, key=lambda each: each[0]):
         in_comment = markdown.in_comment(start)
         example = in_comment or markdown.in_fence(start)
