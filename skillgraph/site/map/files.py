@@ -3,16 +3,17 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from skillgraph.render.picture.layout import Layout, lay_out
+from skillgraph.render.picture.layout.layered import ranks_of
 from skillgraph.render.picture.model import Picture
+from skillgraph.render.picture.shapes import measure_box
 from skillgraph.render.picture.svg import inline_svg
 from skillgraph.site.addresses import Addresses
-from skillgraph.site.content import Content
+from skillgraph.site.content import Content, grouped
 from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.map.sheets import Sheet, Sheets
 from skillgraph.site.map.views import Atlas, View
@@ -67,22 +68,29 @@ class Maps:
 
 def sheet_svg(sheet: Sheet, top: str) -> Markup:
     """A view's picture, with its links starting from `top`."""
-    picture, layout = _best_fit(sheet.picture)
-    boxes = tuple(replace(box, href=f"{top}{box.href}") for box in picture.boxes)
-    svg = inline_svg(replace(picture, boxes=boxes), layout, indexed=True) if boxes else ""
+    if not sheet.picture.boxes:
+        return Markup()
+    boxes = tuple(replace(box, href=f"{top}{box.href}") for box in sheet.picture.boxes)
+    picture = replace(sheet.picture, boxes=boxes, direction=_best_direction(sheet.picture))
+    svg = inline_svg(picture, indexed=True)
     return Markup(svg.replace("<svg ", f'<svg data-direction="{picture.direction}" ', 1))
 
 
-def _best_fit(picture: Picture) -> tuple[Picture, Layout]:
-    """Left to right, unless top to bottom lets the labels be clearly larger."""
+def _best_direction(picture: Picture) -> Literal["down", "right"]:
+    """Left to right, unless top to bottom lets the labels be clearly larger.
 
-    def scale(layout: Layout) -> float:
-        return min(1, _STAGE_WIDTH / (layout.width or 1), _STAGE_HEIGHT / (layout.height or 1))
-
-    across = replace(picture, direction="right")
-    wide = lay_out(across)
-    tall = lay_out(picture) if scale(wide) < 0.9 else wide
-    return (picture, tall) if scale(tall) > scale(wide) * 1.1 else (across, wide)
+    The sizes are estimates from the ranks, because laying out both ways would double the map's cost.
+    """
+    rank = ranks_of([box.id for box in picture.boxes], picture.arrows)
+    by_rank = grouped(picture.boxes, lambda box: str(rank[box.id]))
+    ranks = [[measure_box(box).width for box in boxes] for boxes in by_rank.values()]
+    across = min(
+        1, _STAGE_WIDTH / sum(max(each) + 45 for each in ranks), _STAGE_HEIGHT / (50 * max(map(len, ranks)))
+    )
+    down = min(
+        1, _STAGE_WIDTH / max(sum(each) + 25 * len(each) for each in ranks), _STAGE_HEIGHT / (62 * len(ranks))
+    )
+    return "down" if down > across * 1.1 else "right"
 
 
 def _view_script(address: str, sheet: Sheet) -> Output:

@@ -130,7 +130,7 @@ class Sheets:
             Box(
                 part.id,
                 part.title,
-                "subroutine",
+                "rounded",
                 (count(len(part.skills), "connected skill"),),
                 "accent",
                 href=quote(self._addresses.kits.get(part.kit_id or "", KITS)),

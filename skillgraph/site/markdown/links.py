@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote, unquote
 
@@ -14,6 +15,7 @@ from skillgraph.site.markdown.parser import html_token
 from skillgraph.site.markdown.source import Source, Target, local_path
 
 _REMOTE = re.compile(r"https?://|mailto:|tel:|//", re.IGNORECASE)
+_NAME_STARTS, _NAME_ENDS = re.compile(r"(?<![A-Za-z0-9_:/-])"), re.compile(r"(?![A-Za-z0-9_]|-\w)")
 
 
 class Linker:
@@ -127,21 +129,27 @@ def _dead(reason: str) -> tuple[str, str]:
     return f'<span class="dead-link" title="{reason}">', '<span class="dead-mark">dead link</span></span>'
 
 
-def _whole(written: str) -> str:
-    return rf"(?<![A-Za-z0-9_:/-]){re.escape(written)}(?![A-Za-z0-9_]|-\w)"
-
-
 def _names(code: Token, mentions: dict[str, str]) -> list[str]:
     """The mentions that a code span holds."""
-    return [each for each in mentions if each in code.content and re.search(_whole(each), code.content)]
+    return [written for written in mentions if any(True for _ in _whole_words(code.content, written))]
 
 
 def _linked_text(text: str, mentions: dict[str, str]) -> str:
-    held = sorted((written for written in mentions if written in text), key=len, reverse=True)
-    if not held:
-        return escape(text)
-    pieces = re.split(f"({'|'.join(map(_whole, held))})", text)
-    return "".join(
-        f'<a href="{mentions[piece]}">{escape(piece)}</a>' if index % 2 else escape(piece)
-        for index, piece in enumerate(pieces)
+    places = sorted(
+        (start, -len(written), written) for written in mentions for start in _whole_words(text, written)
     )
+    html, position = "", 0
+    for start, _, written in places:
+        if start >= position:
+            html += f'{escape(text[position:start])}<a href="{mentions[written]}">{escape(written)}</a>'
+            position = start + len(written)
+    return html + escape(text[position:])
+
+
+def _whole_words(text: str, written: str) -> Iterator[int]:
+    """Where `written` stands in a text, other than as part of a longer name."""
+    start = text.find(written)
+    while start >= 0:
+        if _NAME_STARTS.match(text, start) and _NAME_ENDS.match(text, start + len(written)):
+            yield start
+        start = text.find(written, start + len(written))

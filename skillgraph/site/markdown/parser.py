@@ -18,14 +18,17 @@ _DISCLOSURE = re.compile(
     re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 _DISCLOSURE_STARTS = ("<details>", "<summary>", "</details>")
-_MAY_HOLD_MARKUP = re.compile(r"[\n\\`*_~\[<&@]|://|www\.")
+_MAY_HOLD_MARKUP = re.compile(r"[\n\\`*_~\[<&]")
 _SUMMARY_LINES = 5
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser(*, bare_links: bool = False) -> MarkdownIt:
+    """Looking for bare links stops the parser at every `w`, so that is done only where one may be."""
     made = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False, "tasklists": True, "alerts": True})
-    made.enable(["table", "strikethrough"]).use(gfm_autolink_plugin).use(footnote_plugin, inline=False)
+    made.enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
+    if bare_links:
+        made.use(gfm_autolink_plugin)
     interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
     made.block.ruler.before("html_block", "disclosure", _disclosure, interrupts)  # type: ignore[arg-type]
     made.block.ruler.before("html_block", "comment", _comment, interrupts)  # type: ignore[arg-type]
@@ -45,12 +48,15 @@ def _parse_inlines(state: StateCore) -> None:
     for token in state.tokens:
         if token.type == "inline":
             token.children = []
-            if _MAY_HOLD_MARKUP.search(token.content):
-                state.md.inline.parse(token.content, state.md, state.env, token.children)
-                if "<" in token.content:
+            text = token.content
+            bare_links = "://" in text or "www." in text or "@" in text
+            if bare_links or _MAY_HOLD_MARKUP.search(text):
+                markdown = parser(bare_links=True) if bare_links else state.md
+                markdown.inline.parse(text, markdown, state.env, token.children)
+                if "<" in text:
                     _balance_tags(token.children)
             else:
-                token.children.append(Token("text", "", 0, content=token.content))
+                token.children.append(Token("text", "", 0, content=text))
 
 
 def _allowed_tag(state: StateInline, silent: bool) -> bool:

@@ -47,7 +47,7 @@ def lay_out(picture: Picture) -> Layout:
 def _lay_out_part(part: Part) -> Layout:
     if not part.arrows and len(part.groups) < 2:
         return layered_layout(part)
-    rank = ranks_of(part)
+    rank = ranks_of(part.sizes, part.arrows.values())
     work = len(part.sizes) + sum(abs(rank[a.target] - rank[a.source]) for a in part.arrows.values())
     placed = graphviz_layout(part, large=work > _IN_PROCESS_WORK) if work <= _GRAPHVIZ_WORK else None
     return placed or layered_layout(part)

@@ -4,23 +4,25 @@ Nodes stand in ranks in the order of the arrows, and each group has a lane of it
 """
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 from skillgraph.render.picture.layout.geometry import Layout, Part, Point, Rect, Route
+from skillgraph.render.picture.model import Arrow
 from skillgraph.render.picture.shapes import GROUP_HEADER, group_title
 
 _GAP, _RANK_GAP, _MARGIN, _HEAD = 16, 64, 14, 8
 
 
-def ranks_of(part: Part) -> dict[str, int]:
+def ranks_of(nodes: Collection[str], arrows: Iterable[Arrow]) -> dict[str, int]:
     """Each node's distance from a start along its longest way there, with cycles cut."""
-    targets: dict[str, list[str]] = {node: [] for node in part.sizes}
-    for arrow in part.arrows.values():
+    targets: dict[str, list[str]] = {node: [] for node in nodes}
+    for arrow in arrows:
         if not arrow.back:
             targets[arrow.source].append(arrow.target)
 
     finished: list[str] = []
     seen: set[str] = set()
-    for start in part.sizes:
+    for start in nodes:
         stack = [] if start in seen else [(start, iter(targets[start]))]
         seen.add(start)
         while stack:
@@ -42,7 +44,7 @@ def ranks_of(part: Part) -> dict[str, int]:
 
 def layered_layout(part: Part) -> Layout:
     """Place a part. Never fails."""
-    rank = ranks_of(part)
+    rank = ranks_of(part.sizes, part.arrows.values())
     along = 1 if part.down else 0
     depths = [0.0] * (max(rank.values()) + 1)
     lanes: dict[str | None, list[str]] = defaultdict(list)
