@@ -20,6 +20,7 @@ _RULES = f"""
 .picture .dot .shape,.picture .head{{fill:var(--line)}}
 .picture .group rect{{fill:var(--frame);stroke:var(--frame-line)}}
 .picture .group text{{fill:var(--faint-ink);font-size:{GROUP_SIZE}px;font-weight:600;text-anchor:start}}
+.picture .group text{{paint-order:stroke;stroke:var(--frame);stroke-width:6px;stroke-linejoin:round}}
 .picture .line{{fill:none;stroke:var(--line);stroke-width:1.2}}
 .picture .thick .line{{stroke-width:2.8}}
 .picture .dashed .line,.picture .dashed .shape{{stroke-dasharray:6 4}}

@@ -41,8 +41,10 @@ def _svg(picture: Picture, layout: Layout, backdrop: str, indexed: bool) -> str:
     groups = [group for group in picture.groups if group.id in layout.groups]
     groups.sort(key=lambda group: -layout.groups[group.id].width)
     drawn = [
-        *(_group(group, layout.groups[group.id]) for group in groups),
+        *(_frame(layout.groups[group.id]) for group in groups),
         *(_arrow(a, layout.routes[i], i if indexed else None) for i, a in enumerate(picture.arrows)),
+        # Over the arrows, which often enter a frame through its title.
+        *(_group_title(group, layout.groups[group.id]) for group in groups),
         *(_box(b, layout.boxes[b.id], i if indexed else None) for i, b in enumerate(picture.boxes)),
         *notes,
     ]
@@ -58,10 +60,16 @@ def _at(point: Point) -> str:
     return f"{point[0]:.1f} {point[1]:.1f}"
 
 
-def _group(group: Group, place: Rect) -> str:
+def _frame(place: Rect) -> str:
     return (
         f'<g class="group" transform="translate({_at(place[:2])})">'
-        f'<rect width="{place.width:.1f}" height="{place.height:.1f}" rx="8"/>'
+        f'<rect width="{place.width:.1f}" height="{place.height:.1f}" rx="8"/></g>'
+    )
+
+
+def _group_title(group: Group, place: Rect) -> str:
+    return (
+        f'<g class="group" transform="translate({_at(place[:2])})">'
         f'<text x="12" y="18">{escape(shapes.group_title(group.label)[0])}</text></g>'
     )
 
