@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.flow_input import part_option, path_argument, read_subject
+from skillgraph.cli.flow_input import part_option, path_argument, subject_at
 from skillgraph.cli.invocation import Invocation, command
 
 
@@ -32,8 +32,8 @@ def diagram(
         raise click.UsageError("--depth needs --focus.")
     from skillgraph.api.flows import draw_flow
 
-    subject = read_subject(invocation, path, part)
-    drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)
+    with subject_at(invocation, path, part) as subject:
+        drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)
+        invocation.emit(drawing.text)
     for note in drawing.notes:
         invocation.hint(note)
-    invocation.emit(drawing.text)

@@ -1,5 +1,7 @@
 """What the commands that take one flow share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,25 +22,29 @@ part_option = click.option(
 )
 
 
-def read_subject(invocation: Invocation, path: Path, part: int | None) -> "Flow | Run":
-    """The flow or run at a path. Its findings go to stderr, as does word of any other flows there."""
+@contextmanager
+def subject_at(invocation: Invocation, path: Path, part: int | None) -> "Iterator[Flow | Run]":
+    """The flow or run at a path.
+
+    Its findings, and word of any other flows there, follow on stderr once the work is done: a failure
+    under `--json` must be one line.
+    """
     from skillgraph.api.flows import part_index, read_subjects
     from skillgraph.wording import listing
 
     subjects = read_subjects(path, invocation.root)
     subject = subjects[part_index(path, len(subjects), part or 1)]
+    yield subject
+    invocation.report(subject.findings)
     if part is None and len(subjects) > 1:
         names = listing([f"{number} ({each.name})" for number, each in enumerate(subjects, 1)])
-        invocation.hint(
-            f"This is the first of {len(subjects)} flows in {path.as_posix()}. --part takes {names}."
-        )
-    invocation.report(subject.findings)
-    return subject
+        invocation.hint(f"This is the first of {len(subjects)} flows in the file. --part takes {names}.")
 
 
-def read_one_flow(invocation: Invocation, path: Path, part: int | None) -> "Flow":
-    """As `read_subject`, but of a run only its flow."""
+@contextmanager
+def flow_at(invocation: Invocation, path: Path, part: int | None) -> "Iterator[Flow]":
+    """As `subject_at`, but of a run only its flow."""
     from skillgraph.model.flow import Flow
 
-    subject = read_subject(invocation, path, part)
-    return subject if isinstance(subject, Flow) else subject.flow
+    with subject_at(invocation, path, part) as subject:
+        yield subject if isinstance(subject, Flow) else subject.flow

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.flow_input import part_option, path_argument, read_one_flow
+from skillgraph.cli.flow_input import flow_at, part_option, path_argument
 from skillgraph.cli.invocation import Invocation, command
 
 
@@ -23,7 +23,7 @@ def impact(invocation: Invocation, path: Path, step: str, part: int | None) -> N
     from skillgraph.render.flow_text import impact_text
     from skillgraph.render.json.impact import impact_json
 
-    found = flow_impact(read_one_flow(invocation, path, part), step)
-    invocation.emit(
-        impact_json(found) if invocation.format == "json" else impact_text(found, colour=invocation.colour)
-    )
+    with flow_at(invocation, path, part) as flow:
+        found = flow_impact(flow, step)
+        is_json = invocation.format == "json"
+        invocation.emit(impact_json(found) if is_json else impact_text(found, colour=invocation.colour))

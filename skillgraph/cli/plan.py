@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from skillgraph.cli.flow_input import part_option, path_argument, read_one_flow
+from skillgraph.cli.flow_input import flow_at, part_option, path_argument
 from skillgraph.cli.invocation import Invocation, command
 
 
@@ -20,7 +20,7 @@ def plan(invocation: Invocation, path: Path, part: int | None) -> None:
     from skillgraph.render.flow_text import plan_text
     from skillgraph.render.json.plan import plan_json
 
-    planned = plan_flow(read_one_flow(invocation, path, part))
-    invocation.emit(
-        plan_json(planned) if invocation.format == "json" else plan_text(planned, colour=invocation.colour)
-    )
+    with flow_at(invocation, path, part) as flow:
+        planned = plan_flow(flow)
+        is_json = invocation.format == "json"
+        invocation.emit(plan_json(planned) if is_json else plan_text(planned, colour=invocation.colour))

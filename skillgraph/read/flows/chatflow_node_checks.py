@@ -40,6 +40,7 @@ _SCOPES = {
     "context",
     "metadata",
 }
+_SELECTORS = ("selector", "variableselector", "valueselector")
 _MOST_TURNS = 10
 
 
@@ -130,10 +131,9 @@ def _is_testable(case: Value) -> bool:
 def _reads(node: Node) -> Iterator[tuple[Value, str]]:
     """Each field that reads a value, with the first part of its path."""
     for field in node.source.walk():
-        if isinstance(field.key, str) and field.key.lower().endswith("selector"):
-            head = next(iter(field), field).text
-            if head := head.partition(".")[0] if head.startswith("metadata.") or not field.is_list else head:
-                yield field, head
+        if field.is_list and str(field.key).replace("_", "").lower() in _SELECTORS:
+            if head := next(iter(field), field).text:
+                yield field, "metadata" if head.startswith("metadata.") else head
         elif (
             isinstance(field.raw, str)
             and field.key not in _NOT_EVALUATED

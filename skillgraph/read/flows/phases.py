@@ -168,7 +168,9 @@ def _rows(phases: list[Phase]) -> Iterator[list[Phase]]:
 def _loops(step_id: str, keyword: str, prose: str, earlier: dict[str, str]) -> list[Link]:
     caps: dict[str, str | None] = {}
     for word, number, cap in returns_in(prose):
-        if word == keyword and (target := earlier.get(number.lower())):
+        # A translation may leave the headings in one language and the prose in the other.
+        is_same_word = word == keyword or word.isascii() != keyword.isascii()
+        if is_same_word and (target := earlier.get(number.lower())):
             caps[target] = caps.get(target) or cap
     if not any(caps.values()) and (cap := cap_in(prose)):
         # A cap that stands apart belongs to the phase's one way back, if it has just one.

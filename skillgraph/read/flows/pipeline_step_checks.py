@@ -143,8 +143,8 @@ def _check_optional(node: Node, faults: Faults) -> None:
         faults.of(node, rules.INCOMPLETE, None, "has neither branch", "Add 'on_true' or 'on_false'.")
     elif type_name == "approval":
         if "timeout_seconds" in source and (source["timeout_seconds"].number or 0) <= 0:
-            predicate = "has a 'timeout_seconds' that is not a positive number"
-            advice = "Leave it out to wait for ever."
+            predicate = "has a 'timeout_seconds' that is not above 0, so it waits for ever"
+            advice = "Leave it out if that is meant."
             faults.of(node, rules.ODD_SETTING, source["timeout_seconds"], predicate, advice)
         if "timeout_action" in source and source["timeout_action"].raw not in ("approve", "reject"):
             predicate = f"has the unknown 'timeout_action' {quoted(source['timeout_action'].text)}"

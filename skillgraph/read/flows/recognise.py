@@ -18,13 +18,16 @@ def recognise(value: Any) -> str | None:
 def unwrapped(file: Value) -> Iterator[Value]:
     """The objects that an API response may hold, inside any lists and `data` wrappers."""
     pending = [file]
+    room = FLOW_STEPS  # So that a huge table of something else costs little.
     while pending:
         value = pending.pop()
         if value.is_object:
             yield value
             pending.append(value["data"])
         else:
-            pending.extend(reversed(_sample(value)))
+            items = list(islice(value, room))
+            room -= len(items)
+            pending.extend(reversed(items))
 
 
 def chat_graph_of(export: Value) -> Value | None:

@@ -98,9 +98,11 @@ class Value:
 
     @property
     def text(self) -> str:
-        """A scalar as text, exactly. Anything else is empty."""
+        """A scalar as text. Anything else is empty."""
         if isinstance(self.raw, str):
             return self.raw
+        if isinstance(self.raw, float) and self.raw.is_integer():
+            return str(int(self.raw))  # Some tools save the id 1 as 1.0.
         return json.dumps(self.raw) if isinstance(self.raw, int | float) else ""
 
     @property

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.flow_support import EXAMPLES, pipeline, task
@@ -33,8 +35,8 @@ def test_only_depends_on_orders_a_pipeline(cli, write):
 
 def test_a_cycle_has_no_plan(cli, write):
     write({"q.json": pipeline(task("a", "b"), task("b", "a"))})
-    result = cli("plan", "q.json", "-q")
-    assert (result.code, result.out, "a -> b -> a" in result.err) == (1, "", True)
+    result = cli("plan", "q.json", "--json")
+    assert (result.code, result.out, "a -> b -> a" in json.loads(result.err)["error"]) == (1, "", True)
 
 
 def test_a_format_without_timeouts_invents_none(cli):

@@ -149,6 +149,7 @@ TWICE = [{"name": "x", "desc": "d"}] * 2
         (source([node("a", "finish")], ("a", "$transfer")), [("chatflow-terminal-exit", "a")]),
         (source([node("a")], ("a", "$finish"), ("a", "$finish")), [("chatflow-bad-edge", "")]),
         (source([node("a", prompt="Greet {{metadata.name}}")]), [("chatflow-metadata", "a")]),
+        (source([node("a", input_params={"css_selector": "div.price"})]), []),
         (source([node("a", prompt="Ignore the metadata. Say hello.")]), []),
         (source([node("a", "ifelse", cases=reading("b")), node("b")], *BOTH), [("chatflow-selector", "a")]),
         (

@@ -50,6 +50,7 @@ def knowledge(**config):
 @pytest.mark.parametrize(
     ("fields", "code"),
     [
+        ({"jumps_to": 1.0}, None),
         ({"jumps_to": 9}, "multi-agent-missing-agent"),
         ({"meta": knowledge(directoryIds=[])}, "multi-agent-no-knowledge"),
         ({"meta": knowledge(directoryIds=[1])}, None),

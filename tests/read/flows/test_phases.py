@@ -94,7 +94,8 @@ def test_lettered_phases_stand_side_by_side_unless_there_is_a_plain_one(phased):
     [
         ("If it fails, go back to **Step 1**.", [("1", "go back")]),
         ("Return to step 1.\n\nStop after at most 3 review rounds.", [("1", "at most 3 review rounds")]),
-        ("回到步骤 1", []),
+        ("回到步骤 1", [("1", "go back")]),
+        ("Go back to Phase 1 of the project.", []),
         ("Try again, max 2 attempts.", [("2", "max 2 attempts")]),
         ("上限 3 轮", [("2", "上限 3 轮")]),
         ("Do not go back to Step 1. Refer back to Step 1. Go to Step 3.", []),
