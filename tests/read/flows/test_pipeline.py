@@ -209,3 +209,9 @@ def test_outputs_read_the_steps_of_the_sub_pipeline(write):
     write({"parent.json": runs("Sample", outputs=outputs), "child.json": chain(2)})
     [finding] = check_flows("parent.json")
     assert (finding.code, "no step 'sub'" in finding.message) == ("pipeline-expression", True)
+
+
+def test_only_an_id_that_a_child_can_get_clashes(read):
+    each = task("f", type="for-each", items="[1]")
+    flow = read(pipeline(each, task("f__99", "f"), task("f__100", "f"), task("f__x", "f"), task("alone")))
+    assert faults(flow) == [("pipeline-id-clash", "f__99"), ("pipeline-isolated", "alone")]
