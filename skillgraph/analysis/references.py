@@ -105,6 +105,11 @@ class References:
         """A prefixed reference as it would be written with this kit's prefix."""
         return mention.written.replace(mention.qualifier or "", self.resolver.prefix_of(kit_id), 1)
 
+    def advice(self, mention: Mention, kit_id: str) -> str:
+        """What to do about a name that leads nowhere."""
+        elsewhere = "If it is installed from elsewhere, add it to `external` in skillgraph.toml."
+        return self.suggestion(mention, kit_id) or elsewhere
+
     def suggestion(self, mention: Mention, kit_id: str) -> str | None:
         """The nearest name, spelt the way the author spelt the reference."""
         key = (mention.written, kit_id)

@@ -55,9 +55,8 @@ class Repository:
         """The commit that a ref names, if any."""
         if ref.startswith(("-", "^")):
             return None
-        return (
-            self._run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}").stdout.decode().strip() or None
-        )
+        answer = self._run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+        return None if answer.returncode else answer.stdout.decode().strip()
 
     def commit(self, ref: str) -> str:
         if commit := self.find(ref):

@@ -17,8 +17,8 @@ def show_text(profile: Profile, *, colour: bool = False, verbose: bool = False) 
     """Sections with nothing in them are left out. `verbose` gives every row, and every line of evidence."""
     paint = painter(colour)
     connected = {
-        "Comes after": profile.before,
-        "Comes before": profile.after,
+        "Typically follows": profile.before,
+        "Typically precedes": profile.after,
         "Mentioned by": profile.mentioned_by,
         "Mentions": profile.mentions,
         "Delegates to": profile.delegates_to,

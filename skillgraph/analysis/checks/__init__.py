@@ -12,6 +12,7 @@ from skillgraph.analysis.checks.policy import apply_policy
 from skillgraph.analysis.checks.prefixes import stale_prefixes
 from skillgraph.analysis.checks.statements import stray_statements
 from skillgraph.analysis.checks.tools import forbidden_tools
+from skillgraph.analysis.checks.unmarked import unmarked_names
 from skillgraph.analysis.survey import Survey
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
@@ -20,6 +21,7 @@ CHECKS: tuple[Callable[[Survey], Iterable[Finding]], ...] = (
     broken_paths,
     dead_anchors,
     broken_names,
+    unmarked_names,
     stale_prefixes,
     stray_statements,
     workflow_cycles,

@@ -1,10 +1,12 @@
 """What an author means by a reference that leads nowhere. These words keep the checks quiet."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 from skillgraph.analysis.survey import Source, Survey
 from skillgraph.model.catalog import Skill
+from skillgraph.model.mention import Mention
 from skillgraph.read.kits.paths import last_part, relative_to
 
 _PLACEHOLDER = re.compile(
@@ -57,6 +59,8 @@ _EXAMPLE = re.compile(
     |^\W*(?:good|bad|wrong|avoid|example)\W*:|[❌✗]""",
     re.I | re.VERBOSE,
 )
+_PLUGIN_AFTER = re.compile(r"\W*(?:(?:skill|command)\W+)?(?:from|in|of) (?:the )?\W*([\w-]+)\W* plugin\b")
+_PLUGIN_BEFORE = re.compile(r"(?<![\w-])([\w-]+)\W* plugin['’]s\W*$")
 _BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|(?:[-*+]|\d+[.)]|#+)[ \t]|\|)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)[.!?]\s|[。！？]")
 _LIST_LINE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]|\|)")
@@ -81,6 +85,15 @@ class Sentence(NamedTuple):
     def is_optional(self) -> bool:
         """Whether the author says that it may not be there."""
         return bool(_OPTIONAL.search(f"{self.before} {self.after}") or _OPTIONAL.search(self.lead_in))
+
+    def is_about_another_plugin(self, kit_ids: Container[str]) -> bool:
+        """As in "the `pdf` skill from the documents plugin"."""
+        plugin = _PLUGIN_AFTER.match(self.after) or _PLUGIN_BEFORE.search(self.before)
+        return (
+            plugin is not None
+            and plugin[1].lower() not in kit_ids
+            and plugin[1].lower() not in ("this", "the")
+        )
 
     @property
     def creates(self) -> bool:
@@ -112,6 +125,14 @@ def sentence_at(survey: Survey, path: str, offset: int, length: int = 0) -> Sent
     in_frontmatter = offset < markdown.body_start
     nearby = text[max(0, offset - _REACH // 2) : end + _REACH // 2]
     return Sentence(before, after, lead_in[-_REACH:], nearby, is_code and not in_frontmatter, in_frontmatter)
+
+
+def sentence_of(survey: Survey, path: str, mention: Mention) -> Sentence:
+    """The sentence around a reference by name, which knows only its line and the words near it."""
+    offset = survey.texts.offset_of(path, mention.line, mention.quote)
+    within = re.search(rf"(?<![\w-]){re.escape(mention.written)}(?![\w-])", mention.quote)
+    offset += within.start() if within else max(0, mention.quote.find(mention.written))
+    return sentence_at(survey, path, offset, len(mention.written))
 
 
 def is_placeholder(written: str) -> bool:

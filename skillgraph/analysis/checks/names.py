@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skillgraph.analysis.checks import built_ins
-from skillgraph.analysis.checks.intent import Sentence, is_history, is_placeholder, is_template, sentence_at
+from skillgraph.analysis.checks.intent import Sentence, is_history, is_placeholder, is_template, sentence_of
 from skillgraph.analysis.checks.slashes import command_rule, is_run
 from skillgraph.analysis.references import Resolved
 from skillgraph.analysis.resolve import fold
@@ -17,7 +17,6 @@ from skillgraph.model.mention import Mention
 from skillgraph.model.rules import references as rules
 
 _ANY_NAME = frozenset({"skill", "command", "agent", "cmd", "slash", "slash-command", "type", "subagent"})
-_OF_ANOTHER_PLUGIN = re.compile(r"^\W*(?:skill\W+)?(?:from|in|of) (?:the )?\W*(?!this\b)([\w-]+)\W* plugin\b")
 _STARTS_ITEM = re.compile(r"(?:^|[:：,，|]|\band|\bor)[\s*_`]*$")
 _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
@@ -95,9 +94,7 @@ class _Judge:
         if left_out:
             advice = f"It is at {left_out.source_path}, but its kit's manifest leaves it out."
         else:
-            advice = self._references.suggestion(mention, owner.kit_id) or (
-                "If it is installed from elsewhere, add it to `external` in skillgraph.toml."
-            )
+            advice = self._references.advice(mention, owner.kit_id)
         return rule.at(source.path, mention.line, f"'{mention.written}' names no {what}{where}.", advice)
 
     def _rule(self, source: Source, owner: Member, mention: Mention) -> Rule | None:
@@ -108,7 +105,7 @@ class _Judge:
             return rules.MISSING_AGENT if mention.relation == "delegates_to" else rules.MISSING_SKILL
         if is_placeholder(mention.name) or is_placeholder(name) or name in _ANY_NAME:
             return None
-        sentence = self._sentence(source, mention)
+        sentence = sentence_of(self._survey, source.path, mention)
         if sentence.is_indented_code:
             return None
         rule = self._rule_of_form(source, owner, mention, sentence)
@@ -133,10 +130,7 @@ class _Judge:
                 if is_marked or fold(mention.qualifier or "") not in self._mere_folders
                 else None
             )
-        plugin = _OF_ANOTHER_PLUGIN.search(sentence.after)
-        if (plugin and fold(plugin[1]) not in self._kit_ids) or sentence.before.rstrip("`* ").endswith(
-            "plugin's"
-        ):
+        if sentence.is_about_another_plugin(self._kit_ids):
             return None
         if mention.form == "slash":
             return command_rule(name, sentence, is_habit=self._writes_slashes(source.path, owner))
@@ -155,12 +149,6 @@ class _Judge:
                 each.mention.form == "slash" and each.resolution.target for each in references
             )
         return self._slash_habits[path]
-
-    def _sentence(self, source: Source, mention: Mention) -> Sentence:
-        offset = self._survey.texts.offset_of(source.path, mention.line, mention.quote)
-        within = re.search(rf"(?<![\w-]){re.escape(mention.written)}(?![\w-])", mention.quote)
-        offset += within.start() if within else max(0, mention.quote.find(mention.written))
-        return sentence_at(self._survey, source.path, offset, len(mention.written))
 
 
 def _is_built_in_command(resolved: Resolved) -> bool:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from skillgraph.analysis.checks.intent import is_history, sentence_at
 from skillgraph.analysis.diff.pairing import Pairing
+from skillgraph.analysis.diff.stale import stale_names
 from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.survey import Source, Survey
 from skillgraph.model.catalog import Member, Skill
@@ -47,6 +48,10 @@ def with_breaks(findings: Sequence[Finding], base: Survey, head: Survey, pairing
         for known in same:
             stays = known.severity == "error" or known.code in configured or known.code == broken.code
             here[here.index(known)] = replace(known, suggestion=broken.suggestion) if stays else broken
+    for stale, name in stale_names(head, pairing):
+        here = at_line[stale.path, stale.line]
+        if not any(name in each.message for each in here):
+            here.append(stale)
     return [finding for here in at_line.values() for finding in here]
 
 
@@ -67,15 +72,18 @@ def _broken_names(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Bre
                 if answer.matches:
                     finding = head.references.lost_edge(owner, mention, answer, source.path)
                 else:
-                    finding = _name_finding(head, source, mention, target, pairing.successors.get(target.id))
+                    finding = _name_finding(head, source, mention, target, pairing)
                 if finding:
                     yield _Break(finding, (mention.written,))
 
 
 def _name_finding(
-    head: Survey, source: Source, mention: Mention, target: Member, now: Member | None
+    head: Survey, source: Source, mention: Mention, target: Member, pairing: Pairing
 ) -> Finding:
-    if now is None:
+    now = pairing.successors.get(target.id)
+    if left_out := pairing.left_out.get(target.id):
+        advice = f"{target.id} is at {left_out.source_path}, which its kit's manifest leaves out."
+    elif now is None:
         advice = f"{target.id} was removed. If it is now installed from elsewhere, add it to `external`."
     else:
         fate = "was renamed" if now.id == target.id else f"is now {now.id}"

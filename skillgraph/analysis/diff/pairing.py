@@ -11,8 +11,6 @@ from skillgraph.read.kits.paths import last_part, relative_to, upwards
 Item = TypeVar("Item")
 
 _LEAST_SIMILARITY = 0.5
-# A line in more files than this says nothing about which is which.
-_MOST_SHARERS = 20
 _NAME_LINE = re.compile(r"(?m)^name:.*\n")
 
 
@@ -40,7 +38,15 @@ class Pairing:
         self.removed: list[Member] = []
         self.added: list[Member] = []
         for before, after in zip(_groups(base), _groups(head), strict=True):
-            self._pair(list(before), list(after))
+            old, new = list(before), list(after)
+            self.pairs += _take_pairs(old, new, before)
+            self.removed += old
+            self.added += new
+        # Renamed on disk but not in its kit's manifest, a skill is gone from the kit and yet still there.
+        unlisted = {id(member) for member in head.unlisted}
+        unexported = [member for member in self.added if id(member) in unlisted]
+        dropped = _take_pairs(list(self.removed), unexported, base.skills)
+        self.left_out = {before.id: after for before, after in dropped if before.kit_id == after.kit_id}
         self.successors = {before.id: after for before, after in self.pairs}
         self._files = {before.source_path: after.source_path for before, after in self.pairs}
         self._folders = {
@@ -65,17 +71,16 @@ class Pairing:
         inside = "" if folder == old_path else relative_to(old_path, folder)
         return "/".join(filter(None, [self._folders[folder], inside]))
 
-    def _pair(self, old: list[Member], new: list[Member]) -> None:
-        everyone = list(old)
-        self.pairs += pair_by(old, new, _id, _id)
-        self.pairs += pair_by(old, new, _file, _file)
-        self.pairs += pair_by(old, new, _name_in_kit, _name_in_kit)
-        if old and new:
-            self.pairs += pair_by(old, new, _whole_text, _whole_text)
-            self.pairs += _similar(old, new, everyone)
-            self.pairs += pair_by(old, new, _text_but_name, _text_but_name)
-        self.removed += old
-        self.added += new
+
+def _take_pairs(
+    old: list[Member], new: list[Member], everyone: Sequence[Member]
+) -> list[tuple[Member, Member]]:
+    pairs = [pair for key in (_id, _file, _name_in_kit) for pair in pair_by(old, new, key, key)]
+    if old and new:
+        pairs += pair_by(old, new, _whole_text, _whole_text)
+        pairs += _similar(old, new, everyone)
+        pairs += pair_by(old, new, _text_but_name, _text_but_name)
+    return pairs
 
 
 def _groups(catalog: Catalog) -> Iterable[Sequence[Member]]:
@@ -103,7 +108,7 @@ def _text_but_name(member: Member) -> tuple[str, str]:
     return member.kit_id, _NAME_LINE.sub("", member.document.text, 1)
 
 
-def _similar(old: list[Member], new: list[Member], everyone: list[Member]) -> list[tuple[Member, Member]]:
+def _similar(old: list[Member], new: list[Member], everyone: Sequence[Member]) -> list[tuple[Member, Member]]:
     """Take out the pairs that share at least half of their text, apart from what other skills have too."""
     if not old or not new:
         return []
@@ -111,6 +116,10 @@ def _similar(old: list[Member], new: list[Member], everyone: list[Member]) -> li
     lines = {id(member): _lines(member) for member in (*old, *new)}
     candidates = set().union(*lines.values())
     common = {line for each in everyone if each.source_path not in gone for line in _lines(each) & candidates}
+    for side in (old, new):
+        files = {member.source_path: lines[id(member)] for member in side}
+        uses = Counter(line for own in files.values() for line in own)
+        common |= {line for line, number in uses.items() if number > 1}
     weights = {key: sum(map(len, own - common)) for key, own in lines.items()}
     holders: dict[str, list[int]] = defaultdict(list)
     for index, member in enumerate(old):
@@ -120,8 +129,7 @@ def _similar(old: list[Member], new: list[Member], everyone: list[Member]) -> li
     for after_index, after in enumerate(new):
         shared: Counter[int] = Counter()
         for line in lines[id(after)]:
-            if len(holders.get(line, ())) <= _MOST_SHARERS:
-                shared.update(dict.fromkeys(holders.get(line, ()), len(line)))
+            shared.update(dict.fromkeys(holders.get(line, ()), len(line)))
         for index, weight in shared.items():
             similarity = 2 * weight / (weights[id(old[index])] + weights[id(after)])
             if similarity >= _LEAST_SIMILARITY:

@@ -19,6 +19,9 @@ MISSING_SKILL = Rule(
     "error",
     '`kit:name`, "the `name` skill", a `Skill(...)` call or an agent\'s `skills:` names no skill.',
 )
+UNKNOWN_SKILL = Rule(
+    "skill-unknown", "warning", 'Words such as "the copy-edit skill" seem to be a name, and no skill has it.'
+)
 MISSING_COMMAND = Rule(
     "command-missing", "error", "The text runs `/name`, which is no skill, command or built-in command."
 )
@@ -43,6 +46,9 @@ BROKEN_BY_CHANGE = Rule(
     "reference-broken",
     "error",
     "A reference of any form worked at the base and no longer does. Only in `diff`.",
+)
+STALE_NAME = Rule(
+    "name-stale", "warning", "The text still has the name of a skill that is renamed or gone. Only in `diff`."
 )
 UNRESOLVED_WORKFLOW = Rule(
     "workflow-unresolved", "error", "A workflow statement names a skill that does not exist."

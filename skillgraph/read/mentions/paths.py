@@ -14,6 +14,7 @@ _LINK = re.compile(rf"\]\(\s{{0,20}}(?!https?:)({_DESTINATION}){_TITLE}\s{{0,20}
 _DEFINITION = re.compile(rf"\]:[ \t]+(?!https?:)({_DESTINATION}){_TITLE}[ \t]*(?:\n|\Z)")
 _DEFINITION_LABEL = re.compile(r" {0,3}\[[^\[\]^][^\[\]]*")
 _HTML_LINK = re.compile(r"""<(?:a|img)\s[^<>]{0,300}?(?<![\w-])(?:href|src)=["']([^"'\n]{1,500})["']""")
+_INDEX = re.compile(r"""[A-Za-z0-9]\[[A-Za-z0-9_"']+\]""")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[^/@]+@\w")
 _ESCAPE = re.compile(r"\\([ ()_*\[\]#])")
 
@@ -61,12 +62,18 @@ def _links(markdown: Markdown) -> Iterator[PathMention]:
                 continue
             if pattern is _DEFINITION and not _DEFINITION_LABEL.fullmatch(before):
                 continue
-            if pattern is _LINK and "[" not in text[max(0, start - 1000) : match.start()]:
+            if pattern is _LINK and not _closes_link_text(text, match.start()):
                 continue
             target = written[1:-1] if written[0] == "<" and written[-1] == ">" else written
             path, mark, anchor = _ESCAPE.sub(r"\1", target).replace("&amp;", "&").partition("#")
             path = unquote(path.partition("?")[0])
             yield PathMention("link", written, path, start, 0, unquote(anchor) if mark else None)
+
+
+def _closes_link_text(text: str, offset: int) -> bool:
+    """Whether a `]` has its `[`, and not as in `handlers[0](event.data)`."""
+    opening = text.rfind("[", max(0, offset - 1000), offset)
+    return opening >= 0 and not (opening and _INDEX.match(text, opening - 1, offset + 1))
 
 
 def _variables(markdown: Markdown) -> Iterator[PathMention]:

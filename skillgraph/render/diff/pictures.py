@@ -14,38 +14,44 @@ from skillgraph.wording import count, shorten
 
 _TONES: dict[Status, Tone] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
 _STROKES: dict[Status, Stroke] = {"added": "thick", "removed": "dashed", "changed": "thick"}
-_VERBS = {"related": "mention", "delegates_to": "delegation", "uses": "use"}
+_NOUNS = {"related": "mention", "delegates_to": "delegation", "uses": "use"}
 # More unchanged arrows than this would hide the changed ones.
 _MOST_CONTEXT = 12
 _LONGEST_LABEL = 60
 
 
 def graph_change_picture(diff: Diff) -> Picture | None:
-    """Changed skills and edges, in workflow order. None if there is no arrow to draw."""
+    """Changed skills and edges, in workflow order. None if the graph has kept its shape."""
     changes = {change.id: change for change in (*diff.skills, *diff.agents)}
     today = {earlier: change.id for change in changes.values() if (earlier := words.earlier_id(change))}
     removed = [
         replace(edge, source=today.get(edge.source, edge.source), target=today.get(edge.target, edge.target))
         for edge in diff.removed_edges
     ]
+    kept = bundle_edges(diff.kept_edges)
     arrows = [
-        _edge_arrow(edges[0], status)
+        _edge_arrow(edges[0], status, stated_again=ends in kept)
         for status, group in zip(_STROKES, (diff.added_edges, removed), strict=False)
-        for edges in bundle_edges(group).values()
+        for ends, edges in bundle_edges(group).items()
     ]
-    if not arrows and not any(change.status == "renamed" for change in changes.values()):
-        return None
     drawn = {(arrow.source, arrow.target) for arrow in arrows}
-    context = [Arrow(*ends) for ends in bundle_edges(diff.kept_edges) if ends not in drawn]
+    # An edit inside a skill moves nothing in the graph, so the lists say all there is to say about it.
+    moved = {key for key, change in changes.items() if change.status != "changed"}
+    context = [Arrow(*ends) for ends in kept if ends not in drawn and moved.intersection(ends)]
     captions = _left_out(context, "edge")
     arrows += [] if captions else context
-    if not arrows:
+    shown = {end for arrow in arrows for end in (arrow.source, arrow.target)}
+    if len(moved - shown) <= _MOST_CONTEXT:
+        shown |= moved
+    elif shown:
+        captions += (f"Not drawn: {len(moved - shown):,} more that have no changed edge.",)
+    if not shown:
         return None
     members = {member.id: member for member in diff.neighbours}
     members |= {key: member for key, change in changes.items() if (member := change.after or change.before)}
     several_kits = len({member.kit_id for member in members.values()}) > 1
     boxes = []
-    for key in sorted({end for arrow in arrows for end in (arrow.source, arrow.target)}):
+    for key in sorted(shown):
         box = _member_box(members[key], several_kits)
         if change := changes.get(key):
             old = change.before if change.status == "renamed" else None
@@ -92,10 +98,10 @@ def _left_out(context: list[Arrow], noun: str) -> tuple[str, ...]:
     return (f"Not drawn: {count(len(context), f'unchanged {noun}')} next to these.",) if too_many else ()
 
 
-def _edge_arrow(edge: Edge, status: Status) -> Arrow:
-    return Arrow(
-        *edge.order, f"{_VERBS.get(edge.kind, '')} {status}".strip(), _STROKES[status], _TONES[status]
-    )
+def _edge_arrow(edge: Edge, status: Status, *, stated_again: bool) -> Arrow:
+    """If another statement gives the same arrow, it is only this statement that comes or goes."""
+    noun = _NOUNS.get(edge.kind, "one statement" if stated_again else "")
+    return Arrow(*edge.order, f"{noun} {status}".strip(), _STROKES[status], _TONES[status])
 
 
 def _member_box(member: Member, with_kit: bool) -> Box:

@@ -1,0 +1,49 @@
+"""The old name of a skill, left standing in a text in no form that counts as a mention."""
+
+import re
+from collections.abc import Iterator
+
+from skillgraph.analysis.checks.intent import is_history
+from skillgraph.analysis.diff.pairing import Pairing
+from skillgraph.analysis.survey import Survey
+from skillgraph.model.catalog import Member, Skill
+from skillgraph.model.finding import Finding
+from skillgraph.model.mention import Mention
+from skillgraph.model.rules import references as rules
+
+# Only a name with a hyphen can be told from an ordinary word. Part of a URL or a path is none.
+_HYPHENATED = re.compile(r"(?<![\w./:@-])\w++(?:-\w++)++(?![/:@]\w|\.\w)")
+
+
+def stale_names(head: Survey, pairing: Pairing) -> Iterator[tuple[Finding, str]]:
+    """Each with the name. They are warnings, as `code-review` can also be just two words."""
+    lost = _lost_names(head, pairing)
+    for source in head.sources:
+        names = lost.get(pairing.earlier_kits.get(source.owners[0].kit_id, ""))
+        markdown = head.texts.markdown(source.path) if names and not is_history(source) else None
+        if not names or not markdown:
+            continue
+        for match in _HYPHENATED.finditer(markdown.text):
+            if (name := match[0]) in names and not markdown.in_comment(match.start()):
+                fate = f"is now '{after.name}'" if (after := names[name]) else "was removed"
+                message = f"The text still says '{name}', but that skill {fate}."
+                yield rules.STALE_NAME.at(source.path, markdown.line_at(match.start()), message), name
+
+
+def _lost_names(head: Survey, pairing: Pairing) -> dict[str, dict[str, Member | None]]:
+    """For each kit of the base, its skills' names that nothing has today, and what became of the skill."""
+    resolver = head.references.resolver
+    lost: dict[str, dict[str, Member | None]] = {}
+    kits_today = {
+        earlier: kit.id for kit in head.catalog.kits if (earlier := pairing.earlier_kits.get(kit.id))
+    }
+    fates: list[tuple[Member, Member | None]] = [*pairing.pairs, *((each, None) for each in pairing.removed)]
+    for before, after in fates:
+        if not isinstance(before, Skill) or (after and (after.id, after.name) == (before.id, before.name)):
+            continue
+        for name in (before.name, before.slug, before.folder_name):
+            mention = Mention("name", name, None, name, 1, name)
+            kit_id = kits_today.get(before.kit_id)
+            if "-" in name and kit_id and resolver.resolve(mention, kit_id).status == "missing":
+                lost.setdefault(before.kit_id, {})[name] = after
+    return lost
