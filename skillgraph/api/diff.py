@@ -84,10 +84,9 @@ def diff_paths(
         return apply_policy(found, *settings, base=Path.cwd())
 
     settings = settings_near(Path(os.path.abspath(new)).parent, None if root is None else Path(root))
-    # A flow with no name of its own is named after its file.
-    before = tuple(
-        replace(flow, name=after[0].name) if flow.name in Path(old_path).name else flow for flow in before
-    )
+    # A flow with no name of its own is named after its file, and that is no change to the flow.
+    if before[0].name in Path(old_path).name and after[0].name in Path(new_path).name:
+        before = (replace(before[0], name=after[0].name), *before[1:])
     found, fixed = new_and_fixed(findings_of(before), findings_of(after), (Path(), Path()), renamed)
     return Diff(
         base=label, flows=flow_changes(before, after, renamed), new_findings=found, fixed_findings=fixed

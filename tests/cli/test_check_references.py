@@ -157,6 +157,14 @@ def test_the_wrong_letter_case_is_an_error_with_the_right_spelling(found, cli, l
     assert (result.code, f"Did you mean '{advice}'?" in result.out) == (1, True)
 
 
+def test_the_users_file_may_have_the_name_of_one_of_the_kits(found):
+    assert found("Check HERE.md.") == [("path-case", 5)]
+    assert (
+        found("Check HERE.md against `references/here.md`.", files={"commands/plan.md": "Read PLAN.md."})
+        == []
+    )
+
+
 def test_a_skills_agent_and_an_agents_skills(found):
     assert found(fields="agent: gone") == [("agent-missing", 4)]
     assert (

@@ -1,9 +1,12 @@
 """A diff as a pull-request comment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
 
-from skillgraph.model.diff import Diff, MemberChange
+from skillgraph.model.diff import Diff, MemberChange, Status
 from skillgraph.model.finding import SEVERITIES, Finding
+from skillgraph.model.graph import Edge
 from skillgraph.render.diff import words
 from skillgraph.render.diff.pictures import flow_change_picture, graph_change_picture
 from skillgraph.render.findings_text import shown_findings
@@ -11,6 +14,8 @@ from skillgraph.render.markdown_text import code, escape, fence, table
 from skillgraph.render.picture.formats import draw_mermaid
 from skillgraph.render.picture.model import Picture
 from skillgraph.wording import count, listing, shorten
+
+Item = TypeVar("Item")
 
 # GitHub counts characters. Counting bytes is safe by any measure.
 COMMENT_BYTES = 65_536
@@ -45,49 +50,27 @@ class _Comment:
         lines = [*summary, *filter(None, [words.token_totals(diff)])]
         yield "\n".join(f"- {line.rstrip('.')}" for line in lines) if summary else "No changes."
         yield from (f"> {_text(note)}" for note in diff.notes[: self._most])
-        yield from self._findings("New findings", diff.new_findings, advice=True)
+        yield from self._findings("New findings", diff.new_findings, is_new=True)
         yield from self._picture(graph_change_picture(diff))
         yield from self._members("Skills", diff.skills)
         yield from self._members("Agents", diff.agents)
-        edges = [
-            [status, _code(edge.source), edge.kind, _code(edge.target), _code(f"{at.path}:{at.line}")]
-            for status, edge in words.edge_changes(diff)
-            for at in edge.locations[:1]
-        ]
-        yield from self._section("Edges", ["Change", "From", "Kind", "To", "Stated at"], edges)
+        headers = ["Change", "From", "Kind", "To", "Stated at"]
+        yield from self._table("Edges", headers, list(words.edge_changes(diff)), _edge_row)
         if diff.neighbours and self._most:
             yield "### Next to a change"
             yield listing([_code(member.id) for member in diff.neighbours], self._most)
         yield from self._flows()
-        yield from self._findings("Fixed findings", diff.fixed_findings, advice=False)
+        yield from self._findings("Fixed findings", diff.fixed_findings, is_new=False)
 
-    def _findings(self, title: str, findings: Sequence[Finding], *, advice: bool) -> Iterator[str]:
+    def _findings(self, title: str, findings: Sequence[Finding], *, is_new: bool) -> Iterator[str]:
         shown = shown_findings(findings, verbose=self._verbose)
         shown.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-        rows = [
-            [
-                each.severity,
-                _code(each.place),
-                " ".join([_text(each.message), _text(each.suggestion or "") if advice else ""]).strip(),
-                code(each.code),
-            ]
-            for each in shown
-        ]
-        yield from self._section(title, ["Severity", "Where", "What", "Rule"], rows, folds=not advice)
+        row = partial(_finding_row, with_advice=is_new)
+        yield from self._table(title, ["Severity", "Where", "What", "Rule"], shown, row, folds=not is_new)
 
     def _members(self, title: str, changes: Sequence[MemberChange]) -> Iterator[str]:
-        rows = [
-            [
-                change.status,
-                " → ".join(map(_code, filter(None, [words.earlier_id(change), change.id]))),
-                _text(listing(change.aspects)),
-                words.token_change(change.tokens),
-            ]
-            for change in changes
-        ]
-        yield from self._section(
-            title, ["Change", title.removesuffix("s"), "What differs", "Estimated tokens"], rows
-        )
+        headers = ["Change", title.removesuffix("s"), "What differs", "Estimated tokens"]
+        yield from self._table(title, headers, changes, _member_row)
 
     def _flows(self) -> Iterator[str]:
         flows = self._diff.flows
@@ -95,8 +78,10 @@ class _Comment:
             yield f"### Flow {_code(change.flow.id)}: {change.status}"
             yield _text(f"{change.flow.name} ({words.flow_facts(change)})")
             yield from self._picture(flow_change_picture(change))
-            rows = [[status, _text(name), _text(detail)] for status, name, detail in words.flow_rows(change)]
-            yield from self._table(["Change", "Step or link", "Detail"], rows, folds=True)
+            rows = list(words.flow_rows(change))
+            yield from self._table(
+                "", ["Change", "Step or link", "Detail"], rows, lambda row: [*map(_text, row)]
+            )
         if len(flows) > self._most:
             yield _more(len(flows) - self._most, "more flow")
 
@@ -104,23 +89,42 @@ class _Comment:
         if picture and self._most > 1:
             yield fence(draw_mermaid(picture, _PICTURE_CHARACTERS).text, "mermaid")
 
-    def _section(
-        self, title: str, headers: list[str], rows: list[list[str]], *, folds: bool = True
+    def _table(
+        self,
+        title: str,
+        headers: list[str],
+        items: Sequence[Item],
+        row: Callable[[Item], list[str]],
+        *,
+        folds: bool = True,
     ) -> Iterator[str]:
-        if rows:
+        if title and items:
             yield f"### {title}"
-            yield from self._table(headers, rows, folds=folds)
-
-    def _table(self, headers: list[str], rows: list[list[str]], *, folds: bool) -> Iterator[str]:
-        shown = rows[: self._most]
-        if folds and len(shown) >= _FOLDED_FROM:
-            yield f"<details><summary>{count(len(shown), 'row')}</summary>"
-            yield table(headers, shown)
+        rows = [row(item) for item in items[: self._most]]
+        if folds and len(rows) >= _FOLDED_FROM:
+            yield f"<details><summary>{count(len(rows), 'row')}</summary>"
+            yield table(headers, rows)
             yield "</details>"
-        elif shown:
-            yield table(headers, shown)
-        if len(rows) > len(shown):
-            yield _more(len(rows) - len(shown), "more row")
+        elif rows:
+            yield table(headers, rows)
+        if len(items) > len(rows):
+            yield _more(len(items) - len(rows), "more row")
+
+
+def _finding_row(finding: Finding, *, with_advice: bool) -> list[str]:
+    advice = f" {_text(finding.suggestion)}" if with_advice and finding.suggestion else ""
+    return [finding.severity, _code(finding.place), _text(finding.message) + advice, code(finding.code)]
+
+
+def _member_row(change: MemberChange) -> list[str]:
+    ids = " → ".join(map(_code, filter(None, [words.earlier_id(change), change.id])))
+    return [change.status, ids, _text(listing(change.aspects)), words.token_change(change.tokens)]
+
+
+def _edge_row(change: tuple[Status, Edge]) -> list[str]:
+    status, edge = change
+    path, line, _ = edge.locations[0]
+    return [status, _code(edge.source), edge.kind, _code(edge.target), _code(f"{path}:{line}")]
 
 
 def _more(number: int, noun: str) -> str:
