@@ -81,10 +81,10 @@ class Locator:
     def _in_text(self, written: str, file: str, owner: Member) -> PathResolution:
         home = owner.folder if isinstance(owner, Skill) else parent(file)
         if "/" not in written:
-            answer = self._bare_name(written, file, home)
+            named = self._bare_name(written, file, home)
             # The command in `plan.md` may well read the user's `PLAN.md`.
-            is_namesake = answer.status == "case" and (answer.path == file or not isinstance(owner, Skill))
-            return _FOREIGN if is_namesake else answer
+            is_namesake = named.status == "case" and (named.path == file or not isinstance(owner, Skill))
+            return _FOREIGN if is_namesake else named
         if answer := self._first(written, home, parent(file)):
             return answer
         wider = self._first(written, self._kits[owner.kit_id].path, parent(home), "", self._listing.top)

@@ -157,6 +157,22 @@ def test_the_wrong_letter_case_is_an_error_with_the_right_spelling(found, cli, l
     assert (result.code, f"Did you mean '{advice}'?" in result.out) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("[x](reference/here.md)", "references/here.md"),
+        ("[x](../copy-hear/SKILL.md)", "../copy-here/SKILL.md"),
+        ("[x](references/here.md#set-up-use)", "#set-up--use"),
+        ("`scripts/heres.py`", "scripts/here.py"),
+        ("[x](references/other.md)", None),
+    ],
+)
+def test_advice_names_a_file_or_heading_only_if_it_is_near(found, cli, line, advice):
+    found(line)
+    [finding] = cli("check", "--json").data["findings"]
+    assert finding.get("suggestion") == (advice and f"Did you mean '{advice}'?")
+
+
 def test_the_users_file_may_have_the_name_of_one_of_the_kits(found):
     assert found("Check HERE.md.") == [("path-case", 5)]
     assert (

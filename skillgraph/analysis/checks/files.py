@@ -10,7 +10,7 @@ from skillgraph.model.catalog import Skill
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.path_mention import PathMention, PathResolution
 from skillgraph.model.rules import references as rules
-from skillgraph.read.kits.paths import last_part
+from skillgraph.read.kits.paths import last_part, parent
 from skillgraph.read.listing import normalised
 
 # Any project has these, so a text that names one need not mean the skill's own.

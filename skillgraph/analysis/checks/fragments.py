@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator
 
 from skillgraph.analysis.checks.intent import is_placeholder, is_template, sentence_at
+from skillgraph.analysis.checks.path_advice import MOST_COMPARED, slip_for
 from skillgraph.analysis.survey import Survey
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import references as rules
 from skillgraph.read.anchors import anchors_in
 from skillgraph.read.texts import is_markdown
-from skillgraph.wording import nearest
 
 # Browsers and GitHub know these without a heading.
 _ALWAYS_THERE = re.compile(r"|top|readme|l\d+(?:c\d+)?(?:-l\d+(?:c\d+)?)?|fn(?:ref)?[-:].+|:~:.*")
-_MOST_SUGGESTIONS = 200
 
 
 def dead_anchors(survey: Survey) -> Iterator[Finding]:
     known: dict[str, frozenset[str] | None] = {}
-    faults = 0
+    compared = 0
     for source in survey.sources:
         for mention, (status, target) in survey.paths_in(source):
             if mention.anchor is None or status != "found" or not is_markdown(target):
@@ -32,9 +31,9 @@ def dead_anchors(survey: Survey) -> Iterator[Finding]:
                 continue
             if is_placeholder(anchor) or sentence_at(survey, source.path, mention.offset).is_indented_code:
                 continue
-            faults += 1
-            near = nearest(anchor, anchors) if faults * len(anchors) <= _MOST_SUGGESTIONS * 100 else []
+            compared += len(anchors)
+            near = slip_for(anchor, anchors) if compared <= MOST_COMPARED else None
             where = "this file" if target == source.path else f"'{mention.path}'"
             rule = rules.UNSURE if is_template(source) and not near else rules.DEAD_ANCHOR
             message = f"There is no heading for '#{mention.anchor}' in {where}."
-            yield rule.at(source.path, mention.line, message, f"Did you mean '#{near[0]}'?" if near else None)
+            yield rule.at(source.path, mention.line, message, f"Did you mean '#{near}'?" if near else None)

@@ -1,6 +1,7 @@
 """The file that a dead path may have meant."""
 
 import posixpath
+from collections.abc import Iterable
 
 from skillgraph.analysis.survey import Source, Survey
 from skillgraph.model.catalog import Skill
@@ -10,7 +11,18 @@ from skillgraph.read.listing import normalised
 from skillgraph.wording import nearest
 
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.
-_MOST_COMPARED = 20_000
+MOST_COMPARED = 20_000
+_SLIP = 0.8
+
+
+def slip_for(word: str, known: Iterable[str]) -> str | None:
+    """The nearest known word, if it is very near. Files and headings share long parts by habit."""
+    from difflib import SequenceMatcher
+
+    for near in nearest(word, known):
+        if near in word or word in near or SequenceMatcher(None, word.lower(), near.lower()).ratio() >= _SLIP:
+            return near
+    return None
 
 
 class Adviser:
@@ -37,7 +49,7 @@ class Adviser:
         return namesakes[0] if len(namesakes) == 1 else None
 
     def _near_path(self, path: str) -> str | None:
-        if path not in self._near and self._compared <= _MOST_COMPARED:
+        if path not in self._near and self._compared <= MOST_COMPARED:
             listing, folder = self.survey.listing, parent(path)
             while folder and listing.spelling(folder) is None:
                 folder = parent(folder)
@@ -45,9 +57,9 @@ class Adviser:
             stem, ending = posixpath.splitext(name)
             names = listing.names_in(folder)
             self._compared += len(names)
-            near = nearest(stem, [each.removesuffix(ending) for each in names if each.endswith(ending)])
+            near = slip_for(stem, [each.removesuffix(ending) for each in names if each.endswith(ending)])
             self._near[path] = (
-                listing.spelling(normalised(folder, f"{near[0]}{ending}/{rest}")) if near else None
+                listing.spelling(normalised(folder, f"{near}{ending}/{rest}")) if near else None
             )
         return self._near.get(path)
 
