@@ -1,16 +1,12 @@
-"""Time and memory of reports on large runs.
-
-python -m benchmarks.runs
-"""
+"""Time and memory of reports on large runs."""
 
 import json
 import random
-import subprocess
-import sys
-import tempfile
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
+
+from benchmarks.timing import best_skills
 
 _START = datetime(2026, 3, 2, 9)
 _LANES = 8
@@ -82,7 +78,7 @@ def measure(workdir: Path) -> list[tuple[str, str]]:
         "`report`, HTML, a 50 MB state": ["report", heavy, "--format", "html"],
         "`compare`, 200 states of 50 steps": ["compare", folder],
     }
-    return [(what, _figure(arguments)) for what, arguments in work.items()]
+    return [(what, best_skills(*arguments)) for what, arguments in work.items()]
 
 
 def _time(seconds: int) -> str:
@@ -92,24 +88,3 @@ def _time(seconds: int) -> str:
 def _save(file: Path, state: dict[str, Any]) -> None:
     with file.open("w", encoding="utf-8") as stream:
         json.dump(state, stream, indent=2, ensure_ascii=False)
-
-
-# A child starts out with its parent's peak memory, so a small process in between starts the command.
-_WATCHER = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def _figure(arguments: list[Any]) -> str:
-    command = [sys.executable, "-c", _WATCHER, sys.executable, "-m", "skillgraph", *map(str, arguments)]
-    seconds, peak = min(tuple(map(float, subprocess.check_output(command).split())) for _ in range(3))
-    return f"{seconds:.2f} s, {peak / (1024**2 if sys.platform == 'darwin' else 1024):.0f} MB"
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for row in measure(Path(scratch)):
-            print("{:<40}{}".format(*row))
