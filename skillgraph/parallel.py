@@ -1,5 +1,6 @@
 """Spread independent work over the machine's cores, where that pays."""
 
+import gc
 import os
 import signal
 import sys
@@ -43,7 +44,7 @@ def parallel_map(
     from concurrent.futures.process import BrokenProcessPool
 
     try:
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), _ignore_ctrl_c)
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), _start_worker)
     except (OSError, NotImplementedError):  # A sandbox with no semaphores.
         yield from map(function, pending)
         return
@@ -74,7 +75,9 @@ def _start_method() -> str:
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
-def _ignore_ctrl_c() -> None:
+def _start_worker() -> None:
+    gc.freeze()  # A collection would touch, and so copy, all the memory that a fork shares.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

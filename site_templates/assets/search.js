@@ -66,7 +66,7 @@
     const holds = (text) => words.some((word) => !page.name.includes(word) && fold(text).includes(word));
     const tag = !holds(page.description) && page.tags.find(holds);
     const heading = !holds(page.description) && !tag && page.headings.find(([text]) => holds(text));
-    const detail = heading ? `§ ${heading[0]}` : tag || page.description;
+    const detail = heading ? `§ ${heading[0]}` : [tag, page.description].filter(Boolean).join(" · ");
     const href = top + page.url + (heading ? `#${encodeURIComponent(heading[1])}` : "");
     return element("a", { href, role: "option", id: `page.result-${index}`, tabindex: "-1" },
       element("strong", {}, marked(page.title, words)),

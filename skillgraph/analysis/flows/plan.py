@@ -72,6 +72,6 @@ def _caveats(flow: Flow, is_timed: bool) -> Iterator[str]:
     if "loop" in kinds or any(step.first_child for step in flow.steps):
         yield "Loops count once."
     if is_timed and any(step.role == "human" for step in flow.steps):
-        yield "An approval counts as its timeout_seconds. Without one it can wait for ever."
+        yield "An approval counts as its timeout_seconds, if it has any; one that has none can wait for ever."
     if is_timed and any(step.role == "subflow" for step in flow.steps):
         yield "A sub-pipeline counts as its own node's timeout."

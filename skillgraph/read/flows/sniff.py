@@ -59,7 +59,7 @@ def run_kind(data: bytes) -> str | None:
         return None
     if data.lstrip().startswith(b"["):
         return "history" if _has(data, "pipeline_name") else None
-    is_state = _has(data, "pipeline_name") and (_NODES_OBJECT.search(data) or _RUN_START.match(data))
+    is_state = _NODES_OBJECT.search(data) or (_has(data, "pipeline_name") and _RUN_START.match(data))
     return "state" if is_state else None
 
 

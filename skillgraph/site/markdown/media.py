@@ -25,7 +25,7 @@ _MERMAID = (
 _VIEW_BOX = re.compile(r'viewBox="[-\d.e]+ [-\d.e]+ (\d+)[\d.]* (\d+)')
 # Opened by its own address, an SVG is a page of the site, and any of these could run or fetch there.
 _ACTIVE_SVG = re.compile(
-    rb"script|foreignObject|iframe|embed|\son\w+\s*=|href\s*=\s*[\"'](?!#)|url\((?![\"']?#)|@import"
+    rb"[<:](?:script|foreignObject|iframe|embed|object|meta|img|link)|\son\w+\s*=|href\s*=\s*[\"'](?!#)|url\((?![\"']?#)|@import"
     rb"|<!ENTITY|<\?xml-|<(?:\w+:)?(?:set|animate)\b|\0",
     re.IGNORECASE,
 )

@@ -86,6 +86,8 @@ def _render_flow(site: Site, page: Page, flow: Flow, context: dict[str, Any]) ->
     from skillgraph.render.json.flow import flow_json
     from skillgraph.render.picture.formats import draw_mermaid
     from skillgraph.render.picture.svg import inline_svg
+    from skillgraph.render.runs.gantt.build import plan_chart
+    from skillgraph.render.runs.html import gantt_figure
 
     picture = flow_picture(flow)
     mermaid = draw_mermaid(picture).text
@@ -103,6 +105,9 @@ def _render_flow(site: Site, page: Page, flow: Flow, context: dict[str, Any]) ->
         "leads_to": leads_to,
         "plan": planned,
         "no_plan": no_plan,
+        "schedule": gantt_figure(plan_chart(planned), overrides=site.templates)
+        if planned and planned.slots
+        else None,
         "planned_time": duration(planned.seconds) if planned and planned.seconds is not None else None,
     }
     step_labels = tuple(dict.fromkeys(step.label for step in flow.steps[:200]))

@@ -74,7 +74,7 @@ class Planner:
             "url": quote(self.addresses.flow(flow)),
             "format": FORMAT_NAMES[flow.format],
             "steps": len(flow.steps),
-            "kit": flow.kit_id,
+            "kit": flow.kit_id if len(self.content.kits) > 1 else None,
             "path": flow.path,
         }
 

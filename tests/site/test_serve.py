@@ -1,0 +1,52 @@
+import signal
+import socket
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import skill
+
+
+@pytest.fixture
+def server(write):
+    write({"skills/a/SKILL.md": skill("a", "First words.")})
+    command = [sys.executable, "-m", "skillgraph", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.url = process.stdout.readline().split()[2]
+        yield process
+        process.terminate()
+
+
+def read(url):
+    with build_opener(ProxyHandler({})).open(url, timeout=60) as answer:
+        return answer.read().decode()
+
+
+def test_an_edit_is_rebuilt_and_stopping_is_exit_3(server, write):
+    assert server.url.startswith("http://127.0.0.1:")
+    write({"skills/a/SKILL.md": skill("a", "Second words.")})
+    read(server.url + "__skillgraph__/state?after=0")
+    assert "Second words." in read(server.url + "skills/project/a/")
+    server.send_signal(signal.SIGTERM)
+    assert server.wait(60) == 3 and "Traceback" not in server.stderr.read()
+
+
+def test_the_browser_reloads_and_survives_a_broken_edit(server, visit, write):
+    page = visit(server.url + "skills/project/a/index.html")
+    write({"skillgraph.toml": "titel = 1"})
+    expect(page.get_by_role("alert")).to_contain_text("Unknown key 'titel'", timeout=60_000)
+    expect(page.locator("article")).to_contain_text("First words.")
+    write({"skills/a/SKILL.md": skill("a", "Second words."), "skillgraph.toml": ""})
+    expect(page.locator("article")).to_contain_text("Second words.", timeout=60_000)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.close()
+
+
+def test_a_port_in_use_is_a_message(cli, write):
+    write({"skills/a/SKILL.md": skill("a")})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = cli("serve", "--port", taken.getsockname()[1])
+    assert result.code == 1 and "--port" in result.err
