@@ -6,7 +6,7 @@ from skillgraph.model.graph import Graph
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
 
 
-def render_graph(graph: Graph, format: str = "json") -> str:
+def render_graph(graph: Graph, *, format: str = "json") -> str:
     """A graph as `text`, `json`, `mermaid`, `dot`, `svg` or `graphml`, as `skills graph` prints it."""
     return graph_output(graph, format)[0]
 
