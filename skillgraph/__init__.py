@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from skillgraph.analysis.select import select_graph
     from skillgraph.api.catalog import load_catalog, load_config
     from skillgraph.api.check import check
+    from skillgraph.api.diff import diff, render_diff
     from skillgraph.api.flows import (
         check_flows,
         find_flows,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from skillgraph.model.catalog import Agent, Catalog, Kit, Skill
     from skillgraph.model.comparison import Comparison
     from skillgraph.model.config import Config
+    from skillgraph.model.diff import Diff
     from skillgraph.model.finding import Finding
     from skillgraph.model.flow import Flow, Link, Step
     from skillgraph.model.graph import Edge, Graph, Location
@@ -51,6 +53,7 @@ _HOMES = {
     "analysis.select": "select_graph",
     "api.catalog": "load_catalog load_config",
     "api.check": "check",
+    "api.diff": "diff render_diff",
     "api.flows": "check_flows find_flows flow_impact plan_flow read_flow read_flows render_flow",
     "api.graph": "render_graph",
     "api.runs": "compare_runs find_runs read_run render_comparison render_gantt render_report",
@@ -59,6 +62,7 @@ _HOMES = {
     "model.catalog": "Agent Catalog Kit Skill",
     "model.comparison": "Comparison",
     "model.config": "Config",
+    "model.diff": "Diff",
     "model.finding": "Finding",
     "model.flow": "Flow Link Step",
     "model.graph": "Edge Graph Location",
@@ -72,6 +76,7 @@ __all__ = [
     "Catalog",
     "Comparison",
     "Config",
+    "Diff",
     "Edge",
     "Finding",
     "Flow",
@@ -92,6 +97,7 @@ __all__ = [
     "check",
     "check_flows",
     "compare_runs",
+    "diff",
     "find_flows",
     "find_runs",
     "flow_impact",
@@ -102,6 +108,7 @@ __all__ = [
     "read_flows",
     "read_run",
     "render_comparison",
+    "render_diff",
     "render_flow",
     "render_gantt",
     "render_graph",

@@ -7,3 +7,11 @@ class SkillgraphError(Exception):
     def __init__(self, message: str, code: str = "failed") -> None:
         super().__init__(message)
         self.code = code
+
+
+def require_format(format: str, known: tuple[str, ...]) -> None:
+    """Raise unless a renderer was asked for one of its formats."""
+    if format not in known:
+        raise SkillgraphError(
+            f"Unknown format '{format}'. The formats are {', '.join(known)}.", "unknown_format"
+        )

@@ -1,5 +1,6 @@
 """Each mention with what it names. Edges, findings and the site's links all start here."""
 
+import copy
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -53,6 +54,13 @@ class References:
                 if (resolution := resolve(mention, owner.kit_id)).status != "prose"
             ]
         return self._resolved[key]
+
+    def apart(self) -> "References":
+        """The same references with an allowance of suggestions of their own, so that two results made
+        from one scan are each what they would be alone."""
+        twin = copy.copy(self)
+        twin._suggestions = {}
+        return twin
 
     def scanned(self, path: str) -> list[Mention] | None:
         """All that looks like a reference in a file, ordinary words included, if it has been scanned."""

@@ -13,7 +13,7 @@ from skillgraph.analysis.diff.roots import diff_roots
 from skillgraph.api.catalog import catalog_for_file
 from skillgraph.api.check import inspect, require_content
 from skillgraph.api.flows import read_flows
-from skillgraph.errors import SkillgraphError
+from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
 from skillgraph.model.diff import Diff
@@ -93,8 +93,9 @@ def diff_paths(
     )
 
 
-def diff_text(result: Diff, format: str, *, colour: bool = False, verbose: bool = False) -> str:
-    """A diff as `text`, `markdown` or `json`."""
+def render_diff(result: Diff, *, format: str = "text", colour: bool = False, verbose: bool = False) -> str:
+    """A diff as `text`, `markdown` or `json`. With `verbose`, `info` findings are shown too."""
+    require_format(format, ("text", "markdown", "json"))
     if format == "json":
         from skillgraph.render.json.diff import diff_json
 
@@ -103,9 +104,9 @@ def diff_text(result: Diff, format: str, *, colour: bool = False, verbose: bool 
         from skillgraph.render.diff.markdown import diff_markdown
 
         return diff_markdown(result, verbose=verbose)
-    from skillgraph.render.diff.text import diff_text as as_text
+    from skillgraph.render.diff.text import diff_text
 
-    return as_text(result, colour=colour, verbose=verbose)
+    return diff_text(result, colour=colour, verbose=verbose)
 
 
 def _against_ref(

@@ -1,6 +1,6 @@
 """Writing the skill graph."""
 
-from skillgraph.errors import SkillgraphError
+from skillgraph.errors import require_format
 from skillgraph.model.graph import Graph
 
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
@@ -15,10 +15,7 @@ def graph_output(
     graph: Graph, format: str, *, colour: bool = False, quotes: bool = False
 ) -> tuple[str, tuple[str, ...]]:
     """The text of a graph, and what the user should be told about it."""
-    if format not in GRAPH_FORMATS:
-        raise SkillgraphError(
-            f"A graph has no format '{format}'. Use {', '.join(GRAPH_FORMATS)}.", "unknown_format"
-        )
+    require_format(format, GRAPH_FORMATS)
     if format == "json":
         from skillgraph.render.json.graph import graph_json
 

@@ -65,7 +65,7 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
 
         runs = find_runs(catalog, flows=flows)
     findings = check_with(catalog, references, flows, runs)
-    published = graph_from(catalog, references, heuristic=heuristic, agents=False)
+    published = graph_from(catalog, references.apart(), heuristic=heuristic, agents=False)
     content = Content(
         catalog=catalog,
         references=references,

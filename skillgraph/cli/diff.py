@@ -36,7 +36,9 @@ def diff(
     else:
         result = api.diff_paths(base, new, root=invocation.root, heuristic=heuristic, agents=agents)
     invocation.emit(
-        api.diff_text(result, invocation.format, colour=invocation.colour, verbose=invocation.verbose)
+        api.render_diff(
+            result, format=invocation.format, colour=invocation.colour, verbose=invocation.verbose
+        )
     )
     if invocation.format != "json":
         for note in result.notes:

@@ -3,9 +3,8 @@
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skillgraph import load_catalog
+from skillgraph import diff, load_catalog, render_diff
 from skillgraph.api.check import check
-from skillgraph.api.diff import diff, diff_text
 from tests.support import skill
 
 PIECES = [
@@ -41,4 +40,4 @@ def test_any_text(write, project, text):
     write({"skills/a/SKILL.md": own.encode(), "skills/a/references/x.md": text.encode()})
     for finding in check(load_catalog()):
         assert 1 <= (finding.line or 1) <= (project / finding.path).read_bytes().count(b"\n") + 1
-    assert diff_text(diff(project), "text", verbose=True).startswith("No changes")
+    assert render_diff(diff(project), verbose=True).startswith("No changes")

@@ -59,7 +59,9 @@ def box(page, name):
 
 def serious_violations(page):
     # Preloading would have axe itself fetch the stylesheet, which a page from disk may not do.
-    violations = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
+    violations = (
+        Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
+    )
     return [
         (each["id"], each["nodes"][0]["html"])
         for each in violations
