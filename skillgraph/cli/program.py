@@ -69,7 +69,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # A run builds many small objects and few cycles, so the default pace of collection is wasted time.
     gc.set_threshold(100_000, 20, 100)
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # Nor is there any point in collecting on the way out.
+    sys.exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:

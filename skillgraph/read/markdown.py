@@ -104,22 +104,33 @@ class Markdown:
         return _blanked(self.text, [(0, self.body_start), *self.comments])
 
     @cached_property
+    def lowered(self) -> bytes:
+        """The text in lower-case ASCII at one byte a character, for quick searches whose offsets hold."""
+        return self.text.encode("ascii", "replace").lower()
+
+    @cached_property
     def headings(self) -> list[Heading]:
+        return self.headings_from(0)
+
+    def headings_from(self, offset: int) -> list[Heading]:
+        """The headings on the line that holds an offset, and after it."""
+        first = self.text.rfind("\n", 0, offset) + 1
         text = f"\n{self.prose}\n"  # Every line then has a line end on each side; offsets are one too high.
         found = [
             Heading(len(match[1]), _atx_title(match[2] or ""), match.start(), match.end() - 1)
-            for match in _ATX_HEADING.finditer(text)
+            for match in _ATX_HEADING.finditer(text, first)
         ]
-        for match in _UNDERLINE.finditer(text, 1):
+        for match in _UNDERLINE.finditer(text, first + 1):
             start = text.rfind("\n", 0, match.start())
             title = text[start + 1 : match.start()]
             if not _NO_PARAGRAPH.match(title):
                 found.append(Heading(1 if match[1][0] == "=" else 2, title.strip(), start, match.end() - 1))
         return sorted(found, key=lambda heading: heading.start)
 
-    def section(self, index: int) -> Span:
+    def section(self, index: int, headings: list[Heading] | None = None) -> Span:
         """What stands under heading number `index`, up to the next heading of its level or higher."""
-        headings, level = self.headings, self.headings[index].level
+        headings = headings or self.headings
+        level = headings[index].level
         ends = (
             headings[later].start
             for later in range(index + 1, len(headings))
@@ -137,7 +148,8 @@ class Markdown:
         fences: list[Span] = []
         comments: list[Span] = []
         position, unsure = self.body_start, False
-        upcoming = {"```": -1, "~~~": -1, "<!--": -1}
+        # Searching for one character is many times quicker than for three, and most files lack two of these.
+        upcoming = {"```": -1} | {mark: -1 for mark, sign in (("~~~", "~"), ("<!--", "!")) if sign in text}
         while True:
             for mark, at in upcoming.items():
                 if at < position:

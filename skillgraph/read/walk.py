@@ -29,7 +29,7 @@ class Tree(NamedTuple):
 
     def file(self, path: str) -> str:
         """Where to open a path."""
-        return self.real.get(path) or os.path.join(self.root, path)
+        return self.real.get(path) or f"{self.root}/{path}"
 
 
 class _Folder(NamedTuple):

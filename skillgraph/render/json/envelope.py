@@ -41,7 +41,7 @@ def finding_data(finding: Finding) -> dict[str, Any]:
 
 
 def _line(value: Mapping[str, Any]) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, check_circular=False)
     if not text.isascii():
         # Some readers split lines at these, and a lone surrogate has no UTF-8 form.
         for separator in "\x85\u2028\u2029":
