@@ -1,6 +1,7 @@
 """GitHub's Markdown, with the few HTML tags that are allowed. All other HTML is shown as text."""
 
 import re
+from bisect import bisect_left
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -92,8 +93,14 @@ def _comment(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     start = _line_start(state, line)
     if not state.src.startswith("<!--", start) or state.is_code_block(line):
         return False
-    end = state.src.find("-->", start, min(state.eMarks[end_line - 1], start + 200_000))
-    if end < 0:
+    ends = state.env.get("comment_ends")
+    if ends is None:
+        ends = state.env["comment_ends"] = [
+            *(m.start() for m in re.finditer("-->", state.src)),
+            len(state.src),
+        ]
+    end = ends[bisect_left(ends, start)]
+    if end >= state.eMarks[end_line - 1]:
         return False
     if not silent:
         state.line = line + state.src.count("\n", start, end) + 1
