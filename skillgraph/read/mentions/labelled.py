@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from skillgraph.read.markdown import Span
+from skillgraph.read.fences import Span
 
 _MARKER = re.compile(r"[\s>]*+(?P<bullet>(?:[-*+•]|\d{1,9}[.)])\s++)?")
 _LABEL = re.compile(

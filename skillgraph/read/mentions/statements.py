@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from skillgraph.model.config import WorkflowConfig
 from skillgraph.model.mention import Confidence, Mention, Relation
-from skillgraph.read.markdown import Markdown, Span
+from skillgraph.read.fences import Span
+from skillgraph.read.markdown import Markdown
 from skillgraph.read.mentions.items import has_no_targets, targets_in
 from skillgraph.read.mentions.labelled import Statement, items_in, label_of, plain_words, statements_in
 
