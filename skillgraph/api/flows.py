@@ -10,8 +10,8 @@ from skillgraph.analysis.flows.focus import focus
 from skillgraph.analysis.flows.impact import impact
 from skillgraph.analysis.flows.plan import plan
 from skillgraph.api.flow_files import FlowFiles
-from skillgraph.errors import SkillgraphError
-from skillgraph.model.catalog import Catalog, Skill
+from skillgraph.errors import SkillgraphError, require_format
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
 from skillgraph.model.plan import Impact, Plan
@@ -73,13 +73,6 @@ def find_flows(catalog: Catalog, *, phases: bool = True) -> FoundFlows:
     return collector_of(catalog).everything(phases=phases)
 
 
-def skill_flows(catalog: Catalog, skill: Skill) -> tuple[Flow, ...]:
-    """The procedures that one skill's own text describes as phases."""
-    from skillgraph.analysis.flows.collect import collector_of
-
-    return tuple(collector_of(catalog).phases_of(skill))
-
-
 def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None = None) -> tuple[Finding, ...]:
     """Every fault of these flows. A file that cannot be read, or that is no flow, is an error among them."""
     files = FlowFiles(root)
@@ -113,10 +106,7 @@ def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, dep
     """What `render_flow` gives, with notes on anything that the format could not hold."""
     from skillgraph.render.picture.formats import Drawing, draw
 
-    if format not in FORMATS:
-        raise SkillgraphError(
-            f"Unknown format '{format}'. The formats are {', '.join(FORMATS)}.", "unknown_format"
-        )
+    require_format(format, FORMATS)
     flow = subject if isinstance(subject, Flow) else replace(subject.flow, findings=subject.findings)
     if around is not None:
         flow = focus(flow, around, max(depth, 0))
@@ -138,12 +128,17 @@ def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, dep
 
 def _faults_of_other(file: Path, error: NoFlowError) -> Iterable[Finding]:
     """Files that are kept beside flows are no fault in themselves, as a hook may pass any that changed."""
-    if error.kind == "state":
-        from skillgraph.read.runs.fields import JsonFile
-        from skillgraph.read.runs.reader import RunReader
+    if error.kind not in ("state", "history"):
+        return [] if error.kind in ("registry", "markdown") else [error.finding]
+    from skillgraph.read.runs.fields import JsonFile
+    from skillgraph.read.runs.history import history_records
+    from skillgraph.read.runs.reader import RunReader
 
-        try:
-            return RunReader().run_in(JsonFile(file, file.as_posix())).findings
-        except UnreadableError as unreadable:
-            return [replace(unreadable.finding, severity="error")]
-    return [] if error.kind in ("history", "registry", "markdown") else [error.finding]
+    try:
+        source = JsonFile(file, file.as_posix())
+        if error.kind == "state":
+            return RunReader().run_in(source).findings
+    except UnreadableError as unreadable:
+        return [replace(unreadable.finding, severity="error")]
+    history_records(source)
+    return source.findings

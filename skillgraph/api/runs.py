@@ -1,7 +1,7 @@
 """Reading, reporting and comparing saved runs. Renderers are imported only when they are used."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from skillgraph.analysis.runs.assess import assess
 from skillgraph.analysis.runs.compare import build_series, record_of, sort_time
 from skillgraph.analysis.runs.ties import PipelineFinder
-from skillgraph.errors import SkillgraphError
+from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.comparison import Comparison, FoundRuns
 from skillgraph.model.finding import in_order
 from skillgraph.model.flow import FORMAT_NAMES, Flow, FoundFlows
 from skillgraph.model.run import Run
+from skillgraph.read.flows.recognise import recognise
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.reader import RunReader
 from skillgraph.read.runs.records import RunFiles, named_like_runs
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from skillgraph.render.picture.formats import Drawing
 
 PathLike = str | os.PathLike[str]
+_REPORT_FORMATS = ("text", "markdown", "html", "json")
+_NOT_JSON = (".md", ".yml", ".yaml")
+_GANTT_FORMATS = ("svg", "html", "mermaid")
 
 
 def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
@@ -41,16 +45,19 @@ def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
     try:
         return RunReader(include_outputs=include_outputs).run_in(JsonFile(file, file.as_posix()))
     except UnreadableError as error:
-        raise SkillgraphError(str(error.finding), "not_a_run") from None
+        message = str(error.finding)
+        if file.suffix.lower() in _NOT_JSON and file.is_file():
+            message = f"{file.as_posix()}: Not a run state, which is JSON. `skills diagram` draws a flow."
+        raise SkillgraphError(message, "not_a_run") from None
 
 
 def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> Run | Flow:
     """The run in a state file, or else the flow in a file of any format."""
     file = Path(path)
-    if file.suffix.lower() not in (".md", ".yml", ".yaml") and not file.is_dir():
+    if file.suffix.lower() not in _NOT_JSON and not file.is_dir():
         try:
             source = JsonFile(file, file.as_posix())
-            if is_state(source.value) or isinstance(source.value, list):
+            if is_state(source.value) or recognise(source.value) == "history":
                 return RunReader().run_in(source)
         except UnreadableError as error:
             raise SkillgraphError(str(error.finding), "not_a_run") from None
@@ -110,6 +117,7 @@ def compare_runs(paths: PathLike | Iterable[PathLike], *, last: int | None = 20)
 
 def render_report(run: Run, *, format: str = "text", colour: bool = False) -> str:
     """A run's report as `text`, `markdown`, `html` or `json`, with any outputs that were read."""
+    require_format(format, _REPORT_FORMATS)
     match format:
         case "text":
             from skillgraph.render.runs.text import report_text
@@ -123,15 +131,15 @@ def render_report(run: Run, *, format: str = "text", colour: bool = False) -> st
             from skillgraph.render.runs.html import report_page
 
             return report_page(run)
-        case "json":
+        case _:
             from skillgraph.render.json.run import run_json
 
             return run_json(assess(run))
-    raise _unknown_format(format, ("text", "markdown", "html", "json"))
 
 
 def render_comparison(comparison: Comparison, *, format: str = "text", colour: bool = False) -> str:
     """A comparison as `text`, `markdown`, `html` or `json`."""
+    require_format(format, _REPORT_FORMATS)
     match format:
         case "text":
             from skillgraph.render.runs.text import comparison_text
@@ -145,11 +153,10 @@ def render_comparison(comparison: Comparison, *, format: str = "text", colour: b
             from skillgraph.render.runs.html import comparison_page
 
             return comparison_page(comparison)
-        case "json":
+        case _:
             from skillgraph.render.json.compare import comparison_json
 
             return comparison_json(comparison)
-    raise _unknown_format(format, ("text", "markdown", "html", "json"))
 
 
 def render_gantt(subject: Run | Flow, *, format: str = "svg") -> str:
@@ -162,6 +169,7 @@ def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
     from skillgraph.render.picture.formats import Drawing
     from skillgraph.render.runs.gantt.build import plan_chart, run_chart
 
+    require_format(format, _GANTT_FORMATS)
     if isinstance(subject, Run):
         chart = run_chart(assess(subject))
     elif subject.format == "pipeline":
@@ -183,14 +191,7 @@ def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
             from skillgraph.render.runs.html import gantt_page
 
             return Drawing(gantt_page(chart))
-        case "mermaid":
+        case _:
             from skillgraph.render.runs.gantt.mermaid import gantt_mermaid
 
             return gantt_mermaid(chart)
-    raise _unknown_format(format, ("svg", "html", "mermaid"))
-
-
-def _unknown_format(format: str, known: Sequence[str]) -> SkillgraphError:
-    return SkillgraphError(
-        f"Unknown format '{format}'. The formats are {', '.join(known)}.", "unknown_format"
-    )

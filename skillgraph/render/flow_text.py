@@ -14,7 +14,9 @@ def plan_text(plan: Plan, *, colour: bool = False) -> str:
     paint, steps = painter(colour), plan.flow.steps_by_id
     critical = set(plan.critical_path)
     size = f"{count(len(plan.waits_for), 'step')} in {count(len(plan.stages), 'stage')}"
-    lines = [f"{paint(plan.flow.name, 'bold')}: {size}, up to {max(map(len, plan.stages)):,} at once", ""]
+    widest = max(map(len, plan.stages))
+    pace = f"up to {widest:,} at once" if widest > 1 else "one at a time"
+    lines = [f"{paint(plan.flow.name, 'bold')}: {size}, {pace}", ""]
     for number, stage in enumerate(plan.stages, 1):
         lines.append(paint(f"Stage {number}", "bold"))
         for step_id in stage:

@@ -32,7 +32,7 @@ class Collector:
             flow = self._with_skills(sub_pipelines.resolve(flow, flow.path), flow.path)
             flows.append(replace(flow, kit_id=kit_id, skill_id=skill_id))
         if phases:
-            flows += (flow for skill in self._owners.skills() for flow in self.phases_of(skill))
+            flows += (flow for skill in self._owners.skills() for flow in self._phases_of(skill))
         return FoundFlows(
             flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))),
             findings=in_order(found.findings + of_copies),
@@ -40,7 +40,7 @@ class Collector:
             histories=tuple(found.histories),
         )
 
-    def phases_of(self, skill: Skill) -> list[Flow]:
+    def _phases_of(self, skill: Skill) -> list[Flow]:
         """Its agents are resolved in its own kit, which matters for an inherited skill."""
         flows = phase_flows(
             skill.document,

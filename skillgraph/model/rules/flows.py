@@ -37,7 +37,9 @@ EXPRESSION = Rule(
     "pipeline-expression", "error", "An expression does not parse, or reads a missing or later step."
 )
 EXPRESSION_SLIP = Rule(
-    "pipeline-expression-slip", "warning", "An expression has a lower-case 'true' or a '.0' index."
+    "pipeline-expression-slip",
+    "warning",
+    "An expression has a lower-case 'true', a '.0' index or a field that steps lack.",
 )
 SUB_PIPELINE_MISSING = Rule("pipeline-not-found", "warning", "A sub-pipeline is not under the root.")
 SELF_INCLUSION = Rule(

@@ -137,7 +137,8 @@ def _step(node: Value, step_id: str) -> Step:
     if type_name == "iteration" and data["is_parallel"].is_true:
         notes.append("in parallel")
     if type_name == "loop" and data["loop_count"].text.isdecimal():
-        notes.append(f"at most {shorten(data['loop_count'].text, 9)} times")
+        times = shorten(data["loop_count"].text, 9)
+        notes.append("at most once" if times == "1" else f"at most {times} times")
     if data["error_strategy"].raw == "default-value":
         notes.append("default value on error")
     return Step(

@@ -1,6 +1,7 @@
 """A pipeline's expressions. They are parsed with `ast`, and never evaluated."""
 
 import ast
+import keyword
 import re
 import warnings
 from typing import NamedTuple
@@ -13,9 +14,8 @@ _LONGEST_SUMMARY = 48
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _STRING_OR_DOTTED_INDEX = re.compile(rf"{_STRING}|(?<![\w.])\d+\.\d*|(?<=[\w\]])\.(\d+)\b")
-_STRING_OR_HYPHENATED_ID = re.compile(
-    rf"{_STRING}|\bnodes\.([\w.-]+?)\.(?:output_data|status|retry_count|iteration)\b"
-)
+_READABLE = ("output_data", "status", "retry_count", "iteration")
+_STRING_OR_HYPHENATED_ID = re.compile(rf"{_STRING}|\bnodes\.([\w.-]+?)\.(?:{'|'.join(_READABLE)})\b")
 _JSON_LITERALS = {"true": "True", "false": "False", "null": "None"}
 FUNCTIONS = (
     *("contains", "startswith", "endswith", "split", "join", "strip", "lower", "upper", "replace"),
@@ -27,6 +27,22 @@ _ALLOWED = (
     *(ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub, ast.UAdd, ast.Call, ast.Load),
     *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod),
 )
+_LACKING = {
+    "'is'": (ast.Is, ast.IsNot),
+    "'if'": (ast.IfExp,),
+    "an f-string": (ast.JoinedStr,),
+    "braces": (ast.Set, ast.Dict),
+    "'for'": (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
+    "'lambda'": (ast.Lambda,),
+    "a named argument": (ast.keyword,),
+}
+# Why an expression may not parse, as habits from other languages, and what to write instead.
+_HABITS = {
+    rf"\.({'|'.join(keyword.kwlist)})\b": r"'\1' is a word of Python's, so write ['\1'] in place of .\1.",
+    r"&&|\|\||!(?!=)": "Write 'and', 'or' and 'not' in place of &&, || and !.",
+    r"[=!]==|(?<![=!<>])=(?!=)": "Compare with == or !=.",
+    r"\$\{": "Leave out the ${ } around it.",
+}
 
 
 class Problem(NamedTuple):
@@ -51,16 +67,35 @@ class _Refused(Exception):
 def inspect(text: str) -> Expression:
     """What an expression reads, and its faults."""
     try:
-        tree, slips = _parse(text)
+        return _inspect(*_parse(text))
     except _Refused as refusal:
         return Expression(errors=(Problem(*refusal.args),))
+
+
+def summary(text: str) -> str | None:
+    """A short form to draw, such as `test.failed > 0`. Text literals may be secrets, so they are masked.
+
+    A faulty expression has none: what looks like a name in it may be a literal that lacks its quotes.
+    """
+    try:
+        tree, slips = _parse(text)
+    except _Refused:
+        return None
+    found = _inspect(tree, slips)
+    if found.errors or not found.reads:
+        return None
+    return shorten(ast.unparse(_Abridge().visit(tree)), _LONGEST_SUMMARY)
+
+
+def _inspect(tree: ast.Expression, slips: list[Problem]) -> Expression:
     reads, errors = [], []
+    if lacking := next((node for node in ast.walk(tree) if not isinstance(node, _ALLOWED)), None):
+        what = next((name for name, kinds in _LACKING.items() if isinstance(lacking, kinds)), "an operator")
+        advice = "Use only == != < <= > >=, 'in', 'and', 'or', 'not', + - * / // %, subscripts and lists."
+        errors.append(Problem(f"uses {what}, which pipelines lack", advice))
     called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
-        if not isinstance(node, _ALLOWED):
-            advice = "Use only comparisons, 'in', 'and', 'or', 'not', + - * / // %, subscripts and lists."
-            errors.append(Problem(f"uses Python that pipelines lack ({type(node).__name__})", advice))
-        elif isinstance(node, ast.Call) and _last_name(node.func) not in FUNCTIONS:
+        if isinstance(node, ast.Call) and _last_name(node.func) not in FUNCTIONS:
             errors.append(Problem("calls an unknown function", f"The functions are {', '.join(FUNCTIONS)}."))
         elif isinstance(node, ast.Name) and node.id in _JSON_LITERALS:
             slips.append(Problem(f"has a lower-case '{node.id}'", f"Write {_JSON_LITERALS[node.id]}."))
@@ -69,19 +104,10 @@ def inspect(text: str) -> Expression:
             errors.append(Problem(f"has an unknown name at column {node.col_offset + 1}", advice))
         elif (step := _step_read(node)) is not None:
             reads.append(step)
+        elif (field := _field_read(node)) is not None and field not in _READABLE:
+            advice = f"A step has {', '.join(_READABLE)}. What it gave is under output_data."
+            slips.append(Problem(f"reads a step's '{shorten(field, 40)}', which steps lack", advice))
     return Expression(tuple(dict.fromkeys(reads)), tuple(dict.fromkeys(errors)), tuple(dict.fromkeys(slips)))
-
-
-def summary(text: str) -> str | None:
-    """A short form to draw, such as `test.failed > 0`. Text literals may be secrets, so they are masked."""
-    try:
-        tree, _ = _parse(text)
-    except _Refused:
-        return None
-    nodes = list(ast.walk(tree))
-    if not all(isinstance(node, _ALLOWED) for node in nodes) or not any(map(_step_read, nodes)):
-        return None
-    return shorten(ast.unparse(_Abridge().visit(tree)), _LONGEST_SUMMARY)
 
 
 def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
@@ -91,6 +117,8 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
         # Python would read a subtraction, or nothing at all.
         if match[1] and not match[1].isidentifier():
             advice = f"Use subscripts all the way: nodes['{match[1]}']['output_data']."
+            if "." in match[1]:
+                advice += f" If the id is '{match[1].partition('.')[0]}', put .output_data after it."
             raise _Refused(f"names '{match[1]}' after a dot, which only a plain id allows", advice)
     text = text.strip()
     mended = _STRING_OR_DOTTED_INDEX.sub(lambda match: f"[{match[1]}]" if match[1] else match[0], text)
@@ -101,8 +129,7 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
             tree = ast.parse(mended, mode="eval")
     except (SyntaxError, ValueError) as error:
         column = getattr(error, "offset", None)
-        advice = "Write it as in Python, such as nodes.test.output_data.failed > 0."
-        raise _Refused("does not parse" + (f" at column {column}" if column else ""), advice) from None
+        raise _Refused("does not parse" + (f" at column {column}" if column else ""), _mend(text)) from None
     except (RecursionError, MemoryError):
         raise too_deep from None
     level: list[ast.AST] = [tree.body]
@@ -113,6 +140,15 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
     if level:
         raise too_deep
     return tree, slips
+
+
+def _mend(text: str) -> str:
+    """Advice for an expression that does not parse."""
+    code = re.sub(_STRING, "''", text)
+    for habit, advice in _HABITS.items():
+        if match := re.search(habit, code):
+            return match.expand(advice)
+    return "Write it as in Python, such as nodes.test.output_data.failed > 0."
 
 
 def _last_name(node: ast.AST) -> str | None:
@@ -128,6 +164,12 @@ def _step_read(node: ast.AST) -> str | None:
     return None
 
 
+def _field_read(node: ast.AST) -> str | None:
+    """`status` for `nodes.a.status`."""
+    is_of_step = isinstance(node, ast.Attribute | ast.Subscript) and _step_read(node.value) is not None
+    return _last_name(node) if is_of_step else None
+
+
 class _Abridge(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST:
         if (step := _step_read(node)) is not None:
@@ -138,6 +180,4 @@ class _Abridge(ast.NodeTransformer):
             return owner if name == "output_data" else ast.Attribute(owner, name)
         if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
             return ast.Constant("…" if node.value else "")
-        if isinstance(node, ast.Name) and node.id not in (*_JSON_LITERALS, *FUNCTIONS):
-            return ast.Name("…")
         return self.generic_visit(node)

@@ -25,6 +25,10 @@ _NOT_A_PROCEDURE = re.compile(
 )
 _KEYWORDS = tuple(word.encode() for word in ("phase", "stage", "step", "阶段", "步骤"))
 _HIDDEN_HEADING = re.compile(r"^(#{1,6})[ \t]+(.*)", re.MULTILINE)
+# Only HTML's own inline tags: in a skill, `<name>` is more often a placeholder.
+_CODE_OR_TAG = re.compile(
+    r"(`[^`]*+`)|</?(?:a|b|code|em|i|img|kbd|small|span|strong|sub|sup|u)(?:\s[^<>]*+)?/?>|\{#[\w-]++\}$"
+)
 _FEWEST = 3
 
 
@@ -89,12 +93,17 @@ def procedures(markdown: Markdown) -> list[Procedure]:
 
 def plain(markup: str) -> str:
     """Inline Markdown without its marks."""
-    text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", markup)
+    text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", _untagged(markup))
     return " ".join(re.sub(r"\*\*|`|(?<!\w)[*_]++(?=\w)|(?<=[^\W_])[*_]++(?!\w)", "", text).split())
 
 
+def _untagged(markup: str) -> str:
+    """Without inline HTML or a closing `{#anchor}`."""
+    return _CODE_OR_TAG.sub(r"\1", markup)
+
+
 def _mark(title: str) -> tuple[str, str] | None:
-    title = title.lstrip("_")
+    title = _untagged(title).lstrip("_")
     match = MARK.match(title)
     return (
         (match["keyword"].lower(), match["number"])

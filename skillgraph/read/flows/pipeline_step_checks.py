@@ -17,6 +17,14 @@ _COMMON_KEYS = (
 )
 _OWN_KEYS = {name: (*filter(None, [each.expression]), *each.fields) for name, each in TYPES.items()}
 _TYPE_OF_KEY = {key: name for name, keys in reversed(_OWN_KEYS.items()) for key in keys}
+_TEMPLATE_KEYS = ("role", "retry", "timeout", "fallback", "inputs", "outputs")
+_RETRY_KEYS = ("count", "backoff_base", "fallback_chain")
+# The fields of each type that hold an object, with an example of it.
+_OBJECTS = {
+    "switch": {"cases": '{"a value": ["a step"]}'},
+    "for-each": {"template": '{"role": "what to do with each item"}'},
+    "pipeline": dict.fromkeys(("params", "outputs"), '{"a name": "an expression"}'),
+}
 _FALLBACKS = ("skip", "default", "abort", "retry")
 _MOST_RETRIES = 10
 _LONGEST_TIMEOUT = 3600
@@ -37,8 +45,8 @@ def check_step(node: Node, faults: Faults) -> None:
         _check_required(node, faults)
         _check_optional(node, faults)
     else:
-        advice = faults.nearest(node.step.type, TYPES, f"The types are {', '.join(TYPES)}.")
-        predicate = f"has the unknown type {quoted(source['type'].text)}, so it runs as a task"
+        advice = faults.nearest(source["type"].text, TYPES, f"The types are {', '.join(TYPES)}.")
+        predicate = f"has {_unknown(source['type'])}, so it runs as a task"
         faults.of(node, rules.UNKNOWN_TYPE, source["type"], predicate, advice)
 
 
@@ -55,6 +63,13 @@ def misspelt_keys(fields: Value, known: Sequence[str], faults: Faults) -> Iterat
             same_stem = [each for each in absent if key.isalpha() and each[:4] == key[:4]]
             if meant := get_close_matches(key.lower(), absent, 1, cutoff=0.75) or same_stem:
                 yield fields[key], meant[0]
+
+
+def _unknown(field: Value) -> str:
+    """A setting that is none of the words that it can be."""
+    if isinstance(field.raw, str):
+        return f"the unknown {field.key} {quoted(field.raw)}"
+    return f"a '{field.key}' that is not text"
 
 
 def _check_id(node: Node, faults: Faults) -> None:
@@ -75,6 +90,7 @@ def _check_settings(node: Node, fields: Value, faults: Faults) -> None:
         faults.of(node, rules.ODD_SETTING, field, f"has a '{field.key}' {what}", advice)
 
     holder, key = (fields["retry"], "count") if fields["retry"].is_object else (fields, "retry")
+    _check_spelling(node, fields["retry"], _RETRY_KEYS, faults)
     if key in holder:
         attempts = holder[key].whole_number
         if attempts is None or attempts < 0:
@@ -91,7 +107,7 @@ def _check_settings(node: Node, fields: Value, faults: Faults) -> None:
     if fallback.raw == "retry":
         faults.of(node, rules.RETRY_FALLBACK, fallback, "has the fallback 'retry', which aborts", advice)
     elif "fallback" in fields and fallback.raw not in _FALLBACKS:
-        odd(fallback, f"of {quoted(fallback.text)}, which is unknown and so aborts", advice)
+        faults.of(node, rules.ODD_SETTING, fallback, f"has {_unknown(fallback)}, so it aborts", advice)
 
 
 def _check_keys(node: Node, faults: Faults) -> None:
@@ -101,7 +117,11 @@ def _check_keys(node: Node, faults: Faults) -> None:
             predicate = f"has '{key}', which a step of type {node.step.type} ignores"
             advice = f"Remove it, or set the type to {_TYPE_OF_KEY[key]}."
             faults.of(node, rules.IGNORED_KEY, node.source[key], predicate, advice)
-    for field, meant in misspelt_keys(node.source, known, faults):
+    _check_spelling(node, node.source, known, faults)
+
+
+def _check_spelling(node: Node, fields: Value, known: Sequence[str], faults: Faults) -> None:
+    for field, meant in misspelt_keys(fields, known, faults):
         if field.key not in _TYPE_OF_KEY:
             predicate = f"has the unknown key {quoted(str(field.key))}, which is ignored"
             faults.of(node, rules.IGNORED_KEY, field, predicate, f"Did you mean '{meant}'?")
@@ -132,13 +152,14 @@ def _check_required(node: Node, faults: Faults) -> None:
 
 def _check_optional(node: Node, faults: Faults) -> None:
     source, type_name = node.source, node.step.type
-    objects = {"switch": ["cases"], "for-each": ["template"], "pipeline": ["params", "outputs"]}
-    for key in objects.get(type_name, ()):
+    for key, example in _OBJECTS.get(type_name, {}).items():
         if key in source and not source[key].is_object and (key != "cases" or source[key]):
-            advice = 'Write it as {"name": ...}.'
-            faults.of(node, rules.BAD_FIELD, source[key], f"has no object in '{key}'", advice)
+            faults.of(
+                node, rules.BAD_FIELD, source[key], f"has no object in '{key}'", f"Write it as {example}."
+            )
     if type_name == "for-each":
         _check_settings(node, source["template"], faults)
+        _check_spelling(node, source["template"], _TEMPLATE_KEYS, faults)
     elif type_name == "condition" and not (source["on_true"] or source["on_false"]):
         faults.of(node, rules.INCOMPLETE, None, "has neither branch", "Add 'on_true' or 'on_false'.")
     elif type_name == "approval":
@@ -147,7 +168,7 @@ def _check_optional(node: Node, faults: Faults) -> None:
             advice = "Leave it out if that is meant."
             faults.of(node, rules.ODD_SETTING, source["timeout_seconds"], predicate, advice)
         if "timeout_action" in source and source["timeout_action"].raw not in ("approve", "reject"):
-            predicate = f"has the unknown 'timeout_action' {quoted(source['timeout_action'].text)}"
+            predicate = f"has {_unknown(source['timeout_action'])}"
             faults.of(node, rules.ODD_SETTING, source["timeout_action"], predicate, "Use approve or reject.")
     elif (loop := LOOPS.get(type_name)) and loop.cap in source and (source[loop.cap].whole_number or 0) <= 0:
         predicate = f"has a '{loop.cap}' that is not a positive whole number"

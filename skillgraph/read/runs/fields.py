@@ -1,10 +1,10 @@
 """Typed values out of JSON that nothing checked when it was written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from skillgraph import limits
 from skillgraph.model.catalog import KeyPath
@@ -20,6 +20,7 @@ _LARGEST_LOCATED = 8 * limits.MEGABYTE
 _LARGEST_NUMBER = 1e15
 # `1,200` could be one thousand two hundred or one and a fifth, so only a whole count may have commas.
 _GROUPED_COUNT = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_T = TypeVar("_T")
 
 
 class JsonFile:
@@ -54,28 +55,24 @@ class Fields:
 
     def text(self, key: str) -> str | None:
         """A field's text. A number is taken as written."""
-        value = self.values.get(key)
-        if value is not None and as_text(value) is None:
-            self.fault(rules.BAD_VALUE, key, f"is {describe(value)}, not text, and was left out")
-        return as_text(value) or None
+        return self._typed(key, as_text, "text", rules.BAD_VALUE) or None
 
     def number(self, key: str, rule: Rule = rules.BAD_VALUE) -> float | None:
         """A field's number, zero or more."""
-        value = self.values.get(key)
-        number = as_number(value)
-        if number is None and value is not None:
-            self.fault(rule, key, f"is {describe(value)}, not a number of zero or more, and was left out")
-        return number
+        return self._typed(key, as_number, "a number of zero or more", rule)
 
     def count(self, key: str, rule: Rule = rules.BAD_VALUE) -> int | None:
         """A field's whole number, zero or more."""
+        return self._typed(key, as_count, "a whole number of zero or more", rule)
+
+    def _typed(self, key: str, convert: Callable[[Any], _T | None], wanted: str, rule: Rule) -> _T | None:
         value = self.values.get(key)
-        count = as_count(value)
-        if count is None and value is not None:
-            self.fault(
-                rule, key, f"is {describe(value)}, not a whole number of zero or more, and was left out"
-            )
-        return count
+        typed = convert(value)
+        if typed is None and value is not None:
+            is_huge = type(value) in (int, float) and value > _LARGEST_NUMBER
+            why = "too large to be meant" if is_huge else f"not {wanted}"
+            self.fault(rule, key, f"is {describe(value)}, {why}, and was left out")
+        return typed
 
 
 def as_text(value: Any) -> str | None:

@@ -83,7 +83,7 @@ def decision(node: Fields, kind: str, outcome: StepOutcome, output: Mapping[str,
     """What a control step decided, in words that come from the pipeline and never from a task's output."""
     if outcome == "not_taken":
         decider = re.search(r"\[([^\[\]]{1,200})\]", as_text(output.get("_skipped_reason")) or "")
-        return f"'{decider[1]}' chose another branch" if decider else None
+        return f"'{_name_of(decider[1], node)}' chose another branch" if decider else None
     if kind == "approval" and "web_dashboard" in (output.get("approved_by"), output.get("rejected_by")):
         return "decided in the dashboard"
     if outcome != "succeeded":
@@ -99,3 +99,10 @@ def decision(node: Fields, kind: str, outcome: StepOutcome, output: Mapping[str,
     if kind == "for-each" and (items := as_count(output.get("items_count"))) is not None:
         return count(items, "item")
     return None
+
+
+def _name_of(step_id: str, beside: Fields) -> str:
+    """What the report calls another step of the same run."""
+    other = beside.source.value["nodes"].get(step_id)
+    name = as_text(other.get("name")) if isinstance(other, dict) else None
+    return shorten(name or "", 60) or step_id

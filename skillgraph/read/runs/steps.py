@@ -1,6 +1,7 @@
 """One node of a state as a step."""
 
 import json
+import re
 from collections.abc import Container
 from datetime import datetime, tzinfo
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from skillgraph.wording import one_line, shorten
 
 _LONGEST_ERROR = 20_000
 _LONGEST_NAME = 1000
+# An error is often a tool's own output, with the codes that colour it on a terminal.
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 
 
 class _Usage(NamedTuple):
@@ -81,6 +84,7 @@ def read_step(
 def _error_text(node: Fields) -> str | None:
     error = node.values.get("error")
     text = (as_text(error.get("message")) if isinstance(error, dict) else None) or node.text("error") or ""
+    text = _TERMINAL_CODE.sub("", text)
     if len(text) > _LONGEST_ERROR:
         return f"{text[:_LONGEST_ERROR]}… ({len(text) - _LONGEST_ERROR:,} more characters)"
     return text.strip() or None

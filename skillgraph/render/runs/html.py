@@ -44,7 +44,8 @@ def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
             "totals": sheet.totals(run),
             "leaders": sheet.leaders(run),
             "tally": words.tally(assessment),
-            "file": sheet.file_name(run),
+            "file": sheet.file_name(run.path),
+            "findings": sheet.shareable(run.findings),
             "dates": sheet.dates(run),
             "advice": assessment.advice,
             "flow": Markup(inline_svg(report_picture(assessment))),
@@ -171,9 +172,8 @@ def comparison_page(comparison: Comparison) -> str:
         series_section(series, title=series.name, anchor=f"runs-{number}")
         for number, series in enumerate(comparison.pipelines, 1)
     ]
-    return _page(
-        "Runs compared", "", Markup().join([*sections, _macro("findings", None)(comparison.findings)])
-    )
+    findings = _macro("findings", None)(sheet.shareable(comparison.findings))
+    return _page("Runs compared", "", Markup().join([*sections, findings]))
 
 
 def _report_parts(assessment: Assessment) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def report_markdown(assessment: Assessment) -> str:
         f"**{LOOKS[run.outcome].symbol} {escape(verdict(assessment))}**",
         " · ".join(f"{label}: **{escape(value)}**" for label, value in sheet.totals(run)),
         *_bullets(f"{label}: {escape(steps)}" for label, steps in sheet.leaders(run)),
-        " · ".join(filter(None, [code(sheet.file_name(run)), sheet.dates(run)])),
+        " · ".join(filter(None, [code(sheet.file_name(run.path)), sheet.dates(run)])),
         *_section("Needs attention", _problems(assessment)),
         *_section("Advice", _bullets(escape(each.message) for each in assessment.advice)),
         *_section("Flow", [fence(draw(report_picture(assessment), "mermaid").text, "mermaid")]),
@@ -80,7 +80,8 @@ def _bullets(items: Iterable[str]) -> list[str]:
 
 def _findings(findings: Sequence[Finding]) -> list[str]:
     return _section(
-        "Faults in the files", _bullets(f"{code(f.place)}: {escape(f.message)}" for f in findings)
+        "Faults in the files",
+        _bullets(f"{code(f.place)}: {escape(f.message)}" for f in sheet.shareable(findings)),
     )
 
 

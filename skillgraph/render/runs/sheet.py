@@ -2,13 +2,15 @@
 
 import heapq
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from skillgraph.analysis.runs.assess import Assessment, assess
 from skillgraph.analysis.runs.problems import Problem
 from skillgraph.analysis.runs.units import UNKNOWN, duration, moment
+from skillgraph.model.finding import Finding
 from skillgraph.model.run import Run, RunStep, seconds_between
 from skillgraph.render.runs.words import LOOKS, Look, cost_text, look_of, remarks, tokens_text
 from skillgraph.wording import count, shorten
@@ -80,10 +82,14 @@ def leaders(run: Run) -> list[tuple[str, str]]:
     return [(label, ", ".join(steps)) for label, steps in ranked.items() if len(steps) > 1]
 
 
-def file_name(run: Run) -> str:
-    """A run's file, for a report that others will read: an absolute path says too much about its author."""
-    path = PurePath(run.path)
-    return path.name if path.anchor else run.path
+def file_name(path: str) -> str:
+    """A file, for a report that others will read: an absolute path says too much about its author."""
+    return PurePath(path).name if PurePath(path).anchor else path
+
+
+def shareable(findings: Iterable[Finding]) -> list[Finding]:
+    """Findings with their files named as `file_name` does."""
+    return [replace(finding, path=file_name(finding.path)) for finding in findings]
 
 
 def dates(run: Run) -> str:

@@ -14,6 +14,7 @@ from skillgraph.wording import listing, one_line, shorten
 
 _CODES = {"bold": 1, "faint": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "grey": 2}
 _WIDEST_CELL = 60
+_WIDEST_LAST_CELL = 240
 _LINES_OF_ERROR = 12
 
 
@@ -34,7 +35,7 @@ class _Pen:
     def table(self, table: Table) -> list[str]:
         if not table.rows:
             return []
-        texts = [table.headers, *([_cell_text(cell) for cell in row] for row in table.rows)]
+        texts = [table.headers, *map(_row_texts, table.rows)]
         tones = [["faint"] * len(table.headers)]
         tones += ([cell.look.tone if cell.look else "" for cell in row] for row in table.rows)
         widths = [max(map(_columns, column)) for column in zip(*texts, strict=True)]
@@ -118,8 +119,13 @@ def _sub_runs(assessment: Assessment, pen: _Pen) -> Iterator[str]:
         yield from pen.section(title, [*_problems(inner, pen), *pen.table(sheet.step_table(inner))])
 
 
-def _cell_text(cell: Cell) -> str:
-    text = str(cell.look) if cell.look else shorten(cell.text, _WIDEST_CELL)
+def _row_texts(row: Sequence[Cell]) -> list[str]:
+    """The last cell pushes no other aside, so it can be longer."""
+    return [*(_cell_text(cell, _WIDEST_CELL) for cell in row[:-1]), _cell_text(row[-1], _WIDEST_LAST_CELL)]
+
+
+def _cell_text(cell: Cell, widest: int) -> str:
+    text = str(cell.look) if cell.look else shorten(cell.text, widest)
     return "↳ " * cell.depth + text + (f" ({shorten(cell.aside, 30)})" if cell.aside else "")
 
 

@@ -62,3 +62,8 @@ def test_an_unknown_or_ambiguous_step_is_refused(cli, write):
     assert (result.code, "Did you mean" in result.err) == (1, True)
     write({"q.json": pipeline(task("a", name="Same"), task("b", "a", name="Same"))})
     assert "Give an id: 'a', 'b'" in cli("impact", "q.json", "same").err
+
+
+def test_a_chain_is_planned_one_step_at_a_time(cli, write):
+    write({"p.json": pipeline(task("a"), task("b", "a"))})
+    assert "2 steps in 2 stages, one at a time" in cli("plan", "p.json").out

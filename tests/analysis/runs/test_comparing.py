@@ -159,3 +159,7 @@ def test_nothing_to_compare_is_an_error(cli, write, path, message):
     write({"c.json": {}})
     result = cli("compare", path)
     assert result.code == 1 and message in result.err
+
+
+def test_the_terminal_shows_a_steps_notes_whole(cli):
+    assert "no time in the previous run, 2 fewer failed attempts" in cli("compare", HISTORY).out

@@ -5,7 +5,7 @@ import pytest
 
 from skillgraph import limits
 from skillgraph.api.catalog import load_catalog
-from skillgraph.api.flows import check_flows, find_flows, skill_flows
+from skillgraph.api.flows import check_flows, find_flows
 from tests.flow_support import FLOWS, chain
 from tests.support import DEMO, skill
 
@@ -30,8 +30,6 @@ def test_the_demo_has_a_sound_flow_of_each_format():
         "engineer/ak-release",
     ]
     assert flows["Release"].steps_by_id["audit"].reference.target == flows["Security audit"].path
-    [ship] = [each for each in catalog.skills if each.name == "ak:ship-feature"]
-    assert skill_flows(catalog, ship) == (flows["ak:ship-feature"],)
     assert "phases" not in {flow.format for flow in find_flows(catalog, phases=False).flows}
 
 
@@ -105,10 +103,20 @@ def test_a_chatflow_kept_in_several_forms_is_one_flow(project):
 
 @pytest.mark.parametrize(
     ("content", "code"),
-    [(None, "flow-unreadable"), ("{", "flow-unreadable"), ([1], "flow-unknown-format"), ([STATE], None)],
+    [(None, "flow-unreadable"), ("{", "flow-unreadable"), ([1], "flow-unknown-format"), (STATE, None)],
 )
 def test_a_named_file_that_is_no_flow_is_an_error(write, content, code):
     write({} if content is None else {"x.json": content})
     assert [(each.code, each.severity) for each in check_flows("x.json")] == (
         [(code, "error")] if code else []
     )
+
+
+@pytest.mark.parametrize(
+    ("duration", "end", "found"),
+    [("7秒", None, []), ("soon", None, [("run-time", "warning")]), ("7秒", -5, [("file-syntax", "error")])],
+)
+def test_a_named_history_is_checked(write, duration, end, found):
+    entry = {"pipeline_id": "p_1", "pipeline_name": "p", "status": "completed", "total_duration": duration}
+    write({"x.json": json.dumps([entry])[:end]})
+    assert [(each.code, each.severity) for each in check_flows("x.json")] == found

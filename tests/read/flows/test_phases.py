@@ -119,3 +119,13 @@ def test_delegation(phased):
         ("3", "agent:stranger"),
     }
     assert flow.steps_by_id["agent:stranger"].notes == ("outside this kit",)
+
+
+def test_inline_html_and_anchors_are_no_part_of_a_phase(phased):
+    titles = ('<a id="one"></a>Step 1: <b>Plan</b>', "Step 2: Add `<img>` to <page>", "Step 3: Ship {#ship}")
+    (flow,) = phased(headings(*titles))
+    assert [step.label for step in flow.steps] == [
+        "Step 1: Plan",
+        "Step 2: Add <img> to <page>",
+        "Step 3: Ship",
+    ]

@@ -215,3 +215,50 @@ def test_only_an_id_that_a_child_can_get_clashes(read):
     each = task("f", type="for-each", items="[1]")
     flow = read(pipeline(each, task("f__99", "f"), task("f__100", "f"), task("f__x", "f"), task("alone")))
     assert faults(flow) == [("pipeline-id-clash", "f__99"), ("pipeline-isolated", "alone")]
+
+
+def gated(condition):
+    return pipeline(
+        task("a"), task("gate", "a", type="condition", condition=condition, on_true=["b"]), task("b", "gate")
+    )
+
+
+@pytest.mark.parametrize(
+    ("condition", "severity", "words"),
+    [
+        ("nodes.a.output.score > 1", "warning", "under output_data"),
+        ("nodes['a']['result']", "warning", "'result'"),
+        ("nodes.a.output.status == 1", "error", "If the id is 'a'"),
+        ("nodes.a.output_data.from == 'x'", "error", "['from']"),
+        ("nodes.a.status == '.if' && True", "error", "in place of &&"),
+        ("nodes.a.status = 1", "error", "Compare with =="),
+        ("${nodes.a.status}", "error", "Leave out"),
+        ("nodes.a.status is None", "error", "uses 'is'"),
+        ("f'{nodes.a.status}'", "error", "an f-string"),
+        ("nodes.a.retry_count ** 2", "error", "an operator"),
+    ],
+)
+def test_a_common_slip_in_an_expression_gets_one_finding_in_plain_words(read, condition, severity, words):
+    (finding,) = read(gated(condition)).findings
+    assert finding.severity == severity
+    assert words in f"{finding.message} {finding.suggestion}"
+
+
+def test_a_value_without_its_quotes_is_not_drawn(cli, write):
+    write({"p.json": gated("nodes.a.output_data.key == sk.hunter2")})
+    result = cli("diagram", "p.json", "--json")
+    assert "hunter2" not in result.out + result.err
+
+
+def test_keys_are_spelt_right_inside_a_template_and_a_retry_object(read):
+    each = task("a", type="for-each", items="[1]", template={"timout": 5}, retry={"cuont": 2})
+    assert sorted(finding.suggestion for finding in read(pipeline(each)).findings) == [
+        "Did you mean 'count'?",
+        "Did you mean 'timeout'?",
+    ]
+
+
+@pytest.mark.parametrize("key", ["type", "fallback", "timeout_action"])
+def test_a_setting_that_is_not_text_is_called_so(read, key):
+    (finding,) = read(pipeline(task("a", **{"type": "approval", key: [SECRET]}))).findings
+    assert f"has a '{key}' that is not text" in finding.message

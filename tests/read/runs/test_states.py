@@ -157,15 +157,21 @@ def test_a_sub_pipeline_is_read_from_the_state_beside_it(cli):
 
 
 @pytest.mark.parametrize(
-    ("inner", "message"),
-    [(state({"x": node(0, 1)}, begin=3600), "another run"), (b"{", "cut off"), (None, "not beside")],
+    ("inner", "code", "message"),
+    [
+        (state({"x": node(0, 1)}, begin=3600), "run-sub-pipeline", "another run"),
+        (None, "run-sub-pipeline", "not beside"),
+        (b"{", "file-syntax", "cut off"),
+        (state({}), "run-unreadable", "no steps"),
+    ],
 )
-def test_a_sub_pipeline_that_is_not_this_runs_is_left_out(report, write, inner, message):
+def test_a_sub_pipeline_that_is_not_this_runs_is_left_out(report, write, inner, code, message):
     write({"state_call_sub.json" if inner else "elsewhere.json": inner or state({"x": node(0, 1)})})
     data = report(
         state({"call": node(0, 1, type="pipeline", output_data={"sub_state_path": "elsewhere.json"})})
     )
     assert "subRun" not in data["steps"][0]
+    assert data["findings"][0]["code"] == code
     assert message in data["findings"][0]["message"]
 
 
@@ -180,3 +186,32 @@ def test_a_checkpoint_shows_a_failure_that_resuming_wiped(cli, write):
     checkpoint = {"pipeline_id": resumed["pipeline_id"], "node_states": {"transform": "failed"}}
     write({"state.json": resumed, ".recovery_checkpoints/checkpoint_resume_1.json": checkpoint})
     assert re.search("Transform .* resumed after failing", cli("report", "state.json").out)
+
+
+def test_an_error_loses_its_terminal_colours(report):
+    data = report(state({"a": node(0, status="failed", error="\x1b[1;31mError\x1b[0m: [disk] full")}))
+    assert data["steps"][0]["error"] == "Error: [disk] full"
+
+
+def test_a_huge_number_is_called_too_large(report):
+    (finding,) = report(state({"a": node(0, 1, cost_data={"cost_rmb": 1e308})}))["findings"]
+    assert "too large" in finding["message"]
+
+
+def test_an_untaken_step_names_its_decider_as_the_table_does(cli):
+    assert "'Route' chose another branch" in cli("report", RUNS / "condition-switch/state.json").out
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "content", "words"),
+    [
+        ("report", "app.yml", "app: {}", "Not a run state"),
+        ("gantt", "agents.json", [{"agents": [{"id": 1}], "entryAgentId": 1}], "has no times to draw"),
+        ("gantt", "past.json", [{"pipeline_id": "p_1"}], "skills compare"),
+    ],
+)
+def test_another_kind_of_file_is_refused_as_what_it_is(cli, write, command, name, content, words):
+    write({name: content})
+    result = cli(command, name)
+    assert result.code == 1
+    assert words in result.err

@@ -121,3 +121,12 @@ def test_the_order_of_keys_in_the_file_does_not_change_the_steps_order(cli, writ
     content = saved("while-loop/state.json")
     write({"state.json": content | {"nodes": dict(sorted(content["nodes"].items()))}})
     assert re.search(r"\n  Patch .*\n  Test .*\n  Again .*\n  Merge ", cli("report", "state.json").out)
+
+
+@pytest.mark.parametrize("command", ["report", "compare"])
+@pytest.mark.parametrize("format", ["markdown", "html"])
+def test_a_page_to_share_holds_no_absolute_path(cli, write, command, format):
+    folder = write({"state.json": state({"a": node(0, 1, cost_data=5)})})
+    page = cli(command, folder / "state.json", "--format", format).out
+    assert "state.json:" in page
+    assert str(folder) not in page
