@@ -90,6 +90,8 @@ class Locator:
         wider = self._first(written, self._kits[owner.kit_id].path, parent(home), "", self._listing.top)
         if wider and wider.status == "found":
             return wider
+        if answer := self._into_a_skill(written, owner, wider):
+            return answer
         if not isinstance(owner, Skill):
             return _FOREIGN
         first = written.removeprefix("./").partition("/")[0]
@@ -101,6 +103,20 @@ class Locator:
             return _FOREIGN
         missing = PathResolution("missing", normalised(home, written))
         return next(self._in_skills_named(written.removeprefix("./"), file), missing)
+
+    def _into_a_skill(
+        self, written: str, owner: Member, miscased: PathResolution | None
+    ) -> PathResolution | None:
+        """As in `.claude/skills/plan/scripts/x.py`: a path from above, into a folder that a skill has."""
+        if "skills/" not in written:
+            return None
+        for folder in (self._kits[owner.kit_id].path, "", self._listing.top):
+            path = normalised(folder, written)
+            if skill := self._catalog.skill_folder_of(path):
+                first, slash, _ = path.removeprefix(skill + "/").partition("/")
+                if miscased or (slash and self._listing.spelling(f"{skill}/{first}")):
+                    return miscased or PathResolution("missing", path)
+        return None
 
     def _bare_name(self, name: str, file: str, home: str) -> PathResolution:
         # Most are no file at all, such as `np.array`.

@@ -1,6 +1,7 @@
 """Each mention with what it names. Edges, findings and the site's links all start here."""
 
 import copy
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -90,9 +91,13 @@ class References:
             if any(match.source_path == member.source_path for match in resolution.matches):
                 return None
             ids = [match.id for match in resolution.matches]
-            advice = (
-                f"Name the kit, as in '{resolution.matches[0].kit_id}:{mention.name}', or link to the file."
-            )
+            kits = Counter(match.kit_id for match in resolution.matches)
+            if alone := next((kit_id for kit_id, matches in kits.items() if matches == 1), None):
+                advice = f"Name the kit, as in '{alone}:{mention.name}', or link to the file."
+            else:
+                advice = (
+                    "Link to the file. If the others are copies, add them to `exclude` in skillgraph.toml."
+                )
             return rules.AMBIGUOUS.at(path, line, f"'{written}' could mean {listing(ids)}.", advice)
         if mention.relation not in WORKFLOW_KINDS or resolution.status == "found":
             return None

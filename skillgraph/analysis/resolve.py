@@ -49,6 +49,7 @@ class Resolver:
             elif ":" in member.name:
                 self._kits_using[fold(member.name).partition(":")[0]].add(member.kit_id)
         self._answers: dict[tuple[object, ...], Resolution] = {}
+        self._elsewhere: dict[tuple[object, ...], Resolution] = {}
 
     def resolve(self, mention: Mention, kit_id: str) -> Resolution:
         """What a mention in a file of this kit names."""
@@ -138,6 +139,13 @@ class Resolver:
         """Look in the file's own kit, then in the others."""
         if (among is None or kit_id in among) and (own := self._in_kit(names, kit_id, ways)):
             return _verdict(own)
+        # The answer is the same from every kit, and many kits can ask for a name that many others have.
+        question = (tuple(names), tuple(ways), None if among is None else frozenset(among))
+        if question not in self._elsewhere:
+            self._elsewhere[question] = self._in_all_kits(names, ways, among)
+        return self._elsewhere[question]
+
+    def _in_all_kits(self, names: list[str], ways: Sequence[str], among: set[str] | None) -> Resolution:
         holders = {kit for way in ways for name in names for kit in self._known.get((way, name), ())}
         others = sorted(
             kit for kit in holders if not self._kits[kit].internal and (among is None or kit in among)

@@ -66,12 +66,14 @@ def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
 
 
 def match_nodes(nodes: Sequence[Node], name: str) -> list[Node]:
-    """The nodes that a name fits by id, else name, else folder, else slug; lowest id first."""
+    """The nodes that fit by id, else name, else folder, else slug, else as `kit:name`; lowest id first."""
     for spelling, compare in ((name, str), (fold(name).strip("/$"), fold)):
         for way in _WAYS_TO_MATCH:
             if spelling and (matches := [node for node in nodes if compare(way(node)) == spelling]):
                 return sorted(matches, key=lambda node: (not isinstance(node, Skill), node.id))
-    return []
+    kit_id, _, rest = fold(name).lstrip("/$").partition(":")
+    in_kit = [node for node in nodes if fold(node.kit_id) == kit_id] if rest else []
+    return match_nodes(in_kit, rest) if in_kit else []
 
 
 def near_names(nodes: Sequence[Node], name: str) -> str:

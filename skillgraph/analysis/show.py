@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.select import match_nodes, near_names
 from skillgraph.analysis.survey import Source, Survey
 from skillgraph.analysis.tokens import estimate_tokens, tokens_of
@@ -21,15 +20,11 @@ _Evidence = tuple[Member, Source, Mention]
 
 
 def skills_named(catalog: Catalog, name: str) -> list[Skill]:
-    """The skills that fit a name as `graph --skill` takes it, `kit:name` or a path. Raises if none does."""
-    kit_id, _, rest = fold(name).lstrip("/$").partition(":")
-    in_kit = [skill for skill in catalog.skills if fold(skill.kit_id) == kit_id]
+    """The skills that fit a name as `graph --skill` takes it, or a path. Raises if none does."""
     path = name.replace("\\", "/").removeprefix("./").rstrip("/")
-    matches = (
-        match_nodes(catalog.skills, name)
-        or match_nodes(in_kit, rest)
-        or [skill for skill in catalog.skills if path in (skill.folder, skill.source_path)]
-    )
+    matches = match_nodes(catalog.skills, name) or [
+        skill for skill in catalog.skills if path in (skill.folder, skill.source_path)
+    ]
     if matches:
         return [each for each in matches if isinstance(each, Skill)]
     advice = near_names(catalog.skills, name) or " `skills graph --json` lists them."

@@ -15,6 +15,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.read.config import locate
+from skillgraph.read.kits.manifests import is_manifest
 from skillgraph.read.listing import repository_top
 from skillgraph.read.settings_near import settings_near
 from skillgraph.read.texts import is_markdown
@@ -51,12 +52,15 @@ def check_root(root: Path | None) -> Report:
 
 
 def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
-    """Flow files are checked alone. Markdown files and other folders are checked as part of their root."""
+    """Flow files are checked alone. Markdown, manifests and folders are checked as part of their root."""
     parts = _PartsOfRoots(root)
     findings: list[Finding] = []
     flow_files: list[Path] = []
     for path in dict.fromkeys(paths):
-        if (path.is_dir() or (is_markdown(path.name) and path.is_file())) and parts.holds(path):
+        may_be_part = path.is_dir() or (is_markdown(path.name) and path.is_file())
+        if (may_be_part and parts.holds(path)) or (
+            is_manifest(path.absolute().as_posix()) and path.is_file()
+        ):
             findings += parts.findings_in(path)
         elif is_markdown(path.name) and path.is_file():
             message = (

@@ -106,7 +106,7 @@ class _ConfigFile:
             file=self._file,
             root=self._path(get("root")),
             name=get("name"),
-            exclude=get("exclude", ()),
+            exclude=self._patterns("exclude", get("exclude", ())),
             external=get("external", ()),
             allowed_tools=get("agents.allowed_tools"),
             workflow=WorkflowConfig(
@@ -152,6 +152,7 @@ class _ConfigFile:
         ignore = {
             glob: self._texts(glob, codes) for glob, codes in self._values.get("check.ignore", {}).items()
         }
+        self._patterns("ignore", tuple(ignore))
         for code in [*severity, *(code for codes in ignore.values() for code in codes if code != "*")]:
             from skillgraph.model.rules import all_rules
 
@@ -163,8 +164,16 @@ class _ConfigFile:
                 self._fail(code, f"The severity of '{code}' must be error, warning, info or off.")
         return CheckConfig(severity, ignore)
 
+    def _patterns(self, key: str, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            if pattern.startswith("!"):
+                self._fail(
+                    key, f"'{pattern}': a pattern cannot be negated. List only what is to be left out."
+                )
+        return patterns
+
     def _path(self, name: str | None) -> Path | None:
-        return self._file.parent / name if name else None
+        return self._file.parent / os.path.expanduser(name) if name else None
 
     def _address(self, key: str) -> str | None:
         address: str | None = self._values.get(key)

@@ -354,3 +354,47 @@ def test_the_way_a_file_is_saved_changes_nothing(found, save):
 
 def test_a_reference_file_that_cannot_be_read_is_a_finding(found):
     assert found(files={"skills/a/huge.md": b"x" * (3 << 20)}) == [("file-over-limit", None)]
+
+
+@pytest.mark.parametrize("path", ["skills/a/scripts/NAME.py", "./skills/a/references/NAME.md"])
+def test_a_path_from_the_top_into_a_skill_is_checked(found, path):
+    for name, expected in (("gone", [("path-missing", 5)]), ("here", [])):
+        files = {"skills/b/SKILL.md": skill("b", f"Open `{path.replace('NAME', name)}`.")}
+        assert found(files=files) == expected
+
+
+def test_advice_for_a_path_from_the_top_starts_there_too(cli, write):
+    write({**PLUGIN, "skills/a/SKILL.md": skill("a", "Run `skills/a/Scripts/here.py`.")})
+    [finding] = cli("check", "--json").data["findings"]
+    assert (finding["code"], finding["suggestion"]) == (
+        "path-case",
+        "Did you mean 'skills/a/scripts/here.py'?",
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Run `npm run kit:build`, then `rake kit:seed`.",
+        "Use the image `kit:3.12-slim` or kit:latest.",
+        "Read the user-facing skill description.",
+        "Each topic is in `references/TOPIC_NAME.md`.",
+        "Look in `skills/a/output/report.md` and `skills/theirs/scripts/x.py`.",
+    ],
+)
+def test_tags_scripts_and_stand_ins_are_quiet(found, line):
+    assert found(line) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "line"),
+    [
+        ("follows: [here]", 4),
+        ("workflow:\n  precedes: here", 5),
+        ("metadata:\n  workflow.follows: here", 5),
+        ("metadata:\n  workflow:\n    preceeds: [here]", 6),
+        ("metadata:\n  workflow:\n    typically_follows: [here]", 6),
+    ],
+)
+def test_an_order_in_the_wrong_field_is_not_dropped_in_silence(found, fields, line):
+    assert found(fields=fields) == [("workflow-misplaced", line)]

@@ -343,3 +343,29 @@ def test_wrong_arguments_say_what_to_do(cli, write, arguments, message):
     write({**KIT, "flow.json": CHAIN})
     result = cli("diff", *arguments)
     assert (result.code, result.out, message in result.err) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("Use the `other` and `ship` skills.", True),
+        ("Load skill `other`.", True),
+        ("Ask the **other** skill.", True),
+        ("That is for the other skill.", True),
+        ("Then /other it.", True),
+        ("Some other skill may set `other_id`.", False),
+        ("Set the kind to `other`, in a/other or </other>.", False),
+    ],
+)
+def test_a_lost_name_of_one_word_needs_a_sign(cli, change, text, is_stale):
+    change({"skills/ship/notes.md": text}, {"skills/other": None})
+    expected = [("name-stale", "skills/ship/notes.md", 1)] * is_stale
+    assert new(cli("diff", "../base", "--json").data) == expected
+
+
+def test_a_renamed_heading_breaks_the_links_to_it(cli, change):
+    style = "../copy-edit/references/style.md"
+    links = {"skills/ship/notes.md": f"[a]({style}#style)\n[b]({style}#never-there)"}
+    change(links, {"skills/copy-edit/references/style.md": "# Manner\n"})
+    result = cli("diff", "../base", "--json")
+    assert (result.code, new(result.data)) == (1, [("reference-broken", "skills/ship/notes.md", 1)])

@@ -118,5 +118,5 @@ def _rule(
         return rules.MISSING_PATH if in_commands else rules.MISSING_VARIABLE_PATH
     # The user's own project may have `scripts/` and `assets/` too.
     points_at_bundle = _POINTS_AT_BUNDLE.search(f"{sentence.lead_in} {sentence.before}")
-    is_ours = has_folder or first in ("references", "..") or points_at_bundle
+    is_ours = has_folder or first in ("references", "..") or "skills/" in mention.path or points_at_bundle
     return rules.MISSING_PATH if is_ours else rules.UNSURE

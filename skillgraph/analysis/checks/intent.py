@@ -12,7 +12,7 @@ from skillgraph.read.kits.paths import last_part, relative_to
 _PLACEHOLDER = re.compile(
     r"""[{}<>\[\]*$%|…]|\.\.\.|(?:^|/)path/to/|X{3}|N{3}|YYYY|[-_]N(?![A-Za-z])|(?<![a-z])xxx
     |(?:^|/)(?:my|your|some|another)[-_]
-    |(?:^|/)(?:foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder
+    |(?:^|/)(?:foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder|(?:[A-Z]+[-_]?)?NAME
       |(?:skill|file|agent|command|plugin|section|script|topic|other|new|example)[-_]?(?:name|skill|agent|id)
     )(?:$|[./])""",
     re.VERBOSE,
@@ -64,6 +64,7 @@ _PLUGIN_BEFORE = re.compile(r"(?<![\w-])([\w-]+)\W* plugin['’]s\W*$")
 _BLOCK_START = re.compile(r"\n[ \t>]*(?:\n|(?:[-*+]|\d+[.)]|#+)[ \t]|\|)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)[.!?]\s|[。！？]")
 _LIST_LINE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]|\|)")
+_IN_WORD = re.compile(r"[\w-]")
 _REACH = 400
 
 
@@ -130,9 +131,18 @@ def sentence_at(survey: Survey, path: str, offset: int, length: int = 0) -> Sent
 def sentence_of(survey: Survey, path: str, mention: Mention) -> Sentence:
     """The sentence around a reference by name, which knows only its line and the words near it."""
     offset = survey.texts.offset_of(path, mention.line, mention.quote)
-    within = re.search(rf"(?<![\w-]){re.escape(mention.written)}(?![\w-])", mention.quote)
-    offset += within.start() if within else max(0, mention.quote.find(mention.written))
-    return sentence_at(survey, path, offset, len(mention.written))
+    return sentence_at(survey, path, offset + _place_in(mention.quote, mention.written), len(mention.written))
+
+
+def _place_in(quote: str, written: str) -> int:
+    """Where a name stands as a whole word, else where it first stands. A regex for each name is slow."""
+    first = start = quote.find(written)
+    while start >= 0:
+        end = start + len(written)
+        if not _IN_WORD.search(quote[max(0, start - 1) : start] + quote[end : end + 1]):
+            return start
+        start = quote.find(written, start + 1)
+    return max(0, first)
 
 
 def is_placeholder(written: str) -> bool:

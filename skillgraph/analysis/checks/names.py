@@ -18,6 +18,13 @@ from skillgraph.model.rules import references as rules
 
 _ANY_NAME = frozenset({"skill", "command", "agent", "cmd", "slash", "slash-command", "type", "subagent"})
 _STARTS_ITEM = re.compile(r"(?:^|[:：,，|]|\band|\bor)[\s*_`]*$")
+# A plugin can share its name with an image or with a project's scripts: `python:3.12`, `npm run db:seed`.
+_IMAGE_TAG = re.compile(r"v?\d+(?:\.\d+)*(?:-.*)?|latest|lts|stable|alpine|slim")
+_RUNS_A_TASK = re.compile(
+    r"""(?:\b(?:npm|pnpm|yarn|bun|deno|composer|mise|turbo|nx)(?:\ (?:run|run-script|task))?
+    |\b(?:rake|rails|artisan|gulp|grunt|mvn|gradlew?)|`(?:make|just|task))$""",
+    re.VERBOSE,
+)
 _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
@@ -124,7 +131,10 @@ class _Judge:
             head = mention._replace(name=mention.name.partition(":")[0])
             if self._references.resolver.resolve(head, owner.kit_id).matches:
                 return None
-            is_marked = mention.written[0] in "/$" or is_run(sentence)
+            has_sigil = mention.written[0] in "/$"
+            if not has_sigil and (_IMAGE_TAG.fullmatch(name) or _RUNS_A_TASK.search(sentence.before)):
+                return None
+            is_marked = has_sigil or is_run(sentence)
             return (
                 rules.MISSING_SKILL
                 if is_marked or fold(mention.qualifier or "") not in self._mere_folders

@@ -72,6 +72,9 @@ class Adviser:
             start = next(kit.path for kit in self.survey.catalog.kits if kit.id == owner.kit_id)
         elif mention.form != "link" and isinstance(owner, Skill) and not mention.path.startswith(".."):
             start = owner.folder
+        above, found, _ = f"/{path}".rpartition(f"/{mention.path.partition('skills/')[0]}skills/")
+        if mention.form in ("code", "bare") and "skills/" in mention.path and found:
+            start = above.lstrip("/")
         # The path may start above the root, so both get a made-up place deep enough for that.
         depth = "/_" * (path.count("../") + 1)
         return f"Did you mean '{lead}{posixpath.relpath(f'{depth}/{path}', f'{depth}/{start}')}'?"

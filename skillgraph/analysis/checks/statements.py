@@ -1,5 +1,6 @@
 """Workflow statements that stand outside their section, where they give no edge."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -8,16 +9,39 @@ from skillgraph.model.catalog import Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.rules import references as rules
+from skillgraph.read.document import field_at
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.mentions.statements import misplaced_statements
 from skillgraph.wording import shorten
+
+_PLACE = ("metadata", "workflow")
+_ORDER_KEY = re.compile(
+    r"(?:metadata\.)?(?:workflow[._-])?(?:typically[ _-]?)?(?:(?P<follows>follows?)|prece+de?s?)",
+    re.IGNORECASE,
+)
 
 
 def stray_statements(survey: Survey) -> Iterator[Finding]:
     for source in survey.sources:
         skill = source.owners[0]
-        if not source.is_bundled and isinstance(skill, Skill) and _may_have_one(survey, skill):
-            yield from _in_skill(survey, skill)
+        if not source.is_bundled and isinstance(skill, Skill):
+            yield from _in_frontmatter(skill)
+            if _may_have_one(survey, skill):
+                yield from _in_skill(survey, skill)
+
+
+def _in_frontmatter(skill: Skill) -> Iterator[Finding]:
+    """`follows` and `precedes` at the wrong depth, or misspelt."""
+    document = skill.document
+    for place in ((), ("workflow",), ("metadata",), _PLACE):
+        fields = field_at(document.fields, *place) if place else document.fields
+        for key, value in fields.items() if isinstance(fields, dict) else ():
+            match = _ORDER_KEY.fullmatch(str(key))
+            if match and value and not (place == _PLACE and key in ("follows", "precedes")):
+                right = "follows" if match["follows"] else "precedes"
+                message = f"'{'.'.join([*place, key])}' is not read, so it gives no edge."
+                advice = f"Write '{right}:' under 'workflow:', and that under 'metadata:'."
+                yield rules.STRAY_STATEMENT.at(document.path, document.line_of(*place, key), message, advice)
 
 
 def _may_have_one(survey: Survey, skill: Skill) -> bool:

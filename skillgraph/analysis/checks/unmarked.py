@@ -19,7 +19,7 @@ _INVOKES = re.compile(
 _DEFINITE = re.compile(r"\bthe\W*$", re.I)
 _ADJECTIVE = re.compile(
     r"(?:well|best|most|non|self|sub|high|low|top|third|per|multi|cross)-.*"
-    r"|.*-(?:specific|based|level|related|purpose|appropriate|in|up|only|like|aware|wide|known|written|\w+[^e]ed)"
+    r"|.*-(?:specific|based|level|related|purpose|appropriate|in|up|only|like|aware|wide|facing|known|written|\w+[^e]ed)"
 )
 # In "use the front-end skill format", the words describe something else.
 _ENDS_THE_PHRASE = re.compile(

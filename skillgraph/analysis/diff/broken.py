@@ -19,8 +19,10 @@ from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.mention import Mention
 from skillgraph.model.rules import references as rules
+from skillgraph.read.anchors import anchors_in
 from skillgraph.read.kits.paths import last_part
 from skillgraph.read.same_file import have_same_content
+from skillgraph.read.texts import is_markdown
 
 _MOST_COMPARED = 100
 
@@ -48,11 +50,40 @@ def with_breaks(findings: Sequence[Finding], base: Survey, head: Survey, pairing
         for known in same:
             stays = known.severity == "error" or known.code in configured or known.code == broken.code
             here[here.index(known)] = replace(known, suggestion=broken.suggestion) if stays else broken
+    dead = rules.DEAD_ANCHOR.code
+    has_dead_anchors = dead not in configured and any(finding.code == dead for finding in findings)
+    for path, line, anchor in _anchors_that_worked(base, head, pairing) if has_dead_anchors else ():
+        here = at_line[path, line]
+        for index, known in enumerate(here):
+            if known.code == dead and f"'#{anchor}'" in known.message:
+                message = f"{known.message} The link worked before this change."
+                here[index] = rules.BROKEN_BY_CHANGE.at(path, line, message, known.suggestion)
     for stale, name in stale_names(head, pairing):
         here = at_line[stale.path, stale.line]
         if not any(name in each.message for each in here):
             here.append(stale)
     return [finding for here in at_line.values() for finding in here]
+
+
+def _anchors_that_worked(base: Survey, head: Survey, pairing: Pairing) -> Iterator[tuple[str, int, str]]:
+    """The file, line and anchor of each link of the head that led to a heading at the base."""
+    targets = {
+        (pairing.new_path(source.path), mention.path, mention.anchor): resolution.path
+        for source in base.sources
+        for mention, resolution in base.paths_in(source)
+        if mention.anchor and resolution.status == "found" and is_markdown(resolution.path)
+    }
+
+    @cache
+    def anchors(path: str) -> frozenset[str]:
+        markdown = base.texts.markdown(path)
+        return anchors_in(markdown) if markdown else frozenset()
+
+    for source in head.sources:
+        for mention, _ in head.paths_in(source):
+            target = targets.get((source.path, mention.path, mention.anchor or ""))
+            if target and mention.anchor and mention.anchor.lower() in anchors(target):
+                yield source.path, mention.line, mention.anchor
 
 
 def _broken_names(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Break]:

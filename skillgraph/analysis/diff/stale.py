@@ -10,9 +10,14 @@ from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.mention import Mention
 from skillgraph.model.rules import references as rules
+from skillgraph.read.markdown import Markdown
 
-# Only a name with a hyphen can be told from an ordinary word. Part of a URL or a path is none.
-_HYPHENATED = re.compile(r"(?<![\w./:@-])\w++(?:-\w++)++(?![/:@]\w|\.\w)")
+# Part of a URL or a path is no name.
+_WORD = re.compile(r"(?<![\w./:@<-])/?(\w++(?:-\w++)*+)(?![/:@]\w|\.\w)")
+_SKILL_WORD = re.compile(r"\bskills?\b|技能", re.IGNORECASE)
+_SKILL_AFTER = re.compile(r"\s+skills?\b", re.IGNORECASE)
+_MARKS = ("``", "**", '""', "“”")
+_REACH = 60
 
 
 def stale_names(head: Survey, pairing: Pairing) -> Iterator[tuple[Finding, str]]:
@@ -23,11 +28,29 @@ def stale_names(head: Survey, pairing: Pairing) -> Iterator[tuple[Finding, str]]
         markdown = head.texts.markdown(source.path) if names and not is_history(source) else None
         if not names or not markdown:
             continue
-        for match in _HYPHENATED.finditer(markdown.text):
-            if (name := match[0]) in names and not markdown.in_comment(match.start()):
+        for match in _WORD.finditer(markdown.text):
+            if (name := match[1]) in names and _is_a_name(match, markdown):
                 fate = f"is now '{after.name}'" if (after := names[name]) else "was removed"
                 message = f"The text still says '{name}', but that skill {fate}."
                 yield rules.STALE_NAME.at(source.path, markdown.line_at(match.start()), message), name
+
+
+def _is_a_name(match: re.Match[str], markdown: Markdown) -> bool:
+    """One word needs a sign that it is a name: `/plan`, "the plan skill" or "the skills `plan` and"."""
+    text, (start, end) = markdown.text, match.span()
+    if markdown.in_comment(start):
+        return False
+    if "-" in match[0] and match[0][0] != "/":
+        return True
+    if markdown.in_fence(start):
+        return False
+    if match[0][0] == "/":
+        return text[start - 1 : start].isspace()
+    before = text[max(0, start - _REACH) : start].rpartition("\n")[2]
+    after = text[end : end + _REACH].partition("\n")[0]
+    if before[-1:] + after[:1] in _MARKS:
+        return _SKILL_WORD.search(f"{before} {after}") is not None
+    return before.lower().endswith("the ") and _SKILL_AFTER.match(after) is not None
 
 
 def _lost_names(head: Survey, pairing: Pairing) -> dict[str, dict[str, Member | None]]:
@@ -44,6 +67,6 @@ def _lost_names(head: Survey, pairing: Pairing) -> dict[str, dict[str, Member | 
         for name in (before.name, before.slug, before.folder_name):
             mention = Mention("name", name, None, name, 1, name)
             kit_id = kits_today.get(before.kit_id)
-            if "-" in name and kit_id and resolver.resolve(mention, kit_id).status == "missing":
+            if kit_id and resolver.resolve(mention, kit_id).status == "missing":
                 lost.setdefault(before.kit_id, {})[name] = after
     return lost

@@ -22,7 +22,7 @@ def ancestors_of(
         for parent in manifest.extends:
             if parent not in kits:
                 message = f"The kit '{current}' extends '{parent}', which is not under the root."
-                advice = did_you_mean(parent, kits) or "Set the root to the folder that holds both kits."
+                advice = _advice(parent, kits)
                 findings.append(
                     rules.MISSING_PARENT.at(manifest.path, manifest.extends_line, message, advice)
                 )
@@ -36,6 +36,13 @@ def ancestors_of(
                 child_of[parent] = current
                 queue.append(parent)
     return tuple(queue[1:])
+
+
+def _advice(parent: str, kits: Mapping[str, Manifest | None]) -> str:
+    for kit_id, manifest in kits.items():
+        if manifest and manifest.stated_name == parent:
+            return f"A kit is known by its folder's name: write '{kit_id}'."
+    return did_you_mean(parent, kits) or "Set the root to the folder that holds both kits."
 
 
 def with_inherited(generations: list[list[Source]]) -> list[Source]:

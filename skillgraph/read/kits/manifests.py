@@ -1,5 +1,6 @@
 """kit.yaml, plugin.json and marketplace.json, read into one shape."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,10 +16,13 @@ from skillgraph.read.kits import paths
 from skillgraph.read.text import UnreadableError, read_text
 from skillgraph.read.walk import Tree
 from skillgraph.read.yaml_data import load_yaml
+from skillgraph.wording import nearest, shorten
 
 Group = Literal["skills", "agents", "commands"]
 GROUPS: tuple[Group, ...] = ("skills", "agents", "commands")
 
+# The keys of kit.yaml that decide what a kit holds. Others are free.
+_KIT_KEYS = ("extends", "exports", "overrides", "internal")
 KIT_FILES = ("kit.yaml", "kit.yml")
 PLUGIN_FOLDERS = {".claude-plugin": "claude-code", ".codex-plugin": "codex", ".cursor-plugin": "cursor"}
 
@@ -45,6 +49,7 @@ class Manifest:
     runtime: str | None = None
     extends: list[str] = field(default_factory=list)
     extends_line: int | None = None
+    stated_name: str | None = None
     internal: bool = False
     listed: dict[Group, list[Listed]] = field(default_factory=dict)
     only: set[Group] = field(default_factory=set)
@@ -115,6 +120,8 @@ def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manif
     kit = Manifest(
         "kit", name, folder, source.path, as_text(data.get("description")), as_text(data.get("version"))
     )
+    kit.stated_name = as_text(data.get("name"))
+    _report_slips(data, _KIT_KEYS, source)
     kit.extends, kit.extends_line = as_list(data.get("extends")), source.line_of("extends")
     if data.get("extends") and not kit.extends:
         source.report(rules.MANIFEST, ("extends",), "'extends' must be the name of a kit.")
@@ -122,6 +129,7 @@ def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manif
     for section in ("exports", "overrides"):
         if not isinstance(data.get(section) or {}, dict):
             source.report(rules.MANIFEST, (section,), f"'{section}' must hold groups, such as 'skills:'.")
+        _report_slips(data.get(section), GROUPS, source, section)
         for group in GROUPS:
             entries = field_at(data, section, group)
             if entries is None:
@@ -134,6 +142,17 @@ def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manif
             ):
                 listed += _export(entry, source, folder, (section, group, index))
     return kit
+
+
+def _report_slips(data: Any, keys: tuple[str, ...], source: _Source, *at: str) -> None:
+    """A misspelt key would change a kit in silence."""
+    for written in data if isinstance(data, dict) else ():
+        word = unicodedata.normalize("NFKC", str(written)).strip().lower()
+        for key in () if written in keys else nearest(word, [key for key in keys if key not in data]):
+            # `external` and `imports` are other words, not slips.
+            if word[:3] == key[:3] and abs(len(word) - len(key)) <= 1:
+                message = f"The key '{shorten(str(written), 80)}' is not read."
+                source.report(rules.MANIFEST, (*at, written), message, f"Did you mean '{key}'?")
 
 
 def _export(entry: Any, source: _Source, folder: str, keys: tuple[str, Group, int]) -> list[Listed]:
@@ -152,7 +171,13 @@ def _plugin(plugin: Manifest, data: dict[str, Any], source: _Source, at: KeyPath
     plugin.runtime = PLUGIN_FOLDERS[paths.last_part(paths.parent(source.path))]
     for group in GROUPS:
         value = data.get(group)
-        if value is None or (group == "commands" and isinstance(value, dict)):  # Commands may be inline.
+        if value is None:
+            continue
+        if group == "commands" and isinstance(value, dict):  # Each is inline, or gives its file.
+            for name, command in value.items():
+                if file := as_text(field_at(command, "source")):
+                    found = source.resolve(plugin.folder, file, (*at, group, name))
+                    plugin.listed.setdefault(group, []).extend(found)
             continue
         if group != "skills":
             plugin.only.add(group)
@@ -186,7 +211,7 @@ def _marketplace(data: dict[str, Any], source: _Source, folder: str) -> list[Man
         name, origin = as_text(field_at(entry, "name")), field_at(entry, "source")
         if name is None or not isinstance(origin, str | dict):
             source.report(rules.MANIFEST, at, "A marketplace entry needs a 'name' and a 'source'.")
-        elif isinstance(origin, dict) or "://" in origin:
+        elif isinstance(origin, dict) or "://" in origin or origin.startswith(("git@", "github:")):
             source.report(
                 rules.REMOTE_PLUGIN, at, f"The plugin '{name}' is hosted elsewhere, and is not read."
             )
@@ -195,7 +220,9 @@ def _marketplace(data: dict[str, Any], source: _Source, folder: str) -> list[Man
             repeated = plugin_root and f"{paths.join('', origin)}/".startswith(
                 f"{paths.join('', plugin_root)}/"
             )
-            written = f"{plugin_root}/{origin}" if plugin_root and not repeated else origin
+            written = origin
+            if plugin_root and not repeated:
+                written = f"{plugin_root.rstrip('/')}/{origin.removeprefix('./')}"
             for place in source.resolve(folder, written, (*at, "source")):
                 plugin = _plugin(Manifest("entry", name, place.path, source.path), entry, source, at)
                 plugin.origin = place

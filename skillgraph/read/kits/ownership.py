@@ -8,13 +8,14 @@ from typing import NamedTuple
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits import paths
-from skillgraph.read.kits.manifests import Group, Listed, Manifest, is_manifest, read_manifest
+from skillgraph.read.kits.manifests import GROUPS, Group, Listed, Manifest, is_manifest, read_manifest
 from skillgraph.read.walk import Tree
 
 RUNTIME_FOLDERS = {".claude": "claude-code", ".agents": "codex", ".codex": "codex", ".cursor": "cursor"}
 _RESOURCE_FOLDERS = frozenset(
     {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
 )
+_NOT_FOR_AGENTS = _RESOURCE_FOLDERS | {"skills", "commands"}
 _MANIFEST_ENDINGS = ("kit.yaml", "kit.yml", "plugin.json", "marketplace.json")
 _PRECEDENCE = ("kit", "plugin", "entry")
 
@@ -95,11 +96,31 @@ class Ownership:
         *folders, name = path.split("/")
         if not _is_definition(name) or self._is_resource(path):
             return None
+        folder = paths.parent(path)
+        # A skill may be called `agents`, and so may a subfolder of commands.
+        if self._skill_files.get(folder) == path or (
+            folder in self._skill_files and paths.last_part(folder) in GROUPS
+        ):
+            return None
         if folders[-1:] == ["agents"]:
+            return "commands" if folders[-2:-1] == ["commands"] else "agents"
+        if "agents" in folders and self._is_filed_agent(path):
             return "agents"
-        return (
-            "commands" if "commands" in folders and self._skill_files.get("/".join(folders)) != path else None
-        )
+        return "commands" if "commands" in folders else None
+
+    def _is_filed_agent(self, path: str) -> bool:
+        """Whether a file is in a subfolder of a project's or a plugin's `agents/`, which runtimes search.
+
+        Any other `agents/` with subfolders is more likely a program's source.
+        """
+        for folder in paths.upwards(paths.parent(path)):
+            name = paths.last_part(folder)
+            if folder in self._skill_files or folder in self._at or name in _NOT_FOR_AGENTS:
+                return False
+            if name == "agents":
+                above = paths.parent(folder)
+                return paths.last_part(above) in RUNTIME_FOLDERS or above in self._at
+        return False
 
     def _owners(self, group: Group, path: str) -> list[Owned]:
         listers = self._listers.get((group, path), [])
@@ -110,12 +131,18 @@ class Ownership:
                 return owners
             here = [manifest for manifest in self._at.get(folder, ()) if not manifest.shares_folder]
             if here:
-                exported = not any(group in manifest.only for manifest in here)
+                # A plugin's list replaces its own folder, not the one of the project that develops it.
+                is_local = here[0].kind != "kit" and _in_runtime_folder(
+                    paths.relative_to(path, folder), group
+                )
+                exported = is_local or not any(group in manifest.only for manifest in here)
                 return [*owners, Owned(group, path, here[0].id, folder, exported)]
         if owners:
             return owners
         home = _holder(paths.parent(path), group)
-        if home is None or (group != "skills" and home not in self._holders and not _in_runtime_folder(path)):
+        if home is None or not (
+            group == "skills" or home in self._holders or _in_runtime_folder(path, group)
+        ):
             home = next((folder for folder in folders if folder in self._holders), "")
         return [Owned(group, path, paths.last_part(home) or self._root_name, home)]
 
@@ -171,8 +198,9 @@ def _holder(folder: str, group: Group = "skills") -> str | None:
     return None
 
 
-def _in_runtime_folder(path: str) -> bool:
-    return not RUNTIME_FOLDERS.keys().isdisjoint(path.split("/"))
+def _in_runtime_folder(path: str, group: Group) -> bool:
+    """Whether a path is under `.claude/agents/` or the like."""
+    return any(f"/{runtime}/{group}/" in f"/{path}" for runtime in RUNTIME_FOLDERS)
 
 
 def _is_definition(name: str) -> bool:

@@ -6,6 +6,7 @@ from skillgraph.model.catalog import Document
 from skillgraph.model.mention import Confidence, Mention, Relation
 from skillgraph.read.document import as_list, field_at
 from skillgraph.read.markdown import Markdown
+from skillgraph.read.mentions.items import file_reference
 from skillgraph.read.mentions.syntax import Reference, code_reference
 
 _FIELDS: tuple[tuple[tuple[str, ...], Relation, Confidence], ...] = (
@@ -31,10 +32,10 @@ def field_mentions(document: Document, markdown: Markdown) -> Iterator[Mention]:
         lines = lines or markdown.text[: markdown.body_start].split("\n")
         for index, entry in enumerate(value if isinstance(value, list) else [value]):
             start = min(document.line_of(*keys, index), len(lines))
-            for item in as_list(entry):
-                if item.lower() in _NO_VALUE:
+            for item in _items(entry):
+                if not item or item.lower() in _NO_VALUE:
                     continue
-                reference = _reference(item.strip("`"))
+                reference = file_reference(item, document.path) or _reference(item.strip("`"))
                 # A folded value runs on over the lines after its key.
                 near = range(start, min(start + 20, len(lines) + 1))
                 line = next((number for number in near if reference.written in lines[number - 1]), start)
@@ -49,7 +50,16 @@ def field_mentions(document: Document, markdown: Markdown) -> Iterator[Mention]:
                 )
 
 
+def _items(entry: object) -> list[str]:
+    """The specification allows only text under `metadata`, so authors quote a list: "[plan, test]"."""
+    if isinstance(entry, str) and entry.startswith("[") and entry.endswith("]"):
+        return [item.strip("[]\"' ") for item in as_list(entry[1:-1])]
+    return as_list(entry)
+
+
 def _reference(item: str) -> Reference:
+    if item.endswith(")"):  # As in a statement, parentheses after a name are a comment.
+        item = item.partition(" (")[0].rstrip("` ")
     reference = code_reference(item)
     if reference is None or (" " in item and not reference.certain):
         return Reference("name", item, None, item)

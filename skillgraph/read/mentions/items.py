@@ -14,8 +14,12 @@ _TOKEN = re.compile(
       (?P<separator>[,;，；、|]|-+>|=>|<-|[→⇒⟶➜➔←]|(?<!\S)[/&+>](?!\S)|<br\s?/?>|(?i:and/or|and|or|then)(?![\w-]))
     | (?P<open>[(（]) | (?P<close>[)）])
     | \[(?:[^\[\]\n]|\[[^\[\]\n]*\]){{0,300}}\]\(\s*(?P<link><[^>\n]*>|[^\s()]+)[^()\n]{{0,300}}\)
+    | (?P<struck>~~[^~\n]{{1,300}}~~)
+    | \[\[(?P<wiki>[^\[\]\n|\#]{{1,80}})[^\[\]\n]{{0,80}}\]\]
+    | (?P<file>(?:[\w.-]{{1,80}}+/){{1,8}}SKILL\.md)
     | (?P<prose>{_PROSE})
     | `++(?P<code>[^`]{{1,300}})`++
+    | ["“](?P<quoted>[/$]?(?:{PREFIX}:)?{NAME})["”]
     | (?P<argument>--?[A-Za-z][\w=-]*|<[^<>\n]{{1,80}}>|\[[^\[\]\n]{{1,80}}\]|"[^"\n]{{0,80}}"|(?:https?://|\.\.?/)\S+)
     | (?P<prefixed>[/$]?(?P<prefix>{PREFIX}):(?P<suffix>{NAME}(?::{NAME})*+))
     | (?P<path>/?(?=[A-Za-z0-9_]){NAME}(?:/{NAME})++(?:\.\w+)?|{NAME}\.[A-Za-z]\w*)
@@ -29,6 +33,11 @@ _PROSE_IN_CODE = re.compile(_PROSE, re.VERBOSE)
 _NO_TARGETS = re.compile(r"[\s*_`(—–-]*+(?:nothing|none|n/a)(?![^\W_]|[:/-]\w)", re.IGNORECASE)
 _CHINESE_JOINERS = frozenset({"和", "或", "或者", "与", "及", "然后"})
 _LONGEST_TITLE = 5
+# Words that open a list of items, and are no part of its first.
+_OPENERS = re.compile(r"(?:either|both|(?:any|one|all|each)\s+of)", re.IGNORECASE)
+_INDEFINITE = frozenset({"a", "an", "any", "some", "every"})
+_AGENT_AFTER = re.compile(r"\**[ \t]+(?:sub-?)?agent(?![\w-]|\s+skill)", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not|never|instead\s+of|rather\s+than)[\s*_`]*+$", re.IGNORECASE)
 
 
 class Target(NamedTuple):
@@ -63,6 +72,7 @@ class _ItemReader:
         self._after_target = False
         self._bare_words_count = True
         self._depth = 0
+        self._leads_item = False
         self._in_comment = False
         self._comment_on: str | None = None
 
@@ -70,8 +80,10 @@ class _ItemReader:
         kind = token.lastgroup
         if kind in ("open", "close"):
             self._bracket(opening=kind == "open")
-        elif self._in_comment or kind == "argument":
+        elif self._in_comment or kind in ("argument", "struck"):
             return
+        elif kind == "quoted" and (self._words or self._item_has_target):
+            return  # An argument, or a part of some prose.
         elif kind == "separator" or token[0] in _CHINESE_JOINERS:
             self.end_item()
         elif kind == "aside":
@@ -82,9 +94,22 @@ class _ItemReader:
         elif kind == "word":
             self._words.append(token)
             self._after_target = False
+            if len(self._words) <= 2 and _OPENERS.fullmatch(self._text, self._words[0].start(), token.end()):
+                self._words = []
         elif found := _reference(token, path):
-            self.targets.append(Target(*found, self._comment_on))
+            start, reference = found
+            if reference.form == "name" and self._words and self._words[0][0].lower() in _INDEFINITE:
+                reference = reference._replace(certain=False)  # "A merge to `main`" is free prose.
+            is_agent = reference.form == "name" and _AGENT_AFTER.match(self._text, token.end())
+            if not is_agent and not self._is_negated(token):
+                self.targets.append(Target(start, reference, self._comment_on))
             self._item_has_target = self._after_target = True
+
+    def _is_negated(self, token: re.Match[str]) -> bool:
+        """As in "/plan, never /cook". Such a skill is still related, but has no place in an order."""
+        if self._wary or not self._words:
+            return False
+        return _NEGATION.search(self._text, self._words[-2:][0].start(), token.start()) is not None
 
     def end_item(self) -> None:
         words, self._words = self._words, []
@@ -110,6 +135,7 @@ class _ItemReader:
         if opening:
             if not self._depth:
                 self._in_comment = self._after_target
+                self._leads_item = not self._words and not self._item_has_target
                 self._comment_on = self._words[-1][0] if self._words else None
                 if not self._in_comment:
                     self.end_item()
@@ -118,7 +144,8 @@ class _ItemReader:
             if self._depth == 1:
                 if not self._in_comment:
                     self.end_item()
-                self._in_comment, self._comment_on, self._item_has_target = False, None, True
+                # In "(optional) plan", the item is still to come.
+                self._in_comment, self._comment_on, self._item_has_target = False, None, not self._leads_item
             self._depth -= 1
 
 
@@ -127,13 +154,19 @@ def _reference(token: re.Match[str], path: str) -> tuple[int, Reference] | None:
     start, reference = token.start(), None
     if kind == "link":
         start, reference = token.start("link"), link_reference(token["link"], path)
+    elif kind == "file":
+        reference = file_reference(token[0], path)
+    elif kind in ("wiki", "quoted"):
+        start, reference = token.start(kind), code_reference(token[kind])
+        if reference and reference.form == "name":
+            reference = reference._replace(certain=False)
     elif kind == "prose":
         return _prose(token)
     elif kind == "code":
         start = token.start("code")
         if prose := _PROSE_IN_CODE.fullmatch(token.string, *token.span("code")):
             return _prose(prose)
-        reference = code_reference(token["code"])
+        reference = file_reference(token["code"], path) or code_reference(token["code"])
     elif kind == "prefixed":
         reference = Reference("prefixed", token["suffix"], token["prefix"], token[0])
     elif kind == "slash":
@@ -141,6 +174,15 @@ def _reference(token: re.Match[str], path: str) -> tuple[int, Reference] | None:
     elif token[0].count("/") == 1:
         reference = code_reference(token[0])
     return (start, reference) if reference else None
+
+
+def file_reference(written: str, path: str) -> Reference | None:
+    """The skill in a path to its SKILL.md: from `path` if it starts with a dot, else by its folder."""
+    if not written.endswith("/SKILL.md") or " " in written:
+        return None
+    if written.startswith(("./", "../")):
+        return link_reference(written, path)
+    return Reference("name", written.split("/")[-2], None, written)
 
 
 def _prose(match: re.Match[str]) -> tuple[int, Reference]:
