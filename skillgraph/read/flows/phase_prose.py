@@ -11,6 +11,7 @@ _RETURN = re.compile(
     r"|(?:go|loop) to|repeat(?: from)?|re-?run(?: from)?|redo"
     r"|(?:restart|start over|start again|retry) (?:from|at|with))"
     r"|回到|返回到?|退回到?|回退到|跳回|重回|重新执行|重复)"
+    r"(?: [\w -]{1,30} \()?"  # A phase's title may come first: "back to review (Step 1)".
     rf"[\s*_`\[]{{0,6}}(?P<keyword>{KEYWORD})s?\s*(?P<number>{NUMBER})(?![A-Za-z0-9])"
 )
 # What turns such a phrase into a ban or a cross-reference.

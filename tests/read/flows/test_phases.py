@@ -129,3 +129,8 @@ def test_inline_html_and_anchors_are_no_part_of_a_phase(phased):
         "Step 2: Add <img> to <page>",
         "Step 3: Ship",
     ]
+
+
+def test_a_way_back_may_give_the_title_before_the_number(phased):
+    (flow,) = phased(THREE + "If it fails, return to the plan (Step 1). It is in the notes (Step 2).")
+    assert {each for each in links(flow) if each[2] == "loop"} == {("3", "1", "loop", "go back")}
