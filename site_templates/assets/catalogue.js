@@ -12,7 +12,7 @@
   }));
 
   function update() {
-    const words = fold(value("text")).split(/\s+/);
+    const words = skillgraph.words(value("text"));
     const [category, tag, sort] = ["category", "tag", "sort"].map(value);
     const shown = rows.filter((row) =>
       words.every((word) => row.text.includes(word)) &&
@@ -20,10 +20,24 @@
       (!tag || row.tags.includes(tag)));
     if (sort) shown.sort((a, b) => b.item.dataset[sort] - a.item.dataset[sort]);
     list.replaceChildren(...shown.map((row) => row.item));
-    tools.querySelector(".catalogue-count").textContent = shown.length < rows.length ? `${shown.length} of ${rows.length}` : "";
+    const count = shown.length ? `${shown.length} of ${rows.length}` : "No skill matches.";
+    tools.querySelector(".catalogue-count").textContent = shown.length < rows.length ? count : "";
   }
 
-  tools.addEventListener("input", update);
+  // The filters are in the address, after the ?, so that a skill's tags can link here.
+  const controls = [...tools.querySelectorAll("[name]")];
+  const given = new URLSearchParams(location.search);
+  for (const control of controls) {
+    control.value = given.get(control.name) ?? "";
+    if (control.selectedIndex < 0) control.value = "";
+  }
+  tools.addEventListener("input", () => {
+    update();
+    const address = new URL(location.href);
+    address.search = new URLSearchParams(controls.filter((each) => each.value).map((each) => [each.name, each.value]));
+    history.replaceState(null, "", address);
+  });
+  update();
   // Going back to the page restores the controls, but not what they had done.
   addEventListener("pageshow", update);
 })();

@@ -2,6 +2,10 @@
 skillgraph.mapPanel = (() => {
   const { element, top } = skillgraph;
   const VERBS = { typically_follows: "typically follows", typically_precedes: "typically precedes", related: "mentions" };
+  const ABSENCES = {
+    declared: "No skill is said to come before or after these.",
+    mentions: "These name no other skill, and no skill names them.",
+  };
   const more = (number) => number > 0 && element("li", { class: "muted" }, `and ${number.toLocaleString("en")} more`);
   const kitNote = (kit, isNeeded) => (isNeeded ? [" ", element("span", { class: "where" }, kit)] : []);
   const heading = (name, kit) => [element("h3", { class: "name" }, name), kit && element("p", { class: "where" }, kit)];
@@ -15,8 +19,8 @@ skillgraph.mapPanel = (() => {
       const hasSeveralKits = new Set(view.unconnected.map((skill) => skill.kit)).size > 1;
       return [
         view.boxes.length > 0 && element("p", { class: "muted" }, `${hint} Drag to pan; Ctrl and scroll, or pinch, to zoom.`),
-        view.unconnectedCount > 0 && element("h3", {}, `Unconnected (${view.unconnectedCount})`),
-        view.unconnectedCount > 0 && view.mode === "declared" && element("p", { class: "where" }, "No declared edge leads to or from these."),
+        view.unconnectedCount > 0 && element("h3", {}, `Not on the map (${view.unconnectedCount})`),
+        view.unconnectedCount > 0 && element("p", { class: "where" }, ABSENCES[view.mode]),
         view.unconnectedCount > 0 && element("ul", {},
           view.unconnected.map((skill) =>
             element("li", {}, element("a", { href: top + skill.url }, skill.name), kitNote(skill.kit, hasSeveralKits))),
@@ -50,7 +54,7 @@ skillgraph.mapPanel = (() => {
 
     unconnected: ([, name, kit, url]) => [
       ...heading(name, kit),
-      element("p", {}, "It is not on the map, as nothing connects to it."),
+      element("p", {}, "It is not on the map, as no arrow of this kind leads to or from it."),
       pageLink(url),
     ],
 

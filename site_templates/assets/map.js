@@ -1,6 +1,6 @@
 // The workflow map. All that a reader can change is in the address, after the #, and is drawn from there.
 (async () => {
-  const { element, fold, top, mapPanel } = skillgraph;
+  const { element, words, top, mapPanel } = skillgraph;
   const map = document.querySelector(".map");
   const [stage, panel, jump, kits, mentions, filters] = ["stage", "panel", "jump", "kit", "mentions", "filters"]
     .map((name) => map.querySelector(`.map-${name}`));
@@ -17,7 +17,9 @@
   const mode = () => (state.mentions === "1" ? "mentions" : "declared");
   const passes = (sorts) => sorts.some((sort) => !sort.some((word) => state.hide.split(",").includes(word)));
   const say = (children) => {
+    const hadFocus = panel.contains(document.activeElement);
     panel.replaceChildren(...children.filter(Boolean));
+    if (hadFocus) panel.focus({ preventScroll: true });
     panel.scrollTop = 0;
   };
 
@@ -37,8 +39,9 @@
 
   function change(changes) {
     const isNewPicture = ["view", "mentions"].some((name) => name in changes && changes[name] !== state[name]);
+    const isNewChoice = ["skill", "from", "to"].some((name) => changes[name] && changes[name] !== state[name]);
     Object.assign(state, isNewPicture && { at: "", from: "", to: "" }, changes);
-    save(isNewPicture ? "pushState" : "replaceState");
+    save(isNewPicture || isNewChoice ? "pushState" : "replaceState");
     return draw(false);
   }
 
@@ -49,8 +52,30 @@
   async function go(id) {
     const isHere = view.boxes.some((box) => box.id === id && !box.guest);
     await choose({ skill: id, view: (!isHere && homeOf(id)) || state.view });
-    const box = stage.querySelector(".chosen");
-    if (box) viewport.reveal(box);
+    revealChoice();
+    if (stage.querySelector(".chosen")) map.querySelector(".map-frame").scrollIntoView({ block: "nearest" });
+    keepChoiceClear();
+  }
+
+  function revealChoice() {
+    const lit = [...stage.querySelectorAll(".box.lit")];
+    if (!lit.length) return;
+    viewport.revealAll(lit);
+    viewport.reveal(stage.querySelector(".chosen") ?? lit[0]);
+  }
+
+  // On a narrow screen the panel rises over the foot of the window, and must not cover what it describes.
+  function keepChoiceClear() {
+    const [box, sheet] = [stage.querySelector(".chosen"), panel].map((part) => part?.getBoundingClientRect());
+    if (box && getComputedStyle(panel).position === "sticky") scrollBy(0, Math.max(0, box.bottom + 64 - sheet.top));
+  }
+
+  function expand(on) {
+    map.querySelector("[data-expand]").setAttribute("aria-pressed", map.classList.toggle("expanded", on));
+    state.at = "";
+    save();
+    if (view.svg) viewport.show(stage.firstElementChild);
+    revealChoice();
   }
 
   async function draw(isRestoring) {
@@ -61,22 +86,25 @@
     if (request !== requests) return;
     const isNewPicture = loaded !== view;
     if (isNewPicture) showPicture(loaded);
-    mentions.checked = state.mentions === "1";
+    mentions.checked = map.classList.toggle("shows-mentions", state.mentions === "1");
     for (const input of filters.querySelectorAll("input")) input.checked = !state.hide.split(",").includes(input.value);
     filters.classList.toggle("active", state.hide !== "");
     highlight();
     const at = state.at.split(",").map(Number);
-    const chosen = stage.querySelector(".lit.chosen, .lit");
     if (!view.svg || !(isRestoring || isNewPicture)) return;
     if (at.length === 3 && at.every(Number.isFinite) && at[2] > 0) viewport.place(...at);
-    else if (chosen) viewport.reveal(stage.querySelector(".chosen") ?? chosen);
+    else {
+      if (!isNewPicture) viewport.show(stage.firstElementChild);
+      revealChoice();
+    }
   }
 
   function showPicture(loaded) {
     const hadFocus = stage.contains(document.activeElement);
     view = loaded;
     stage.innerHTML = view.svg; // Made and escaped by the build.
-    stage.hidden = map.querySelector(".map-zoom").hidden = !view.svg;
+    stage.hidden = !view.svg;
+    map.querySelector(".map-zoom").hidden = !view.svg && !map.classList.contains("expanded");
     map.querySelector(".map-empty").hidden = Boolean(view.svg);
     map.querySelector("[data-show-mentions]")?.toggleAttribute("hidden", mode() === "mentions");
     for (const link of stage.querySelectorAll("a")) link.setAttribute("href", top + link.getAttribute("href"));
@@ -136,22 +164,26 @@
     event.preventDefault();
     if (box?.opens) open(box.id);
     else if (box?.guest) go(box.id);
-    else choose(box ? { skill: box.id } : arrow && { from: arrow.from, to: arrow.to });
+    else choose(box ? { skill: box.id } : arrow && { from: arrow.from, to: arrow.to }).then(keepChoiceClear);
   });
   stage.addEventListener("keyup", (event) => event.key === "Tab" && event.target !== stage && viewport.reveal(event.target));
-  map.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
+  // On the window, because not every browser gives the focus to a button that is clicked.
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !(event.target === document.body || map.contains(event.target))) return;
     if (filters.open) filters.open = false;
-    else choose({});
+    else if (state.skill || state.from) choose({});
+    else if (map.classList.contains("expanded")) expand(false);
   });
   addEventListener("click", (event) => filters.contains(event.target) || (filters.open = false));
 
   for (const button of map.querySelectorAll("[data-zoom]")) {
     button.addEventListener("click", () => {
+      if (!view.svg) return;
       if (button.dataset.zoom === "fit") viewport.fit();
       viewport.zoom({ in: 1.25, out: 0.8, fit: 1 }[button.dataset.zoom]);
     });
   }
+  map.querySelector("[data-expand]").addEventListener("click", () => expand(!map.classList.contains("expanded")));
   filters.addEventListener("change", () =>
     change({ hide: [...filters.querySelectorAll("input:not(:checked)")].map((input) => input.value).join(",") }));
 
@@ -170,9 +202,14 @@
   const label = ([, name, kit]) => (index.kits.length > 1 ? `${name} (${kit})` : name);
   jump.addEventListener("focus", () => jump.list.append(...index.skills.map((row) => new Option("", label(row)))), { once: true });
   function jumpTo() {
-    const typed = fold(jump.value.trim());
+    const plain = (text) => words(text).join(" ");
+    const typed = plain(jump.value);
     if (!typed) return;
-    const tests = [(row) => fold(label(row)) === typed, (row) => fold(row[1]).split(":").pop() === typed, (row) => fold(row[1]).includes(typed)];
+    const tests = [
+      (row) => label(row) === jump.value,
+      (row) => [row[1], row[1].split(":").pop()].some((name) => plain(name) === typed),
+      (row) => plain(row[1]).includes(typed) || plain(label(row)) === typed,
+    ];
     const matches = tests.map((test) => index.skills.filter(test)).find((rows) => rows.length) ?? [];
     const match = matches.find((row) => view.boxes.some((box) => box.id === row[0])) ?? matches[0];
     if (match) go(match[0]);
@@ -189,6 +226,9 @@
   });
   addEventListener("popstate", restore);
   await restore();
-  if (location.hash.includes("=")) map.scrollIntoView();
+  if (location.hash.includes("=")) {
+    map.scrollIntoView();
+    keepChoiceClear();
+  }
   map.classList.add("ready");
 })();

@@ -44,6 +44,9 @@ window.skillgraph = (() => {
 
     // Text without case or accents. Đ has no decomposed form, so it is named.
     fold: (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d"),
+
+    // The folded words of a name, however they are joined: `/ak:code-review` is also `ak-code-review`.
+    words: (text) => skillgraph.fold(text).split(/[\s/:_-]+/).filter(Boolean),
   };
 })();
 
@@ -91,12 +94,27 @@ window.skillgraph = (() => {
     block.append(button);
   }
 
-  // A picture wider than its column opens on its middle, where a flow starts.
+  // A picture wider than its column opens on its middle, where a flow starts, and can be shrunk to fit.
   for (const figure of document.querySelectorAll(".diagram")) {
-    figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2;
+    if (figure.scrollWidth <= figure.clientWidth) continue;
+    const centre = () => (figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2);
+    const button = element("button", { type: "button", class: "diagram-fit" }, "Show all of it");
+    button.addEventListener("click", () => {
+      button.textContent = figure.classList.toggle("whole") ? "Show it larger" : "Show all of it";
+      centre();
+    });
+    figure.before(button);
+    centre();
   }
 
-  const entries = [...document.querySelectorAll(".toc a")]
+  // Where there is no room for the third column, its contents fold into the page.
+  const contents = document.querySelector(".aside .toc ul");
+  if (contents?.children.length > 2) {
+    document.querySelector("main > h2, main > article")?.before(
+      element("details", { class: "toc folded" }, element("summary", {}, "On this page"), contents.cloneNode(true)));
+  }
+
+  const entries = [...document.querySelectorAll(".aside .toc a")]
     .map((link) => [link, document.getElementById(decodeURIComponent(link.hash.slice(1)))])
     .filter(([, heading]) => heading);
   const markPlace = () => {

@@ -30,9 +30,7 @@
       if (!value) return 0;
       total += value;
     }
-    const plain = (text) => text.replace(/[\s_-]+/g, " ");
-    const whole = plain(words.join(" "));
-    const isExact = [page.name, page.name.split(":").pop()].some((name) => plain(name) === whole);
+    const isExact = [page.name, page.name.split(":").pop()].some((name) => skillgraph.words(name).join(" ") === words.join(" "));
     // A bundled file's title is only a heading, so a skill with the word in its name beats it.
     const weight = page.kind === "file" ? 0.3 : 1;
     return (total + (isExact ? 2000 : 0)) * weight + (KIND_BONUS[page.kind] ?? 0) - page.name.length / 1000;
@@ -84,7 +82,7 @@
 
   function search() {
     if (!pages) return;
-    const words = fold(input.value).replace(/^\s*\//, "").split(/\s+/).filter(Boolean);
+    const words = skillgraph.words(input.value);
     const hits = words.length ? pages.map((page) => [score(page, words), page]).filter(([value]) => value) : [];
     hits.sort((a, b) => b[0] - a[0]);
     results.replaceChildren(...hits.slice(0, MOST_RESULTS).map(([, page], index) => result(page, words, index)));

@@ -64,6 +64,22 @@ skillgraph.Viewport = class {
     this.place(this.x + dx, this.y + dy, this.scale);
   }
 
+  // Bring several parts into sight, if they can all be read at once.
+  revealAll(parts) {
+    const frame = this.stage.getBoundingClientRect();
+    const boxes = parts.map((part) => part.getBoundingClientRect());
+    const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])) - frame[side]);
+    const [width, height] = [["right", "left", left], ["bottom", "top", top]]
+      .map(([far, near, start]) => Math.max(...boxes.map((box) => box[far])) - frame[near] - start);
+    if (left >= 0 && top >= 0 && left + width <= frame.width && top + height <= frame.height) return;
+    const factor = Math.min(1, (frame.width - 24) / width, (frame.height - 24) / height);
+    if (this.scale * factor < Math.min(this.scale, this.constructor.READABLE)) return;
+    this.place(
+      frame.width / 2 - (left + width / 2 - this.x) * factor,
+      frame.height / 2 - (top + height / 2 - this.y) * factor,
+      this.scale * factor);
+  }
+
   zoom(factor, clientX, clientY) {
     const frame = this.stage.getBoundingClientRect();
     const x = clientX === undefined ? frame.width / 2 : clientX - frame.left;

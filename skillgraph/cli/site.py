@@ -52,7 +52,8 @@ def summary(built: "BuiltSite", started: float) -> str:
     faults = " and ".join(
         count(severities.count(word), word) for word in ("error", "warning") if word in severities
     )
-    line = f"Built {count(built.pages, 'page')}{changed} for {count(built.skills, 'skill')}"
+    skills = f" for {count(built.skills, 'skill')}" if built.skills else ""
+    line = f"Built {count(built.pages, 'page')}{changed}{skills}"
     return f"{line} in {time.perf_counter() - started:.1f} s" + (
         f", with {faults} (see `skills check`)." if faults else "."
     )

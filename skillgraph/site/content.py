@@ -1,5 +1,6 @@
 """Everything that a site shows, gathered before any page is written so that all pages agree."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from skillgraph.model.run import Run
 
 Item = TypeVar("Item")
 
+_NUMBER = re.compile(r"[0-9]+")
+
 
 def grouped(items: Iterable[Item], key: Callable[[Item], str | None]) -> defaultdict[str | None, list[Item]]:
     """Items by a key, in their order."""
@@ -24,6 +27,11 @@ def grouped(items: Iterable[Item], key: Callable[[Item], str | None]) -> default
     for item in items:
         groups[key(item)].append(item)
     return groups
+
+
+def _natural(name: str) -> str:
+    """A key that sorts names as a reader would: `step-2` before `step-10`, whatever the case."""
+    return _NUMBER.sub(lambda number: number[0].zfill(12), name.casefold())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +65,7 @@ class Content:
     @cached_property
     def skills(self) -> list[Skill]:
         found = (node for node in self.graph.nodes if isinstance(node, Skill))
-        return sorted(found, key=lambda skill: (skill.name.casefold(), skill.id))
+        return sorted(found, key=lambda skill: (_natural(skill.name), skill.id))
 
     @cached_property
     def agents(self) -> list[Agent]:
@@ -67,7 +75,7 @@ class Content:
     def kits(self) -> list[Kit]:
         """The kits that have something to show."""
         used = {node.kit_id for node in self.graph.nodes}
-        return [kit for kit in self.catalog.kits if kit.id in used]
+        return sorted((kit for kit in self.catalog.kits if kit.id in used), key=lambda kit: _natural(kit.id))
 
     @cached_property
     def skills_in(self) -> defaultdict[str | None, list[Skill]]:

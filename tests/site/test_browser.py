@@ -251,3 +251,68 @@ def test_a_kit_with_no_declared_edges_offers_mentions_and_a_large_one_drills_dow
     page.keyboard.press("Enter")
     expect(page.locator(".map-trail")).to_have_text("project / Around s96")
     expect(page.locator(".box.chosen")).to_have_text("s100")
+
+
+def test_going_back_undoes_a_choice_on_the_map(visit, site):
+    page = with_map(visit(site + "index.html"))
+    box(page, "ak:cook").click()
+    page.locator(".map-panel").get_by_role("button", name="ak:test").click()
+    expect(page.locator(".box.chosen")).to_have_text("ak:test")
+    expect(page.locator(".map-panel")).to_be_focused()
+    page.go_back()
+    expect(page.locator(".box.chosen")).to_have_text("ak:cook")
+    page.go_back()
+    expect(page.locator(".box.chosen")).to_have_count(0)
+
+
+@pytest.mark.parametrize("screen", [PHONE, {"viewport": {"width": 1280, "height": 720}}])
+def test_a_jump_shows_the_skill_and_its_description(visit, folder, screen):
+    page = with_map(visit((folder / "index.html").as_uri(), **screen))
+    page.get_by_label("Jump to a skill").fill("/ak-analytics")
+    page.keyboard.press("Enter")
+    expect(page.locator(".box.chosen")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".map-panel .name")).to_be_in_viewport()
+    page.locator(".box.chosen").click(trial=True)
+
+
+def test_the_map_fills_the_window_until_escape(visit, folder):
+    page = with_map(visit((folder / "index.html").as_uri()))
+    stage = page.locator(".map-stage")
+    before = stage.bounding_box()["width"]
+    page.get_by_role("button", name="Fill the window").click()
+    assert stage.bounding_box()["width"] > before + 200
+    page.keyboard.press("Escape")
+    assert stage.bounding_box()["width"] == before
+
+
+def test_search_finds_a_name_however_it_is_joined_and_a_file_by_its_path(visit, folder):
+    page = visit((folder / "index.html").as_uri())
+    page.keyboard.press("/")
+    for query, address in [("ak-code_review", "ak-code-review/index"), ("commits.md", "references-commits")]:
+        page.locator(".search input").fill(query)
+        expect(page.locator(".search-results a").first).to_have_attribute("href", re.compile(address))
+
+
+def test_a_phone_has_a_table_of_contents(visit, folder):
+    page = visit((folder / "skills/engineer/ak-cook/index.html").as_uri(), **PHONE)
+    page.locator("summary", has_text="On this page").tap()
+    page.get_by_role("link", name="When to stop").tap()
+    expect(page.locator("#when-to-stop")).to_be_in_viewport()
+
+
+def test_a_tag_leads_to_the_catalogue_whose_filters_are_in_the_address(visit, site):
+    page = visit(site + "skills/engineer/ak-fix/index.html")
+    page.get_by_role("link", name="development").click()
+    names = page.locator(".catalogue-list a")
+    expect(names).to_have_text(["ak:cook", "ak:fix", "ak:scout"])
+    page.get_by_label("Filter skills").fill("codebase")
+    expect(page).to_have_url(re.compile("text=codebase"))
+    expect(visit(page.url).locator(".catalogue-list a")).to_have_text(["ak:scout"])
+
+
+def test_a_wide_diagram_can_be_shrunk_to_fit(visit, write):
+    fan = " ".join(f"start -> step_{number};" for number in range(20))
+    write({"skills/a/SKILL.md": skill("a", f"```dot\ndigraph {{ {fan} }}\n```")})
+    page = visit((build_site(load_catalog()).output / "skills/project/a/index.html").as_uri())
+    page.get_by_role("button", name="Show all of it").click()
+    assert page.locator(".diagram").evaluate("part => part.scrollWidth === part.clientWidth")

@@ -92,7 +92,7 @@ def test_markdown(render, written, html):
 
 
 @pytest.mark.parametrize(
-    "target", ["gone.md", "#nowhere", "../b/SKILL.md#nowhere", "/etc/passwd", "../../../x", "ftp://x"]
+    "target", ["gone.md", "#nowhere", "../b/SKILL.md#nowhere", "/etc/passwd", "../../../x"]
 )
 def test_a_dead_link_is_marked(render, target):
     assert "thereis dead link" in render(f"[thereis ]({target})").text
@@ -205,3 +205,13 @@ PIECES += [
 def test_any_markdown_gives_well_formed_pages(render, bodies):
     page = render("", {f"skills/a/{number}.md": body for number, body in enumerate(bodies)})
     assert "24.md" in page.text
+
+
+def test_a_tag_on_its_own_line_does_not_run_into_the_text(render):
+    article = render("<rules>\nPut it in <folder> now.\n</rules>").article
+    assert article.count('class="lone-tag"') == 2 and "in &lt;folder&gt; now" in article
+
+
+def test_a_link_to_another_program_is_neither_followed_nor_called_dead(render):
+    article = render("[open](vscode://file/a.py)").article
+    assert "dead" not in article and "vscode://file/a.py" in article and "<a " not in article

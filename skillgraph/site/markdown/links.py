@@ -15,6 +15,8 @@ from skillgraph.site.markdown.parser import html_token
 from skillgraph.site.markdown.source import Source, Target, local_path
 
 _REMOTE = re.compile(r"https?://|mailto:|tel:|//", re.IGNORECASE)
+_OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>")
 _NAME_STARTS, _NAME_ENDS = re.compile(r"(?<![A-Za-z0-9_:/-])"), re.compile(r"(?![A-Za-z0-9_]|-\w)")
 
 
@@ -30,6 +32,8 @@ class Linker:
         if self._source.mentions and inline.map:
             for line in range(inline.map[0], inline.map[1]):
                 mentions |= self._source.mentions.get(line + 1, {})
+        if "<" in inline.content:
+            children = inline.children = _set_tags_apart(children)
         if len(children) == 1 and children[0].type == "text" and not mentions:
             return
         # A name that stands in code is linked there, and not where the same word is ordinary prose.
@@ -75,6 +79,8 @@ class Linker:
             if anchor in self._anchors or anchor in ("", "top"):
                 return f'<a href="#{quote(anchor) if anchor in self._anchors else ""}"{titled}>', "</a>"
             return _dead("This page has no such heading.")
+        if _OTHER_SCHEME.match(destination):
+            return _unlinked(f"Only web, mail and phone addresses are links here: {destination}")
         target = self._target(destination)
         if target is None:
             return _dead("This link leads to nothing in the sources.")
@@ -83,10 +89,7 @@ class Linker:
             return f'{opening}<a href="{target.href}">', f"</a>{closing}"
         address = target.href or (self._published(target) if target.image else None)
         if address is None or address.startswith("data:"):
-            return (
-                '<span class="unpublished" title="This file is in the sources, but not in the site.">',
-                "</span>",
-            )
+            return _unlinked(f"{unquote(destination)} is in the sources, but not in the site.")
         return f'<a href="{escape(address)}"{titled}>', "</a>"
 
     def _image(self, token: Token, *, in_link: bool) -> str:
@@ -123,6 +126,21 @@ def _break_before_labels(children: list[Token]) -> None:
             if len(ahead) > 2 and ahead[0].type == "strong_open" and ahead[2].type == "strong_close":
                 colon = ahead[1].content[-1:] + "".join(each.content[:1] for each in ahead[3:4])
                 child.type = "hardbreak" if ":" in colon or "：" in colon else child.type
+
+
+def _set_tags_apart(children: list[Token]) -> list[Token]:
+    """Prompts fence their parts with tags such as `<rules>`. One that has a line to itself keeps it."""
+    breaks = [True, *(child.type == "softbreak" for child in children), True]
+    return [
+        html_token(f'<span class="lone-tag">{escape(child.content)}</span>')
+        if child.type == "text" and breaks[index] and breaks[index + 2] and _TAG.fullmatch(child.content)
+        else child
+        for index, child in enumerate(children)
+    ]
+
+
+def _unlinked(reason: str) -> tuple[str, str]:
+    return f'<span class="unpublished" title="{escape(reason)}">', "</span>"
 
 
 def _dead(reason: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """The pages of flows and of their runs."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -33,7 +34,10 @@ def runs_table(planner: Planner, runs: Sequence[Run], page: str) -> Later | None
 def _flow_jobs(planner: Planner) -> Iterator[Job]:
     content, section = planner.content, ("Flows", at.FLOWS)
     flows = sorted(content.flows, key=lambda flow: (flow.format == "phases", flow.name.casefold(), flow.id))
-    menus = Menus(section, [(flow.name, quote(planner.addresses.flow(flow))) for flow in flows], "flow")
+    uses = Counter(flow.name for flow in flows)
+    names = [flow.name if uses[flow.name] == 1 else f"{flow.name} ({flow.path})" for flow in flows]
+    addresses = [quote(planner.addresses.flow(flow)) for flow in flows]
+    menus = Menus(section, list(zip(names, addresses, strict=True)), "flow")
     if flows:
         groups = grouped(map(planner.flow_row, flows), lambda row: str(row["format"]))
         yield planner.job(Page(at.FLOWS, "flows", "Flows", menus=menus.around()), groups=dict(groups))

@@ -11,6 +11,7 @@ from skillgraph.read.document import as_list, as_text
 from skillgraph.read.kits import paths
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
+from skillgraph.site.pages.lead import lead
 from skillgraph.site.pages.neighbourhood import Neighbour, neighbourhood_svg
 from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Menus, Planner
@@ -74,7 +75,7 @@ def _skill(planner: Planner, kit: Kit, skill: Skill) -> Job:
             "arguments": as_text(fields.get("argument-hint")),
             "by_user": not _is(fields.get("user-invocable"), "false", "no"),
             "by_model": not _is(fields.get("disable-model-invocation"), "true", "yes"),
-            "when_to_use": as_text(fields.get("when_to_use")),
+            "when_to_use": lead(as_text(fields.get("when_to_use"))),
             "category": skill.category,
             "inherited_from": skill.inherited_from,
             "tokens": content.tokens[skill.id],

@@ -15,6 +15,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.render.templates import environment
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.source import Source
+from skillgraph.site.pages.lead import lead
 from skillgraph.wording import one_line, shorten
 
 # A title, and its address from the site's top.
@@ -72,7 +73,7 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
 
         body = render_body(page.source)
         if page.kind == "file" and body.title:
-            page = page._replace(title=body.title.title)
+            page = page._replace(title=body.title.title, tags=(page.title,))  # Search still finds its path.
     values = {
         name: each.make(*each.arguments) if isinstance(each, Later) else each
         for name, each in context.items()
@@ -80,6 +81,7 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
     top = "../" * page.address.count("/")
     try:
         template = environment(site.templates).get_template(f"{page.kind}.html")
+        values["lead"] = lead(page.description)
         html = template.render(values, site=site, page=page, body=body, top=top, here=quote(page.address))
     except Exception as error:
         if site.templates is None:

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import quote
 
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.graph import WORKFLOW_KINDS
@@ -37,7 +38,11 @@ def jobs(planner: Planner) -> Iterator[Job]:
     alone = [skill for skill in content.skills if not (dependents[skill.id] or content.edges_from[skill.id])]
     workflow = bundle_edges(edge for edge in content.graph.edges if edge.kind in WORKFLOW_KINDS)
     confidences = Counter(edges[0].confidence for edges in workflow.values())
-    rules = _by_rule(planner)
+    pages = {node.source_path: planner.link(node)[1] for node in content.graph.nodes}
+    pages = {flow.path: planner.flow_row(flow)["url"] for flow in reversed(content.flows)} | pages
+    for skill in content.skills:
+        pages |= {path: quote(address) for path, address in planner.sources.bundled_pages(skill).items()}
+    rules = _by_rule(planner, pages)
 
     def ranking(figures: dict[str, int]) -> list[dict[str, Any]]:
         top = heapq.nlargest(_RANKED, figures, key=figures.__getitem__)
@@ -59,7 +64,6 @@ def jobs(planner: Planner) -> Iterator[Job]:
             "skills": len(content.skills),
         },
     )
-    pages = {node.source_path: planner.link(node)[1] for node in content.graph.nodes}
     by_file = grouped(content.findings, lambda finding: finding.path)
     worst_first = sorted(
         by_file.items(), key=lambda item: (min(SEVERITIES.index(f.severity) for f in item[1]), -len(item[1]))
@@ -79,14 +83,16 @@ def jobs(planner: Planner) -> Iterator[Job]:
     )
 
 
-def _by_rule(planner: Planner) -> list[dict[str, Any]]:
+def _by_rule(planner: Planner, pages: dict[str, str]) -> list[dict[str, Any]]:
     rows = [
         {
             "code": code,
             "severity": min((finding.severity for finding in findings), key=SEVERITIES.index),
             "summary": all_rules()[code or ""].summary,
             "count": len(findings),
-            "findings": [*map(planner.finding_row, findings[:_MOST_A_RULE])],
+            "findings": [
+                planner.finding_row(each) | {"url": pages.get(each.path)} for each in findings[:_MOST_A_RULE]
+            ],
         }
         for code, findings in grouped(planner.content.findings, lambda finding: finding.code).items()
     ]
