@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from skillgraph import limits
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as rules
 from skillgraph.read.globs import glob_matcher
+from skillgraph.read.text import UnreadableError, read_bytes
 
 # A built site holds this file, so that a later run does not take its own output for a source.
 SITE_MARKER = ".skillgraph-site.json"
@@ -66,6 +68,8 @@ class _Walk:
             return
         if folder.prefix and not _SIGNS_OF_SKIPPED_FOLDER.isdisjoint(entries):
             return
+        if folder.prefix and ".git" in entries and _is_worktree(entries[".git"].path):
+            return
         for name in sorted(entries):
             entry, path = entries[name], folder.prefix + name
             if name in SKIPPED_FOLDERS or self._excluded(path):
@@ -83,7 +87,9 @@ class _Walk:
         target = os.path.realpath(link)
         findings = self._tree.findings
         if not os.path.exists(target):
-            findings.append(rules.DANGLING_LINK.at(path, None, "This symbolic link points at nothing."))
+            # Behind another link, it is reported where it really is.
+            if folder.first_link is None or not is_inside(link, self._tree.root):
+                findings.append(rules.DANGLING_LINK.at(path, None, "This symbolic link points at nothing."))
         elif not is_inside(target, self._tree.root) and not _is_skill(target):
             # Otherwise a stranger's pull request could publish the build machine's files.
             message = "This symbolic link was not followed: it leaves the root, and not for a skill."
@@ -105,6 +111,15 @@ class _Walk:
 def is_inside(path: str, folder: str) -> bool:
     """Whether one real path is, or is under, another."""
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _is_worktree(git_file: str) -> bool:
+    """A second checkout of a repository, as agents make under `.claude/worktrees`, repeats every skill."""
+    try:
+        pointer = read_bytes(git_file, "", limits.MEGABYTE)
+    except UnreadableError:
+        return False
+    return pointer.strip().replace(b"\\", b"/").split(b"/")[-2:-1] == [b"worktrees"]
 
 
 def _is_skill(target: str) -> bool:

@@ -29,7 +29,16 @@ def found(cli, write):
     return check
 
 
+def test_a_link_in_html_code_is_an_example(found):
+    assert found("<pre>\n[x](gone.md)\n</pre>\n\n<code>[x](gone.md)</code> [y](gone.md)") == [
+        ("link-dead", 9)
+    ]
+
+
 BROKEN = [
+    ("Use the `here` and `NAME` skills.", "skill-missing"),
+    ("先使用 `NAME` 技能。", "skill-missing"),
+    ("Read `{baseDir}/references/NAME.md`.", "path-missing"),
     ("See [the guide](references/NAME.md).", "link-dead"),
     ("See [the guide](./references/NAME.md#here 'A title').", "link-dead"),
     ("See [the guide](<references/NAME.md>).", "link-dead"),

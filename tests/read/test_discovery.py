@@ -31,6 +31,7 @@ def codes():
         ("skills/ops/a", "project/a", ()),
         (".claude/skills/a", "project/a", ("claude-code",)),
         ("app/.agents/skills/a", "app/a", ("codex",)),
+        (".github/skills/a", "project/a", ()),
         ("tools/skills/a", "tools/a", ()),
         ("anywhere/deep/a", "project/a", ()),
     ],
@@ -62,6 +63,11 @@ def test_tool_folders_and_excluded_paths_are_skipped(found):
     files = {"env/pyvenv.cfg": "", "skillgraph.toml": 'exclude = ["old", "skills/draft-*"]\nname = "mine"'}
     folders = ["skills/a", "node_modules/x", ".git/x", "env/lib/x", "skills/old/x", "skills/draft-1"]
     assert found(*folders, files=files) == ["mine/a"]
+
+
+def test_a_worktree_is_skipped_but_a_submodule_is_read(found):
+    files = {"copy/.git": "gitdir: /repo/.git/worktrees/copy\n", "sub/.git": "gitdir: ../.git/modules/sub\n"}
+    assert found("copy/skills/a", "sub/skills/a", files=files) == ["sub/a"]
 
 
 def test_lower_case_skill_md_counts_with_a_warning(found):

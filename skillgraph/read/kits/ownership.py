@@ -194,7 +194,7 @@ def _holder(folder: str, group: Group = "skills") -> str | None:
     for each in paths.upwards(folder):
         if paths.last_part(each) == group:
             above = paths.parent(each)
-            return paths.parent(above) if paths.last_part(above) in RUNTIME_FOLDERS else above
+            return paths.parent(above) if paths.last_part(above).startswith(".") else above
     return None
 
 

@@ -29,7 +29,7 @@ _VARIABLE = re.compile(
 _UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
 _SHELL_FENCE = re.compile(r"[^`~\n]*[`~]+\s*?(?:!|(?:bash|sh|shell|zsh|console|powershell)\b)")
 _CODE_PATH = re.compile(
-    rf"""`(?!`)(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?@?
+    rf"""`(?!`)(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?(?:@|\{{baseDir\}}/)?
     ((?:\.{{1,2}}/)*+\.?\w[\w-]{{0,200}}+[./][{_PATH_CHARACTERS}]{{0,300}}+)
     (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\ [^`\n]{{0,300}}+)?(?=`)""",
     re.VERBOSE,
@@ -58,7 +58,7 @@ def _links(markdown: Markdown) -> Iterator[PathMention]:
             if _SCHEME.match(written.lstrip("<")) or markdown.in_fence(start) or markdown.in_comment(start):
                 continue
             before = _line_before(text, match.start())
-            if _opens_code(before) or before.endswith("\\"):
+            if _opens_code(before) or before.endswith("\\") or _in_html_code(text, start):
                 continue
             if pattern is _DEFINITION and not _DEFINITION_LABEL.fullmatch(before):
                 continue
@@ -139,6 +139,15 @@ def _path_before(text: str, end: int) -> re.Match[str] | None:
 def _line_before(text: str, offset: int) -> str:
     earliest = max(0, offset - 2000)
     return text[text.rfind("\n", earliest, offset) + 1 or earliest : offset]
+
+
+def _in_html_code(text: str, offset: int) -> bool:
+    earliest = max(0, offset - 2000)
+    return any(
+        text.rfind(f"<{tag}>", earliest, offset) > text.rfind(f"</{tag}>", earliest, offset)
+        and f"</{tag}>" in text[offset : offset + 2000]
+        for tag in ("pre", "code")
+    )
 
 
 def _opens_code(before: str) -> bool:

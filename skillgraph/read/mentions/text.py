@@ -15,14 +15,20 @@ _AFTER_COLON = re.compile(
 )
 _BEFORE_COLON = re.compile(rf"(?<![A-Za-z0-9_./\\:@=?&#%~$-])[/$]?(?P<prefix>{PREFIX})\Z")
 _SLASH_IN_CODE = re.compile(r"`/[^`\n]{1,200}`")
-_SKILL_WORD = re.compile(r"skill(?<=\sskill)(?![\w/-])")
+_SKILL_WORD = re.compile(r"kill(?<=\s[Ss]kill)(?P<plural>s)?(?![\w/-])")
 _BEFORE_SKILL_WORD = re.compile(
     rf"""(?<![\w./:`-])(?:(?P<the>[Tt]he)\s+(?:(?P<kit>{NAME})\s+)?)?
-    (?:\*{{0,2}}`(?P<code>[^`\s]+)`\*{{0,2}}|\*{{0,2}}(?P<bare>{NAME})\*{{0,2}})\s+\Z""",
+    (?:\*{{0,2}}`(?P<code>[^`\s]+)`\*{{0,2}}|(?P<mark>\*\*|["“])?(?P<bare>{NAME})(?:\*\*|["”])?)\s+\Z""",
     re.VERBOSE,
 )
+_CODE_SPAN = re.compile(r"`([^`\s]+)`")
+_BEFORE_PLURAL = re.compile(r"(?P<the>\b[Tt]he\s+)?(?:`[^`\s]+`(?:,|,?\s+(?:and|or))\s+)++`[^`\s]+`\s+\Z")
+_AFTER_SKILL_WORD = re.compile(r":? `([^`\s]+)`")
+_CHINESE_SKILL_WORD = re.compile(r"`([^`\s]{1,80})` ?技能")
 _CALL = re.compile(
-    r"""Skill\(\s*(?:\{\s*)?(?:["']?(?:skill|name|command)["']?\s*[=:]\s*)?["'`]([^"'`\n]{1,200})["'`]"""
+    r"""Skill\(\s*(?:\{\s*)?(?:["']?(?:skill|name|command)["']?\s*[=:]\s*)?
+    (?:["'`](?P<quoted>[^"'`\n]{1,200})["'`]|(?P<bare>[\w-]{1,80})\))""",
+    re.VERBOSE,
 )
 _LINK = re.compile(r"\](?:\(\s*|:[ \t]+(?=[./]))(<[^>\n]*>|[^\s()]+)")
 _LOOK_BACK = 100
@@ -34,6 +40,8 @@ def text_mentions(markdown: Markdown, path: str) -> Iterator[Mention]:
     found = [*_prefixed(text), *_slashed(text), *_linked(text, path)]
     if "kill" in text:  # As in "skill" and "Skill(".
         found += [*_in_prose(text), *_called(text)]
+    if "技能" in text:
+        found += [each for match in _CHINESE_SKILL_WORD.finditer(text) for each in _in_code(match, 1)]
     for start, reference in sorted(found, key=lambda each: each[0]):
         in_comment = markdown.in_comment(start)
         example = in_comment or markdown.in_fence(start)
@@ -68,27 +76,43 @@ def _slashed(text: str) -> Iterator[tuple[int, Reference]]:
 
 def _in_prose(text: str) -> Iterator[tuple[int, Reference]]:
     for word in _SKILL_WORD.finditer(text):
-        match = _BEFORE_SKILL_WORD.search(text, max(0, word.start() - _LOOK_BACK), word.start())
-        if match is None:
+        end = word.start() - 1
+        if word["plural"]:
+            if several := _BEFORE_PLURAL.search(text, max(0, end - 3 * _LOOK_BACK), end):
+                for span in _CODE_SPAN.finditer(text, *several.span()):
+                    yield from _in_code(span, 1, certain=bool(several["the"]))
             continue
-        if match["code"]:
-            reference = code_reference(match["code"])
-            if reference and reference.form in ("name", "path"):
-                qualifier = reference.qualifier or match["kit"]
-                yield match.start("code"), reference._replace(form="prose", qualifier=qualifier)
-        elif "-" in match["bare"]:
+        match = _BEFORE_SKILL_WORD.search(text, max(0, end - _LOOK_BACK), end)
+        if match and match["code"]:
+            yield from _in_code(match, "code", kit=match["kit"])
+        elif match and ("-" in match["bare"] or (match["mark"] and match["the"])):
             # "A well-written skill" has the same shape, so this is a reference only if it names one.
-            yield (
-                match.start("bare"),
-                Reference("prose", match["bare"], match["kit"], match["bare"], certain=False),
-            )
+            name = match["bare"]
+            yield match.start("bare"), Reference("prose", name, match["kit"], name, certain=False)
+        elif after := _AFTER_SKILL_WORD.match(text, word.end()):
+            # "The skill `plan`", but also "a skill `description`".
+            yield from _in_code(after, 1, certain=False)
+
+
+def _in_code(
+    match: re.Match[str], group: int | str, *, kit: str | None = None, certain: bool = True
+) -> Iterator[tuple[int, Reference]]:
+    """The name in a code span that the words around it call a skill."""
+    found = code_reference(match[group])
+    if found and found.form in ("name", "path"):
+        prose = Reference(
+            "prose", found.name, found.qualifier or kit, found.written, found.certain and certain
+        )
+        yield match.start(group), prose
 
 
 def _called(text: str) -> Iterator[tuple[int, Reference]]:
     for match in _CALL.finditer(text):
-        reference = code_reference(match[1])
+        group = "quoted" if match["quoted"] else "bare"
+        reference = code_reference(match[group])
         if reference and reference.form != "prefixed":
-            yield match.start(1), reference._replace(form="call", certain=True)
+            # With no quotes it can be a variable, as well as a permission rule.
+            yield match.start(group), reference._replace(form="call", certain=group == "quoted")
 
 
 def _linked(text: str, path: str) -> Iterator[tuple[int, Reference]]:
