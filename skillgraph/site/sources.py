@@ -10,6 +10,7 @@ from skillgraph.analysis.references import Resolved
 from skillgraph.model.catalog import Document, Skill
 from skillgraph.read.anchors import anchors_in
 from skillgraph.read.document import read_document
+from skillgraph.read.globs import glob_matcher
 from skillgraph.read.kits import paths
 from skillgraph.read.kits.ownership import RUNTIME_FOLDERS
 from skillgraph.read.markdown import Markdown
@@ -31,6 +32,7 @@ class Sources:
         self._content, self._addresses = content, addresses
         self._catalog = content.catalog
         self._root = str(content.catalog.root)
+        self._is_excluded = glob_matcher(content.catalog.config.exclude)
         self._bundled: dict[str, dict[str, str]] = {}
         self._nodes_at: dict[str, dict[str, str]] = {}
         for node in sorted(content.graph.nodes, key=lambda node: node.inherited_from is not None):
@@ -98,9 +100,10 @@ class Sources:
                 return Target(href(address, page) + (f"#{quote(anchor)}" if anchor else ""))
             # A link to a line, or to the top, needs no anchor of its own.
             return Target(href(address, page), lost_anchor=not re.fullmatch(r"top|l\d+(-l\d+)?", anchor))
-        if path not in self._paths:
-            return None
         file = os.path.join(self._root, path)
+        if path not in self._paths:
+            is_left_out = self._is_excluded(path) and os.path.exists(file)
+            return Target(self.source_url(path)) if is_left_out else None
         is_image = path.lower().endswith(IMAGE_ENDINGS) and self._may_publish(path)
         size = stamp(file).partition(":")[0] if is_image else ""
         shown = size and 0 < int(size) <= limits.IMAGE_BYTES

@@ -132,3 +132,9 @@ def test_a_run_is_drawn_with_its_outcomes(cli, write):
         "pending",
     ]
     assert "failed" in cli("diagram", "state.json", "--focus", "a").out
+
+
+def test_a_for_each_is_planned_with_the_timeout_of_its_children(cli, write):
+    step = {"id": "each", "type": "for-each", "items": "[1]", "timeout": 600, "template": {}}
+    write({"p.json": {"pipeline_name": "p", "agents": [step]}})
+    assert cli("plan", "p.json", "--json").data["seconds"] == 60

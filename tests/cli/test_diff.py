@@ -348,9 +348,6 @@ def test_wrong_arguments_say_what_to_do(cli, write, arguments, message):
 @pytest.mark.parametrize(
     ("text", "is_stale"),
     [
-        ("Use the `other` and `ship` skills.", True),
-        ("Load skill `other`.", True),
-        ("Ask the **other** skill.", True),
         ("That is for the other skill.", True),
         ("Then /other it.", True),
         ("Some other skill may set `other_id`.", False),
@@ -361,6 +358,15 @@ def test_a_lost_name_of_one_word_needs_a_sign(cli, change, text, is_stale):
     change({"skills/ship/notes.md": text}, {"skills/other": None})
     expected = [("name-stale", "skills/ship/notes.md", 1)] * is_stale
     assert new(cli("diff", "../base", "--json").data) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["Use the `other` and `ship` skills.", "Load skill `other`.", "Ask the **other** skill."]
+)
+def test_a_marked_name_that_is_lost_is_broken(cli, change, text):
+    change({"skills/ship/notes.md": text}, {"skills/other": None})
+    result = cli("diff", "../base", "--json")
+    assert result.code == 1 and [place for _, *place in new(result.data)] == [["skills/ship/notes.md", 1]]
 
 
 def test_a_renamed_heading_breaks_the_links_to_it(cli, change):

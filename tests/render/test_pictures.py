@@ -85,6 +85,10 @@ def test_any_label_survives_dot_and_svg(label):
     assert squeezed(dot_text(draw(chain([label]), "dot").text)) == expected
 
 
+def test_terminal_codes_and_direction_overrides_are_dropped():
+    assert svg_text(draw(chain(["\x1b[31mred\u202e"]), "svg").text) == "red"
+
+
 def test_long_chinese_labels_wrap():
     svg = ElementTree.fromstring(draw(chain(["用于代码审查和测试" * 4]), "svg").text)
     assert len(svg.findall(".//{*}text")) == 3

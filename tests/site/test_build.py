@@ -223,6 +223,7 @@ def test_a_failed_build_leaves_the_last_good_site(
         ({"skills/a/SKILL.md": skill("a", "[x](gone.md)")}, ["--strict"], "skills/a/SKILL.md:5"),
         ({"skillgraph.toml": 'site.templates = "t"', "t/skill.html": "\n{% if %}"}, [], "skill.html:2"),
         ({"skillgraph.toml": 'site.templates = "t"', "t/skill.html": "\n{{ nope }}"}, [], "skill.html:2"),
+        ({"skillgraph.toml": 'site.templates = "t"', "t/skil.html": ""}, [], "Did you mean 'skill.html'?"),
         ({"skillgraph.toml": 'site.logo = "gone.png"'}, [], "site.logo"),
     ],
 )

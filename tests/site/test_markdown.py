@@ -75,7 +75,7 @@ def test_raw_html_is_shown_as_text(render, written):
         ('<a id="spot"></a>\n\n[there](#spot)', '<a href="#spot">there</a>'),
         ("**One:** a\n**Two:** b\nwrapped", "a<br>\n<strong>Two:</strong> b\nwrapped"),
         ("See https://example.org/a.", '<a href="https://example.org/a" rel="noopener">'),
-        ("Note[^1]\n\n[^1]: Here", 'class="footnotes"'),
+        ("Note[^1] twice[^1]\n\n[^1]: Here", 'id="fnref1:1">[1]</a>'),
         (
             "Use project:b now, or b.",
             'Use <a href="../../../skills/project/b/index.html">project:b</a> now, or b.',
@@ -96,6 +96,13 @@ def test_markdown(render, written, html):
 )
 def test_a_dead_link_is_marked(render, target):
     assert "thereis dead link" in render(f"[thereis ]({target})").text
+
+
+def test_a_link_to_an_excluded_file_is_neither_dead_nor_published(render):
+    page = render(
+        "[draft](drafts/d.md)", {"skills/a/drafts/d.md": "SECRET", "skillgraph.toml": 'exclude = ["drafts"]'}
+    )
+    assert 'class="unpublished"' in page.article and b"SECRET" not in b"".join(contents(SITE).values())
 
 
 def test_only_used_images_and_markdown_are_published(render, write, project):

@@ -154,7 +154,7 @@ def _step(node: Value, step_id: str, as_run: bool) -> Step:
         notes.insert(0, f"{action} itself after {wait:,g} s")
     elif type_name == "for-each" and not as_run:
         # The node itself is instant; its children take the time, side by side.
-        timeout = node["template"]["timeout"].number or timeout
+        timeout = node["template"]["timeout"].number  # Its children do not inherit its own.
         per_item = tuple(filter(None, [_on_failure(node["template"])]))
     elif type_name == "pipeline" and node["pipeline_ref"].label:
         reads = dict.fromkeys(

@@ -11,7 +11,7 @@ _AGENT = rf"(?P<written>(?:(?P<kit>{PREFIX})::?)?(?P<name>{NAME}))(?![\w/<{{$-])
 _CALLS = (
     re.compile(rf"""subagent_type["'`*]{{0,2}}\s*[=:：]\s*[*`"']{{0,3}}{_AGENT}"""),
     re.compile(rf"""subagent\(\s*["'`]?{_AGENT}(?!\s*=)"""),
-    re.compile(rf'"profile"\s*:\s*"{_AGENT}'),
+    re.compile(rf'"profile"\s*:\s*"{_AGENT}"'),
 )
 _AGENT_WORD = re.compile(r"`\*{0,2}\s(?:sub-?)?agent(?![\w-])")
 _BEFORE_AGENT_WORD = re.compile(rf"`@?{_AGENT}\Z")

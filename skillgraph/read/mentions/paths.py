@@ -29,7 +29,8 @@ _VARIABLE = re.compile(
 _UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
 _SHELL_FENCE = re.compile(r"[^`~\n]*[`~]+\s*?(?:!|(?:bash|sh|shell|zsh|console|powershell)\b)")
 _CODE_PATH = re.compile(
-    rf"""`(?!`)(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?(?:@|\{{baseDir\}}/)?
+    rf"""`(?!`)(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?
+    (?:@|\{{baseDir\}}/)?
     ((?:\.{{1,2}}/)*+\.?\w[\w-]{{0,200}}+[./][{_PATH_CHARACTERS}]{{0,300}}+)
     (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\ [^`\n]{{0,300}}+)?(?=`)""",
     re.VERBOSE,

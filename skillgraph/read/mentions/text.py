@@ -22,7 +22,7 @@ _BEFORE_SKILL_WORD = re.compile(
     re.VERBOSE,
 )
 _CODE_SPAN = re.compile(r"`([^`\s]+)`")
-_BEFORE_PLURAL = re.compile(r"(?P<the>\b[Tt]he\s+)?(?:`[^`\s]+`(?:,|,?\s+(?:and|or))\s+)++`[^`\s]+`\s+\Z")
+_BEFORE_PLURAL = re.compile(r"(?P<the>\b[Tt]he\s+)?(?:`[^`\s]+`(?:,?\s+(?:and|or)|,)\s+)++`[^`\s]+`\s+\Z")
 _AFTER_SKILL_WORD = re.compile(r":? `([^`\s]+)`")
 _CHINESE_SKILL_WORD = re.compile(r"`([^`\s]{1,80})` ?技能")
 _CALL = re.compile(

@@ -30,6 +30,9 @@ def parser(*, bare_links: bool = False) -> MarkdownIt:
     made.enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
     if bare_links:
         made.use(gfm_autolink_plugin)
+    made.add_render_rule(
+        "footnote_caption", lambda _, tokens, index, *__: f"[{tokens[index].meta['id'] + 1}]"
+    )
     interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
     made.block.ruler.before("html_block", "disclosure", _disclosure, interrupts)  # type: ignore[arg-type]
     made.block.ruler.before("html_block", "comment", _comment, interrupts)  # type: ignore[arg-type]

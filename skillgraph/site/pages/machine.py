@@ -1,5 +1,6 @@
 """The files that are not pages: styles, scripts, and what other programs read."""
 
+import os
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -11,13 +12,13 @@ from skillgraph.read.text import UnreadableError, read_bytes
 from skillgraph.render import markdown_text
 from skillgraph.render.json.schema import KINDS, schema_text
 from skillgraph.render.picture.style import picture_css
-from skillgraph.render.templates import asset_text
+from skillgraph.render.templates import TEMPLATES, asset_text
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.map.files import data_script
 from skillgraph.site.markdown.source import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
-from skillgraph.wording import one_line
+from skillgraph.wording import did_you_mean, one_line
 
 _STYLES = ("base.css", "run.css", "layout.css", "components.css", "prose.css", "map.css", "search.css")
 _SCRIPTS = {
@@ -31,6 +32,8 @@ def jobs(planner: Planner) -> Iterator[Job]:
     yield Job("assets/site.css", _fixed_files, ())
     if settings.templates and not settings.templates.is_dir():
         raise SkillgraphError(f"site.templates: there is no folder {settings.templates}.", "bad_config")
+    if settings.templates:
+        _require_used(settings.templates)
     if settings.logo and planner.site.logo:
         if settings.logo.suffix.lower() not in IMAGE_ENDINGS:
             raise SkillgraphError(f"site.logo must be an image: {', '.join(IMAGE_ENDINGS)}.", "bad_config")
@@ -65,6 +68,18 @@ def _fixed_files() -> Output:
         **{f"schemas/{kind}.json": schema_text(kind) for kind in KINDS},
     }
     return Output({address: encoded(text) for address, text in texts.items()})
+
+
+def _require_used(overrides: Path) -> None:
+    """A template that neither replaces one of ours nor is named by another would do nothing."""
+    theirs = {file.name: file.read_bytes() for file in sorted(overrides.glob("*.html"))}
+    ours = [file.name for file in TEMPLATES.glob("*.html")]
+    for name in theirs:
+        if name not in ours and not any(os.fsencode(name) in text for text in theirs.values()):
+            advice = did_you_mean(name, ours) or f"Ours are {', '.join(sorted(ours))}."
+            raise SkillgraphError(
+                f"{overrides / name} replaces no template, and none uses it. {advice}", "bad_template"
+            )
 
 
 def _copy(file: Path, address: str, key: str) -> Job:

@@ -68,7 +68,7 @@ def test_users_text_stays_text(cli, write, command):
     markdown = MarkdownIt("commonmark").enable("table").render(cli(*arguments, "markdown").out)
     for page in (Page(cli(*arguments, "html").out), Page(markdown)):
         assert not {"script", "a"} & set(page.tags) and page.tags.count("h1") == 1
-        assert HOSTILE.replace("\x1b", "") in page.text and "\x1b" not in page.text
+        assert HOSTILE.replace(" \x1b[2J", "") in page.text and "\x1b" not in page.text
     result = cli(*arguments, "text")
     assert "\x1b" not in result.out + result.err
 
