@@ -1,18 +1,22 @@
 """Spread independent work over the machine's cores, where that pays."""
 
+import contextlib
 import gc
+import io
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
+# The fewest quick items that repay a forked process, and a pool of spawned ones.
+_WORTH_A_FORK, _WORTH_SPAWNING = 150, 4000
 
 
 def worker_count() -> int:
@@ -70,6 +74,58 @@ def parallel_map(
         pool.shutdown(cancel_futures=True)
 
 
+def shared_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`map` for work of a millisecond or less an item, where a pool's start-up would eat the gain.
+
+    Forked copies of this process each take a share, so neither the items nor the function is sent.
+    """
+    workers = min(worker_count(), len(items) // _WORTH_A_FORK)
+    if workers < 2 or _start_method() != "fork":
+        return list(parallel_map(function, items, worthwhile=len(items) > _WORTH_SPAWNING, batch=64))
+
+    import pickle
+
+    results: list[Any] = [None] * len(items)
+    with contextlib.ExitStack() as children:
+        pipes = [
+            children.enter_context(_forked(function, items[share::workers])) for share in range(1, workers)
+        ]
+        for share, pipe in enumerate([io.BytesIO(), *pipes]):
+            try:
+                results[share::workers] = pickle.load(pipe)
+            except (EOFError, pickle.UnpicklingError):  # Our own share, or that of a child that failed.
+                results[share::workers] = _run_batch(function, items[share::workers])
+    return results
+
+
+@contextlib.contextmanager
+def _forked(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[BinaryIO]:
+    """A pipe that gives the pickled results of a child process, or nothing if there could be none."""
+    import pickle
+
+    reading, writing = os.pipe()
+    child = -1
+    with contextlib.suppress(OSError):
+        child = os.fork()
+    if child == 0:
+        try:
+            _start_worker()
+            os.close(reading)
+            with open(writing, "wb") as pipe:
+                pipe.write(pickle.dumps(_run_batch(function, items)))
+        finally:
+            os._exit(0)
+    os.close(writing)
+    try:
+        with open(reading, "rb") as results:
+            yield results
+    finally:
+        if child > 0:
+            with contextlib.suppress(OSError):
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+
+
 def _start_method() -> str:
     # Forking is much quicker, but only safe on Linux in a process with no other threads.
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
@@ -81,5 +137,5 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _run_batch(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:
+def _run_batch(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     return [function(item) for item in items]

@@ -1,19 +1,14 @@
 """Checking a root."""
 
-from typing import TYPE_CHECKING
-
 from skillgraph.analysis.checks import Inspection, run_checks
 from skillgraph.analysis.references import References
 from skillgraph.analysis.survey import Survey
-from skillgraph.api.flows import find_flows
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import FoundFlows
+from skillgraph.read.flows.sniff import may_hold_flows
 from skillgraph.read.listing import Listing
-
-if TYPE_CHECKING:
-    from skillgraph.model.comparison import FoundRuns
 
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:
@@ -27,19 +22,23 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
 
 
 def check_with(
-    catalog: Catalog, references: References, flows: FoundFlows, runs: "FoundRuns"
+    catalog: Catalog, references: References, flows: FoundFlows, of_runs: tuple[Finding, ...]
 ) -> tuple[Finding, ...]:
     """`check` for a caller that has the parts already. An empty root is the caller's to refuse.
 
     `references` must make all its passes. It is quickest to call this before anything else asks it: each
     file is then scanned once for names and paths together, and `references` keeps the names.
     """
-    return run_checks(Survey(catalog, references), flows, runs.findings).findings()
+    return run_checks(Survey(catalog, references), flows, of_runs).findings()
 
 
 def inspect(catalog: Catalog, *, phases: bool = True, listing: Listing | None = None) -> Inspection:
     """A root's findings with all that they came from. A skill's phases are flows, but have no findings."""
-    flows = find_flows(catalog, phases=phases)
+    flows = FoundFlows()
+    if phases or may_hold_flows(catalog.root, catalog.files):
+        from skillgraph.api.flows import find_flows
+
+        flows = find_flows(catalog, phases=phases)
     of_runs: tuple[Finding, ...] = ()
     if flows.states or flows.histories:
         from skillgraph.api.runs import find_runs

@@ -10,7 +10,6 @@ from skillgraph.analysis.checks import Inspection
 from skillgraph.analysis.checks.policy import apply_policy
 from skillgraph.api.catalog import catalog_for_file, load_catalog
 from skillgraph.api.check import inspect, require_content
-from skillgraph.api.flows import check_flows
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.rules import flows as flow_rules
@@ -53,6 +52,8 @@ def check_root(root: Path | None) -> Report:
 
 def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
     """Flow files are checked alone. Markdown, manifests and folders are checked as part of their root."""
+    from skillgraph.api.flows import check_flows
+
     parts = _PartsOfRoots(root)
     findings: list[Finding] = []
     flow_files: list[Path] = []

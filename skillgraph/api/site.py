@@ -64,7 +64,7 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
         from skillgraph.api.runs import find_runs
 
         runs = find_runs(catalog, flows=flows)
-    findings = check_with(catalog, references, flows, runs)
+    findings = check_with(catalog, references, flows, runs.findings)
     published = graph_from(catalog, references.apart(), heuristic=heuristic, agents=False)
     content = Content(
         catalog=catalog,

@@ -46,7 +46,8 @@ def anchors_in(markdown: Markdown) -> frozenset[str]:
     """Every anchor of a file: its headings', the ids in its HTML, and `{#custom}` ones."""
     prose = markdown.prose
     # Headings in quotes and lists have anchors too, though they start no section.
-    titles = {match.start() + 1: match[1] for match in _NESTED_HEADING.finditer(prose)}
+    nested = _NESTED_HEADING.finditer(prose) if " #" in prose or ">#" in prose or "\t#" in prose else ()
+    titles = {match.start() + 1: match[1] for match in nested}
     titles |= {heading.start: heading.title for heading in markdown.headings}
     written = [titles[start] for start in sorted(titles)]
     return frozenset(

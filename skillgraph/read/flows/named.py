@@ -9,7 +9,8 @@ from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.formats import READERS, flows_in
 from skillgraph.read.flows.fragments import BLOCKS, assemble_folder
 from skillgraph.read.flows.shelf import Shelf
-from skillgraph.read.flows.source import YAML_ENDINGS, Source
+from skillgraph.read.flows.sniff import ENDINGS
+from skillgraph.read.flows.source import Source
 from skillgraph.read.text import UnreadableError
 
 FORMATS_READ = (
@@ -51,7 +52,7 @@ def flows_at(file: Path) -> list[Flow]:
     if isinstance(source, Finding):
         if (glanced := shelf.glance(path)) and isinstance(glanced, Source):
             raise NoFlowError(path, _INSTEAD.get(glanced.kind or ""), glanced.kind)
-        is_data = path.lower().endswith((".json", *YAML_ENDINGS)) or glanced is not None
+        is_data = path.lower().endswith(ENDINGS) or glanced is not None
         raise UnreadableError(source) if is_data or not file.is_file() else NoFlowError(path, None)
     if source.kind in ("chatflow_fragment", "chatflow_integration", "chatflow_source"):
         folder = posixpath.dirname(path)

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.model.finding import Finding
-from skillgraph.read.flows.sniff import as_utf8, is_plainly_flow, may_matter, run_kind
-from skillgraph.read.flows.source import YAML_ENDINGS, Source, parse, refusal
+from skillgraph.read.flows.sniff import ENDINGS, as_utf8, is_plainly_flow, may_matter, run_kind
+from skillgraph.read.flows.source import Source, parse, refusal
 from skillgraph.read.flows.value import Value
 from skillgraph.read.text import UnreadableError, decode, read_bytes
 
-_ENDINGS = (".json", *YAML_ENDINGS)
 _GLIMPSE = 64 * 1024
 
 
@@ -25,7 +24,7 @@ class Shelf:
         self._looks_on_disk = files is None
         self._folders: dict[str, list[str]] = defaultdict(list)
         self._glanced: dict[str, Source | Finding | None] = {}
-        self.paths = [path for path in files or () if path.lower().endswith(_ENDINGS)]
+        self.paths = [path for path in files or () if path.lower().endswith(ENDINGS)]
         for path in self.paths:
             self._folders[posixpath.dirname(path)].append(path)
 

@@ -1,8 +1,14 @@
 """What a file's bytes suggest, so that unrelated JSON and YAML is passed over without being parsed."""
 
 import re
+from collections.abc import Iterable
+from pathlib import Path
 
-from skillgraph.read.text import decode
+from skillgraph import limits
+from skillgraph.read.text import UnreadableError, decode, read_bytes
+
+YAML_ENDINGS = (".yml", ".yaml")
+ENDINGS = (".json", *YAML_ENDINGS)
 
 _DIFY_APP = re.compile(rb"""(?:^|\n)["']?app["']?[ \t]*:""")
 _DIFY_GRAPH = re.compile(rb"""\n[ \t]+["']?graph["']?[ \t]*:""")
@@ -20,6 +26,17 @@ def as_utf8(data: bytes) -> bytes:
     return (
         decode(data, "")[0].encode() if is_wide else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
     )
+
+
+def may_hold_flows(root: Path, files: Iterable[str]) -> bool:
+    """Whether any file could matter. Most roots have none, and then need not even import the readers."""
+    try:
+        candidates = (path for path in files if path.lower().endswith(ENDINGS))
+        return any(
+            may_matter(as_utf8(read_bytes(root / path, path, limits.FLOW_BYTES))) for path in candidates
+        )
+    except UnreadableError:
+        return True
 
 
 def may_matter(data: bytes) -> bool:

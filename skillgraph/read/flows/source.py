@@ -7,12 +7,12 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.recognise import recognise
+from skillgraph.read.flows.sniff import YAML_ENDINGS
 from skillgraph.read.flows.value import LineOf, Value
 from skillgraph.read.json_data import JsonLines, load_json
 from skillgraph.read.text import UnreadableError
 
 _RUN_KINDS = ("state", "history")
-YAML_ENDINGS = (".yml", ".yaml")
 _ADVICE = {
     files.SYNTAX.code: "Mend the syntax at that line or just before it.",
     files.OVER_LIMIT.code: "Split it into smaller flows.",
