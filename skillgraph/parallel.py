@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from types import ModuleType
 from typing import Any, BinaryIO, TypeVar
 
 Item = TypeVar("Item")
@@ -29,12 +30,18 @@ def worker_count() -> int:
 
 
 def parallel_map(
-    function: Callable[[Item], Result], items: Iterable[Item], *, worthwhile: bool, batch: int = 16
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    worthwhile: bool,
+    batch: int = 16,
+    afresh: bool = False,
 ) -> Iterator[Result]:
     """`map` in order, in worker processes if `worthwhile`.
 
     `function` and the items must pickle, and workers share no state with the caller, so that this works
     where processes are spawned. Items are drawn as workers need them, which keeps memory flat.
+    `afresh` spawns workers even where forking is possible: a fork of a large process ends up copying it.
     """
     pending = iter(items)
     workers = worker_count()
@@ -48,7 +55,9 @@ def parallel_map(
     from concurrent.futures.process import BrokenProcessPool
 
     try:
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), _start_worker)
+        pool = ProcessPoolExecutor(
+            workers, multiprocessing.get_context("spawn" if afresh else _start_method()), _start_worker
+        )
     except (OSError, NotImplementedError):  # A sandbox with no semaphores.
         yield from map(function, pending)
         return
@@ -59,14 +68,15 @@ def parallel_map(
         while True:
             while len(running) < workers * 3 and (chunk := list(islice(pending, batch))):
                 queued.append(chunk)
-                running.append(pool.submit(_run_batch, function, chunk))
+                with _main_hidden():
+                    running.append(pool.submit(_run_batch, function, chunk))
             if not running:
                 return
             results = running.popleft().result()
             queued.popleft()
             yield from results
     except BrokenProcessPool:
-        # A worker was killed, or a spawned one could not import the caller's script: finish the work here.
+        # A worker was killed: finish the work here.
         for chunk in queued:
             yield from map(function, chunk)
         yield from map(function, pending)
@@ -124,6 +134,17 @@ def _forked(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterat
             with contextlib.suppress(OSError):
                 os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
+
+
+@contextlib.contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A spawned worker would run the caller's script again, though it needs nothing from it."""
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _start_method() -> str:

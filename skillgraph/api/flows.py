@@ -68,9 +68,9 @@ def part_index(path: PathLike, parts: int, part: int) -> int:
 
 def find_flows(catalog: Catalog, *, phases: bool = True) -> FoundFlows:
     """Every flow under a root, by path. Without `phases`, skills are not searched for theirs."""
-    from skillgraph.analysis.flows.collect import collector_of
+    from skillgraph.analysis.flows.collect import Collector
 
-    return collector_of(catalog).everything(phases=phases)
+    return Collector(catalog).everything(phases=phases)
 
 
 def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None = None) -> tuple[Finding, ...]:

@@ -18,15 +18,13 @@ _POLL_MILLISECONDS = 400
 class Watcher:
     """Watches a root, and the settings' own files wherever they are."""
 
-    def __init__(self, catalog: Catalog, output: Path) -> None:
-        self._root = str(catalog.root)
+    def __init__(self, output: Path) -> None:
         self._ours = (str(output.resolve()), str(cache_folder().resolve()))
-        self._catalog = catalog
-        self._stamps = self._settings_stamps()
 
     def follow(self, catalog: Catalog) -> None:
-        """Take the settings of a newer catalog."""
-        self._catalog = catalog
+        """Take the root and the settings of the latest catalog. This comes before `edits`."""
+        self._root = str(catalog.root)
+        self._site = catalog.config.site
         self._stamps = self._settings_stamps()
 
     def edits(self) -> Iterator[bool]:
@@ -54,7 +52,7 @@ class Watcher:
 
     def _settings_stamps(self) -> dict[Path, str]:
         # They are few, and editors replace files, which loses a watch on a single one: so these are polled.
-        site = self._catalog.config.site
+        site = self._site
         templates = site.templates.rglob("*") if site.templates else ()
         return {
             file: stamp(file) for file in (Path(CONFIG_NAME), site.logo, *site.extra_css, *templates) if file

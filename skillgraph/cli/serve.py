@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -40,21 +41,23 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
             cleanup.callback(forget, output.resolve())
         preview = cleanup.enter_context(contextlib.closing(Preview(output, port)))
-        started = time.perf_counter()
-        catalog = load_catalog(invocation.root)
-        watcher = Watcher(catalog, output)
-        invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
-        preview.start()
+        watcher = Watcher(output)
 
-        for is_edit in watcher.edits():
+        def build() -> None:
             started = time.perf_counter()
+            gc.collect()  # The last build's catalog, so that two are never held at once.
+            catalog = load_catalog(invocation.root)
+            watcher.follow(catalog)
+            invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
+
+        build()
+        preview.start()
+        for is_edit in watcher.edits():
             if not is_edit:
                 print(f"Serving at {preview.url} (Ctrl-C stops)", flush=True)
                 continue
             try:
-                catalog = load_catalog(invocation.root)
-                watcher.follow(catalog)
-                invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
+                build()
             except SkillgraphError as error:
                 invocation.hint(f"error: {error}\nStill serving the last good site.")
                 preview.announce(str(error))

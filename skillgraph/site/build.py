@@ -18,6 +18,8 @@ Progress = Callable[[int], None]
 
 # With fewer jobs than this, starting processes costs more than it saves.
 _PARALLEL_FROM = 40
+# With more skills than this, forked workers cost more memory than new ones.
+_AFRESH_FROM = 3000
 
 
 class Written(NamedTuple):
@@ -50,9 +52,14 @@ class _Build:
         first = list(islice(orders, _PARALLEL_FROM))
         staged: set[str] = set()
         rebuilt = 0
-        for done in parallel_map(
-            run_packed, chain(first, orders), worthwhile=len(first) == _PARALLEL_FROM, batch=8
-        ):
+        results = parallel_map(
+            run_packed,
+            chain(first, orders),
+            worthwhile=len(first) == _PARALLEL_FROM,
+            batch=8,
+            afresh=len(self._content.skills) > _AFRESH_FROM,
+        )
+        for done in results:
             entry = self._entries[done.address]
             self._entries[done.address] = Entry(entry.fingerprint, dict.fromkeys(done.files, ""), done.search)
             staged.update(done.files)

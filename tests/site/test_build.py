@@ -304,9 +304,11 @@ import threading, skillgraph
 threading.Thread(target=threading.Event().wait, daemon=True).start()
 skillgraph.build_site(skillgraph.load_catalog({str(DEMO)!r}), "spawned")
 """
+    Path("script.py").write_text(code + "open('runs.txt', 'a').write('once')")
     subprocess.run(
-        [sys.executable, "-c", code],
+        [sys.executable, "script.py"],
         check=True,
         env=os.environ | {"SKILLGRAPH_JOBS": "2", "PYTHONHASHSEED": "7"},
     )
     assert contents("spawned") == contents(SITE)
+    assert Path("runs.txt").read_text() == "once"

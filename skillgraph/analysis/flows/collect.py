@@ -1,7 +1,7 @@
 """All the flows under a root, each with its owner and with what it names resolved."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from skillgraph.analysis.flows.copies import without_copies
 from skillgraph.analysis.flows.owners import Owners, with_required_skills
@@ -88,9 +88,3 @@ class Collector:
     @cached_property
     def _sub_pipelines(self) -> SubPipelines:
         return SubPipelines(self._discovery.flows, self._discovery.registered)
-
-
-@lru_cache(maxsize=1)
-def collector_of(catalog: Catalog) -> Collector:
-    """Kept for the latest catalog, so that asking skill by skill builds the indexes once."""
-    return Collector(catalog)
