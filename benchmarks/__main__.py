@@ -51,7 +51,7 @@ def main() -> None:
             costs = skills.measure(
                 workdir / "kits", workdir, options.repeats if is_small else 1, peers=is_small
             )
-            _print_table(f"{size:,} skills", costs, at_1000)
+            _print_table(f"{size:,} skills", costs, at_1000, has_goals=size >= 1000)
             at_1000 = costs if size == 1000 else at_1000
             shutil.rmtree(workdir)
         print("\n| Flows and runs | Cost |\n|---|---|")
@@ -59,7 +59,9 @@ def main() -> None:
             print(f"| {what} | {figure} |", flush=True)
 
 
-def _print_table(title: str, costs: dict[str, Cost], at_1000: dict[str, Cost]) -> None:
+def _print_table(
+    title: str, costs: dict[str, Cost], at_1000: dict[str, Cost], *, has_goals: bool = True
+) -> None:
     print(f"\n| {title} | Time | Memory | Ratio | Goal |\n|---|---:|---:|---|---|")
     for key, (name, peer, most) in _WORK.items():
         if key not in costs:
@@ -80,6 +82,7 @@ def _print_table(title: str, costs: dict[str, Cost], at_1000: dict[str, Cost]) -
                 f"{cost.seconds / costs[peer].seconds:.2f} × the time of {peer}",
                 f"at most {most:g}",
             )
+        goal = goal if has_goals and key != "script" else ""
         print(f"| {name} | {cost.seconds:.2f} s | {cost.megabytes:.0f} MB | {ratio} | {goal} |", flush=True)
 
 

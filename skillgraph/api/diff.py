@@ -119,7 +119,7 @@ def _against_ref(
     with tempfile.TemporaryDirectory(prefix="skillgraph-", ignore_cleanup_errors=True) as scratch:
         snapshot = Snapshot(repository, commit, root, Path(scratch).resolve())
         head = read_catalog(root, _excluding(config, snapshot.uncompared))
-        base = read_catalog(snapshot.root, replace(config, name=head.name))
+        base = read_catalog(snapshot.root, replace(config, name=head.name), head)
         result = _compare(base, snapshot.listing(base), head, ref, heuristic, agents)
     notes = snapshot.notes
     if repository.has_moved_on(commit):
@@ -134,7 +134,7 @@ def _against_folder(
 ) -> Diff:
     # Either may be kept inside the other, and is then no part of it.
     head = read_catalog(root, _excluding(config, _inside(earlier, root)))
-    base = read_catalog(earlier, replace(_excluding(config, _inside(root, earlier)), name=head.name))
+    base = read_catalog(earlier, replace(_excluding(config, _inside(root, earlier)), name=head.name), head)
     result = _compare(base, None, head, label, heuristic, agents)
     is_empty = not (base.skills or base.agents or base.commands or result.flows) and head.skills
     return (

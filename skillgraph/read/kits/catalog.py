@@ -17,14 +17,15 @@ from skillgraph.read.text import UnreadableError
 from skillgraph.read.walk import Tree, walk
 
 
-def read_catalog(root: Path, config: Config) -> Catalog:
-    """Everything under a resolved root."""
-    return _Assembly(root, config).catalog()
+def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Catalog:
+    """Everything under a resolved root. Files that are the same in `like` share their memory with it."""
+    known = (*like.skills, *like.agents, *like.commands) if like else ()
+    return _Assembly(root, config, {member.source_path: member.document for member in known}).catalog()
 
 
 class _Assembly:
-    def __init__(self, root: Path, config: Config) -> None:
-        self._root, self._config = root, config
+    def __init__(self, root: Path, config: Config, known: dict[str, Document]) -> None:
+        self._root, self._config, self._known = root, config, known
         # A root of `.claude` or `.claude/skills` is named after the project that holds it.
         named = root.parent if root.name == "skills" and root.parent.name in RUNTIME_FOLDERS else root
         self._name = config.name or (named.parent if named.name in RUNTIME_FOLDERS else named).name or "root"
@@ -84,7 +85,8 @@ class _Assembly:
         documents: dict[str, Document | None] = {}
         for owned in ownership.members():
             if owned.path not in documents:
-                documents[owned.path] = _read(self._tree, owned, self._findings)
+                read, known = _read(self._tree, owned, self._findings), self._known.get(owned.path)
+                documents[owned.path] = known if read and known and read.utf8 == known.utf8 else read
             if document := documents[owned.path]:
                 self._add(owned, document)
 
