@@ -47,10 +47,8 @@ def main() -> None:
         for size in sorted(options.sizes):
             workdir = Path(scratch, str(size))
             generate(workdir / "kits", size)
-            is_small = size <= _LARGEST_WITH_PEERS
-            costs = skills.measure(
-                workdir / "kits", workdir, options.repeats if is_small else 1, peers=is_small
-            )
+            with_peers = size <= _LARGEST_WITH_PEERS
+            costs = skills.measure(workdir / "kits", workdir, options.repeats, peers=with_peers)
             _print_table(f"{size:,} skills", costs, at_1000, has_goals=size >= 1000)
             at_1000 = costs if size == 1000 else at_1000
             shutil.rmtree(workdir)

@@ -29,9 +29,10 @@ class Cost(NamedTuple):
 def run(*command: object, folder: Path | None = None, exit_codes: tuple[int, ...] = (0,)) -> Cost:
     """Wall time, and the peak memory of the command with all its worker processes."""
     watched = [sys.executable, "-S", "-c", _WATCHER, *map(str, command)]
-    shares = []
+    shares: list[int] = []
     with subprocess.Popen(watched, cwd=folder, stdout=subprocess.PIPE) as watcher:
-        while not select.select([watcher.stdout], [], [], 0.5)[0]:
+        # Reading a large process's memory map slows it, so samples grow rarer as a command runs on.
+        while not select.select([watcher.stdout], [], [], min(0.5 + 0.25 * len(shares), 4))[0]:
             shares.append(_proportional_kilobytes(watcher.pid))
         code, seconds, largest = map(float, watcher.stdout.read().split())
     if code not in exit_codes:
