@@ -243,7 +243,7 @@ def test_spawned_workers_give_the_same_findings(write, monkeypatch):
     write({"skills/s0/guide.md": DEAD})
     alone = check(load_catalog())
     monkeypatch.setenv("SKILLGRAPH_JOBS", "2")
-    monkeypatch.setattr("skillgraph.analysis.survey._WORTH_PROCESSES", 0)
+    monkeypatch.setattr("skillgraph.parallel._WORTH_SPAWNING", 0)
     monkeypatch.setattr("skillgraph.parallel._start_method", lambda: "spawn")
     assert len(alone) == 2
     assert check(load_catalog()) == alone
