@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import io
 import os
 import signal
 import sys
@@ -100,10 +99,11 @@ def shared_map(function: Callable[[Item], Result], items: Sequence[Item]) -> lis
         pipes = [
             children.enter_context(_forked(function, items[share::workers])) for share in range(1, workers)
         ]
-        for share, pipe in enumerate([io.BytesIO(), *pipes]):
+        results[::workers] = _run_batch(function, items[::workers])
+        for share, pipe in enumerate(pipes, 1):
             try:
                 results[share::workers] = pickle.load(pipe)
-            except (EOFError, pickle.UnpicklingError):  # Our own share, or that of a child that failed.
+            except (EOFError, pickle.UnpicklingError):  # The child failed, so its share is done here.
                 results[share::workers] = _run_batch(function, items[share::workers])
     return results
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
+TERMINAL_CODE = r"\x1b\[[0-?]*+[ -/]*+[@-~]"
 # Terminal codes, control characters, lone surrogates and non-characters, which no output format can carry;
 # and the overrides of writing direction, which would turn our own words around too.
 _UNPRINTABLE = re.compile(
-    r"\x1b\[[0-?]*+[ -/]*+[@-~]"
-    "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    TERMINAL_CODE
+    + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _LONGEST_COMPARED = 100
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from skillgraph.api import PathLike
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
 from skillgraph.read.config import locate, read_config
@@ -10,15 +11,13 @@ from skillgraph.read.kits.catalog import read_catalog
 from skillgraph.read.kits.manifests import KIT_FILES, PLUGIN_FOLDERS
 from skillgraph.read.kits.ownership import RUNTIME_FOLDERS
 
-StrPath = str | os.PathLike[str]
 
-
-def load_config(file: StrPath) -> Config:
+def load_config(file: PathLike) -> Config:
     """The settings in a skillgraph.toml. Raises SkillgraphError if any is wrong."""
     return read_config(Path(file))
 
 
-def load_catalog(root: StrPath | None = None, *, config: Config | None = None) -> Catalog:
+def load_catalog(root: PathLike | None = None, *, config: Config | None = None) -> Catalog:
     """Every kit, skill and agent under a root. A bad file is one of its `findings`, not an exception.
 
     The root and the settings default as on the command line. Raises SkillgraphError if there is no root.
@@ -26,7 +25,7 @@ def load_catalog(root: StrPath | None = None, *, config: Config | None = None) -
     return read_catalog(*locate(None if root is None else Path(root), config))
 
 
-def catalog_for_file(file: StrPath, root: StrPath | None = None) -> Catalog:
+def catalog_for_file(file: PathLike, root: PathLike | None = None) -> Catalog:
     """What a file's names refer to: the given root, else the nearest kit above the file, else its folder."""
     if root is not None:
         return load_catalog(root)

@@ -10,6 +10,7 @@ from skillgraph.analysis.checks.policy import apply_policy
 from skillgraph.analysis.diff.findings import new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
 from skillgraph.analysis.diff.roots import diff_roots
+from skillgraph.api import PathLike
 from skillgraph.api.catalog import catalog_for_file
 from skillgraph.api.check import inspect, require_content
 from skillgraph.api.flows import read_flows
@@ -25,8 +26,6 @@ from skillgraph.read.kits.catalog import read_catalog
 from skillgraph.read.listing import Listing, repository_top
 from skillgraph.read.settings_near import settings_near
 from skillgraph.read.snapshot import Snapshot
-
-PathLike = str | os.PathLike[str]
 
 
 def diff(

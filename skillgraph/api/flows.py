@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from skillgraph.analysis.flows.focus import focus
 from skillgraph.analysis.flows.impact import impact
 from skillgraph.analysis.flows.plan import plan
+from skillgraph.api import PathLike
 from skillgraph.api.flow_files import FlowFiles
 from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.model.catalog import Catalog
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from skillgraph.model.run import Run
     from skillgraph.render.picture.formats import Drawing
 
-PathLike = str | os.PathLike[str]
 FORMATS = ("mermaid", "dot", "svg", "json")
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from skillgraph.analysis.runs.assess import assess
 from skillgraph.analysis.runs.compare import build_series, record_of, sort_time
 from skillgraph.analysis.runs.ties import PipelineFinder
+from skillgraph.api import PathLike
 from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.comparison import Comparison, FoundRuns
@@ -26,7 +27,6 @@ from skillgraph.wording import listing
 if TYPE_CHECKING:
     from skillgraph.render.picture.formats import Drawing
 
-PathLike = str | os.PathLike[str]
 _REPORT_FORMATS = ("text", "markdown", "html", "json")
 _NOT_JSON = (".md", ".yml", ".yaml")
 _GANTT_FORMATS = ("svg", "html", "mermaid")

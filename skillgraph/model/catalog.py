@@ -1,7 +1,7 @@
 """Everything found under a root. Paths are relative to the root, with forward slashes."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,12 @@ from skillgraph.model.config import Config
 from skillgraph.model.finding import Finding
 
 KeyPath = tuple[str | int, ...]
+
+
+def files_under(files: Sequence[str], folder: str) -> Sequence[str]:
+    """Those of some sorted paths that lie in a folder, at any depth."""
+    prefix = folder + "/" if folder else ""
+    return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,11 +129,9 @@ class Catalog:
 
     def files_of(self, skill: Skill) -> list[str]:
         """The files bundled with a skill: all in its folder but its SKILL.md and skills nested in it."""
-        prefix = skill.folder + "/" if skill.folder else ""
-        start, end = bisect_left(self.files, prefix), bisect_left(self.files, prefix + "\U0010ffff")
         return [
             path
-            for path in self.files[start:end]
+            for path in files_under(self.files, skill.folder)
             if path != skill.source_path and self.skill_folder_of(path) == skill.folder
         ]
 

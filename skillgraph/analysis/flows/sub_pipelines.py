@@ -1,6 +1,5 @@
 """Which pipeline each `pipeline_ref` means."""
 
-import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from skillgraph.model.flow import Flow, Reference, Step
 from skillgraph.model.flow_order import cycle_text, digraph, knots, shortest_cycle
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.faults import Faults, named, quoted, with_findings
+from skillgraph.read.kits.paths import parent, upwards
 from skillgraph.wording import count
 
 # Each path is a search through its knot, so a vast knot gets only so many.
@@ -40,7 +40,7 @@ class SubPipelines:
                 aliases.append(("registry", name, match))
         self._index: dict[tuple[str, str, str], str] = {}
         for way, name, path in aliases:
-            for folder in _folders_above(path):
+            for folder in upwards(parent(path)):
                 self._index.setdefault((way, _key(name), folder), path)
         inclusions = [
             (path, target)
@@ -76,7 +76,7 @@ class SubPipelines:
     def _find(self, name: str, place: str) -> str | None:
         stem = PurePosixPath(name.replace("\\", "/")).name.removesuffix(".json")
         for way, key in (("name", _key(name)), ("registry", _key(name)), ("file", _key(stem))):
-            for folder in _folders_above(place):
+            for folder in upwards(parent(place)):
                 if path := self._index.get((way, key, folder)):
                     return path
         return None
@@ -108,10 +108,3 @@ class SubPipelines:
 def _key(name: str) -> str:
     """A name as the orchestrator compares it."""
     return re.sub(r"[ -]", "_", name.lower())
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while (folder := posixpath.dirname(path)) not in ("", path):
-        yield folder
-        path = folder
-    yield ""

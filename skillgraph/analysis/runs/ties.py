@@ -1,8 +1,9 @@
 """Which pipeline a run belongs to. A state records only the pipeline's name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from skillgraph.model.flow import Flow
+from skillgraph.read.kits.paths import parent, upwards
 
 
 class PipelineFinder:
@@ -12,16 +13,10 @@ class PipelineFinder:
         self._under: dict[tuple[str, str], str] = {}
         pipelines = (flow for flow in flows if flow.format == "pipeline")
         for flow in sorted(pipelines, key=lambda flow: (flow.path.count("/"), flow.path)):
-            for folder in _folders_above(flow.path):
+            for folder in upwards(parent(flow.path)):
                 self._under.setdefault((flow.name, folder), flow.path)
 
     def path_for(self, name: str, run_path: str) -> str | None:
         """The path of the pipeline called `name` that is nearest to `run_path`."""
-        found = (self._under.get((name, folder)) for folder in _folders_above(run_path))
+        found = (self._under.get((name, folder)) for folder in upwards(parent(run_path)))
         return next(filter(None, found), None)
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while path:
-        path = path.rpartition("/")[0]
-        yield path

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillgraph.model.catalog import files_under
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits import paths
@@ -151,12 +152,14 @@ class Ownership:
             folder = paths.parent(entry.path) if entry.path.lower().endswith("skill.md") else entry.path
             if folder in self._skill_files:
                 return [self._skill_files[folder]]
-            below = self._below(folder)
+            below = files_under(self._tree.files, folder)
             found = [
                 p for p in below if self._skill_files.get(paths.parent(p)) == p and not self._is_resource(p)
             ]
         else:
-            found = [p for p in self._below(entry.path) if _is_definition(paths.last_part(p))]
+            found = [
+                p for p in files_under(self._tree.files, entry.path) if _is_definition(paths.last_part(p))
+            ]
             found += [p for p in (entry.path, entry.path + ".md") if self._is_file(p)]
         if not found:
             what = group.removesuffix("s")
@@ -164,14 +167,10 @@ class Ownership:
         return found
 
     def _exists(self, entry: Listed, what: str) -> bool:
-        if self._below(entry.path):
+        if files_under(self._tree.files, entry.path):
             return True
         entry.source.report(rules.MISSING_EXPORT, entry.keys, f"The {what} '{entry.written}' does not exist.")
         return False
-
-    def _below(self, folder: str) -> list[str]:
-        prefix, files = folder + "/" if folder else "", self._tree.files
-        return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
 
     def _is_file(self, path: str) -> bool:
         index = bisect_left(self._tree.files, path)

@@ -12,12 +12,11 @@ from skillgraph.model.run import RunStep, StepOutcome
 from skillgraph.read.runs.fields import Fields, JsonFile, as_count, as_flag, as_number, as_text, describe
 from skillgraph.read.runs.outcomes import decision, hit_limit, split_error, step_outcome
 from skillgraph.read.runs.times import in_zone, read_time
-from skillgraph.wording import one_line, shorten
+from skillgraph.wording import TERMINAL_CODE, one_line, shorten
 
 _LONGEST_ERROR = 20_000
 _LONGEST_NAME = 1000
 # An error is often a tool's own output, with the codes that colour it on a terminal.
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")
 
 
 class _Usage(NamedTuple):
@@ -84,7 +83,7 @@ def read_step(
 def _error_text(node: Fields) -> str | None:
     error = node.values.get("error")
     text = (as_text(error.get("message")) if isinstance(error, dict) else None) or node.text("error") or ""
-    text = _TERMINAL_CODE.sub("", text)
+    text = re.sub(TERMINAL_CODE, "", text)
     if len(text) > _LONGEST_ERROR:
         return f"{text[:_LONGEST_ERROR]}… ({len(text) - _LONGEST_ERROR:,} more characters)"
     return text.strip() or None
