@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support import skill
+from tests.support import DEMO, skill
 
 
 @pytest.mark.parametrize("sabotage", ["", "os.register_at_fork(after_in_child=lambda: os._exit(1))"])
@@ -19,3 +20,48 @@ def test_workers_give_the_same_findings_and_pages_even_if_they_die(cli, write, m
         [sys.executable, "-c", code], env=os.environ | {"SKILLGRAPH_JOBS": "2"}, text=True
     )
     assert printed.startswith(alone.out + "Built 315 pages")
+
+
+@pytest.fixture
+def two_workers(monkeypatch):
+    monkeypatch.setenv("SKILLGRAPH_JOBS", "2")
+
+
+@pytest.mark.parametrize("afresh", [False, True])
+def test_workers_end_when_their_parent_is_killed(two_workers, afresh):
+    code = f"""
+import multiprocessing, time
+from skillgraph.parallel import allow_spawning, parallel_map
+allow_spawning()
+for _ in parallel_map(time.sleep, [0, 90, 90], worthwhile=True, batch=1, afresh={afresh}):
+    print(len(multiprocessing.active_children()), flush=True)
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline() == b"2\n"
+        parent.kill()
+        parent.communicate(timeout=60)  # The pipe stays open for as long as any worker lives.
+
+
+@pytest.mark.parametrize("threads", [0, 1])
+def test_a_library_call_leaves_its_host_as_it_was(two_workers, threads):
+    Path("host.py").write_text(f"""
+import multiprocessing, os, signal, sys, threading, skillgraph
+print("started")
+for _ in range({threads}):
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+def state():
+    method = multiprocessing.get_start_method(allow_none=True)
+    return method, dict(os.environ), sys.modules["__main__"], signal.getsignal(signal.SIGTERM), os.getcwd()
+before, during = state(), []
+skillgraph.build_site(skillgraph.load_catalog({str(DEMO)!r}), progress=lambda _: during.append(state()))
+print(all(each == before for each in [*during, state()]))
+""")
+    assert subprocess.check_output([sys.executable, "host.py"], text=True) == "started\nTrue\n"
+
+
+def test_spawned_workers_import_nothing_from_the_current_folder(two_workers, write):
+    write({"multiprocessing.py": "open('canary', 'w')"})
+    code = "import threading, skillgraph.cli\n"
+    code += "threading.Thread(target=threading.Event().wait, daemon=True).start()\nskillgraph.cli.main()"
+    subprocess.run([sys.executable, "-P", "-c", code, "site", "--root", DEMO], check=True)
+    assert not Path("canary").exists()

@@ -9,7 +9,7 @@ from skillgraph.analysis.references import References, Resolved
 from skillgraph.model.catalog import Catalog, Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.path_mention import PathMention, PathResolution
-from skillgraph.parallel import shared_map
+from skillgraph.parallel import parallel_map, repays_workers
 from skillgraph.read.listing import Listing
 from skillgraph.read.mentions.whole import Request, scan_whole
 from skillgraph.read.texts import Texts, is_markdown
@@ -65,7 +65,7 @@ class Survey:
             for source in self.sources
         ]
         work = partial(scan_whole, str(self.catalog.root), self.catalog.config.workflow)
-        scans = shared_map(work, requests)
+        scans = parallel_map(work, requests, worthwhile=repays_workers(len(requests)), batch=32)
         for request, scan in zip(requests, scans, strict=True):
             if request.names:
                 self.references.add_scan(request.path, scan.mentions)

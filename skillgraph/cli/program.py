@@ -12,6 +12,7 @@ import click
 
 from skillgraph._version import __version__
 from skillgraph.errors import SkillgraphError
+from skillgraph.parallel import allow_spawning
 
 # Each is the function of that name in the module of that name, imported only when it runs.
 COMMANDS = (
@@ -69,6 +70,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # A run builds many small objects and few cycles, so the default pace of collection is wasted time.
     gc.set_threshold(100_000, 20, 100)
+    allow_spawning()
     code = run(sys.argv[1:])
     gc.freeze()  # Nor is there any point in collecting on the way out.
     sys.exit(code)

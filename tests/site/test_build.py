@@ -298,17 +298,20 @@ def test_a_rebuild_equals_a_cold_build(kit, write, tmp_path_factory, edits):
 def test_spawned_workers_and_another_hash_seed_give_the_same_bytes(cli, monkeypatch):
     monkeypatch.setenv("SKILLGRAPH_JOBS", "1")
     cli("site", "--root", DEMO)
-    # A second thread makes the pool spawn its workers, as it always does on macOS and Windows.
+    # A second thread rules out forking, as macOS and Windows always do.
     code = f"""
-import threading, skillgraph
-threading.Thread(target=threading.Event().wait, daemon=True).start()
-skillgraph.build_site(skillgraph.load_catalog({str(DEMO)!r}), "spawned")
+import multiprocessing, threading, skillgraph
+open('runs.txt', 'a').write(__name__ + ' ')
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+    skillgraph.build_site(skillgraph.load_catalog({str(DEMO)!r}), "spawned")
 """
-    Path("script.py").write_text(code + "open('runs.txt', 'a').write('once')")
+    Path("script.py").write_text(code)
     subprocess.run(
         [sys.executable, "script.py"],
         check=True,
         env=os.environ | {"SKILLGRAPH_JOBS": "2", "PYTHONHASHSEED": "7"},
     )
     assert contents("spawned") == contents(SITE)
-    assert Path("runs.txt").read_text() == "once"
+    assert "__mp_main__" in Path("runs.txt").read_text()
