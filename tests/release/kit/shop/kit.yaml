@@ -1,0 +1,1 @@
+description: A kit for the tests of the released surface.
