@@ -36,13 +36,14 @@ if TYPE_CHECKING:
     )
     from skillgraph.api.site import build_site
     from skillgraph.errors import SkillgraphError
-    from skillgraph.model.catalog import Agent, Catalog, Kit, Skill
+    from skillgraph.model.catalog import Catalog, Kit
     from skillgraph.model.comparison import Comparison
     from skillgraph.model.config import Config
     from skillgraph.model.diff import Diff
     from skillgraph.model.finding import Finding
     from skillgraph.model.flow import Flow, Link, Step
     from skillgraph.model.graph import Edge, Graph, Location
+    from skillgraph.model.part import Agent, Skill
     from skillgraph.model.plan import Impact, Plan
     from skillgraph.model.run import Run, RunStep
     from skillgraph.model.site import BuiltSite
@@ -59,13 +60,14 @@ _HOMES = {
     "api.runs": "compare_runs find_runs read_run render_comparison render_gantt render_report",
     "api.site": "build_site",
     "errors": "SkillgraphError",
-    "model.catalog": "Agent Catalog Kit Skill",
+    "model.catalog": "Catalog Kit",
     "model.comparison": "Comparison",
     "model.config": "Config",
     "model.diff": "Diff",
     "model.finding": "Finding",
     "model.flow": "Flow Link Step",
     "model.graph": "Edge Graph Location",
+    "model.part": "Agent Skill",
     "model.plan": "Impact Plan",
     "model.run": "Run RunStep",
     "model.site": "BuiltSite",

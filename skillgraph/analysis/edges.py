@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from skillgraph.analysis.references import References, Resolved
-from skillgraph.model.catalog import Agent, Catalog, Member, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
-from skillgraph.model.graph import Edge, Graph, Location, Node
+from skillgraph.model.graph import Edge, Graph, Location
 from skillgraph.model.mention import CONFIDENCES, Mention, Relation
+from skillgraph.model.part import Part
 
 
 def build_graph(catalog: Catalog, *, heuristic: bool = False, agents: bool = False) -> Graph:
@@ -21,7 +22,7 @@ def build_graph(catalog: Catalog, *, heuristic: bool = False, agents: bool = Fal
 
 def graph_from(catalog: Catalog, references: References, *, heuristic: bool, agents: bool) -> Graph:
     """The same graph, from references that other work shares."""
-    nodes: list[Node] = sorted(
+    nodes: list[Part] = sorted(
         [*catalog.skills, *(catalog.agents if agents else ())], key=lambda node: node.id
     )
     findings: list[Finding] = [finding for finding in catalog.findings if finding.severity != "info"]
@@ -40,7 +41,7 @@ def graph_from(catalog: Catalog, references: References, *, heuristic: bool, age
     )
 
 
-def edges_of(source: Node, references: Iterable[Resolved]) -> list[Edge]:
+def edges_of(source: Part, references: Iterable[Resolved]) -> list[Edge]:
     """One edge for each kind and target that a node's references give, in that order."""
     stated: dict[tuple[Relation, str], list[Mention]] = defaultdict(list)
     for mention, resolution in references:
@@ -50,15 +51,15 @@ def edges_of(source: Node, references: Iterable[Resolved]) -> list[Edge]:
     return [_edge(source, kind, target, stated[kind, target]) for kind, target in sorted(stated)]
 
 
-def _kind(source: Node, mention: Mention, target: Member) -> Relation | None:
-    if isinstance(source, Agent):
-        return "uses" if isinstance(target, Skill) and mention.relation in ("uses", "related") else None
+def _kind(source: Part, mention: Mention, target: Part) -> Relation | None:
+    if source.type == "agent":
+        return "uses" if target.type == "skill" and mention.relation in ("uses", "related") else None
     if mention.relation == "delegates_to":
         return "delegates_to"
-    return mention.relation if isinstance(target, Skill) and mention.relation != "uses" else None
+    return mention.relation if target.type == "skill" and mention.relation != "uses" else None
 
 
-def _edge(source: Node, kind: Relation, target: str, mentions: list[Mention]) -> Edge:
+def _edge(source: Part, kind: Relation, target: str, mentions: list[Mention]) -> Edge:
     if len(mentions) > 1:
         mentions.sort(key=lambda each: (CONFIDENCES.index(each.confidence), each.example, each.line))
     by_line: dict[int, Location] = {}

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from skillgraph.model.catalog import Catalog, Member, Skill
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.part import Part
 from skillgraph.model.path_mention import PathMention, PathResolution
-from skillgraph.read.kits.paths import last_part, parent
-from skillgraph.read.listing import Listing, normalised
+from skillgraph.model.paths import last_part, normalised, parent
+from skillgraph.read.listing import Listing
 from skillgraph.read.texts import Texts
 
 # The folders that the Agent Skills specification gives a skill.
@@ -28,7 +29,7 @@ class Locator:
             if skill.inherited_from
         }
 
-    def locate(self, mention: PathMention, file: str, owner: Member) -> PathResolution:
+    def locate(self, mention: PathMention, file: str, owner: Part) -> PathResolution:
         """Where a path in `file` leads. `owner` is the member that the file defines or is bundled with."""
         if mention.form == "link":
             return self._link(mention.path, file, owner)
@@ -36,7 +37,7 @@ class Locator:
             return self._from_variable(mention, owner)
         return self._in_text(mention.path, file, owner)
 
-    def _link(self, written: str, file: str, owner: Member) -> PathResolution:
+    def _link(self, written: str, file: str, owner: Part) -> PathResolution:
         if not written:
             return PathResolution("found", file)
         if written[0] in "~$":
@@ -52,21 +53,21 @@ class Locator:
         if real is not None and (answer := self._first(real, "")):
             return answer
         path = normalised(parent(file), written)
-        if isinstance(owner, Skill) and (
+        if owner.type == "skill" and (
             answer := self._first(written, owner.folder) or self._in_inherited(path, owner)
         ):
             return PathResolution("displaced", answer.path)
         return PathResolution("missing", path)
 
-    def _in_inherited(self, path: str, owner: Skill) -> PathResolution | None:
+    def _in_inherited(self, path: str, owner: Part) -> PathResolution | None:
         """Once installed, the skills that a kit inherits stand beside its own."""
         name, _, rest = path.removeprefix(parent(owner.folder) + "/").partition("/")
         folder = self._inherited.get((owner.kit_id, name))
         return None if folder is None else self._first(rest, folder)
 
-    def _from_variable(self, mention: PathMention, owner: Member) -> PathResolution:
+    def _from_variable(self, mention: PathMention, owner: Part) -> PathResolution:
         if mention.variable == "CLAUDE_SKILL_DIR":
-            folders = [owner.folder] if isinstance(owner, Skill) else []
+            folders = [owner.folder] if owner.type == "skill" else []
         else:
             kits = [self._kits[kit_id] for kit_id in (owner.kit_id, owner.inherited_from) if kit_id]
             folders = [kit.path for kit in kits]
@@ -78,12 +79,12 @@ class Locator:
         missing = PathResolution("missing", normalised(folders[0], mention.path))
         return self._first(mention.path, *folders) or missing
 
-    def _in_text(self, written: str, file: str, owner: Member) -> PathResolution:
-        home = owner.folder if isinstance(owner, Skill) else parent(file)
+    def _in_text(self, written: str, file: str, owner: Part) -> PathResolution:
+        home = owner.folder if owner.type == "skill" else parent(file)
         if "/" not in written:
             named = self._bare_name(written, file, home)
             # The command in `plan.md` may well read the user's `PLAN.md`.
-            is_namesake = named.status == "case" and (named.path == file or not isinstance(owner, Skill))
+            is_namesake = named.status == "case" and (named.path == file or owner.type != "skill")
             return _FOREIGN if is_namesake else named
         if answer := self._first(written, home, parent(file)):
             return answer
@@ -92,7 +93,7 @@ class Locator:
             return wider
         if answer := self._into_a_skill(written, owner, wider):
             return answer
-        if not isinstance(owner, Skill):
+        if owner.type != "skill":
             return _FOREIGN
         first = written.removeprefix("./").partition("/")[0]
         if first == "..":
@@ -105,7 +106,7 @@ class Locator:
         return next(self._in_skills_named(written.removeprefix("./"), file), missing)
 
     def _into_a_skill(
-        self, written: str, owner: Member, miscased: PathResolution | None
+        self, written: str, owner: Part, miscased: PathResolution | None
     ) -> PathResolution | None:
         """As in `.claude/skills/plan/scripts/x.py`: a path from above, into a folder that a skill has."""
         if "skills/" not in written:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from skillgraph.model.catalog import Skill
 from skillgraph.model.graph import Graph
 
 if TYPE_CHECKING:
@@ -16,9 +15,9 @@ def to_networkx(graph: Graph) -> "nx.MultiDiGraph[str]":
     network: nx.MultiDiGraph[str] = nx.MultiDiGraph()
     for node in graph.nodes:
         fields = {"name": node.name, "kitId": node.kit_id, "description": node.description}
-        fields |= {"type": "skill" if isinstance(node, Skill) else "agent", "sourcePath": node.source_path}
-        fields["category"] = node.category if isinstance(node, Skill) else None
-        tags = list(node.tags) if isinstance(node, Skill) else []
+        fields |= {"type": "skill" if node.type == "skill" else "agent", "sourcePath": node.source_path}
+        fields["category"] = node.category if node.type == "skill" else None
+        tags = list(node.tags) if node.type == "skill" else []
         network.add_node(node.id, **{name: value for name, value in fields.items() if value}, tags=tags)
     for edge in graph.edges:
         network.add_edge(

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from skillgraph.analysis.resolve import Resolver, fold
-from skillgraph.model.catalog import Catalog, Member
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.mention import Mention, Resolution
+from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
 from skillgraph.read.mentions import scan, scan_bundled
 from skillgraph.wording import listing, nearest
@@ -38,11 +39,11 @@ class References:
         self._scanned: dict[str, list[Mention]] = {}
         self._resolved: dict[tuple[str, str], list[Resolved]] = {}
 
-    def of(self, member: Member) -> list[Resolved]:
+    def of(self, member: Part) -> list[Resolved]:
         """The references in a member's own file, without what turned out to be ordinary words."""
         return self.of_file(member.source_path, member)
 
-    def of_file(self, path: str, owner: Member) -> list[Resolved]:
+    def of_file(self, path: str, owner: Part) -> list[Resolved]:
         """The same for any file of `owner`: its own, or a Markdown file that is bundled with it."""
         key = (owner.kit_id, path)
         if key not in self._resolved:
@@ -71,7 +72,7 @@ class References:
         """Take a file's mentions from a scan that was made elsewhere."""
         self._scanned[path] = mentions
 
-    def _scan(self, path: str, owner: Member) -> Iterable[Mention]:
+    def _scan(self, path: str, owner: Part) -> Iterable[Mention]:
         if path == owner.source_path:
             return scan(owner.document, self._workflow, markdown=None, **self._passes)
         from skillgraph.read.texts import read_bundled
@@ -80,7 +81,7 @@ class References:
         return scan_bundled(markdown, path) if markdown else ()
 
     def lost_edge(
-        self, member: Member, mention: Mention, resolution: Resolution, path: str | None = None
+        self, member: Part, mention: Mention, resolution: Resolution, path: str | None = None
     ) -> Finding | None:
         """Why a workflow statement, or a mention that fits several skills, gives no edge.
 

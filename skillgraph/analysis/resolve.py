@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from skillgraph.model.catalog import Agent, Catalog, Member, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.mention import Mention, Resolution
+from skillgraph.model.part import Part
 
 _KIT_ALIASES = {"ake": "engineer", "akm": "marketing"}
 _MISSING, _OUTSIDE, _PROSE = Resolution("missing"), Resolution("outside"), Resolution("prose")
@@ -37,14 +38,14 @@ class Resolver:
             for prefix in kit.prefixes:
                 self._kits_using[fold(prefix)].add(kit.id)
 
-        self._known: dict[tuple[str, str], dict[str, list[Member]]] = {}
-        self._at_path: dict[str, list[Member]] = defaultdict(list)
+        self._known: dict[tuple[str, str], dict[str, list[Part]]] = {}
+        self._at_path: dict[str, list[Part]] = defaultdict(list)
         internal = [member for member in catalog.unlisted if self._kits[member.kit_id].internal]
-        for member in (*catalog.skills, *catalog.agents, *catalog.commands, *internal):
+        for member in (*catalog.parts, *internal):
             for way, name in set(_names_of(member)):
                 self._known.setdefault((way, fold(name)), {}).setdefault(member.kit_id, []).append(member)
             self._at_path[member.source_path].append(member)
-            if isinstance(member, Skill):
+            if member.type == "skill":
                 self._at_path[member.folder].append(member)
             elif ":" in member.name:
                 self._kits_using[fold(member.name).partition(":")[0]].add(member.kit_id)
@@ -76,7 +77,7 @@ class Resolver:
         """What stands before the colon in a reference to one of a kit's skills."""
         return next(iter(self._kits[kit_id].prefixes), kit_id)
 
-    def without_prefix(self, mention: Mention, kit_id: str) -> Member | None:
+    def without_prefix(self, mention: Mention, kit_id: str) -> Part | None:
         """What a mention would name in its own kit if its prefix were that kit's."""
         ways = _AS_AGENT if mention.relation == "delegates_to" else _AS_ANYTHING
         return _verdict(self._in_kit([fold(mention.name)], kit_id, ways)).target
@@ -151,9 +152,9 @@ class Resolver:
             kit for kit in holders if not self._kits[kit].internal and (among is None or kit in among)
         )
         matches = [member for kit in others for member in self._in_kit(names, kit, ways)]
-        return _verdict([member for member in matches if isinstance(member, Skill)] or matches)
+        return _verdict([member for member in matches if member.type == "skill"] or matches)
 
-    def _in_kit(self, names: list[str], kit_id: str, ways: Sequence[str]) -> list[Member]:
+    def _in_kit(self, names: list[str], kit_id: str, ways: Sequence[str]) -> list[Part]:
         for way in ways:
             for name in names:
                 if found := self._known.get((way, name), {}).get(kit_id):
@@ -170,17 +171,17 @@ class Resolver:
         return _verdict(own or [member for member in nodes if not member.inherited_from] or nodes)
 
 
-def _verdict(matches: list[Member]) -> Resolution:
+def _verdict(matches: list[Part]) -> Resolution:
     return Resolution("found" if len(matches) == 1 else "ambiguous", tuple(matches)) if matches else _MISSING
 
 
-def _names_of(member: Member) -> Iterable[tuple[str, str]]:
-    if isinstance(member, Skill):
+def _names_of(member: Part) -> Iterable[tuple[str, str]]:
+    if member.type == "skill":
         yield from (("folder", member.folder_name), ("name", member.name), ("slug", member.slug))
         prefix, colon, _ = member.name.partition(":")
         if colon:
             yield "slug", member.folder_name.removeprefix(prefix + "-")
-    elif isinstance(member, Agent):
+    elif member.type == "agent":
         yield "agent", member.name
         yield "agent", member.source_path.rpartition("/")[2][: -len(".md")]
     else:

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from skillgraph.analysis.resolve import fold
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.catalog import Kit, Skill
-from skillgraph.model.graph import EDGE_KINDS, Graph, Node
+from skillgraph.model.catalog import Kit
+from skillgraph.model.graph import EDGE_KINDS, Graph
+from skillgraph.model.part import Part
 from skillgraph.wording import did_you_mean, listing, nearest
 
-_WAYS_TO_MATCH: tuple[Callable[[Node], str], ...] = (
+_WAYS_TO_MATCH: tuple[Callable[[Part], str], ...] = (
     lambda node: node.id,
     lambda node: node.name,
-    lambda node: node.folder_name if isinstance(node, Skill) else "",
-    lambda node: node.slug if isinstance(node, Skill) else "",
+    lambda node: node.folder_name if node.type == "skill" else "",
+    lambda node: node.slug if node.type == "skill" else "",
 )
 
 
@@ -65,18 +66,18 @@ def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
         )
 
 
-def match_nodes(nodes: Sequence[Node], name: str) -> list[Node]:
+def match_nodes(nodes: Sequence[Part], name: str) -> list[Part]:
     """The nodes that fit by id, else name, else folder, else slug, else as `kit:name`; lowest id first."""
     for spelling, compare in ((name, str), (fold(name).strip("/$"), fold)):
         for way in _WAYS_TO_MATCH:
             if spelling and (matches := [node for node in nodes if compare(way(node)) == spelling]):
-                return sorted(matches, key=lambda node: (not isinstance(node, Skill), node.id))
+                return sorted(matches, key=lambda node: (node.type != "skill", node.id))
     kit_id, _, rest = fold(name).lstrip("/$").partition(":")
     in_kit = [node for node in nodes if fold(node.kit_id) == kit_id] if rest else []
     return match_nodes(in_kit, rest) if in_kit else []
 
 
-def near_names(nodes: Sequence[Node], name: str) -> str:
+def near_names(nodes: Sequence[Part], name: str) -> str:
     """A sentence that offers the nearest names, with a space before it, or nothing."""
     known = {way(node): node.name for node in nodes for way in _WAYS_TO_MATCH[1:]}
     near = dict.fromkeys(known[each] for each in nearest(name.rpartition("/")[2], known, 6))

@@ -8,36 +8,37 @@ from skillgraph.analysis.select import match_nodes, near_names
 from skillgraph.analysis.survey import Source, Survey
 from skillgraph.analysis.tokens import estimate_tokens, tokens_of
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.catalog import Agent, Catalog, Member, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import WORKFLOW_KINDS, Location
 from skillgraph.model.mention import CONFIDENCES, Mention
+from skillgraph.model.part import Part
+from skillgraph.model.paths import is_markdown
 from skillgraph.model.profile import BundledFile, Connection, FlowUse, Profile
-from skillgraph.read.texts import is_markdown
 
-_Evidence = tuple[Member, Source, Mention]
+_Evidence = tuple[Part, Source, Mention]
 
 
-def skills_named(catalog: Catalog, name: str) -> list[Skill]:
+def skills_named(catalog: Catalog, name: str) -> list[Part]:
     """The skills that fit a name as `graph --skill` takes it, or a path. Raises if none does."""
     path = name.replace("\\", "/").removeprefix("./").rstrip("/")
     matches = match_nodes(catalog.skills, name) or [
         skill for skill in catalog.skills if path in (skill.folder, skill.source_path)
     ]
     if matches:
-        return [each for each in matches if isinstance(each, Skill)]
+        return [each for each in matches if each.type == "skill"]
     advice = near_names(catalog.skills, name) or " `skills graph --json` lists them."
     if agents := match_nodes(catalog.agents, name):
         advice = f" It is an agent: try `skills graph --agents --skill {agents[0].id}`."
-    elif hidden := match_nodes([each for each in catalog.unlisted if isinstance(each, Skill)], name):
+    elif hidden := match_nodes([each for each in catalog.unlisted if each.type == "skill"], name):
         advice = f" It is at {hidden[0].source_path}, but no kit exports or inherits it."
     elif not catalog.skills:
         advice = f" No SKILL.md was found under {catalog.root}; choose another folder with --root."
     raise SkillgraphError(f"No skill matches '{name}'.{advice}", "unknown_skill")
 
 
-def profile_of(skill: Skill, survey: Survey, flows: Iterable[Flow], findings: Iterable[Finding]) -> Profile:
+def profile_of(skill: Part, survey: Survey, flows: Iterable[Flow], findings: Iterable[Finding]) -> Profile:
     evidence: dict[str, list[_Evidence]] = defaultdict(list)
     for source in survey.sources:
         for owner, references in survey.names_in(source):
@@ -67,12 +68,12 @@ def profile_of(skill: Skill, survey: Survey, flows: Iterable[Flow], findings: It
     )
 
 
-def _side(owner: Member, mention: Mention, target: Member, *, outgoing: bool) -> str:
-    if mention.relation in WORKFLOW_KINDS and isinstance(owner, Skill) and isinstance(target, Skill):
+def _side(owner: Part, mention: Mention, target: Part, *, outgoing: bool) -> str:
+    if mention.relation in WORKFLOW_KINDS and owner.type == "skill" and target.type == "skill":
         return "before" if (mention.relation == "typically_follows") == outgoing else "after"
     if outgoing:
         return "delegates_to" if mention.relation == "delegates_to" else "mentions"
-    return "used_by" if isinstance(owner, Agent) else "mentioned_by"
+    return "used_by" if owner.type == "agent" else "mentioned_by"
 
 
 def _place(evidence: _Evidence) -> tuple[str, str, int]:
@@ -100,7 +101,7 @@ def _connections(evidence: list[_Evidence]) -> tuple[Connection, ...]:
 
 
 def _flow_uses(
-    skill: Skill, flows: Iterable[Flow], own_paths: set[str], catalog: Catalog
+    skill: Part, flows: Iterable[Flow], own_paths: set[str], catalog: Catalog
 ) -> Iterator[FlowUse]:
     for flow in flows:
         references = [*flow.requires, *(step.reference for step in flow.steps if step.reference)]
@@ -113,7 +114,7 @@ def _flow_uses(
             yield FlowUse(flow, is_own=False, line=naming[0].line)
 
 
-def _bundled(survey: Survey, skill: Skill, files: list[str]) -> Iterator[BundledFile]:
+def _bundled(survey: Survey, skill: Part, files: list[str]) -> Iterator[BundledFile]:
     named_at: dict[str, Location] = {}
     own = [source for source in survey.sources if any(owner is skill for owner in source.owners)]
     for source in sorted(own, key=lambda source: source.is_bundled):

@@ -6,20 +6,22 @@ from typing import NamedTuple
 
 from skillgraph.analysis.locate import Locator
 from skillgraph.analysis.references import References, Resolved
-from skillgraph.model.catalog import Catalog, Member, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
+from skillgraph.model.part import Part
 from skillgraph.model.path_mention import PathMention, PathResolution
+from skillgraph.model.paths import is_markdown
 from skillgraph.parallel import parallel_map, repays_workers
 from skillgraph.read.listing import Listing
 from skillgraph.read.mentions.whole import Request, scan_whole
-from skillgraph.read.texts import Texts, is_markdown
+from skillgraph.read.texts import Texts
 
 
 class Source(NamedTuple):
     """A member's own file, or a Markdown file bundled with a skill. It has an owner for each of its kits."""
 
     path: str
-    owners: list[Member]
+    owners: list[Part]
 
     @property
     def is_bundled(self) -> bool:
@@ -41,7 +43,7 @@ class Survey:
         self._located: dict[str, list[tuple[PathMention, PathResolution]]] = {}
         self._scan()
 
-    def names_in(self, source: Source) -> Iterator[tuple[Member, list[Resolved]]]:
+    def names_in(self, source: Source) -> Iterator[tuple[Part, list[Resolved]]]:
         """A file's references to skills, agents and commands, as each of its kits resolves them."""
         for owner in source.owners:
             yield owner, self.references.of_file(source.path, owner)
@@ -74,15 +76,15 @@ class Survey:
 
 
 def _sources(catalog: Catalog) -> list[Source]:
-    owners: dict[str, list[Member]] = {}
-    for member in (*catalog.skills, *catalog.agents, *catalog.commands):
+    owners: dict[str, list[Part]] = {}
+    for member in catalog.parts:
         owners.setdefault(member.source_path, []).append(member)
     # An internal kit's file is only ever used in the kits that inherit it, if there are any.
     for member in catalog.unlisted:
         owners.setdefault(member.source_path, [member])
     for members in list(owners.values()):
         members.sort(key=lambda member: member.inherited_from is not None)
-        if isinstance(members[0], Skill):
+        if members[0].type == "skill":
             for path in filter(is_markdown, catalog.files_of(members[0])):
                 owners.setdefault(path, members)
     return [Source(path, owners[path]) for path in sorted(owners)]

@@ -1,6 +1,6 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
-from skillgraph.model.catalog import Member
+from skillgraph.model.part import Part
 from skillgraph.model.tokens import Tokens
 
 _ASCII_PER_TOKEN = 4
@@ -21,6 +21,6 @@ def listing_tokens(name: str, description: str | None) -> int:
     return estimate_tokens(f"{name}: {description or ''}")
 
 
-def tokens_of(member: Member) -> Tokens:
+def tokens_of(member: Part) -> Tokens:
     """The estimate for a skill's or agent's listing and for its body."""
     return Tokens(listing_tokens(member.name, member.description), estimate_tokens(member.document.body))

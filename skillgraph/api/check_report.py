@@ -12,12 +12,12 @@ from skillgraph.api.catalog import catalog_for_file, load_catalog
 from skillgraph.api.check import inspect, require_content
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.read.config import locate
 from skillgraph.read.kits.manifests import is_manifest
 from skillgraph.read.listing import repository_top
 from skillgraph.read.settings_near import settings_near
-from skillgraph.read.texts import is_markdown
 from skillgraph.wording import count, listing
 
 

@@ -49,7 +49,8 @@ class FlowFiles:
         return collector.resolve_named(flow, place)
 
     def _phases(self, file: Path) -> list[Flow]:
-        from skillgraph.read.document import as_text, read_document
+        from skillgraph.model.document import as_text
+        from skillgraph.read.document import read_document
         from skillgraph.read.flows.phases import phase_flows, phases_are_off
 
         path = file.as_posix()

@@ -13,8 +13,8 @@ from skillgraph.api.flows import find_flows
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.comparison import FoundRuns
+from skillgraph.model.paths import upwards
 from skillgraph.model.site import BuiltSite
-from skillgraph.read.kits.paths import upwards
 from skillgraph.render.json.graph import graph_json
 from skillgraph.site.build import write_site
 from skillgraph.site.content import Content

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from skillgraph.model.catalog import Member
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, Link, Step
 from skillgraph.model.graph import Edge
+from skillgraph.model.part import Part
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 
 Status = Literal["added", "removed", "renamed", "changed"]
@@ -19,8 +19,9 @@ class MemberChange:
 
     status: Status
     id: str
-    before: Member | None = None
-    after: Member | None = None
+    type: str
+    before: Part | None = None
+    after: Part | None = None
     aspects: tuple[str, ...] = ()
     tokens: Tokens = NO_TOKENS
 
@@ -74,7 +75,7 @@ class Diff:
     added_edges: tuple[Edge, ...] = ()
     removed_edges: tuple[Edge, ...] = ()
     kept_edges: tuple[Edge, ...] = ()
-    neighbours: tuple[Member, ...] = ()
+    neighbours: tuple[Part, ...] = ()
     flows: tuple[FlowChange, ...] = ()
     new_findings: tuple[Finding, ...] = ()
     fixed_findings: tuple[Finding, ...] = ()

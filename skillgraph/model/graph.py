@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skillgraph.model.catalog import Agent, Kit, Skill
+from skillgraph.model.catalog import Kit
 from skillgraph.model.mention import Confidence, Relation
+from skillgraph.model.part import Part
 
 EDGE_KINDS: tuple[Relation, ...] = (
     "typically_follows",
@@ -14,8 +15,6 @@ EDGE_KINDS: tuple[Relation, ...] = (
     "uses",
 )
 WORKFLOW_KINDS = EDGE_KINDS[:2]
-
-Node = Skill | Agent
 
 
 class Location(NamedTuple):
@@ -56,7 +55,7 @@ class Edge:
 class Graph:
     """Nodes and edges, each sorted by id, and the kits that the nodes came from."""
 
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[Part, ...] = ()
     edges: tuple[Edge, ...] = ()
     kits: tuple[Kit, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from skillgraph.model.catalog import Member
+from skillgraph.model.part import Part
 
 # prefixed  `/ak:plan`, `$ak:plan`, `superpowers:plan`     slash   `/plan`
 # call      Skill(skill="plan"), subagent_type: "planner"  prose   the `plan` skill, the engineer plan skill
@@ -45,9 +45,9 @@ class Resolution(NamedTuple):
     """
 
     status: Literal["found", "ambiguous", "missing", "outside", "prose"]
-    matches: tuple[Member, ...] = ()
+    matches: tuple[Part, ...] = ()
 
     @property
-    def target(self) -> Member | None:
+    def target(self) -> Part | None:
         """The one thing named, if there is one."""
         return self.matches[0] if self.status == "found" else None

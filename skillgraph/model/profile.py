@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Location
 from skillgraph.model.mention import Confidence
+from skillgraph.model.part import Part
 from skillgraph.model.tokens import Tokens
 
 
 class Connection(NamedTuple):
     """Another skill, agent or command, and the lines that connect it, strongest first."""
 
-    member: Member
+    member: Part
     confidence: Confidence
     locations: tuple[Location, ...]
 
@@ -39,7 +39,7 @@ class BundledFile(NamedTuple):
 class Profile:
     """`before` and `after` are in workflow order, whichever of the two skills states it."""
 
-    skill: Skill
+    skill: Part
     tokens: Tokens
     before: tuple[Connection, ...] = ()
     after: tuple[Connection, ...] = ()

@@ -7,7 +7,7 @@ import frontmatter
 from frontmatter.default_handlers import BaseHandler
 
 from skillgraph import limits
-from skillgraph.model.catalog import KeyPath
+from skillgraph.model.document import KeyPath
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as file_rules
 from skillgraph.model.rules import kits as rules

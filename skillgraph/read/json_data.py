@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from skillgraph import limits
-from skillgraph.model.catalog import KeyPath
+from skillgraph.model.document import KeyPath
 from skillgraph.model.rules import files as rules
 from skillgraph.read.text import UnreadableError
 

@@ -1,13 +1,13 @@
 """Whether a path exists, with the same answer on every operating system."""
 
 import os
-import posixpath
 import unicodedata
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
 from skillgraph.model.catalog import Catalog
+from skillgraph.model.paths import normalised
 
 
 def repository_top(folder: Path) -> Path | None:
@@ -96,12 +96,6 @@ class Listing:
         for path in self._files:
             by_name[_folded(path.rpartition("/")[2])].append(path)
         return by_name
-
-
-def normalised(folder: str, written: str) -> str:
-    """A path written in a folder, from the root. One that leaves the root starts with `..`."""
-    path = posixpath.normpath(f"{folder or '.'}/{written.replace(chr(92), '/')}")
-    return "" if path == "." else path
 
 
 def _composed(name: str) -> str:

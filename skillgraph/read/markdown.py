@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillgraph.model.catalog import Document
+from skillgraph.model.document import Document
 from skillgraph.read.fences import Span, blanked, block_parser, fences_and_comments
 
 if TYPE_CHECKING:

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
+from skillgraph.model.paths import MARKDOWN_ENDINGS, last_part, normalised, parent, upwards
 from skillgraph.read.git import Entry, Repository
-from skillgraph.read.kits.paths import last_part, parent, upwards
-from skillgraph.read.listing import Listing, normalised
-from skillgraph.read.texts import MARKDOWN_ENDINGS
+from skillgraph.read.listing import Listing
 from skillgraph.read.walk import SKIPPED_FOLDERS
 
 # Outside the skills' own folders, other files matter only by being there.

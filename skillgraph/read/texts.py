@@ -5,17 +5,12 @@ from functools import lru_cache
 from itertools import accumulate
 
 from skillgraph import limits
-from skillgraph.model.catalog import Catalog, Document
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.read.frontmatter import read_frontmatter
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.text import UnreadableError, read_text
-
-MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
-
-
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(MARKDOWN_ENDINGS)
 
 
 def read_bundled(root: str | os.PathLike[str], path: str) -> tuple[Markdown | None, list[Finding]]:

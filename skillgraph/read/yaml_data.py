@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from skillgraph import limits
-from skillgraph.model.catalog import KeyPath
+from skillgraph.model.document import KeyPath
 from skillgraph.model.rules import files as rules
 from skillgraph.read.text import UnreadableError
 

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from skillgraph.model.catalog import Agent
-from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Graph, Node
+from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Graph
 from skillgraph.model.mention import CONFIDENCES, Confidence
+from skillgraph.model.part import Part
 from skillgraph.render.picture.model import Arrow, Box, Group, Picture, Stroke
 
 STROKES: dict[Confidence, Stroke] = {"explicit": "thick", "derived": "solid", "heuristic": "dotted"}
@@ -48,9 +48,9 @@ def bundle_edges(edges: Iterable[Edge]) -> dict[tuple[str, str], list[Edge]]:
     return dict(sorted(bundles.items()))
 
 
-def node_box(node: Node, *, show_id: bool = False) -> Box:
+def node_box(node: Part, *, show_id: bool = False) -> Box:
     details = (node.id.removeprefix(node.kit_id + "/"),) * show_id
-    if isinstance(node, Agent):
+    if node.type == "agent":
         return Box(node.id, node.name, "rounded", ("agent", *details), "grey", group=node.kit_id)
     return Box(node.id, node.name, details=details, group=node.kit_id)
 

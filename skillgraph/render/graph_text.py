@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import groupby
 
-from skillgraph.model.catalog import Skill
 from skillgraph.model.graph import Graph
 from skillgraph.model.mention import CONFIDENCES
 from skillgraph.render.terminal import painter
@@ -31,7 +30,7 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
 
 
 def _counts(graph: Graph) -> str:
-    skills = sum(isinstance(node, Skill) for node in graph.nodes)
+    skills = sum(node.type == "skill" for node in graph.nodes)
     agents = f" and {count(len(graph.nodes) - skills, 'agent')}" if skills < len(graph.nodes) else ""
     kits = count(len({node.kit_id for node in graph.nodes}), "kit")
     confidences = Counter(edge.confidence for edge in graph.edges)

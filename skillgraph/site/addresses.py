@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from skillgraph.model.catalog import Skill
 from skillgraph.model.flow import Flow
+from skillgraph.model.part import Part
 from skillgraph.model.run import Run
 from skillgraph.site.content import Content
 
@@ -76,7 +76,7 @@ class Addresses:
         slug = self._runs.get(run.path)
         return slug and f"runs/{slug}/index.html"
 
-    def bundled(self, skill: Skill, paths: list[str]) -> dict[str, str]:
+    def bundled(self, skill: Part, paths: list[str]) -> dict[str, str]:
         """The pages of a skill's own Markdown files, by path."""
         inside = {path: path.removeprefix(skill.folder + "/") for path in paths}
         names = slugs(inside.values(), taken=["index"])

@@ -9,11 +9,12 @@ from typing import TypeVar
 
 from skillgraph.analysis.references import References
 from skillgraph.analysis.tokens import estimate_tokens
-from skillgraph.model.catalog import Agent, Catalog, Kit, Skill
+from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.graph import Edge, Graph, Node
+from skillgraph.model.graph import Edge, Graph
+from skillgraph.model.part import Part
 from skillgraph.model.run import Run
 
 Item = TypeVar("Item")
@@ -59,17 +60,17 @@ class Content:
         return self.catalog.config.site.description or alone
 
     @cached_property
-    def nodes(self) -> dict[str, Node]:
+    def nodes(self) -> dict[str, Part]:
         return {node.id: node for node in self.graph.nodes}
 
     @cached_property
-    def skills(self) -> list[Skill]:
-        found = (node for node in self.graph.nodes if isinstance(node, Skill))
+    def skills(self) -> list[Part]:
+        found = (node for node in self.graph.nodes if node.type == "skill")
         return sorted(found, key=lambda skill: (_natural(skill.name), skill.id))
 
     @cached_property
-    def agents(self) -> list[Agent]:
-        return [node for node in self.graph.nodes if isinstance(node, Agent)]
+    def agents(self) -> list[Part]:
+        return [node for node in self.graph.nodes if node.type == "agent"]
 
     @cached_property
     def kits(self) -> list[Kit]:
@@ -78,11 +79,11 @@ class Content:
         return sorted((kit for kit in self.catalog.kits if kit.id in used), key=lambda kit: _natural(kit.id))
 
     @cached_property
-    def skills_in(self) -> defaultdict[str | None, list[Skill]]:
+    def skills_in(self) -> defaultdict[str | None, list[Part]]:
         return grouped(self.skills, lambda skill: skill.kit_id)
 
     @cached_property
-    def agents_in(self) -> defaultdict[str | None, list[Agent]]:
+    def agents_in(self) -> defaultdict[str | None, list[Part]]:
         return grouped(self.agents, lambda agent: agent.kit_id)
 
     @cached_property

@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from skillgraph import limits
 from skillgraph.analysis.references import Resolved
-from skillgraph.model.catalog import Document, Skill
+from skillgraph.model import paths
+from skillgraph.model.document import Document
+from skillgraph.model.part import Part
 from skillgraph.read.anchors import anchors_in
 from skillgraph.read.document import read_document
 from skillgraph.read.globs import glob_matcher
-from skillgraph.read.kits import paths
 from skillgraph.read.kits.ownership import RUNTIME_FOLDERS
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.text import UnreadableError
@@ -36,7 +37,7 @@ class Sources:
         self._bundled: dict[str, dict[str, str]] = {}
         self._nodes_at: dict[str, dict[str, str]] = {}
         for node in sorted(content.graph.nodes, key=lambda node: node.inherited_from is not None):
-            for path in (node.source_path, node.folder) if isinstance(node, Skill) else (node.source_path,):
+            for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
                 self._nodes_at.setdefault(path, {}).setdefault(node.kit_id, node.id)
         self._flows_at = {flow.path: flow for flow in reversed(content.flows)}
         self.read = lru_cache(maxsize=256)(self._read)
@@ -51,7 +52,7 @@ class Sources:
         address = base.replace("{path}", encoded) if "{path}" in base else f"{base.rstrip('/')}/{encoded}"
         return f"{address}#L{line}" if line else address
 
-    def visible_files(self, skill: Skill) -> list[str]:
+    def visible_files(self, skill: Part) -> list[str]:
         """A skill's files, without dotfiles."""
         return [
             path
@@ -59,7 +60,7 @@ class Sources:
             if "/." not in "/" + paths.relative_to(path, skill.folder)
         ]
 
-    def bundled_pages(self, skill: Skill) -> dict[str, str]:
+    def bundled_pages(self, skill: Part) -> dict[str, str]:
         """The address of each of a skill's Markdown files that may be published."""
         if skill.id not in self._bundled:
             markdown = [
@@ -114,7 +115,7 @@ class Sources:
             return self._addresses.nodes[node_id]
         folder = self._catalog.skill_folder_of(path)
         skill = None if folder is None else self._content.nodes.get(self._node_at(folder, kit_id) or "")
-        if isinstance(skill, Skill) and (address := self.bundled_pages(skill).get(path)):
+        if skill and (address := self.bundled_pages(skill).get(path)):
             return address
         return self._addresses.flow(self._flows_at[path]) if path in self._flows_at else None
 

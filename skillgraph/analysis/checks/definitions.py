@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.survey import Survey
-from skillgraph.model.catalog import Agent, Member, Skill
 from skillgraph.model.finding import Finding
+from skillgraph.model.part import Part
 from skillgraph.model.rules import definitions as rules
 from skillgraph.wording import shorten
 
@@ -20,13 +20,13 @@ def names_and_descriptions(survey: Survey) -> Iterator[Finding]:
     for source in survey.sources:
         member = source.owners[0]
         # A file with no frontmatter, and a field of the wrong type, have their findings from the reader.
-        if not source.is_bundled and isinstance(member, Skill | Agent) and member.document.fields:
+        if not source.is_bundled and member.type in ("skill", "agent") and member.document.fields:
             yield from _description(member)
-            if isinstance(member, Skill) and isinstance(member.document.fields.get("name", ""), str):
+            if member.type == "skill" and isinstance(member.document.fields.get("name", ""), str):
                 yield from _name(member)
 
 
-def _description(member: Member) -> Iterator[Finding]:
+def _description(member: Part) -> Iterator[Finding]:
     path, line = member.source_path, member.document.line_of("description")
     if member.description is None:
         if isinstance(member.document.fields.get("description", ""), str):
@@ -34,13 +34,13 @@ def _description(member: Member) -> Iterator[Finding]:
                 f"'{shorten(member.name, 80)}' has no description, so a model cannot tell when to use it."
             )
             yield rules.NO_DESCRIPTION.at(path, line, message, "Say what it does, and when it is wanted.")
-    elif isinstance(member, Skill) and len(member.description) > _LONGEST_DESCRIPTION:
+    elif member.type == "skill" and len(member.description) > _LONGEST_DESCRIPTION:
         message = f"The description is over the limit of {_LONGEST_DESCRIPTION:,} characters."
         advice = f"It has {len(member.description):,}: move the detail into the body."
         yield rules.LONG_DESCRIPTION.at(path, line, message, advice)
 
 
-def _name(skill: Skill) -> Iterator[Finding]:
+def _name(skill: Part) -> Iterator[Finding]:
     path, line, name = skill.source_path, skill.document.line_of("name"), skill.name
     shown = shorten(name, 80)
     if not skill.document.fields.get("name"):

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from skillgraph.analysis.checks.intent import Sentence, is_history, is_placeholder, is_template, sentence_at
 from skillgraph.analysis.checks.path_advice import Adviser
 from skillgraph.analysis.survey import Source, Survey
-from skillgraph.model.catalog import Skill
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.path_mention import PathMention, PathResolution
+from skillgraph.model.paths import last_part, normalised, parent
 from skillgraph.model.rules import references as rules
-from skillgraph.read.kits.paths import last_part, parent
-from skillgraph.read.listing import normalised
 
 # Any project has these, so a text that names one need not mean the skill's own.
 _EVERYDAY_FILES = re.compile(
@@ -105,7 +103,7 @@ def _rule(
     if is_template(source):
         return rules.WRONG_BASE if has_namesake and mention.form == "link" else rules.UNSURE
     skill, first = source.owners[0], mention.path.removeprefix("./").partition("/")[0]
-    has_folder = isinstance(skill, Skill) and survey.listing.spelling(normalised(skill.folder, first))
+    has_folder = skill.type == "skill" and survey.listing.spelling(normalised(skill.folder, first))
     if mention.form == "link":
         # `wiki/runbook` has the look of a route.
         is_file = _FILE_ENDING.search(mention.path) or mention.path[0] == "." or mention.path[-1] == "/"

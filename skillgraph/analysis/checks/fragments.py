@@ -7,9 +7,9 @@ from skillgraph.analysis.checks.intent import is_placeholder, is_template, sente
 from skillgraph.analysis.checks.path_advice import MOST_COMPARED, slip_for
 from skillgraph.analysis.survey import Survey
 from skillgraph.model.finding import Finding
+from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import references as rules
 from skillgraph.read.anchors import anchors_in
-from skillgraph.read.texts import is_markdown
 
 # Browsers and GitHub know these without a heading.
 _ALWAYS_THERE = re.compile(r"|top|readme|l\d+(?:c\d+)?(?:-l\d+(?:c\d+)?)?|fn(?:ref)?[-:].+|:~:.*")

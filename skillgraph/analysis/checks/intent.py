@@ -5,9 +5,8 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from skillgraph.analysis.survey import Source, Survey
-from skillgraph.model.catalog import Skill
 from skillgraph.model.mention import Mention
-from skillgraph.read.kits.paths import last_part, relative_to
+from skillgraph.model.paths import last_part, relative_to
 
 _PLACEHOLDER = re.compile(
     r"""[{}<>\[\]*$%|…]|\.\.\.|(?:^|/)path/to/|X{3}|N{3}|YYYY|[-_]N(?![A-Za-z])|(?<![a-z])xxx
@@ -153,7 +152,7 @@ def is_placeholder(written: str) -> bool:
 def is_template(source: Source) -> bool:
     """Whether a bundled file is meant to be copied, so that its references hold somewhere else."""
     skill = source.owners[0]
-    if not source.is_bundled or not isinstance(skill, Skill):
+    if not source.is_bundled or skill.type != "skill":
         return False
     return _TEMPLATE.search(relative_to(source.path, skill.folder)) is not None
 

@@ -10,10 +10,10 @@ from skillgraph.analysis.checks.slashes import command_rule, is_run
 from skillgraph.analysis.references import Resolved
 from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.survey import Source, Survey
-from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.mention import Mention
+from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
 
 _ANY_NAME = frozenset({"skill", "command", "agent", "cmd", "slash", "slash-command", "type", "subagent"})
@@ -34,7 +34,7 @@ def broken_names(survey: Survey) -> Iterator[Finding]:
         if is_history(source):
             continue
         # A file in several kits is resolved in each, and has each fault once.
-        failures: dict[Mention, list[tuple[Member, Resolved]]] = {}
+        failures: dict[Mention, list[tuple[Part, Resolved]]] = {}
         for owner, references in survey.names_in(source):
             for each in references:
                 if each.resolution.status != "found" and not each.mention.example:
@@ -64,9 +64,7 @@ class _Judge:
         self._left_out = {
             fold(name): each
             for each in left_out
-            for name in (
-                (each.name, each.slug, each.folder_name) if isinstance(each, Skill) else (each.name,)
-            )
+            for name in ((each.name, each.slug, each.folder_name) if each.type == "skill" else (each.name,))
         }
         # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
         self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
@@ -79,7 +77,7 @@ class _Judge:
                 if mention.form == "prefixed" and resolution.status == "found"
             }
 
-    def finding(self, source: Source, owner: Member, resolved: Resolved) -> Finding | None:
+    def finding(self, source: Source, owner: Part, resolved: Resolved) -> Finding | None:
         mention, resolution = resolved
         left_out = self._left_out.get(fold(mention.name))
         if left_out and owner.source_path in self._left_out_paths:
@@ -104,7 +102,7 @@ class _Judge:
             advice = self._references.advice(mention, owner.kit_id)
         return rule.at(source.path, mention.line, f"'{mention.written}' names no {what}{where}.", advice)
 
-    def _rule(self, source: Source, owner: Member, mention: Mention) -> Rule | None:
+    def _rule(self, source: Source, owner: Part, mention: Mention) -> Rule | None:
         name = fold(mention.name)
         if not mention.qualifier and mention.relation == "delegates_to" and name in built_ins.AGENTS:
             return None
@@ -120,9 +118,7 @@ class _Judge:
             return rules.UNSURE
         return rule
 
-    def _rule_of_form(
-        self, source: Source, owner: Member, mention: Mention, sentence: Sentence
-    ) -> Rule | None:
+    def _rule_of_form(self, source: Source, owner: Part, mention: Mention, sentence: Sentence) -> Rule | None:
         name = fold(mention.name)
         if mention.relation == "delegates_to":
             return rules.MISSING_DELEGATE
@@ -151,7 +147,7 @@ class _Judge:
         is_name = _SKILL_NAME.fullmatch(mention.name) and mention.name == name and name not in self._kit_ids
         return rules.MISSING_RELATED if is_item and (is_name or mention.form == "path") else None
 
-    def _writes_slashes(self, path: str, owner: Member) -> bool:
+    def _writes_slashes(self, path: str, owner: Part) -> bool:
         """Whether a file writes `/name` for skills or commands that do exist."""
         if path not in self._slash_habits:
             references = self._references.of_file(path, owner)

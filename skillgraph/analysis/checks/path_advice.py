@@ -4,10 +4,8 @@ import posixpath
 from collections.abc import Iterable
 
 from skillgraph.analysis.survey import Source, Survey
-from skillgraph.model.catalog import Skill
 from skillgraph.model.path_mention import PathMention
-from skillgraph.read.kits.paths import last_part, parent, relative_to
-from skillgraph.read.listing import normalised
+from skillgraph.model.paths import last_part, normalised, parent, relative_to
 from skillgraph.wording import nearest
 
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.
@@ -39,7 +37,7 @@ class Adviser:
 
     def _namesake(self, source: Source, name: str) -> str | None:
         skill = source.owners[0]
-        if not isinstance(skill, Skill) or name == "SKILL.md":
+        if skill.type != "skill" or name == "SKILL.md":
             return None
         if skill.folder not in self._by_name:
             files = self._by_name[skill.folder] = {}
@@ -70,7 +68,7 @@ class Adviser:
             lead = mention.written.removesuffix(mention.path)
         if mention.variable == "CLAUDE_PLUGIN_ROOT":
             start = next(kit.path for kit in self.survey.catalog.kits if kit.id == owner.kit_id)
-        elif mention.form != "link" and isinstance(owner, Skill) and not mention.path.startswith(".."):
+        elif mention.form != "link" and owner.type == "skill" and not mention.path.startswith(".."):
             start = owner.folder
         above, found, _ = f"/{path}".rpartition(f"/{mention.path.partition('skills/')[0]}skills/")
         if mention.form in ("code", "bare") and "skills/" in mention.path and found:

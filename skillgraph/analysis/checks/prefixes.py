@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from skillgraph.analysis.checks.intent import is_history
 from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.survey import Survey
-from skillgraph.model.catalog import Kit, Member
+from skillgraph.model.catalog import Kit
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.mention import Mention
+from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
 from skillgraph.wording import nearest
 
@@ -19,7 +20,7 @@ _NAMES_BEYOND_CHANCE = 3
 
 def stale_prefixes(survey: Survey) -> Iterator[Finding]:
     kits = {kit.id: kit for kit in survey.catalog.kits}
-    uses: dict[tuple[str, str], list[tuple[str, Mention, Member | None]]] = defaultdict(list)
+    uses: dict[tuple[str, str], list[tuple[str, Mention, Part | None]]] = defaultdict(list)
     for source in survey.sources:
         owner, references = next(survey.names_in(source))
         for mention, resolution in references:

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from skillgraph.analysis.survey import Survey
-from skillgraph.model.catalog import Skill
+from skillgraph.model.document import field_at
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import WORKFLOW_KINDS
+from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
-from skillgraph.read.document import field_at
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.mentions.statements import misplaced_statements
 from skillgraph.wording import shorten
@@ -24,13 +24,13 @@ _ORDER_KEY = re.compile(
 def stray_statements(survey: Survey) -> Iterator[Finding]:
     for source in survey.sources:
         skill = source.owners[0]
-        if not source.is_bundled and isinstance(skill, Skill):
+        if not source.is_bundled and skill.type == "skill":
             yield from _in_frontmatter(skill)
             if _may_have_one(survey, skill):
                 yield from _in_skill(survey, skill)
 
 
-def _in_frontmatter(skill: Skill) -> Iterator[Finding]:
+def _in_frontmatter(skill: Part) -> Iterator[Finding]:
     """`follows` and `precedes` at the wrong depth, or misspelt."""
     document = skill.document
     for place in ((), ("workflow",), ("metadata",), _PLACE):
@@ -44,7 +44,7 @@ def _in_frontmatter(skill: Skill) -> Iterator[Finding]:
                 yield rules.STRAY_STATEMENT.at(document.path, document.line_of(*place, key), message, advice)
 
 
-def _may_have_one(survey: Survey, skill: Skill) -> bool:
+def _may_have_one(survey: Survey, skill: Part) -> bool:
     """Each statement that gave a mention is in its section, so only a spare label needs a closer look."""
     config = survey.catalog.config.workflow
     stated = {
@@ -56,7 +56,7 @@ def _may_have_one(survey: Survey, skill: Skill) -> bool:
     return skill.document.utf8.lower().count(b"typically") > accounted_for
 
 
-def _in_skill(survey: Survey, skill: Skill) -> Iterator[Finding]:
+def _in_skill(survey: Survey, skill: Part) -> Iterator[Finding]:
     markdown, path = Markdown.of(skill.document), skill.source_path
     resolve = survey.references.resolver.resolve
     for statement, targets in misplaced_statements(markdown, path, survey.catalog.config.workflow):

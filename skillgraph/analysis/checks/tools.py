@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from skillgraph.analysis.survey import Survey
-from skillgraph.model.catalog import Agent
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import definitions as rules
 from skillgraph.wording import listing
@@ -17,7 +16,7 @@ def forbidden_tools(survey: Survey) -> Iterator[Finding]:
     offer = f"[agents] allowed_tools has {listing(allowed) or 'no tool'}."
     for source in survey.sources:
         agent = source.owners[0]
-        if not isinstance(agent, Agent):
+        if agent.type != "agent":
             continue
         if agent.tools is None and "*" not in allowed:
             message = f"The agent '{agent.name}' declares no tools, so it inherits all of them."

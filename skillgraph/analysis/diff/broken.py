@@ -15,14 +15,13 @@ from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.diff.stale import stale_names
 from skillgraph.analysis.resolve import fold
 from skillgraph.analysis.survey import Source, Survey
-from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.mention import Mention
+from skillgraph.model.part import Part
+from skillgraph.model.paths import is_markdown, last_part
 from skillgraph.model.rules import references as rules
 from skillgraph.read.anchors import anchors_in
-from skillgraph.read.kits.paths import last_part
 from skillgraph.read.same_file import have_same_content
-from skillgraph.read.texts import is_markdown
 
 _MOST_COMPARED = 100
 
@@ -108,9 +107,7 @@ def _broken_names(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Bre
                     yield _Break(finding, (mention.written,))
 
 
-def _name_finding(
-    head: Survey, source: Source, mention: Mention, target: Member, pairing: Pairing
-) -> Finding:
+def _name_finding(head: Survey, source: Source, mention: Mention, target: Part, pairing: Pairing) -> Finding:
     now = pairing.successors.get(target.id)
     if left_out := pairing.left_out.get(target.id):
         advice = f"{target.id} is at {left_out.source_path}, which its kit's manifest leaves out."
@@ -123,10 +120,10 @@ def _name_finding(
     return rules.BROKEN_BY_CHANGE.at(source.path, mention.line, message, advice)
 
 
-def _respelt(head: Survey, mention: Mention, before: Member, after: Member) -> str:
+def _respelt(head: Survey, mention: Mention, before: Part, after: Part) -> str:
     """A reference with the new name, in the way that the author wrote the old one."""
     name = after.name
-    if isinstance(before, Skill) and isinstance(after, Skill):
+    if before.type == "skill" and after.type == "skill":
         ways = ((before.slug, after.slug), (before.name, after.name), (before.folder_name, after.folder_name))
         same_way = [new for old, new in ways if fold(old) == fold(mention.name)]
         name = next((new for new in same_way if fold(new) != fold(mention.name)), after.slug)

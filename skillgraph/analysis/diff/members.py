@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.tokens import tokens_of
-from skillgraph.model.catalog import Catalog, Member, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.diff import MemberChange, Status
+from skillgraph.model.part import Part
+from skillgraph.model.paths import relative_to
 from skillgraph.model.tokens import NO_TOKENS, Tokens
-from skillgraph.read.kits.paths import relative_to
 from skillgraph.read.same_file import have_same_content
 
 
@@ -15,12 +16,14 @@ def member_changes(base: Catalog, head: Catalog, pairing: Pairing) -> list[Membe
     """The changes to the graph's nodes, by id."""
     nodes = {id(member) for catalog in (base, head) for member in (*catalog.skills, *catalog.agents)}
     changes = [
-        MemberChange(status="added", id=each.id, after=each, tokens=tokens_of(each))
+        MemberChange(status="added", id=each.id, type=each.type, after=each, tokens=tokens_of(each))
         for each in pairing.added
         if id(each) in nodes
     ]
     changes += [
-        MemberChange(status="removed", id=each.id, before=each, tokens=NO_TOKENS.since(tokens_of(each)))
+        MemberChange(
+            status="removed", id=each.id, type=each.type, before=each, tokens=NO_TOKENS.since(tokens_of(each))
+        )
         for each in pairing.removed
         if id(each) in nodes
     ]
@@ -32,7 +35,13 @@ def member_changes(base: Catalog, head: Catalog, pairing: Pairing) -> list[Membe
                 tokens = tokens_of(after).since(tokens_of(before))
                 changes.append(
                     MemberChange(
-                        status=status, id=after.id, before=before, after=after, aspects=aspects, tokens=tokens
+                        status=status,
+                        id=after.id,
+                        type=after.type,
+                        before=before,
+                        after=after,
+                        aspects=aspects,
+                        tokens=tokens,
                     )
                 )
     return sorted(changes, key=lambda change: change.id)
@@ -44,7 +53,7 @@ def total_tokens(catalog: Catalog) -> Tokens:
     return Tokens(sum(tokens.listing for tokens in each), sum(tokens.body for tokens in each))
 
 
-def _own_aspects(before: Member, after: Member) -> Iterator[str]:
+def _own_aspects(before: Part, after: Part) -> Iterator[str]:
     old, new = before.document, after.document
     if before.id == after.id and old.path != new.path:
         yield "location"
@@ -56,8 +65,8 @@ def _own_aspects(before: Member, after: Member) -> Iterator[str]:
             yield "frontmatter layout"
 
 
-def _changed_files(base: Catalog, before: Member, head: Catalog, after: Member) -> Iterator[str]:
-    if isinstance(before, Skill) and isinstance(after, Skill):
+def _changed_files(base: Catalog, before: Part, head: Catalog, after: Part) -> Iterator[str]:
+    if before.type == "skill" and after.type == "skill":
         old = {relative_to(path, before.folder): path for path in base.files_of(before)}
         new = {relative_to(path, after.folder): path for path in head.files_of(after)}
         for name in sorted({*old, *new}):

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from skillgraph.model.catalog import Catalog, Member, Skill
-from skillgraph.read.kits.paths import last_part, relative_to, upwards
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.part import Part
+from skillgraph.model.paths import last_part, relative_to, upwards
 
 Item = TypeVar("Item")
 
@@ -34,9 +35,9 @@ class Pairing:
     """Members are paired by id, then by file, then as renamed: by their text, or by their name in a kit."""
 
     def __init__(self, base: Catalog, head: Catalog) -> None:
-        self.pairs: list[tuple[Member, Member]] = []
-        self.removed: list[Member] = []
-        self.added: list[Member] = []
+        self.pairs: list[tuple[Part, Part]] = []
+        self.removed: list[Part] = []
+        self.added: list[Part] = []
         for before, after in zip(_groups(base), _groups(head), strict=True):
             old, new = list(before), list(after)
             self.pairs += _take_pairs(old, new, before)
@@ -52,7 +53,7 @@ class Pairing:
         self._folders = {
             before.folder: after.folder
             for before, after in self.pairs
-            if isinstance(before, Skill) and isinstance(after, Skill)
+            if before.type == "skill" and after.type == "skill"
         }
         # A kit's earlier ID is the one that it still has, else the one that its members came from.
         self.earlier_kits = {after.kit_id: before.kit_id for before, after in self.pairs}
@@ -72,9 +73,7 @@ class Pairing:
         return "/".join(filter(None, [self._folders[folder], inside]))
 
 
-def _take_pairs(
-    old: list[Member], new: list[Member], everyone: Sequence[Member]
-) -> list[tuple[Member, Member]]:
+def _take_pairs(old: list[Part], new: list[Part], everyone: Sequence[Part]) -> list[tuple[Part, Part]]:
     pairs = [pair for key in (_id, _file, _name_in_kit) for pair in pair_by(old, new, key, key)]
     if old and new:
         pairs += pair_by(old, new, _whole_text, _whole_text)
@@ -83,32 +82,32 @@ def _take_pairs(
     return pairs
 
 
-def _groups(catalog: Catalog) -> Iterable[Sequence[Member]]:
+def _groups(catalog: Catalog) -> Iterable[Sequence[Part]]:
     return catalog.skills, catalog.agents, catalog.commands, catalog.unlisted
 
 
-def _id(member: Member) -> str:
+def _id(member: Part) -> str:
     return member.id
 
 
-def _file(member: Member) -> tuple[str, str | None]:
+def _file(member: Part) -> tuple[str, str | None]:
     """The same file under another id: its kit was renamed, or an agent's `name` changed."""
     return member.source_path, member.inherited_from
 
 
-def _name_in_kit(member: Member) -> tuple[str, str]:
+def _name_in_kit(member: Part) -> tuple[str, str]:
     return member.kit_id, member.name
 
 
-def _whole_text(member: Member) -> tuple[bytes, bool]:
+def _whole_text(member: Part) -> tuple[bytes, bool]:
     return member.document.utf8, member.inherited_from is None
 
 
-def _text_but_name(member: Member) -> tuple[str, str]:
+def _text_but_name(member: Part) -> tuple[str, str]:
     return member.kit_id, _NAME_LINE.sub("", member.document.text, 1)
 
 
-def _similar(old: list[Member], new: list[Member], everyone: Sequence[Member]) -> list[tuple[Member, Member]]:
+def _similar(old: list[Part], new: list[Part], everyone: Sequence[Part]) -> list[tuple[Part, Part]]:
     """Take out the pairs that share at least half of their text, apart from what other skills have too."""
     if not old or not new:
         return []
@@ -143,9 +142,9 @@ def _similar(old: list[Member], new: list[Member], everyone: Sequence[Member]) -
     return pair_by(old, new, lambda member: partners.get(id(member)), id)
 
 
-def _lines(member: Member) -> set[str]:
+def _lines(member: Part) -> set[str]:
     """A member's lines in lower case and without its own name, which a rename changes throughout."""
     text = member.document.text.lower()
-    name = member.slug if isinstance(member, Skill) else last_part(member.name).lower()
+    name = member.slug if member.type == "skill" else last_part(member.name).lower()
     text = re.sub(rf"\b{re.escape(name)}\b", "", text) if len(name) < 3 else text.replace(name, "")
     return {line.strip() for line in _NAME_LINE.sub("", text, 1).split("\n")} - {"", "---"}

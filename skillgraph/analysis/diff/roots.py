@@ -11,7 +11,6 @@ from skillgraph.analysis.diff.flows import flow_changes
 from skillgraph.analysis.diff.members import member_changes, total_tokens
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.edges import graph_from
-from skillgraph.model.catalog import Agent, Skill
 from skillgraph.model.diff import Diff
 from skillgraph.model.graph import Edge
 
@@ -47,8 +46,8 @@ def diff_roots(base: Inspection, head: Inspection, label: str, *, heuristic: boo
     near = _ends([*added, *map(today, removed), *kept]) - touched
     return Diff(
         base=label,
-        skills=tuple(change for change in changes if isinstance(change.after or change.before, Skill)),
-        agents=tuple(change for change in changes if isinstance(change.after or change.before, Agent)),
+        skills=tuple(change for change in changes if change.type == "skill"),
+        agents=tuple(change for change in changes if change.type == "agent"),
         added_edges=added,
         removed_edges=removed,
         kept_edges=kept,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from skillgraph.analysis.checks.intent import is_history
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.survey import Survey
-from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.mention import Mention
+from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
 from skillgraph.read.markdown import Markdown
 
@@ -53,16 +53,16 @@ def _is_a_name(match: re.Match[str], markdown: Markdown) -> bool:
     return before.lower().endswith("the ") and _SKILL_AFTER.match(after) is not None
 
 
-def _lost_names(head: Survey, pairing: Pairing) -> dict[str, dict[str, Member | None]]:
+def _lost_names(head: Survey, pairing: Pairing) -> dict[str, dict[str, Part | None]]:
     """For each kit of the base, its skills' names that nothing has today, and what became of the skill."""
     resolver = head.references.resolver
-    lost: dict[str, dict[str, Member | None]] = {}
+    lost: dict[str, dict[str, Part | None]] = {}
     kits_today = {
         earlier: kit.id for kit in head.catalog.kits if (earlier := pairing.earlier_kits.get(kit.id))
     }
-    fates: list[tuple[Member, Member | None]] = [*pairing.pairs, *((each, None) for each in pairing.removed)]
+    fates: list[tuple[Part, Part | None]] = [*pairing.pairs, *((each, None) for each in pairing.removed)]
     for before, after in fates:
-        if not isinstance(before, Skill) or (after and (after.id, after.name) == (before.id, before.name)):
+        if before.type != "skill" or (after and (after.id, after.name) == (before.id, before.name)):
             continue
         for name in (before.name, before.slug, before.folder_name):
             mention = Mention("name", name, None, name, 1, name)

@@ -7,10 +7,11 @@ from skillgraph.analysis.flows.copies import without_copies
 from skillgraph.analysis.flows.owners import Owners, with_required_skills
 from skillgraph.analysis.flows.sub_pipelines import SubPipelines
 from skillgraph.analysis.resolve import Resolver
-from skillgraph.model.catalog import Catalog, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import in_order
 from skillgraph.model.flow import Flow, FoundFlows
 from skillgraph.model.mention import Mention, Resolution
+from skillgraph.model.part import Part
 from skillgraph.read.flows.discovery import Discovery, discover
 from skillgraph.read.flows.phases import phase_flows
 
@@ -40,7 +41,7 @@ class Collector:
             histories=tuple(found.histories),
         )
 
-    def _phases_of(self, skill: Skill) -> list[Flow]:
+    def _phases_of(self, skill: Part) -> list[Flow]:
         """Its agents are resolved in its own kit, which matters for an inherited skill."""
         flows = phase_flows(
             skill.document,

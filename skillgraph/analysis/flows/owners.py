@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from skillgraph.analysis.resolve import Resolver
-from skillgraph.model.catalog import Catalog, Skill
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Flow, Reference
 from skillgraph.model.mention import Form, Mention
+from skillgraph.model.part import Part
 
 
 class Owners:
@@ -14,14 +15,14 @@ class Owners:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        own = [each for each in (*catalog.skills, *catalog.unlisted) if isinstance(each, Skill)]
+        own = [each for each in (*catalog.skills, *catalog.unlisted) if each.type == "skill"]
         # An inherited skill shares its folder with the one in the kit that it comes from, which wins.
-        self._skills: dict[str, Skill] = {}
+        self._skills: dict[str, Part] = {}
         for skill in sorted(own, key=lambda each: each.inherited_from is not None):
             self._skills.setdefault(skill.folder, skill)
         self._kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
 
-    def skills(self) -> Iterable[Skill]:
+    def skills(self) -> Iterable[Part]:
         """One skill for each SKILL.md that is a node in some kit."""
         listed = {skill.folder for skill in self._catalog.skills}
         return (skill for folder, skill in self._skills.items() if folder in listed)
@@ -44,6 +45,6 @@ def with_required_skills(flow: Flow, resolver: Resolver, kit_id: str) -> Flow:
         form: Form = "name" if not prefix else "prefixed" if ":" in skill.name else "path"
         mention = Mention(form, name, prefix or None, skill.name, skill.line or 1, skill.name)
         target = resolver.resolve(mention, kit_id).target
-        return replace(skill, target=target.id if isinstance(target, Skill) else None)
+        return replace(skill, target=target.id if target and target.type == "skill" else None)
 
     return replace(flow, requires=tuple(map(resolved, flow.requires)))

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, Reference, Step
 from skillgraph.model.flow_order import cycle_text, digraph, knots, shortest_cycle
+from skillgraph.model.paths import parent, upwards
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.faults import Faults, named, quoted, with_findings
-from skillgraph.read.kits.paths import parent, upwards
 from skillgraph.wording import count
 
 # Each path is a search through its knot, so a vast knot gets only so many.

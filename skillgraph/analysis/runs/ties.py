@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from skillgraph.model.flow import Flow
-from skillgraph.read.kits.paths import parent, upwards
+from skillgraph.model.paths import parent, upwards
 
 
 class PipelineFinder:

@@ -7,10 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise, product
 
-from skillgraph.model.catalog import Document
+from skillgraph.model.document import Document, field_at
 from skillgraph.model.flow import Flow, Link, Reference, Step
 from skillgraph.model.mention import Mention, Resolution
-from skillgraph.read.document import field_at
 from skillgraph.read.flows.phase_headings import MARK, Phase, Procedure, may_have_phases, procedures
 from skillgraph.read.flows.phase_prose import cap_in, fallbacks_in, returns_in
 from skillgraph.read.flows.value import UniqueIds

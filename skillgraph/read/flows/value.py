@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from skillgraph.model.catalog import KeyPath
+from skillgraph.model.document import KeyPath
 from skillgraph.wording import one_line
 
 LineOf = Callable[..., int | None]

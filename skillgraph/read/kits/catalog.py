@@ -3,12 +3,14 @@
 from collections import defaultdict
 from pathlib import Path
 
-from skillgraph.model.catalog import Agent, Catalog, Command, Document, Kit, Member, Skill
+from skillgraph.model import paths
+from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.config import Config
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.part import Part
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.document import read_document
-from skillgraph.read.kits import paths
 from skillgraph.read.kits.inheritance import ancestors_of, with_inherited
 from skillgraph.read.kits.manifests import GROUPS, Group, Manifest
 from skillgraph.read.kits.members import Source, duplicate_names, field_faults, make_members, prefixes_of
@@ -43,8 +45,8 @@ class _Assembly:
         extended = {ancestor for line in ancestors.values() for ancestor in line}
 
         kits: list[Kit] = []
-        listed: list[Member] = []
-        unlisted: list[Member] = []
+        listed: list[Part] = []
+        unlisted: list[Part] = []
         for kit_id, line in ancestors.items():
             sources = {
                 group: with_inherited([self._sources[each, group, True] for each in (kit_id, *line)])
@@ -63,9 +65,7 @@ class _Assembly:
             name=self._name,
             config=self._config,
             kits=tuple(kits),
-            skills=tuple(member for member in listed if isinstance(member, Skill)),
-            agents=tuple(member for member in listed if isinstance(member, Agent)),
-            commands=tuple(member for member in listed if isinstance(member, Command)),
+            parts=tuple(listed),
             unlisted=tuple(unlisted),
             files=tuple(self._tree.files),
             findings=in_order(self._findings),

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from skillgraph import limits
-from skillgraph.model.catalog import KeyPath
+from skillgraph.model import paths
+from skillgraph.model.document import KeyPath, as_list, as_text, field_at
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.rules import kits as rules
-from skillgraph.read.document import as_list, as_text, field_at
 from skillgraph.read.json_data import JsonLines, load_json
-from skillgraph.read.kits import paths
 from skillgraph.read.text import UnreadableError, read_text
 from skillgraph.read.walk import Tree
 from skillgraph.read.yaml_data import load_yaml

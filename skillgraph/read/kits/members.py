@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from skillgraph.model.catalog import Agent, Command, Document, Kit, Member, Skill
+from skillgraph.model import paths
+from skillgraph.model.catalog import Kit
+from skillgraph.model.document import Document, as_list, as_text, field_at
 from skillgraph.model.finding import Finding
+from skillgraph.model.part import PART_CLASSES, Part
 from skillgraph.model.rules import kits as rules
-from skillgraph.read.document import as_list, as_text, field_at
-from skillgraph.read.kits import paths
 from skillgraph.read.kits.ownership import Owned
 from skillgraph.wording import listing
 
@@ -53,47 +54,35 @@ def slug_of(name: str, folder: str, prefixes: Sequence[str]) -> str:
     return word
 
 
-def make_members(kit: Kit, sources: list[Source]) -> Iterator[Member]:
+def make_members(kit: Kit, sources: list[Source]) -> Iterator[Part]:
     """The members of a kit from sources of one group."""
     for source, key in zip(sources, _unique_keys(sources), strict=True):
         document, fields, group = source.document, source.document.fields, source.owned.group
         identity = f"{kit.id}/{key}" if group == "skills" else f"{kit.id}/{group}/{key}"
         parent = source.owned.kit_id if source.owned.kit_id != kit.id else None
         description = as_text(fields.get("description"))
-        if group == "skills":
-            metadata = fields.get("metadata")
-            tag_fields = (
-                field_at(holder, word) for holder in (fields, metadata) for word in ("tags", "keywords")
-            )
-            category = fields.get("category") or field_at(metadata, "category")
-            yield Skill(
-                id=identity,
-                name=source.name,
-                kit_id=kit.id,
-                document=document,
-                description=description,
-                inherited_from=parent,
-                folder_name=source.short_name,
-                slug=slug_of(source.name, source.short_name, kit.prefixes),
-                category=as_text(category) or ", ".join(as_list(category)) or None,
-                tags=tuple(dict.fromkeys(tag for value in tag_fields if value for tag in as_list(value))),
-                runtime_support=kit.runtime_support,
-            )
-        elif group == "agents":
-            yield Agent(
-                id=identity,
-                name=source.name,
-                kit_id=kit.id,
-                document=document,
-                description=description,
-                inherited_from=parent,
-                tools=None if fields.get("tools", "") == "" else tuple(as_list(fields["tools"])),
-                model=as_text(fields.get("model")),
-            )
-        else:
-            yield Command(
-                id=identity, name=source.short_name, kit_id=kit.id, document=document, inherited_from=parent
-            )
+        metadata, type_name = fields.get("metadata"), group.removesuffix("s")
+        tag_fields = (
+            field_at(holder, word) for holder in (fields, metadata) for word in ("tags", "keywords")
+        )
+        category = fields.get("category") or field_at(metadata, "category")
+        name = source.short_name if group == "commands" else source.name
+        yield PART_CLASSES.get(type_name, Part)(
+            type=type_name,
+            id=identity,
+            name=name,
+            kit_id=kit.id,
+            document=document,
+            description=description,
+            inherited_from=parent,
+            folder_name=source.short_name,
+            slug=slug_of(name, source.short_name, kit.prefixes),
+            category=as_text(category) or ", ".join(as_list(category)) or None,
+            tags=tuple(dict.fromkeys(tag for value in tag_fields if value for tag in as_list(value))),
+            runtime_support=kit.runtime_support,
+            tools=None if fields.get("tools", "") == "" else tuple(as_list(fields["tools"])),
+            model=as_text(fields.get("model")),
+        )
 
 
 def _unique_keys(sources: list[Source]) -> list[str]:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillgraph.model.catalog import files_under
+from skillgraph.model import paths
 from skillgraph.model.finding import Finding
+from skillgraph.model.paths import files_under
 from skillgraph.model.rules import kits as rules
-from skillgraph.read.kits import paths
 from skillgraph.read.kits.manifests import GROUPS, Group, Listed, Manifest, is_manifest, read_manifest
 from skillgraph.read.walk import Tree
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from skillgraph.model.catalog import Document
 from skillgraph.model.config import WorkflowConfig
+from skillgraph.model.document import Document
 from skillgraph.model.mention import Mention
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.mentions.fields import field_mentions

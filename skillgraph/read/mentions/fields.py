@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from skillgraph.model.catalog import Document
+from skillgraph.model.document import Document, as_list, field_at
 from skillgraph.model.mention import Confidence, Mention, Relation
-from skillgraph.read.document import as_list, field_at
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.mentions.items import file_reference
 from skillgraph.read.mentions.syntax import Reference, code_reference

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from skillgraph.model import paths
 from skillgraph.model.mention import Form
-from skillgraph.read.kits import paths
 
 # Latin, Greek and Cyrillic. The class of all CJK characters would take 10 ms to compile for each use.
 _LETTER = "[A-Za-z0-9_\u00c0-\u052f\u1e00-\u1eff]"

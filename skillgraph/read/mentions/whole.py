@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from skillgraph.model.catalog import Document
 from skillgraph.model.config import WorkflowConfig
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.mention import Mention
 from skillgraph.model.path_mention import PathMention

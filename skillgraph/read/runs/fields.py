@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from skillgraph import limits
-from skillgraph.model.catalog import KeyPath
+from skillgraph.model.document import KeyPath
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.rules import runs as rules
 from skillgraph.read.json_data import JsonLines, load_json

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from skillgraph.model.catalog import Agent, Member
 from skillgraph.model.diff import Diff, FlowChange, Status
 from skillgraph.model.flow import Link, Step
 from skillgraph.model.graph import Edge
+from skillgraph.model.part import Part
 from skillgraph.render.diff import words
 from skillgraph.render.flow_picture import SHAPES
 from skillgraph.render.graph_picture import bundle_edges
@@ -104,8 +104,8 @@ def _edge_arrow(edge: Edge, status: Status, *, stated_again: bool) -> Arrow:
     return Arrow(*edge.order, f"{noun} {status}".strip(), _STROKES[status], _TONES[status])
 
 
-def _member_box(member: Member, with_kit: bool) -> Box:
-    is_agent = isinstance(member, Agent)
+def _member_box(member: Part, with_kit: bool) -> Box:
+    is_agent = member.type == "agent"
     details = ("agent",) * is_agent + (member.kit_id,) * with_kit
     return Box(member.id, member.name, "rounded" if is_agent else "rectangle", details)
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from skillgraph.model.catalog import Skill
-from skillgraph.model.graph import EDGE_KINDS, Edge, Graph, Node
+from skillgraph.model.graph import EDGE_KINDS, Edge, Graph
 from skillgraph.model.mention import CONFIDENCES
+from skillgraph.model.part import Part
 from skillgraph.render.json.envelope import envelope, present
 from skillgraph.render.json.schema import LINE, TEXT, array, one_of, record
 
@@ -37,8 +37,8 @@ def graph_json(graph: Graph) -> str:
     return envelope("skills.graph", {"nodes": nodes, "edges": edges, "warnings": graph.warnings})
 
 
-def node_data(node: Node) -> dict[str, Any]:
-    skill = node if isinstance(node, Skill) else None
+def node_data(node: Part) -> dict[str, Any]:
+    skill = node if node.type == "skill" else None
     return present(
         id=node.id,
         name=node.name,

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from skillgraph.model.catalog import Agent, Skill
 from skillgraph.model.mention import CONFIDENCES
 from skillgraph.model.profile import Connection, Profile
 from skillgraph.render.json.envelope import envelope, finding_data, present
@@ -72,11 +71,7 @@ def _connections(connections: Iterable[Connection]) -> list[dict[str, Any]]:
         {
             "id": member.id,
             "name": member.name,
-            "type": "skill"
-            if isinstance(member, Skill)
-            else "agent"
-            if isinstance(member, Agent)
-            else "command",
+            "type": member.type,
             "confidence": confidence,
             "evidence": locations[0].quote,
             "locations": [location._asdict() for location in locations],

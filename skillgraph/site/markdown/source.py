@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from skillgraph.read.kits import paths
+from skillgraph.model import paths
 
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
-from skillgraph.model.catalog import Agent, Document, Kit, Skill
-from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Node
+from skillgraph.model import paths
+from skillgraph.model.catalog import Kit
+from skillgraph.model.document import Document, as_list, as_text
+from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.mention import CONFIDENCES
-from skillgraph.read.document import as_list, as_text
-from skillgraph.read.kits import paths
+from skillgraph.model.part import Part
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.lead import lead
@@ -29,7 +30,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
             yield _agent(planner, agent)
 
 
-def _member_page(planner: Planner, node: Node, kind: str) -> Page:
+def _member_page(planner: Planner, node: Part, kind: str) -> Page:
     address = planner.addresses.nodes[node.id]
     return Page(
         address,
@@ -38,13 +39,13 @@ def _member_page(planner: Planner, node: Node, kind: str) -> Page:
         node.description,
         (planner.kit_links[node.kit_id],),
         planner.member_menus(node.kit_id, node),
-        node.tags if isinstance(node, Skill) else (),
+        node.tags if node.type == "skill" else (),
         planner.sources.source(node.document, address, node.kit_id, planner.content.references.of(node)),
         planner.sources.source_url(node.source_path),
     )
 
 
-def _skill(planner: Planner, kit: Kit, skill: Skill) -> Job:
+def _skill(planner: Planner, kit: Kit, skill: Part) -> Job:
     content, fields = planner.content, skill.document.fields
     page = _member_page(planner, skill, "skill")
     outgoing, incoming = content.edges_from[skill.id], content.edges_to[skill.id]
@@ -112,7 +113,7 @@ def _skill(planner: Planner, kit: Kit, skill: Skill) -> Job:
     )
 
 
-def _bundled(planner: Planner, skill: Skill) -> Iterator[Job]:
+def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
     pages = planner.sources.bundled_pages(skill)
     links = [(paths.relative_to(path, skill.folder), quote(address)) for path, address in pages.items()]
     menus = Menus(planner.link(skill), links, "page")
@@ -143,7 +144,7 @@ def _bundled(planner: Planner, skill: Skill) -> Iterator[Job]:
         )
 
 
-def _agent(planner: Planner, agent: Agent) -> Job:
+def _agent(planner: Planner, agent: Part) -> Job:
     content = planner.content
     return planner.job(
         _member_page(planner, agent, "agent"),
@@ -155,7 +156,7 @@ def _agent(planner: Planner, agent: Agent) -> Job:
     )
 
 
-def _relations(planner: Planner, node: Node, edges: Iterable[Edge]) -> list[dict[str, Any]]:
+def _relations(planner: Planner, node: Part, edges: Iterable[Edge]) -> list[dict[str, Any]]:
     """The other ends of some edges, each once, with its evidence."""
     rows = []
     for other, shared in grouped(
@@ -181,7 +182,7 @@ def _neighbours(rows: list[dict[str, Any]], declared: list[dict[str, Any]]) -> l
     ]
 
 
-def _command(kit: Kit, skill: Skill) -> str:
+def _command(kit: Kit, skill: Part) -> str:
     name = (skill.folder_name if " " in skill.name else skill.name).lstrip("/")
     return f"/{kit.id}:{name}" if kit.is_plugin and ":" not in name else f"/{name}"
 

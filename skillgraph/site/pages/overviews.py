@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from skillgraph.model.catalog import Kit, Skill
+from skillgraph.model.catalog import Kit
 from skillgraph.model.graph import WORKFLOW_KINDS
+from skillgraph.model.part import Part
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
@@ -104,7 +105,7 @@ def _kit_card(planner: Planner, kit: Kit) -> dict[str, Any]:
     }
 
 
-def _skill_row(planner: Planner, skill: Skill) -> dict[str, Any]:
+def _skill_row(planner: Planner, skill: Part) -> dict[str, Any]:
     content = planner.content
     edges = (*content.edges_from[skill.id], *content.edges_to[skill.id])
     return planner.card(skill, skill.kit_id) | {

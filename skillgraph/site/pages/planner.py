@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
-from skillgraph.model.catalog import Member, Skill
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import FORMAT_NAMES, Flow
+from skillgraph.model.part import Part
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
@@ -55,17 +55,17 @@ class Planner:
     def job(self, page: Page, **context: Any) -> Job:
         return Job(page.address, render_page, (self.site, page, context))
 
-    def link(self, node: Member) -> Link:
+    def link(self, node: Part) -> Link:
         return node.name, self._urls[node.id]
 
-    def card(self, node: Member, seen_from: str | None = None) -> dict[str, Any]:
+    def card(self, node: Part, seen_from: str | None = None) -> dict[str, Any]:
         """A skill or agent in a list. `kit` is set if it is not the kit `seen_from`."""
         is_foreign = node.kit_id != seen_from and len(self.content.kits) > 1
         return {
             "name": node.name,
             "url": self._urls[node.id],
             "kit": node.kit_id if is_foreign else None,
-            "is_agent": not isinstance(node, Skill),
+            "is_agent": node.type != "skill",
         }
 
     def flow_row(self, flow: Flow) -> dict[str, Any]:
@@ -88,7 +88,7 @@ class Planner:
             "source_url": self.sources.source_url(finding.path, finding.line),
         }
 
-    def member_menus(self, kit_id: str, node: Member | None = None) -> tuple[Menu, ...]:
+    def member_menus(self, kit_id: str, node: Part | None = None) -> tuple[Menu, ...]:
         """A kit's skills and agents, around one of them."""
         menus: list[Menu] = []
         for noun, members in (
