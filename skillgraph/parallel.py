@@ -17,6 +17,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
+# The fewest quick items that repay forked workers, and spawned ones.
+_WORTH_FORKING, _WORTH_SPAWNING = 300, 4000
 _is_spawning_allowed = False
 
 
@@ -34,7 +36,7 @@ def allow_spawning() -> None:
 
 def repays_workers(items: int) -> bool:
     """Whether this many items, of about a millisecond each, are done sooner by workers."""
-    return items >= (300 if _can_fork() else 4000)
+    return items >= (_WORTH_FORKING if _can_fork() else _WORTH_SPAWNING)
 
 
 def parallel_map(
@@ -64,6 +66,8 @@ def parallel_map(
                     try:
                         futures.append(pool.submit(_run_batch, function, chunk))
                     except OSError as error:  # The system has no process to spare.
+                        for worker in pool._processes.values():  # Or Python would wait for them on exit.
+                            worker.kill()
                         raise BrokenExecutor from error
                 if not futures:
                     break

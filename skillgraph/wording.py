@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 TERMINAL_CODE = r"\x1b\[[0-?]*+[ -/]*+[@-~]"
-# Terminal codes, control characters, lone surrogates and non-characters, which no output format can carry;
-# and the overrides of writing direction, which would turn our own words around too.
-_UNPRINTABLE = re.compile(
-    TERMINAL_CODE
-    + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
+# Control characters, lone surrogates and non-characters, which no output format can carry; rare line
+# breaks; and the overrides of writing direction, which would turn our own words around too.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LONGEST_COMPARED = 100
+_LEAST_PERCENT_ALIKE = 66
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -24,9 +22,19 @@ def listing(items: Sequence[str], most: int = 8) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def printable(text: str) -> str:
+    """The one filter of what cannot be printed. Tabs and `\\n` stay, and other line breaks become spaces."""
+    return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "", text)
+
+
+def without_terminal_codes(text: str) -> str:
+    """Drop whole colour and cursor codes. Not for markup, where a code could swallow the end of a tag."""
+    return re.sub(TERMINAL_CODE, "", text) if "\x1b" in text else text
+
+
 def one_line(text: str) -> str:
     """Fold white space and drop what cannot be printed."""
-    return " ".join(_UNPRINTABLE.sub("", text).split())
+    return " ".join((text if text.isprintable() else printable(without_terminal_codes(text))).split())
 
 
 def shorten(text: str, most: int) -> str:
@@ -37,11 +45,14 @@ def shorten(text: str, most: int) -> str:
 
 def nearest(word: str, known: Iterable[str], most: int = 1) -> list[str]:
     """The known words that `word` could be a slip for, best first. Linear in `known`."""
-    import difflib
+    from rapidfuzz import fuzz, process
 
     by_folded = {name.casefold(): name for name in sorted(known, reverse=True)}
-    matches = difflib.get_close_matches(word.casefold()[:_LONGEST_COMPARED], by_folded, most, cutoff=0.66)
-    return [by_folded[match] for match in matches]
+    folded = word.casefold()[:_LONGEST_COMPARED]
+    matches = process.extract(
+        folded, list(by_folded), scorer=fuzz.ratio, limit=most, score_cutoff=_LEAST_PERCENT_ALIKE
+    )
+    return [by_folded[match] for match, _, _ in matches]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:

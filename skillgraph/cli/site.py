@@ -77,18 +77,12 @@ def _progress(invocation: Invocation) -> Iterator[Callable[[int], None] | None]:
     if invocation.quiet or not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.live import Live
-    from rich.spinner import Spinner
 
-    spinner = Spinner("dots", "Reading the sources")
-    # With no refresh thread, worker processes can still be forked.
-    with Live(spinner, console=Console(stderr=True), transient=True, auto_refresh=False) as live:
-        live.refresh()
+    def show(text: str) -> None:
+        click.echo(f"\r{text:30}\r", nl=False, err=True)
 
-        def show(pages: int) -> None:
-            if pages % 10 == 1:
-                spinner.update(text=f"Building page {pages:,}")
-                live.refresh()
-
-        yield show
+    show("Reading the sources")
+    try:
+        yield lambda pages: show(f"Building page {pages:,}") if pages % 10 == 1 else None
+    finally:
+        show("")

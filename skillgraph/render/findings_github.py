@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from skillgraph.model.finding import SEVERITIES, Finding
 from skillgraph.render.findings_text import verdict
-from skillgraph.wording import one_line
+from skillgraph.wording import one_line, printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C", "\t": " "})
 
 
 def findings_github(findings: Sequence[Finding], checked: str) -> str:
@@ -19,7 +19,7 @@ def findings_github(findings: Sequence[Finding], checked: str) -> str:
     lines = []
     for finding in sorted(findings, key=lambda each: SEVERITIES.index(each.severity)):
         line = f",line={finding.line}" if finding.line else ""
-        properties = f"file={finding.path.translate(_IN_PROPERTY)}{line},title={finding.code}"
+        properties = f"file={printable(finding.path.translate(_IN_PROPERTY))}{line},title={finding.code}"
         message = one_line(f"{finding.message} {finding.suggestion or ''}").translate(_IN_MESSAGE)
         lines.append(f"::{_COMMANDS[finding.severity]} {properties}::{message}\n")
     return "".join(lines) + one_line(verdict(findings, checked)) + "\n"

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from skillgraph.model.graph import Graph
 from skillgraph.model.mention import CONFIDENCES
-from skillgraph.render.terminal import painter
+from skillgraph.render.terminal import painter, table
 from skillgraph.wording import count, one_line
 
 
@@ -15,12 +15,19 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
     lines = [paint(_counts(graph), "bold")]
     for source, group in groupby(graph.edges, key=lambda edge: edge.source):
         edges = list(group)
-        kind_width, target_width = max(len(e.kind) for e in edges), max(len(e.target) for e in edges)
+        rows = table(
+            (
+                edge.kind,
+                paint(edge.target, "blue"),
+                f"{edge.confidence:9}",
+                paint(f"{at.path}:{at.line}", "dim"),
+            )
+            for edge in edges
+            for at in edge.locations[:1]
+        )
         lines += ["", paint(source, "bold")]
-        for edge in edges:
-            target = paint(edge.target, "blue") + " " * (target_width - len(edge.target))
-            place = f"{edge.locations[0].path}:{edge.locations[0].line}"
-            lines.append(f"  {edge.kind:{kind_width}}  {target}  {edge.confidence:9}  {paint(place, 'dim')}")
+        for edge, row in zip(edges, rows, strict=True):
+            lines.append(f"  {row}")
             if quotes:
                 lines += [f"    {paint(f'{each.line}: {each.quote}', 'dim')}" for each in edge.locations]
     if graph.warnings:

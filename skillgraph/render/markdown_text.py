@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from skillgraph.wording import one_line
+from skillgraph.wording import one_line, printable, without_terminal_codes
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])|(?<![^ ])#|:(?=//)|(?<=www)\.")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
@@ -40,11 +40,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, right: Colle
 
 def printable_lines(text: str) -> list[str]:
     """The lines of a text with their spacing kept, and without what cannot be printed."""
-    return [re.sub(r"[^ ]+", _printable, line.expandtabs(4)).rstrip() for line in text.splitlines()]
-
-
-def _printable(word: re.Match[str]) -> str:
-    return word[0] if word[0].isprintable() else one_line(word[0])
+    return [printable(line).expandtabs(4).rstrip() for line in without_terminal_codes(text).splitlines()]
 
 
 def _cell(markdown: str) -> str:

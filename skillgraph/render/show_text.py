@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from skillgraph.model.flow import FORMAT_NAMES
 from skillgraph.model.profile import Connection, Profile
 from skillgraph.render.findings_text import finding_lines, shown_findings
-from skillgraph.render.terminal import Painter, painter
+from skillgraph.render.terminal import Painter, painter, table
 from skillgraph.wording import count, one_line, shorten
 
 _WIDTH = 100
@@ -84,9 +84,10 @@ def _flows(profile: Profile, paint: Painter) -> Iterator[list[str]]:
 
 def _files(profile: Profile, paint: Painter) -> Iterator[list[str]]:
     prefix = f"{profile.skill.folder}/"
-    width = min(60, max((len(file.path.removeprefix(prefix)) for file in profile.files), default=0))
+    rows = []
     for path, tokens, named_at in profile.files:
         facts = [] if tokens is None else [f"about {count(tokens, 'token')}"]
         if named_at:
             facts.append(f"named at {named_at.path.removeprefix(prefix)}:{named_at.line}")
-        yield [f"{one_line(path.removeprefix(prefix)):{width}}  {paint(', '.join(facts), 'dim')}".rstrip()]
+        rows.append((paint(path.removeprefix(prefix), ""), paint(", ".join(facts), "dim")))
+    return ([line] for line in table(rows, widest=60))

@@ -12,6 +12,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
 from skillgraph.render.templates import TEMPLATES
 
 _LIBRARIES = ("markdown_it", "mdit_py_plugins", "pygments", "jinja2", "pygraphviz", "mmdr", "networkx")
@@ -77,8 +79,7 @@ def cache_folder() -> Path:
     """`SKILLGRAPH_CACHE_DIR`, else the user's cache folder."""
     if chosen := os.environ.get("SKILLGRAPH_CACHE_DIR"):
         return Path(chosen)
-    usual = os.path.expanduser("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual, "skillgraph")
+    return platformdirs.user_cache_path("skillgraph", appauthor=False)
 
 
 def _digest(data: bytes) -> str:

@@ -1,4 +1,5 @@
 import itertools
+import subprocess
 import sys
 from xml.etree import ElementTree
 
@@ -11,7 +12,7 @@ from skillgraph.render.picture.formats import draw
 from skillgraph.render.picture.layout import lay_out
 from skillgraph.render.picture.model import Arrow, Box, Group, Picture
 from skillgraph.wording import one_line
-from tests.support import mermaid_text, svg_text
+from tests.support import DEMO, mermaid_text, svg_text
 
 AWKWARD = [
     *("end", "graph", "style", "class", "call", "end-to-end", "a--b", "ak:plan", "a_b_c", "_a_", "**b**"),
@@ -152,3 +153,20 @@ def test_svg_is_drawn_with_no_graphviz_at_all(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     monkeypatch.setenv("PATH", "")
     assert svg_text(draw(chain(["plan", "cook"]), "svg").text) == "plan cook"
+
+
+def test_threads_draw_the_same_svg_and_leave_stderr_and_warnings_alone():
+    code = """
+import os, sys, warnings, skillgraph
+from concurrent.futures import ThreadPoolExecutor
+flow = skillgraph.read_flow(sys.argv[1])
+alone, filters = skillgraph.render_flow(flow, format="svg"), list(warnings.filters)
+def draw(_):
+    os.write(2, b".")
+    return skillgraph.render_flow(flow, format="svg")
+sys.setswitchinterval(1e-5)
+assert set(ThreadPoolExecutor(4).map(draw, range(80))) == {alone} and warnings.filters == filters
+os.write(2, b"canary")
+"""
+    command = [sys.executable, "-c", code, DEMO / "engineer/pipelines/release.json"]
+    assert subprocess.run(command, capture_output=True, check=False).stderr == b"." * 80 + b"canary"

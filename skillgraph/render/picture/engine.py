@@ -1,13 +1,13 @@
 """Running Graphviz: the build inside pygraphviz's wheel, else the system's `dot`."""
 
-import contextlib
 import os
 import subprocess
 import sys
-import warnings
-from collections.abc import Iterator
+import threading
 
 _SECONDS = 10
+# Graphviz keeps its state in globals, so only one thread may be in it.
+_IN_GRAPHVIZ = threading.Lock()
 _WORKER = (
     "import sys, pygraphviz;"
     "graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode());"
@@ -19,6 +19,7 @@ def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
     """Graphviz's output for DOT `source`, or None if it fails or takes too long.
 
     `isolated` runs it in a process that can be stopped, for input that might hang or crash it.
+    Input with text in it must be isolated too: Graphviz then loads fonts, and complains on stderr.
     """
     try:
         import pygraphviz
@@ -27,7 +28,7 @@ def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
     if isolated:
         return run_python(_WORKER, source, format)
     try:
-        with _quiet():
+        with _IN_GRAPHVIZ:
             drawn: bytes = pygraphviz.AGraph(string=source).draw(format=format, prog="dot")
     except (ValueError, OSError):
         return None
@@ -50,18 +51,3 @@ def _run(command: list[str], source: str) -> str | None:
     except (OSError, subprocess.SubprocessError):
         return None
     return done.stdout.decode("utf-8", "replace")
-
-
-@contextlib.contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide what the C library prints about fonts and routing: users can do nothing about it."""
-    sys.stderr.flush()
-    saved, sink = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    try:
-        os.dup2(sink, 2)
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-        os.close(sink)

@@ -3,7 +3,6 @@
 A page that holds these parts includes base.css, `picture_css()` and run.css. None of them needs a script.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -26,11 +25,10 @@ from skillgraph.render.runs.gantt.chart import Chart
 from skillgraph.render.runs.gantt.sections import sections_of
 from skillgraph.render.runs.report_picture import report_picture
 from skillgraph.render.templates import asset_text, environment
-from skillgraph.wording import one_line
+from skillgraph.wording import one_line, printable
 
 _MOST_TREND_BARS = 30
 _MOST_JUMPS = 5
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
@@ -188,7 +186,7 @@ def _report_parts(assessment: Assessment) -> dict[str, Any]:
 def _macro(name: str, overrides: Path | None) -> Callable[..., Markup]:
     macro = getattr(environment(overrides).get_template(f"run/{name}.html").module, name)
     # Ids, paths and messages come from files, and HTML has no way to write a control character.
-    return lambda *arguments: Markup(_UNWRITABLE.sub("", macro(*arguments)))
+    return lambda *arguments: Markup(printable(macro(*arguments)))
 
 
 def _page(title: str, kind: str, body: Markup, lead: str = "") -> str:

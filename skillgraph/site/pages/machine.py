@@ -18,7 +18,7 @@ from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.map.files import data_script
 from skillgraph.site.markdown.source import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
-from skillgraph.wording import did_you_mean, one_line
+from skillgraph.wording import did_you_mean
 
 _STYLES = ("base.css", "run.css", "layout.css", "components.css", "prose.css", "map.css", "search.css")
 _SCRIPTS = {
@@ -94,19 +94,19 @@ def _llms_text(planner: Planner) -> str:
 
     def item(name: str, url: str, description: str | None) -> str:
         return f"- [{markdown_text.escape(name)}]({base}{url})" + (
-            f": {one_line(description)}" if description else ""
+            f": {markdown_text.escape(description)}" if description else ""
         )
 
     lines = [
-        f"# {one_line(content.title)}",
+        f"# {markdown_text.escape(content.title)}",
         "",
-        f"> {one_line(content.description or 'A collection of agent skills.')}",
+        f"> {markdown_text.escape(content.description or 'A collection of agent skills.')}",
     ]
     for kit in content.kits:
         members = (*content.skills_in[kit.id], *content.agents_in[kit.id])
         lines += [
             "",
-            f"## {one_line(kit.id)}",
+            f"## {markdown_text.escape(kit.id)}",
             "",
             *(item(*planner.link(each), each.description) for each in members),
         ]

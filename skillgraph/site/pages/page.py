@@ -16,12 +16,11 @@ from skillgraph.render.templates import environment
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.source import Source
 from skillgraph.site.pages.lead import lead
-from skillgraph.wording import one_line, shorten
+from skillgraph.wording import one_line, printable, shorten
 
 # A title, and its address from the site's top.
 Link = tuple[str, str]
 
-_UNWRITABLE = bytes([*range(9), 11, 12, *range(14, 32), 127])
 _SVG_WIDTH = re.compile(r'<svg [^>]*?width="(\d+)"')
 
 
@@ -92,7 +91,7 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
     where = page.trail[-1][0] if page.trail else ""
     description = shorten(page.description or "", 1100)
     entry = [one_line(page.title), page.kind, quote(page.address), where, description, page.tags, headings]
-    files = {page.address: encoded(html).translate(None, _UNWRITABLE), **(body.files if body else {})}
+    files = {page.address: encoded(printable(html)), **(body.files if body else {})}
     return Output(files, json.dumps(entry, ensure_ascii=False, separators=(",", ":")))
 
 
