@@ -10,8 +10,8 @@ from skillgraph.model.document import KeyPath
 from skillgraph.model.rules import files as rules
 from skillgraph.read.text import UnreadableError
 
-_TOKEN = r'"(?:[^"\\]++|\\.)*+"|[{}\[\],\n]|[^\s{}\[\],:"]+'
-_DEEPEST_LOCATED = 12
+_TOKEN = r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]|\n\s*|[^\s{}\[\],:"]+'
+DEEPEST_LOCATED = 12
 
 
 def load_json(text: str, path: str) -> Any:
@@ -54,8 +54,8 @@ class JsonLines:
         line = 1
         for match in re.finditer(_TOKEN, self._text):
             token = match[0]
-            if token == "\n":
-                line += 1
+            if token[0] == "\n":
+                line += token.count("\n")
             elif token in ("}", "]"):
                 at.pop()
             elif token == ",":
@@ -64,7 +64,7 @@ class JsonLines:
                 is_key = bool(at) and at[-1] is None
                 if is_key:
                     at[-1] = json.loads(token) if "\\" in token else token[1:-1]
-                if at and len(at) <= _DEEPEST_LOCATED and (is_key or isinstance(at[-1], int)):
+                if at and len(at) <= DEEPEST_LOCATED and (is_key or isinstance(at[-1], int)):
                     lines[tuple(at)] = line
                 if token in ("{", "["):
                     at.append(None if token == "{" else 0)

@@ -4,6 +4,7 @@ The values are built from PyYAML's parser events. Its loaders turn `no` into Fal
 recurse without limit, and forget lines; one pass over the events avoids all three.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import yaml
@@ -25,14 +26,16 @@ class YamlData(NamedTuple):
     repeats: list[tuple[str, int]]
 
 
-def load_yaml(text: str, path: str, *, first_line: int = 1, nulls: bool = False) -> YamlData:
+def load_yaml(
+    text: str, path: str, *, first_line: int = 1, nulls: bool = False, most_values: float = math.inf
+) -> YamlData:
     """The first document in `text`. With `nulls`, an unquoted `null`, `~` or nothing is None.
 
     Raises UnreadableError, whose message never quotes the source: a line of it may hold a secret.
     """
     try:
         parser = _Parser(text)
-        return _Builder(parser, path, first_line, nulls).document()
+        return _Builder(parser, path, first_line, nulls, most_values).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = min(mark.line, text.rstrip().count("\n")) + first_line if mark else None
@@ -43,11 +46,12 @@ def load_yaml(text: str, path: str, *, first_line: int = 1, nulls: bool = False)
 
 
 class _Builder:
-    def __init__(self, parser: Any, path: str, first_line: int, nulls: bool) -> None:
+    def __init__(self, parser: Any, path: str, first_line: int, nulls: bool, most_values: float) -> None:
         self._next = parser.get_event
         self._path = path
         self._first_line = first_line
         self._nulls = nulls
+        self._most_values = most_values
         self._lines: dict[KeyPath, int] = {}
         self._repeats: list[tuple[str, int]] = []
         self._anchors: dict[str, tuple[Any, int, int]] = {}
@@ -67,6 +71,9 @@ class _Builder:
     def _value(self, event: Any, at: KeyPath) -> Any:
         kind = type(event)
         size_before = self._size
+        if size_before > self._most_values:
+            message = f"The YAML was not read: it has over {self._most_values:,} values."
+            raise UnreadableError(rules.OVER_LIMIT.at(self._path, None, message))
         value: Any
         if kind is yaml.ScalarEvent:
             value = event.value

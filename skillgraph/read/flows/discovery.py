@@ -11,6 +11,7 @@ from skillgraph.read.flows.formats import READERS, flows_in
 from skillgraph.read.flows.fragments import assemble_folder
 from skillgraph.read.flows.shelf import Shelf
 from skillgraph.read.flows.source import Source
+from skillgraph.read.text import UnreadableError
 
 
 @dataclass
@@ -40,7 +41,10 @@ def discover(catalog: Catalog) -> Discovery:
         if isinstance(source, Finding):
             found.findings.append(source)
         elif source is not None:
-            _add(found, path, source)
+            try:
+                _add(found, path, source)
+            except UnreadableError as error:
+                found.findings.append(error.finding)
     found.flows.sort(key=lambda flow: (flow.path, flow.part))
     return found
 

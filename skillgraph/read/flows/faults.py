@@ -6,7 +6,9 @@ from typing import Protocol
 
 from skillgraph.model.finding import Finding, Rule, in_order
 from skillgraph.model.flow import Flow, Step
+from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.value import Value
+from skillgraph.read.text import UnreadableError
 from skillgraph.wording import did_you_mean, shorten
 
 # Finding the nearest name is linear, so doing it for each of thousands of faults would be quadratic.
@@ -27,9 +29,9 @@ class Located(Protocol):
 class Faults:
     """The findings of one flow."""
 
-    def __init__(self) -> None:
+    def __init__(self, flows_in_file: int = 1) -> None:
         self._findings: list[Finding] = []
-        self._comparisons = 0
+        self._comparisons_left = _MOST_COMPARISONS // flows_in_file
 
     def add(self, rule: Rule, at: Value, message: str, suggestion: str) -> None:
         """A fault of the flow as a whole."""
@@ -43,8 +45,8 @@ class Faults:
 
     def may_compare(self, names: Collection[str]) -> bool:
         """Whether there is still time to look for a near name among these."""
-        self._comparisons += len(names)
-        return self._comparisons <= _MOST_COMPARISONS
+        self._comparisons_left -= len(names)
+        return self._comparisons_left >= 0
 
     def nearest(self, word: str, known: Collection[str], otherwise: str) -> str:
         """A suggestion of the nearest known word, else `otherwise`."""
@@ -57,6 +59,12 @@ class Faults:
     def attach(self, flow: Flow) -> Flow:
         """The flow with these findings too."""
         return with_findings(flow, self._findings)
+
+
+def over_limit(path: str, problem: str) -> UnreadableError:
+    """The error for a flow that `problem`, such as "has too many steps"."""
+    message = f"The flow was not read: it {problem}."
+    return UnreadableError(rules.UNREADABLE.at(path, None, message, "Split it into smaller flows."))
 
 
 def with_findings(flow: Flow, findings: Iterable[Finding]) -> Flow:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from skillgraph import limits
 from skillgraph.model.flow import Flow, Reference
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows import pipeline
@@ -11,7 +12,7 @@ from skillgraph.read.flows.chatflow import Chatflow, task_name
 from skillgraph.read.flows.chatflow_checks import check_chatflow
 from skillgraph.read.flows.dify import Dify
 from skillgraph.read.flows.dify_checks import check_dify
-from skillgraph.read.flows.faults import Faults, with_findings
+from skillgraph.read.flows.faults import Faults, over_limit, with_findings
 from skillgraph.read.flows.multi_agent import MultiAgent
 from skillgraph.read.flows.multi_agent_checks import check_multi_agent
 from skillgraph.read.flows.pipeline_checks import check_pipeline, check_template
@@ -21,7 +22,10 @@ from skillgraph.read.flows.value import Value
 
 
 def flows_in(source: Source) -> list[Flow]:
-    """The flows of a file whose kind is in `READERS`. Only a list of exports holds more than one."""
+    """The flows of a file whose kind is in `READERS`. Only a list of exports holds more than one.
+
+    Raises UnreadableError past a limit.
+    """
     findings = source.findings
     if source.kind in ("pipeline", "template"):
         error = rules.PIPELINE_ENCODING
@@ -56,8 +60,8 @@ def _template(file: Value) -> Iterator[Flow]:
         yield faults.attach(replace(flow, description=description, requires=requires))
 
 
-def _chatflow(chat: Chatflow, name: str, path: str) -> Flow:
-    faults, flow = Faults(), chat.flow(name, path)
+def _chatflow(chat: Chatflow, name: str, path: str, flows_in_file: int = 1) -> Flow:
+    faults, flow = Faults(flows_in_file), chat.flow(name, path)
     check_chatflow(chat, flow, faults)
     return faults.attach(flow)
 
@@ -73,12 +77,17 @@ def _chatflow_compiled(file: Value) -> Iterator[Flow]:
 
 def _exports(file: Value) -> Iterator[Flow]:
     """A list of agents can hold both types."""
-    for export in unwrapped(file):
+    exports = [
+        each for each in unwrapped(file) if (chat_graph_of(each), agent_graph_of(each)) != (None, None)
+    ]
+    if len(exports) > limits.FLOWS_IN_FILE:
+        raise over_limit(file.path, f"is one of over {limits.FLOWS_IN_FILE:,} in its file")
+    for export in exports:
         name = export["name"].label or PurePosixPath(file.path).stem
         if (graph := chat_graph_of(export)) is not None:
-            yield _chatflow(Chatflow(graph, compiled=True), name, file.path)
+            yield _chatflow(Chatflow(graph, compiled=True), name, file.path, len(exports))
         elif (graph := agent_graph_of(export)) is not None:
-            faults, agents = Faults(), MultiAgent(graph)
+            faults, agents = Faults(len(exports)), MultiAgent(graph)
             flow = agents.flow(name)
             check_multi_agent(agents, flow, faults)
             yield faults.attach(flow)

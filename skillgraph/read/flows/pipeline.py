@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from skillgraph import limits
 from skillgraph.model.flow import Flow, Link, Reference, Role, Step
 from skillgraph.read.flows.expression import inspect, summary
+from skillgraph.read.flows.faults import over_limit
 from skillgraph.read.flows.value import UniqueIds, Value
 from skillgraph.wording import count, one_line
 
@@ -65,13 +67,30 @@ def pipeline_flow(data: Any, path: str, *, as_run: bool = False) -> Flow:
 
 
 def read_nodes(pipeline: Value, *, as_run: bool = False) -> list[Node]:
-    """A step for each object in `agents`, whatever is wrong with it."""
+    """A step for each object in `agents`, whatever is wrong with it. Raises UnreadableError past a limit."""
+    _check_expression_size(pipeline)
     ids = UniqueIds()
     return [
         Node(_step(node, ids.claim(node["id"].text if node["id"].label else f"#{number}"), as_run), node)
         for number, node in enumerate(pipeline["agents"], 1)
         if node.is_object
     ]
+
+
+def _check_expression_size(pipeline: Value) -> None:
+    """Parsing an expression costs far more than reading any other text."""
+    lengths = []
+    for node in pipeline["agents"]:
+        if key := TYPES.get(node["type"].label, TYPES["task"]).expression:
+            lengths.append(len(node[key].text))
+        elif node["type"].label == "pipeline":
+            lengths += (len(each.text) for key in ("params", "outputs") for _, each in node[key].entries())
+    if len(lengths) > limits.EXPRESSIONS:
+        raise over_limit(pipeline.path, f"has over {limits.EXPRESSIONS:,} expressions")
+    if sum(lengths) > limits.EXPRESSION_CHARACTERS:
+        raise over_limit(
+            pipeline.path, f"has over {limits.EXPRESSION_CHARACTERS:,} characters of expressions"
+        )
 
 
 def assemble(pipeline: Value, nodes: list[Node]) -> Flow:

@@ -9,10 +9,10 @@ from skillgraph.read.flows.chatflow_types import TYPES, category_of
 from skillgraph.read.flows.value import Value
 
 
-def recognise(value: Any) -> str | None:
-    """One of the kinds in `_TESTS`, or None for anything else."""
-    file = Value(value)
-    return next((kind for kind, test in _TESTS.items() if test(file)), None)
+def recognise(value: Any, *, exports: bool = True) -> str | None:
+    """One of the kinds in `_TESTS`, or None. Without `exports`, lists are not searched for agent exports."""
+    file, skipped = Value(value), () if exports else ("chatflow_export", "multi_agent")
+    return next((kind for kind, test in _TESTS.items() if kind not in skipped and test(file)), None)
 
 
 def unwrapped(file: Value) -> Iterator[Value]:
@@ -47,11 +47,6 @@ def agent_graph_of(export: Value) -> Value | None:
     return export if is_bare and export["agents"].is_list else None
 
 
-def _sample(items: Value) -> list[Value]:
-    """No more than a flow can have, so that a huge list of something else costs little."""
-    return list(islice(items, FLOW_STEPS))
-
-
 def _is_dify(file: Value) -> bool:
     return "app" in file and file["workflow"]["graph"].is_object
 
@@ -60,12 +55,12 @@ def _is_compiled(file: Value) -> bool:
     graph = file["graph"] if file["graph"].is_object else file
     return any(
         "id" in node and "key" not in node and node["data"]["category"].text in TYPES
-        for node in _sample(graph["nodes"])
+        for node in graph["nodes"].sample()
     )
 
 
 def _is_source(file: Value) -> bool:
-    nodes = _sample(file["nodes"])
+    nodes = file["nodes"].sample()
     if "entry" in file and file["nodes"].is_list:
         return not nodes or any(category_of(node) in TYPES for node in nodes)
     # Many editors save nodes with a start among them, so ask for more where there is no entry.
@@ -77,7 +72,7 @@ def _is_source(file: Value) -> bool:
 
 
 def _is_fragment(file: Value) -> bool:
-    nodes = _sample(file["nodes"])
+    nodes = file["nodes"].sample()
     return any("key" in node for node in nodes) and _mostly_known(nodes)
 
 
@@ -87,8 +82,12 @@ def _mostly_known(nodes: list[Value]) -> bool:
 
 def _is_pipeline(file: Value) -> bool:
     return "agents" in file and (
-        "pipeline_name" in file or any("depends_on" in node for node in _sample(file["agents"]))
+        "pipeline_name" in file or any("depends_on" in node for node in file["agents"].sample())
     )
+
+
+def _is_registry(pipelines: Value) -> bool:
+    return pipelines.is_object and any("path" in pipelines[key] for key in islice(pipelines.raw, 200))
 
 
 _TESTS: dict[str, Callable[[Value], bool]] = {
@@ -102,8 +101,8 @@ _TESTS: dict[str, Callable[[Value], bool]] = {
     # Build tools have a `pipeline` object too, so it must look like one of these.
     "template": lambda file: "agents" in file["pipeline"] or "pipeline_name" in file["pipeline"],
     "pipeline": _is_pipeline,
-    "history": lambda file: any("pipeline_id" in item for item in _sample(file)),
-    "registry": lambda file: any("path" in entry for _, entry in file["pipelines"].entries()),
+    "history": lambda file: any("pipeline_id" in item for item in file.sample()),
+    "registry": lambda file: _is_registry(file["pipelines"]),
     # Too weak a sign alone: it counts only with fragments beside it.
     "chatflow_integration": lambda file: "entry" in file and "nodes" not in file,
 }

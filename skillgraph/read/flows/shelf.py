@@ -8,7 +8,7 @@ from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.model.finding import Finding
-from skillgraph.read.flows.sniff import ENDINGS, as_utf8, is_plainly_flow, may_matter, run_kind
+from skillgraph.read.flows.sniff import ENDINGS, as_utf8, is_plainly_flow, may_be_dify, may_matter, run_kind
 from skillgraph.read.flows.source import Source, parse, refusal
 from skillgraph.read.flows.value import Value
 from skillgraph.read.text import UnreadableError, decode, read_bytes
@@ -64,14 +64,14 @@ class Shelf:
         if len(data) > _GLIMPSE and (kind := run_kind(text[:_GLIMPSE])):
             return Source(Value(None, path), kind, [])
         try:
-            source = self._parse(data, path)
+            source = self._parse(data, path, may_be_yaml=may_be_dify(text))
         except UnreadableError as error:
             return self._unparsed(text, error)
         return source._replace(value=Value(None, path)) if source.is_run else source if source.kind else None
 
-    def _parse(self, data: bytes, path: str) -> Source:
+    def _parse(self, data: bytes, path: str, *, may_be_yaml: bool = True) -> Source:
         text, findings = decode(data, path)
-        return parse(text, path, findings)
+        return parse(text, path, findings, may_be_yaml=may_be_yaml)
 
     def _unparsed(self, text: bytes, error: UnreadableError) -> Source | Finding | None:
         if kind := run_kind(text):

@@ -10,7 +10,8 @@ from skillgraph.read.text import UnreadableError, decode, read_bytes
 YAML_ENDINGS = (".yml", ".yaml")
 ENDINGS = (".json", *YAML_ENDINGS)
 
-_DIFY_APP = re.compile(rb"""(?:^|\n)["']?app["']?[ \t]*:""")
+_DIFY_APP = re.compile(rb"""\n["']?app["']?[ \t]*:""")
+_DIFY_WORKFLOW = re.compile(rb"""\n["']?workflow["']?[ \t]*:""")
 _DIFY_GRAPH = re.compile(rb"""\n[ \t]+["']?graph["']?[ \t]*:""")
 _DIFY_MODE = re.compile(rb"""mode: *["']?(?:workflow|advanced-chat)\b""")
 _CHATFLOW_TYPE = re.compile(
@@ -49,14 +50,14 @@ def may_matter(data: bytes) -> bool:
         )
         or (_has(data, "nodes") and _has(data, "entry", "key", "category", "start", "START", "Start"))
         or (_has(data, "pipelines") and _has(data, "path"))
-        or _is_dify(data)
+        or may_be_dify(data)
     )
 
 
 def is_plainly_flow(data: bytes) -> bool:
     """Whether a file that cannot be parsed was meant as a flow. It errs towards no."""
     if not data.lstrip().startswith((b"{", b"[")):
-        return _is_dify(data)
+        return may_be_dify(data)
     return (
         _has(data, "chatFlowGraph", "multiAgentGraph")
         or (_has(data, "agents") and _has(data, "pipeline_name", "depends_on", "agentEdges", "entryAgentId"))
@@ -66,7 +67,7 @@ def is_plainly_flow(data: bytes) -> bool:
             and bool(_CHATFLOW_TYPE.search(data))
         )
         or (_has(data, "nodes") and _has(data, "entry") and _has(data, "key"))
-        or _is_dify(data)
+        or may_be_dify(data)
     )
 
 
@@ -84,9 +85,12 @@ def _has(data: bytes, *keys: str) -> bool:
     return any(f'"{key}"'.encode() in data for key in keys)
 
 
-def _is_dify(data: bytes) -> bool:
+def may_be_dify(data: bytes) -> bool:
     if b"workflow" not in data and b"advanced-chat" not in data:
         return False
     if _has(data, "app") and _has(data, "workflow") and _has(data, "graph"):
         return True
-    return bool(_DIFY_APP.search(data) and (_DIFY_GRAPH.search(data) or _DIFY_MODE.search(data)))
+    data = b"\n" + data
+    if not _DIFY_APP.search(data):
+        return False
+    return bool(_DIFY_MODE.search(data) or (_DIFY_WORKFLOW.search(data) and _DIFY_GRAPH.search(data)))

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from skillgraph.model.document import KeyPath
+from skillgraph.read.json_data import DEEPEST_LOCATED
 from skillgraph.wording import one_line
 
 LineOf = Callable[..., int | None]
 
 # Beyond this, a number is a slip, and sums of such numbers would overflow.
 _LARGEST = 1e15
+_SAMPLED_AT_EACH_END = 100
 _CANVAS_KEYS = frozenset(
     {"position", "positionAbsolute", "width", "height", "selected", "dragging", "zIndex", "measured"}
     | {"sourcePosition", "targetPosition", "draggable", "selectable", "x", "y"}
@@ -27,13 +28,15 @@ def _no_line(*keys: str | int) -> None:
 class Value:
     """A value in a file. One that is missing has `raw` None and the line of its nearest parent."""
 
-    __slots__ = ("_keys", "_line_of", "path", "raw")
+    __slots__ = ("_line_of", "_parent", "key", "path", "raw")
 
-    def __init__(self, raw: Any, path: str = "", line_of: LineOf = _no_line, keys: KeyPath = ()) -> None:
+    def __init__(self, raw: Any, path: str = "", line_of: LineOf = _no_line) -> None:
         self.raw = raw
         self.path = path
         self._line_of = line_of
-        self._keys = keys
+        # The field name or index that it stands under.
+        self.key: str | int | None = None
+        self._parent: Value | None = None
 
     def __getitem__(self, key: str) -> "Value":
         return self._child(key, self.raw.get(key) if isinstance(self.raw, dict) else None)
@@ -66,6 +69,12 @@ class Value:
         """An object's fields. Anything else has none."""
         return [(key, self[key]) for key in self.raw] if self.is_object else []
 
+    def sample(self) -> list["Value"]:
+        """The first and last items of a list: enough to recognise it by, and cheap however long it is."""
+        indexes = range(len(self.raw) if self.is_list else 0)
+        ends = {*indexes[:_SAMPLED_AT_EACH_END], *indexes[-_SAMPLED_AT_EACH_END:]}
+        return [self._child(index, self.raw[index]) for index in sorted(ends)]
+
     def objects(self) -> list["Value"]:
         """The objects in a list, or this one object."""
         return [self] if self.is_object else [item for item in self if item.is_object]
@@ -88,13 +97,12 @@ class Value:
         return isinstance(self.raw, list)
 
     @property
-    def key(self) -> str | int | None:
-        """The field name or index that it stands under."""
-        return self._keys[-1] if self._keys else None
-
-    @property
     def line(self) -> int | None:
-        return self._line_of(*self._keys)
+        keys, value = [], self
+        while value._parent is not None:
+            keys.append(value.key)
+            value = value._parent
+        return self._line_of(*keys[::-1][:DEEPEST_LOCATED])
 
     @property
     def text(self) -> str:
@@ -138,7 +146,9 @@ class Value:
             return ""
 
     def _child(self, key: str | int, raw: Any) -> "Value":
-        return Value(raw, self.path, self._line_of, (*self._keys, key))
+        child = Value(raw, self.path, self._line_of)
+        child.key, child._parent = key, self
+        return child
 
 
 @cache
