@@ -7,7 +7,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import FoundFlows
-from skillgraph.read.flows.sniff import may_hold_flows
+from skillgraph.read.flows.discovery import discover
 from skillgraph.read.listing import Listing
 
 
@@ -34,11 +34,11 @@ def check_with(
 
 def inspect(catalog: Catalog, *, phases: bool = True, listing: Listing | None = None) -> Inspection:
     """A root's findings with all that they came from. A skill's phases are flows, but have no findings."""
-    flows = FoundFlows()
-    if phases or may_hold_flows(catalog.root, catalog.files):
-        from skillgraph.api.flows import find_flows
+    flows = discover(catalog)
+    if phases or flows.flows:
+        from skillgraph.api.flows import resolve_flows
 
-        flows = find_flows(catalog, phases=phases)
+        flows = resolve_flows(catalog, flows, phases=phases)
     of_runs: tuple[Finding, ...] = ()
     if flows.states or flows.histories:
         from skillgraph.api.runs import find_runs

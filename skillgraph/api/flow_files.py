@@ -6,14 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skillgraph.model.flow import Flow
+from skillgraph.model.flow import Flow, FoundFlows
 from skillgraph.model.mention import Mention, Resolution
-from skillgraph.read.flows.named import NoFlowError, flows_at
-from skillgraph.read.flows.source import refusal
+from skillgraph.read.flows.at_path import NoFlowError, flows_at
+from skillgraph.read.flows.discovery import discover
+from skillgraph.read.flows.formats import with_traits
+from skillgraph.read.flows.parse import unreadable_flow
 from skillgraph.read.text import UnreadableError
 
 if TYPE_CHECKING:
-    from skillgraph.analysis.flows.collect import Collector
+    from skillgraph.analysis.flows.collect import FlowResolver
 
 _NO_PHASES = "it has no run of three or more headings such as 'Phase 1' or 'Step 1', outside examples"
 
@@ -23,7 +25,8 @@ class FlowFiles:
 
     def __init__(self, root: str | os.PathLike[str] | None) -> None:
         self._root = root
-        self._collectors: dict[Path, Collector] = {}
+        self._collectors: dict[Path, FlowResolver] = {}
+        self._found: dict[Path, FoundFlows] = {}
         self._collector_for = cache(self._load)
 
     def flows_at(self, path: Path) -> list[Flow]:
@@ -46,7 +49,11 @@ class FlowFiles:
         if not flow.requires and not any(step.reference for step in flow.steps):
             return flow
         collector, place = self._surroundings(file)
-        return collector.resolve_named(flow, place)
+        if any(step.reference for step in flow.steps):
+            root = collector.catalog.root
+            self._found[root] = self._found.get(root) or discover(collector.catalog)
+            flow = collector.with_sub_pipelines(flow, place, self._found[root])
+        return collector.with_skills(flow, place)
 
     def _phases(self, file: Path) -> list[Flow]:
         from skillgraph.model.document import as_text
@@ -57,7 +64,7 @@ class FlowFiles:
         try:
             document, findings = read_document(file, path)
         except UnreadableError as error:
-            raise UnreadableError(refusal(error)) from None
+            raise UnreadableError(unreadable_flow(error)) from None
 
         def resolve(mention: Mention) -> Resolution:
             collector, place = surroundings()
@@ -69,9 +76,9 @@ class FlowFiles:
         if not flows:
             reason = "its frontmatter turns phases off" if phases_are_off(document) else _NO_PHASES
             raise NoFlowError(path, reason, "markdown")
-        return [replace(flow, findings=tuple(findings)) for flow in flows]
+        return [replace(with_traits(flow), findings=tuple(findings)) for flow in flows]
 
-    def _surroundings(self, file: Path) -> "tuple[Collector, str]":
+    def _surroundings(self, file: Path) -> "tuple[FlowResolver, str]":
         """The root that a file's names refer to, and the file's path from it; its name, if it is outside."""
         collector = self._collector_for(
             Path(self._root) if self._root else Path(os.path.abspath(file)).parent
@@ -82,9 +89,9 @@ class FlowFiles:
             root
         ) else f"../{file.name}"
 
-    def _load(self, folder: Path) -> "Collector":
-        from skillgraph.analysis.flows.collect import Collector
+    def _load(self, folder: Path) -> "FlowResolver":
+        from skillgraph.analysis.flows.collect import FlowResolver
         from skillgraph.api.catalog import catalog_for_file
 
         catalog = catalog_for_file(folder, self._root)
-        return self._collectors.setdefault(catalog.root, Collector(catalog))
+        return self._collectors.setdefault(catalog.root, FlowResolver(catalog))

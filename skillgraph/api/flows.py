@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,9 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
 from skillgraph.model.plan import Impact, Plan
-from skillgraph.read.flows.named import NoFlowError
+from skillgraph.read.flows.at_path import NoFlowError
+from skillgraph.read.flows.discovery import discover
+from skillgraph.read.flows.formats import with_traits
 from skillgraph.read.text import UnreadableError
 from skillgraph.wording import count
 
@@ -68,9 +71,22 @@ def part_index(path: PathLike, parts: int, part: int) -> int:
 
 def find_flows(catalog: Catalog, *, phases: bool = True) -> FoundFlows:
     """Every flow under a root, by path. Without `phases`, skills are not searched for theirs."""
-    from skillgraph.analysis.flows.collect import Collector
+    return resolve_flows(catalog, discover(catalog), phases=phases)
 
-    return Collector(catalog).everything(phases=phases)
+
+def resolve_flows(catalog: Catalog, found: FoundFlows, *, phases: bool) -> FoundFlows:
+    """What `find_flows` gives, for a caller that has discovered the flow files already."""
+    from skillgraph.analysis.flows.collect import FlowResolver
+    from skillgraph.read.flows.phases import phase_flows
+
+    resolver = FlowResolver(catalog)
+    flows = resolver.resolve_all(found)
+    for skill in resolver.owners.skills() if phases else ():
+        # Its agents are resolved in its own kit, which matters for an inherited skill.
+        resolve = partial(resolver.resolve_in, skill.kit_id)
+        for flow in phase_flows(skill.document, skill.name, skill.description, resolve):
+            flows.append(replace(with_traits(flow), kit_id=skill.kit_id, skill_id=skill.id))
+    return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
 
 
 def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None = None) -> tuple[Finding, ...]:
@@ -107,7 +123,11 @@ def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, dep
     from skillgraph.render.picture.formats import Drawing, draw
 
     require_format(format, FORMATS)
-    flow = subject if isinstance(subject, Flow) else replace(subject.flow, findings=subject.findings)
+    flow = (
+        with_traits(subject)
+        if isinstance(subject, Flow)
+        else replace(subject.flow, findings=subject.findings)
+    )
     if around is not None:
         flow = focus(flow, around, max(depth, 0))
     if format == "json":

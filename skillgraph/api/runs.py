@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 from skillgraph.analysis.runs.assess import assess
 from skillgraph.analysis.runs.compare import build_series, record_of, sort_time
-from skillgraph.analysis.runs.ties import PipelineFinder
+from skillgraph.analysis.runs.pipeline_finder import PipelineFinder
 from skillgraph.api import PathLike
 from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.comparison import Comparison, FoundRuns
 from skillgraph.model.finding import in_order
-from skillgraph.model.flow import FORMAT_NAMES, Flow, FoundFlows
+from skillgraph.model.flow import Flow, FoundFlows
 from skillgraph.model.run import Run
-from skillgraph.read.flows.recognise import recognise
+from skillgraph.read.flows.formats import kind_of, with_traits
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.reader import RunReader
-from skillgraph.read.runs.records import RunFiles, named_like_runs
+from skillgraph.read.runs.run_files import RunFiles, named_like_runs
 from skillgraph.read.runs.state import is_state
 from skillgraph.read.text import UnreadableError
 from skillgraph.wording import listing
@@ -57,7 +57,7 @@ def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> Run | F
     if file.suffix.lower() not in _NOT_JSON and not file.is_dir():
         try:
             source = JsonFile(file, file.as_posix())
-            if is_state(source.value) or recognise(source.value) == "history":
+            if is_state(source.value) or kind_of(source.value) == "history":
                 return RunReader().run_in(source)
         except UnreadableError as error:
             raise SkillgraphError(str(error.finding), "not_a_run") from None
@@ -172,13 +172,13 @@ def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
     require_format(format, _GANTT_FORMATS)
     if isinstance(subject, Run):
         chart = run_chart(assess(subject))
-    elif subject.format == "pipeline":
+    elif (subject := with_traits(subject)).traits.has_times:
         from skillgraph.analysis.flows.plan import plan
 
         chart = plan_chart(plan(subject))
     else:
         message = (
-            f"{subject.path} has no times to draw ({FORMAT_NAMES[subject.format]}): a Gantt chart needs "
+            f"{subject.path} has no times to draw ({subject.traits.title}): a Gantt chart needs "
             "a run or a pipeline. `skills plan` gives its stages."
         )
         raise SkillgraphError(message, "no_times")

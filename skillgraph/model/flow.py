@@ -3,27 +3,35 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillgraph.model.finding import Finding
 
-FlowFormat = Literal["pipeline", "chatflow", "multi_agent", "dify", "phases"]
 Role = Literal["start", "end", "decision", "human", "tool", "code", "model", "subflow", "step"]
 LinkKind = Literal["next", "branch", "loop", "optional", "error", "delegates"]
 
 START, FINISH, TRANSFER = "$start", "$finish", "$transfer"
-FORMAT_NAMES: dict[FlowFormat, str] = {
-    "pipeline": "Multi-Agent Pro pipeline",
-    "chatflow": "CHAT_FLOW",
-    "multi_agent": "MULTI_AGENT",
-    "dify": "Dify export",
-    "phases": "Skill in phases",
-}
+
+
+class FormatTraits(NamedTuple):
+    """What the analysis, the pictures and the site need to know about a flow's format."""
+
+    title: str
+    # Its steps have timeouts, so that a Gantt chart can be drawn.
+    has_times: bool = False
+    # Saved runs, and the steps of other flows, refer to such a flow by its name.
+    is_called_by_name: bool = False
+    # It is inferred from a skill's prose, and is no file of its own.
+    is_inferred: bool = False
+    # Its steps may form cycles and none is a start step, so pictures add a Start box.
+    needs_start_box: bool = False
+    # The type of most of its steps, which pictures do not spell out.
+    usual_type: str | None = None
 
 
 @dataclass(frozen=True)
-class Reference:
-    """Something outside a flow that it names.
+class Dependency:
+    """A pipeline, agent or skill that a flow names.
 
     `target` is a pipeline's path from the root, or an agent's or skill's id; None if the root lacks it.
     """
@@ -49,23 +57,20 @@ class Step:
     # Short facts to draw under the label.
     notes: tuple[str, ...] = ()
     description: str | None = None
-    # The seconds that it is allowed. Only pipelines say.
+    # The seconds that it is allowed. Only a format with `has_times` says.
     timeout: float | None = None
     # A container's first step. No link leads there.
     first_child: str | None = None
     # On a for-each that has not run: notes on the task that it starts for each item.
     per_item: tuple[str, ...] | None = None
-    reference: Reference | None = None
+    reference: Dependency | None = None
     # In a focused flow, marks a neighbour that is kept only to show what leads in or out.
     stub: bool = False
+    # The unlabelled step at which a container begins, which is drawn as a dot.
+    is_inner_start: bool = False
     line: int | None = field(default=None, compare=False)
     # Of the whole definition, prompts included, so that a change shows. It must reach no output.
     digest: str = field(default="", repr=False)
-
-    @property
-    def is_inner_start(self) -> bool:
-        """Whether it is the dot at which a Dify iteration or loop begins."""
-        return self.type in ("iteration-start", "loop-start")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,13 +94,13 @@ class Fragment:
 
 @dataclass(frozen=True, kw_only=True)
 class Flow:
-    """A pipeline, chatflow or phased skill. It holds only what is safe to publish.
+    """A flow of any format. It holds only what is safe to publish.
 
     Step ids are unique, and both ends of every link exist, however faulty the source.
     """
 
     name: str
-    format: FlowFormat
+    format: str
     path: str
     description: str | None = None
     entry: tuple[str, ...] = ()
@@ -111,10 +116,11 @@ class Flow:
     # Other files that hold the same flow, such as its compiled graph.
     copies: tuple[str, ...] = ()
     # The skills that a pipeline template depends on.
-    requires: tuple[Reference, ...] = ()
+    requires: tuple[Dependency, ...] = ()
     # Known for flows found under a root: the kit and the skill whose folders hold it.
     kit_id: str | None = None
     skill_id: str | None = None
+    traits: FormatTraits = field(default=FormatTraits("Flow"), compare=False, repr=False)
 
     @property
     def id(self) -> str:
@@ -137,6 +143,8 @@ class FoundFlows:
     # These include files that are plainly runs but do not parse, for the reader of runs to report.
     states: tuple[str, ...] = ()
     histories: tuple[str, ...] = ()
+    # Each name in a registry of flows, with the parts of its path on the machine that registered it.
+    registered: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def all_findings(self) -> tuple[Finding, ...]:

@@ -50,33 +50,33 @@ def distances(graph: "Order", sources: Iterable[str]) -> dict[str, int]:
     return {node: distance for distance, layer in enumerate(layers) for node in layer}
 
 
-def knots(graph: "Order") -> Iterator[set[str]]:
-    """Each set of nodes that all lead to each other."""
+def cyclic_groups(graph: "Order") -> Iterator[set[str]]:
+    """Each set of nodes that all lead to each other: a strongly connected component with a cycle."""
     import networkx
 
-    for knot in networkx.strongly_connected_components(graph):
-        if len(knot) > 1 or any(graph.has_edge(node, node) for node in knot):
-            yield knot
+    for group in networkx.strongly_connected_components(graph):
+        if len(group) > 1 or any(graph.has_edge(node, node) for node in group):
+            yield group
 
 
 def cycles(graph: "Order") -> Iterator[list[str]]:
-    """One short cycle, as `[a, b, a]`, for each knot. Listing them all could take for ever."""
+    """One short cycle, as `[a, b, a]`, for each cyclic group. Listing all cycles could take for ever."""
     position = {node: index for index, node in enumerate(graph)}
-    for knot in knots(graph):
-        first = min(knot, key=position.__getitem__)
+    for group in cyclic_groups(graph):
+        first = min(group, key=position.__getitem__)
         second = (
             first
             if graph.has_edge(first, first)
-            else next(each for each in graph.succ[first] if each in knot)
+            else next(each for each in graph.succ[first] if each in group)
         )
-        yield shortest_cycle(graph, knot, first, second)
+        yield shortest_cycle(graph, group, first, second)
 
 
-def shortest_cycle(graph: "Order", knot: Collection[str], first: str, second: str) -> list[str]:
-    """The shortest cycle that starts with one edge of a knot."""
+def shortest_cycle(graph: "Order", group: Collection[str], first: str, second: str) -> list[str]:
+    """The shortest cycle that starts with one edge of a cyclic group."""
     import networkx
 
-    inside = networkx.subgraph_view(graph, filter_node=knot.__contains__)
+    inside = networkx.subgraph_view(graph, filter_node=group.__contains__)
     return [first, *networkx.shortest_path(inside, second, first)]
 
 
@@ -95,11 +95,11 @@ def not_upstream(graph: "Order", pairs: Collection[tuple[str, str]]) -> set[tupl
         return set()
     bit = {node: 1 << index for index, node in enumerate(dict.fromkeys(first for first, _ in doubtful))}
     condensed = networkx.condensation(graph)
-    knot_of = condensed.graph["mapping"]
-    # For each knot, a bit for every node in question that is in it or leads to it.
+    group_of = condensed.graph["mapping"]
+    # For each group, a bit for every node in question that is in it or leads to it.
     above: dict[int, int] = {}
-    for knot in networkx.topological_sort(condensed):
-        above[knot] = sum(bit.get(node, 0) for node in condensed.nodes[knot]["members"])
-        for earlier in condensed.pred[knot]:
-            above[knot] |= above[earlier]
-    return {(first, second) for first, second in doubtful if not above[knot_of[second]] & bit[first]}
+    for group in networkx.topological_sort(condensed):
+        above[group] = sum(bit.get(node, 0) for node in condensed.nodes[group]["members"])
+        for earlier in condensed.pred[group]:
+            above[group] |= above[earlier]
+    return {(first, second) for first, second in doubtful if not above[group_of[second]] & bit[first]}

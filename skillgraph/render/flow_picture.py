@@ -26,8 +26,6 @@ _STROKES: dict[LinkKind, Stroke] = {
     "loop": "thick",
 }
 _LEGEND: dict[LinkKind, str] = {"optional": "the model may choose it", "delegates": "delegates to an agent"}
-# The usual type of each format says nothing that the shape does not.
-_PLAIN_TYPES = ("task", "phase")
 _LONGEST_LINK_LABEL = 80
 
 
@@ -46,8 +44,7 @@ def flow_picture(flow: Flow) -> Picture:
     }
     boxes: list[Box] = []
     arrows: list[Arrow] = []
-    if flow.format == "multi_agent" and flow.entry:
-        # Its agents can lead to each other in circles, so only a mark shows where to start reading.
+    if flow.traits.needs_start_box and flow.entry:
         start = _spare_id(flow, START)
         boxes.append(Box(start, "Start", SHAPES["start"], tone=_TONES["start"]))
         arrows.append(Arrow(start, flow.entry[0], "inferred entry" if flow.entry_inferred else None))
@@ -55,7 +52,7 @@ def flow_picture(flow: Flow) -> Picture:
         if step.id in frames:
             boxes.append(Box(step.id, "", "dot", group=_frame_id(step.id), tooltip=step.label))
         else:
-            boxes.append(_box(step, errors[step.id]))
+            boxes.append(_box(step, errors[step.id], flow.traits.usual_type))
         if step.id in tasks:
             details = ("one task each, side by side", *(step.per_item or ()))
             boxes.append(Box(tasks[step.id], "Each item", SHAPES["model"], details, dashed=True))
@@ -76,7 +73,7 @@ def flow_picture(flow: Flow) -> Picture:
     )
 
 
-def _box(step: Step, errors: int) -> Box:
+def _box(step: Step, errors: int, usual_type: str | None) -> Box:
     group = None if step.parent is None else _frame_id(step.parent)
     if step.stub:
         return Box(step.id, step.label, "flag", step.notes, "grey", dashed=True, group=group)
@@ -84,7 +81,7 @@ def _box(step: Step, errors: int) -> Box:
         return Box(step.id, "", "dot", group=group)
     type_name = step.type.lower().replace("_", " ")
     is_plain = (
-        step.type in _PLAIN_TYPES or step.id in (START, FINISH, TRANSFER) or type_name == step.label.lower()
+        step.type == usual_type or step.id in (START, FINISH, TRANSFER) or type_name == step.label.lower()
     )
     details = [*([] if is_plain else [type_name]), *step.notes]
     if errors:

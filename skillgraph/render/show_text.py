@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from skillgraph.model.flow import FORMAT_NAMES
 from skillgraph.model.profile import Connection, Profile
 from skillgraph.render.findings_text import finding_lines, shown_findings
 from skillgraph.render.terminal import Painter, painter, table
@@ -77,7 +76,7 @@ def _connections(connections: Sequence[Connection], paint: Painter, verbose: boo
 
 def _flows(profile: Profile, paint: Painter) -> Iterator[list[str]]:
     for flow, is_own, line in profile.flows:
-        facts = f"{FORMAT_NAMES[flow.format]}, {count(len(flow.steps), 'step')}"
+        facts = f"{flow.traits.title}, {count(len(flow.steps), 'step')}"
         place = paint(f"{flow.path}:{line}" if line else flow.path, "dim")
         yield [f"{paint(flow.name, 'blue')}  {facts}{'' if is_own else ', needs this skill'}  {place}"]
 

@@ -69,7 +69,7 @@ def _whole(status: Status) -> Callable[[Flow], FlowChange]:
 
 def _name_and_format(flow: Flow) -> Hashable:
     # Two skills' phases can well have one title.
-    return None if flow.format == "phases" else (flow.name, flow.format)
+    return None if flow.traits.is_inferred else (flow.name, flow.format)
 
 
 def _step_definitions(flow: Flow) -> Hashable:

@@ -2,7 +2,7 @@
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.flow import Flow, Step
-from skillgraph.read.flows.faults import named, quoted
+from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.wording import did_you_mean, listing
 
 
@@ -20,5 +20,5 @@ def step_named(flow: Flow, name: str) -> Step:
             f"Several steps are called {quoted(name)}. Give an id: {ids}.", "ambiguous_step"
         )
     near = did_you_mean(name, [*flow.steps_by_id, *(step.label for step in flow.steps)])
-    advice = near or f"Its steps are {listing([named(step) for step in flow.steps]) or 'none'}."
+    advice = near or f"Its steps are {listing([step_name(step) for step in flow.steps]) or 'none'}."
     raise SkillgraphError(f"{flow.path} has no step {quoted(name)}. {advice}", "unknown_step")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skillgraph.analysis.resolve import Resolver
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.flow import Flow, Reference
+from skillgraph.model.flow import Dependency, Flow
 from skillgraph.model.mention import Form, Mention
 from skillgraph.model.part import Part
 
@@ -40,7 +40,7 @@ class Owners:
 def with_required_skills(flow: Flow, resolver: Resolver, kit_id: str) -> Flow:
     """A template with its `dependencies` resolved. One that is not here is installed from elsewhere."""
 
-    def resolved(skill: Reference) -> Reference:
+    def resolved(skill: Dependency) -> Dependency:
         prefix, _, name = skill.name.rpartition(":" if ":" in skill.name else "/")
         form: Form = "name" if not prefix else "prefixed" if ":" in skill.name else "path"
         mention = Mention(form, name, prefix or None, skill.name, skill.line or 1, skill.name)

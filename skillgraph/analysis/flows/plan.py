@@ -31,7 +31,7 @@ def plan(flow: Flow) -> Plan:
     waits_for = {step_id: tuple(sorted(graph.pred[step_id])) for step_id in order}
     end: dict[str, float] = {}
     for step_id in order:
-        end[step_id] = _tidy(max((end[each] for each in waits_for[step_id]), default=0) + length[step_id])
+        end[step_id] = _rounded(max((end[each] for each in waits_for[step_id]), default=0) + length[step_id])
     total = max(end.values())
     latest_start: dict[str, float] = {}
     for step_id in reversed(order):
@@ -41,22 +41,23 @@ def plan(flow: Flow) -> Plan:
     path = [max(sorted(step_id for step_id in order if not graph.succ[step_id]), key=end.__getitem__)]
     while waits_for[path[-1]]:
         path.append(max(waits_for[path[-1]], key=end.__getitem__))
-    starts = {step_id: _tidy(end[step_id] - length[step_id]) for step_id in order if is_timed}
+    starts = {step_id: _rounded(end[step_id] - length[step_id]) for step_id in order if is_timed}
     return Plan(
         flow=flow,
         stages=stages,
         critical_path=tuple(reversed(path)),
         seconds=total if is_timed else None,
         slots={
-            each: Slot(start, end[each], _tidy(latest_start[each] - start)) for each, start in starts.items()
+            each: Slot(start, end[each], _rounded(latest_start[each] - start))
+            for each, start in starts.items()
         },
         waits_for=waits_for,
         caveats=tuple(_caveats(flow, is_timed)),
     )
 
 
-def _tidy(seconds: float) -> float:
-    """Without the dust that sums of fractions leave."""
+def _rounded(seconds: float) -> float:
+    """Rounded, to drop the floating-point error of a sum."""
     rounded = round(seconds, 6)
     return int(rounded) if rounded == int(rounded) else rounded
 

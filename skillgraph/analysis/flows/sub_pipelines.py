@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from skillgraph.model.finding import Finding
-from skillgraph.model.flow import Flow, Reference, Step
-from skillgraph.model.flow_order import cycle_text, digraph, knots, shortest_cycle
+from skillgraph.model.flow import Dependency, Flow, Step
+from skillgraph.model.flow_findings import Suggester, quoted, step_name, with_findings
+from skillgraph.model.flow_order import cycle_text, cyclic_groups, digraph, shortest_cycle
 from skillgraph.model.paths import parent, upwards
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.faults import Faults, named, quoted, with_findings
 from skillgraph.wording import count
 
-# Each path is a search through its knot, so a vast knot gets only so many.
+# Spelling out a cycle takes a search of the graph, so only the first findings do.
 _MOST_PATHS_SHOWN = 100
 
 
@@ -24,7 +24,7 @@ class SubPipelines:
     """
 
     def __init__(self, flows: Iterable[Flow], registered: Sequence[tuple[str, tuple[str, ...]]]) -> None:
-        self._pipelines = {flow.path: flow for flow in flows if flow.format == "pipeline"}
+        self._pipelines = {flow.path: flow for flow in flows if flow.traits.is_called_by_name}
         self._names = {flow.name for flow in self._pipelines.values()}
         by_ending: dict[tuple[str, ...], str] = {}
         for path in self._pipelines:
@@ -49,13 +49,15 @@ class SubPipelines:
             if step.reference and (target := self._find(step.reference.name, path))
         ]
         self._graph = digraph((), inclusions) if inclusions else None
-        self._knot_of = {path: knot for knot in (knots(self._graph) if self._graph else ()) for path in knot}
+        self._group_of = {
+            path: group for group in (cyclic_groups(self._graph) if self._graph else ()) for path in group
+        }
         self._paths_shown = 0
-        self._suggester = Faults()
+        self._suggester = Suggester()
 
     def resolve(self, flow: Flow, place: str) -> Flow:
         """A pipeline with its references resolved. `place` is its path from the root."""
-        if flow.format != "pipeline" or not any(step.reference for step in flow.steps):
+        if not flow.traits.is_called_by_name or not any(step.reference for step in flow.steps):
             return flow
         steps = []
         findings: list[Finding] = []
@@ -82,19 +84,19 @@ class SubPipelines:
         return None
 
     def _faults(
-        self, path: str, place: str, step: Step, ref: Reference, inner: Flow | None
+        self, path: str, place: str, step: Step, ref: Dependency, inner: Flow | None
     ) -> Iterator[Finding]:
-        runs = f"Step {named(step)} runs the pipeline {quoted(ref.name)}"
+        runs = f"Step {step_name(step)} runs the pipeline {quoted(ref.name)}"
         if inner is None:
             advice = self._suggester.nearest(ref.name, self._names, "Put it under the root, or give --root.")
             message = f"{runs}, which is not under the root."
             yield rules.SUB_PIPELINE_MISSING.at(path, ref.line, message, advice, step=step.id)
             return
-        if self._graph and inner.path in (knot := self._knot_of.get(place, ())):
+        if self._graph and inner.path in (group := self._group_of.get(place, ())):
             message = f"{runs}, so this pipeline includes itself"
             self._paths_shown += 1
             if self._paths_shown <= _MOST_PATHS_SHOWN:
-                cycle = shortest_cycle(self._graph, knot, place, inner.path)
+                cycle = shortest_cycle(self._graph, group, place, inner.path)
                 message += f": {cycle_text([self._pipelines[each].name for each in cycle])}"
             advice = "Move the shared steps into a pipeline of their own."
             yield rules.SELF_INCLUSION.at(path, ref.line, f"{message}.", advice, step=step.id)

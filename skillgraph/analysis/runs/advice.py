@@ -1,4 +1,4 @@
-"""Advice that this run's own facts support. Each piece states its fact; a sound run may get none."""
+"""Advice about a run. Each piece states the fact that it rests on, and a sound run may get none."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -33,7 +33,7 @@ def advise(run: Run, problems: Sequence[Problem], critical_path: Sequence[str]) 
     )
 
 
-def names(steps: Sequence[RunStep], most: int = 3) -> str:
+def step_names(steps: Sequence[RunStep], most: int = 3) -> str:
     """`'Fetch', 'Load' and 4 more`."""
     quoted = [f"'{shorten(step.label, 60)}'" for step in steps]
     if 1 < len(quoted) <= most:
@@ -45,8 +45,10 @@ def _ran_past_rejection(problems: Sequence[Problem]) -> Iterator[Advice]:
     ignored = [each for each in problems if each.step.outcome == "rejected" and each.went_on]
     if ignored:
         ran = list({step.id: step for each in ignored for step in each.went_on}.values())
-        rejected = names([each.step for each in ignored])
-        message = f"{names(ran)} ran despite the rejection at {rejected}. Check whether that must be undone."
+        rejected = step_names([each.step for each in ignored])
+        message = (
+            f"{step_names(ran)} ran despite the rejection at {rejected}. Check whether that must be undone."
+        )
         yield Advice("ran-past-rejection", tuple(step.id for step in ran), message)
 
 
@@ -106,8 +108,8 @@ def _about_steps(run: Run) -> Iterator[Advice]:
     ]
     for code, fits, fact, action in table:
         if steps := [step for step in run.steps if fits(step)]:
-            likewise = f" The same goes for {names(steps[1:])}." if steps[1:] else ""
-            message = f"{names(steps[:1])} {fact(steps[0])}. {action}{likewise}"
+            likewise = f" The same goes for {step_names(steps[1:])}." if steps[1:] else ""
+            message = f"{step_names(steps[:1])} {fact(steps[0])}. {action}{likewise}"
             yield Advice(code, tuple(step.id for step in steps), message)
 
 
@@ -121,7 +123,7 @@ def _slowest_step(run: Run, critical_path: Sequence[str]) -> Iterator[Advice]:
         return
     slowest = max(on_path, key=lambda step: step.seconds or 0)
     if 0.4 <= (share := (slowest.seconds or 0) / wall) <= 1:
-        fact = f"{names([slowest])} took {duration(slowest.seconds)}, {share:.0%} of the run"
+        fact = f"{step_names([slowest])} took {duration(slowest.seconds)}, {share:.0%} of the run"
         action = (
             "That was waiting for a person, so faster steps would gain little."
             if slowest.type == "approval"
@@ -150,5 +152,5 @@ def _costliest_step(run: Run) -> Iterator[Advice]:
     costliest = max(priced, key=lambda step: step.cost or 0)
     if (share := (costliest.cost or 0) / run.cost) > 0.5:
         amount = f"{'an estimated ' if costliest.estimated else ''}{yuan(costliest.cost)}"
-        fact = f"{names([costliest])} cost {amount}, {share:.0%} of the recorded total."
+        fact = f"{step_names([costliest])} cost {amount}, {share:.0%} of the recorded total."
         yield Advice("costliest-step", (costliest.id,), f"{fact} It is the first place to save money.")

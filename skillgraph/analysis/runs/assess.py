@@ -1,10 +1,10 @@
-"""Everything that a report says about a run beyond its bare facts."""
+"""What a report works out from a run: its order, problems, critical path, costs and advice."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skillgraph.analysis.runs.advice import Advice, advise, names
+from skillgraph.analysis.runs.advice import Advice, advise, step_names
 from skillgraph.analysis.runs.order import critical_path, steps_in_order
 from skillgraph.analysis.runs.problems import Problem, blocked_steps, find_problems
 from skillgraph.model.run import Run, RunStep
@@ -46,7 +46,7 @@ class Assessment:
 
 
 def assess(run: Run) -> Assessment:
-    """Work out what a run's facts mean."""
+    """Work out all that the report of a run shows."""
     path = critical_path(run)
     problems = find_problems(run)
     return Assessment(
@@ -87,20 +87,21 @@ def _notes(run: Run) -> Iterator[str]:
         yield f"The file's own status is '{shorten(run.status, 40)}'; the outcome here comes from the steps."
     if looped := [step for step in run.steps if step.passes > 1]:
         yield (
-            f"Times, tokens and cost of {names(looped)} cover the last pass only: each pass overwrites the "
-            "one before. The wall time covers all of them."
+            f"Times, tokens and cost of {step_names(looped)} cover the last pass only: each pass "
+            "overwrites the one before. The wall time covers all of them."
         )
     if retried := [step for step in run.steps if step.attempts > 1 or step.resumed or step.reclaimed]:
-        yield f"Figures for {names(retried)} cover the last attempt only."
+        yield f"Figures for {step_names(retried)} cover the last attempt only."
     if endless := [step for step in run.steps if step.finished and step.seconds is None]:
-        yield f"The time of {names(endless)} is unknown: the file lacks a start or an end."
+        yield f"The time of {step_names(endless)} is unknown: the file lacks a start or an end."
     tasks = [step for step in run.steps if step.type == "task" and step.finished]
     unpriced = [step for step in tasks if step.cost is None]
     if unpriced and run.cost is not None:
         share = f"{len(unpriced):,} of {count(len(tasks), 'finished task')}"
-        yield f"The total cost leaves out {share}, for which none was recorded: {names(unpriced)}."
+        yield f"The total cost leaves out {share}, for which none was recorded: {step_names(unpriced)}."
     inner = [step for step in run.steps if step.sub_run]
     if costly := [step for step in inner if step.sub_run and (step.sub_run.cost or step.sub_run.tokens)]:
-        yield f"The totals leave out the sub-pipeline of {names(costly)}, which has a report of its own."
+        yield f"The totals leave out the sub-pipeline of {step_names(costly)}, which has a report of its own."
     if simulated := [step for step in inner if step.sub_run and any(s.simulated for s in step.sub_run.steps)]:
-        yield f"The orchestrator only simulated the sub-pipeline of {names(simulated)}, approvals included."
+        names = step_names(simulated)
+        yield f"The orchestrator only simulated the sub-pipeline of {names}, approvals included."

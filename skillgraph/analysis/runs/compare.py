@@ -61,7 +61,7 @@ def build_series(
 
 
 def _merged(traces: Sequence[RunRecord]) -> RunRecord:
-    """One run from all that is left of it. Of two states, the later update wins."""
+    """One record from all the files about a run. Of two states, the later update wins."""
 
     def progress(record: RunRecord) -> tuple[datetime, int, bool]:
         # Two saves can fall in the same second.

@@ -1,1 +1,1 @@
-"""Flow files to `Flow`: a module for each format, with its checks beside it in `<format>_checks`."""
+"""Flow files to `Flow`. Each format is a package here, listed in `formats.py`."""

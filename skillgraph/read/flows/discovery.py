@@ -1,62 +1,49 @@
 """The flows, registries and runs among the files under a root."""
 
 import posixpath
-from dataclasses import dataclass, field
-from pathlib import PureWindowsPath
 
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.finding import Finding
-from skillgraph.model.flow import Flow
-from skillgraph.read.flows.formats import READERS, flows_in
-from skillgraph.read.flows.fragments import assemble_folder
-from skillgraph.read.flows.shelf import Shelf
-from skillgraph.read.flows.source import Source
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.flow import Flow, FoundFlows
+from skillgraph.read.flows.data_files import DataFiles
+from skillgraph.read.flows.formats import FORMATS, flows_in, with_traits
 from skillgraph.read.text import UnreadableError
 
 
-@dataclass
-class Discovery:
-    """Flows as their files have them: nothing that they name is resolved yet, and copies are still apart."""
-
-    flows: list[Flow] = field(default_factory=list)
-    # The kind of each flow's file, by its path. A folder of fragments has none.
-    kinds: dict[str, str] = field(default_factory=dict)
-    # Each name in a registry, with the parts of the path that it had on the machine that registered it.
-    registered: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    states: list[str] = field(default_factory=list)
-    histories: list[str] = field(default_factory=list)
-
-
-def discover(catalog: Catalog) -> Discovery:
-    """Look at every JSON and YAML file that the catalog lists."""
-    shelf, found = Shelf(catalog.root, catalog.files), Discovery()
-    used: set[str] = set()
-    for folder in dict.fromkeys(map(posixpath.dirname, shelf.paths)):
-        if assembly := assemble_folder(shelf, folder):
-            found.flows.append(assembly.flow)
-            used |= assembly.paths
-    for path in shelf.paths:
-        source = None if path in used else shelf.glance(path)
-        if isinstance(source, Finding):
-            found.findings.append(source)
-        elif source is not None:
+def discover(catalog: Catalog) -> FoundFlows:
+    """The flows in the JSON and YAML files that a catalog lists. Nothing that they name is resolved yet."""
+    files = DataFiles(catalog.root, catalog.files)
+    unread = {path: file for path in files.paths if (file := files.read_if_relevant(path))}
+    flows: list[Flow] = []
+    for folder in dict.fromkeys(map(posixpath.dirname, unread)):
+        for flow, paths in filter(None, (format.read_folder(files, folder) for format in FORMATS)):
+            flows.append(with_traits(flow))
+            for path in paths:
+                unread.pop(path, None)
+    findings: list[Finding] = []
+    registered: list[tuple[str, tuple[str, ...]]] = []
+    kinds = {}
+    for path, file in unread.items():
+        if isinstance(file, Finding):
+            findings.append(file)
+        elif file.format and file.kind:
+            kinds[path] = file.kind
+            registered += file.format.registered(file.value) if file.kind in file.format.other_kinds else ()
             try:
-                _add(found, path, source)
+                flows += flows_in(file)
             except UnreadableError as error:
-                found.findings.append(error.finding)
-    found.flows.sort(key=lambda flow: (flow.path, flow.part))
-    return found
-
-
-def _add(found: Discovery, path: str, source: Source) -> None:
-    if source.kind in READERS:
-        found.flows += flows_in(source)
-        found.kinds[path] = source.kind
-    elif source.is_run:
-        (found.states if source.kind == "state" else found.histories).append(path)
-    elif source.kind == "registry":
-        for key, entry in source.value["pipelines"].entries():
-            # This class splits at either kind of slash.
-            parts = PureWindowsPath(entry["path"].text).parts
-            found.registered += [(name, parts) for name in (key, entry["name"].text) if name and parts]
+                findings.append(error.finding)
+    flows.sort(key=lambda flow: (flow.path, flow.part))
+    originals: list[Flow] = []
+    for format in FORMATS:
+        if own := [flow for flow in flows if flow.format == format.name]:
+            own, of_copies = format.without_copies(own, kinds)
+            originals += own
+            findings += of_copies
+    return FoundFlows(
+        flows=tuple(sorted(originals, key=lambda flow: (flow.path, flow.part))),
+        findings=in_order(findings),
+        states=tuple(path for path, kind in kinds.items() if kind == "state"),
+        histories=tuple(path for path, kind in kinds.items() if kind == "history"),
+        registered=tuple(registered),
+    )

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from skillgraph.model.finding import Rule
+from skillgraph.model.flow_findings import quoted
 from skillgraph.model.flow_order import cycle_text, cycles, distances
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.faults import Faults, Located, quoted
+from skillgraph.read.flows.faults import Faults, Located
 from skillgraph.read.flows.value import Value
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def check_list(items: Value, noun: str, faults: Faults, *, required: bool = Fals
 
 
 def check_ids(written: Iterable[tuple[Located, str]], faults: Faults) -> None:
-    """Each step, given with the id that its file has for it, must be the first to have that id."""
+    """Report repeated ids. Each step comes with its id as written, before it was made unique."""
     firsts: dict[str, Located] = {}
     for node, step_id in written:
         first = firsts.setdefault(step_id, node)
@@ -37,7 +38,7 @@ def check_ids(written: Iterable[tuple[Located, str]], faults: Faults) -> None:
 
 
 def check_cycles(graph: "Order", nodes: Mapping[str, Located], faults: Faults, advice: str) -> None:
-    """Show one path for each knot of cycles."""
+    """Report one cycle for each group of steps that all lead to each other."""
     for cycle in cycles(graph):
         faults.of(nodes[cycle[0]], rules.CYCLE, None, f"is in a cycle: {cycle_text(cycle)}", advice)
 
@@ -45,7 +46,7 @@ def check_cycles(graph: "Order", nodes: Mapping[str, Located], faults: Faults, a
 def check_reach(
     graph: "Order", entry: Sequence[str], nodes: Iterable[Located], faults: Faults, rule: Rule
 ) -> None:
-    """With no entry nothing is said here: that one fault would be repeated for every step."""
+    """Report the unreachable steps. A flow with no entry has a finding for that, and gets none here."""
     for node in unreached(graph, entry, nodes) if entry else ():
         faults.of(node, rule, None, "is unreachable from the start", "Link a step to it, or remove it.")
 

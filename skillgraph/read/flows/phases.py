@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise, product
 
 from skillgraph.model.document import Document, field_at
-from skillgraph.model.flow import Flow, Link, Reference, Step
+from skillgraph.model.flow import Dependency, Flow, Link, Step
 from skillgraph.model.mention import Mention, Resolution
 from skillgraph.read.flows.phase_headings import MARK, Phase, Procedure, may_have_phases, procedures
 from skillgraph.read.flows.phase_prose import cap_in, fallbacks_in, returns_in
@@ -63,12 +63,12 @@ class _Delegations:
 
     def __init__(self, markdown: Markdown, found: list[Procedure], resolve: Resolve) -> None:
         self._markdown = markdown
-        self._calls: list[tuple[int, Reference]] = []
+        self._calls: list[tuple[int, Dependency]] = []
         for mention in delegation_mentions(markdown):
             resolution = resolve(mention)
             if resolution.matches or mention.certain:
                 agent = resolution.target
-                reference = Reference(
+                reference = Dependency(
                     "agent",
                     agent.name if agent else mention.written,
                     agent.id if agent else None,
@@ -85,7 +85,7 @@ class _Delegations:
             markdown.line_at(start) for spans in self._overview.values() for start, _ in spans
         }
 
-    def of(self, phase: Phase) -> Iterator[Reference]:
+    def of(self, phase: Phase) -> Iterator[Dependency]:
         """With repeats."""
         line_at = self._markdown.line_at
         for start, end in [(phase.start, phase.end), *self._overview[phase]] if self._calls else ():
@@ -181,7 +181,7 @@ def _loops(step_id: str, keyword: str, prose: str, earlier: dict[str, str]) -> l
     ]
 
 
-def _agent_step(agent: Reference) -> Step:
+def _agent_step(agent: Dependency) -> Step:
     return Step(
         id=f"agent:{agent.name}",
         label=one_line(agent.name),

@@ -39,7 +39,7 @@ class Value:
         self._parent: Value | None = None
 
     def __getitem__(self, key: str) -> "Value":
-        return self._child(key, self.raw.get(key) if isinstance(self.raw, dict) else None)
+        return self.child(key, self.raw.get(key) if isinstance(self.raw, dict) else None)
 
     def __contains__(self, key: str) -> bool:
         return isinstance(self.raw, dict) and key in self.raw
@@ -48,7 +48,7 @@ class Value:
         """A list's items. Anything else has none."""
         if isinstance(self.raw, list):
             for index, item in enumerate(self.raw):
-                yield self._child(index, item)
+                yield self.child(index, item)
 
     def __bool__(self) -> bool:
         """Whether it holds anything. Zero and false do; blank text and empty containers do not."""
@@ -73,7 +73,7 @@ class Value:
         """The first and last items of a list: enough to recognise it by, and cheap however long it is."""
         indexes = range(len(self.raw) if self.is_list else 0)
         ends = {*indexes[:_SAMPLED_AT_EACH_END], *indexes[-_SAMPLED_AT_EACH_END:]}
-        return [self._child(index, self.raw[index]) for index in sorted(ends)]
+        return [self.child(index, self.raw[index]) for index in sorted(ends)]
 
     def objects(self) -> list["Value"]:
         """The objects in a list, or this one object."""
@@ -145,7 +145,8 @@ class Value:
         except RecursionError:
             return ""
 
-    def _child(self, key: str | int, raw: Any) -> "Value":
+    def child(self, key: str | int, raw: Any) -> "Value":
+        """The value `raw`, which stands under a field name or an index of this one."""
         child = Value(raw, self.path, self._line_of)
         child.key, child._parent = key, self
         return child

@@ -1,4 +1,4 @@
-"""Typed values out of JSON that nothing checked when it was written."""
+"""Reads the fields of a run's JSON as text, numbers and flags. Any field may have the wrong type."""
 
 import re
 from collections.abc import Callable, Mapping

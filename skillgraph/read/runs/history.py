@@ -1,4 +1,4 @@
-"""The history file: a line about each of the last ten runs that reached their end."""
+"""The history file, which has a summary of each of the last ten runs that finished."""
 
 from skillgraph.model.comparison import RecordOutcome, RunRecord
 from skillgraph.model.rules import runs as rules

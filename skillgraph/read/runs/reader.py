@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.rules import runs as rules
 from skillgraph.model.run import Run, RunStep
-from skillgraph.read.flows.recognise import recognise
+from skillgraph.read.flows.formats import kind_of
 from skillgraph.read.runs.fields import JsonFile
+from skillgraph.read.runs.snapshots import resumed_steps
 from skillgraph.read.runs.state import is_state, state_run
-from skillgraph.read.runs.traces import resumed_steps
 from skillgraph.read.text import UnreadableError
 from skillgraph.wording import shorten
 
@@ -39,7 +39,7 @@ class RunReader:
 
     def _read(self, source: JsonFile, seen: set[str], depth: int) -> Run:
         if not is_state(source.value):
-            reason = _INSTEAD.get(recognise(source.value) or "", "a state has 'pipeline_id' and 'nodes'")
+            reason = _INSTEAD.get(kind_of(source.value) or "", "a state has 'pipeline_id' and 'nodes'")
             raise UnreadableError(rules.NOT_A_RUN.at(source.path, None, f"Not a run state: {reason}."))
         run = state_run(source, include_outputs=self._include_outputs)
         folder = source.file.parent

@@ -10,7 +10,9 @@ from skillgraph.model.flow import Flow
 from skillgraph.model.rules import files as file_rules
 from skillgraph.model.rules import runs as rules
 from skillgraph.model.run import Run, RunStep
-from skillgraph.read.flows.pipeline import pipeline_flow
+from skillgraph.read.flows.formats import with_traits
+from skillgraph.read.flows.pipeline.reader import assemble, read_nodes
+from skillgraph.read.flows.value import Value
 from skillgraph.read.runs.fields import Fields, JsonFile, as_text, describe
 from skillgraph.read.runs.history import pipeline_name
 from skillgraph.read.runs.outcomes import run_outcome
@@ -88,7 +90,8 @@ def _flow(name: str, path: str, steps: list[RunStep], nodes: dict[str, Fields]) 
         }
         for step in steps
     ]
-    return pipeline_flow({"pipeline_name": name, "agents": agents}, path, as_run=True)
+    pipeline = Value({"pipeline_name": name, "agents": agents}, path)
+    return with_traits(assemble(pipeline, read_nodes(pipeline, as_run=True)))
 
 
 def _with_empty_joins(steps: list[RunStep], nodes: dict[str, Fields]) -> tuple[RunStep, ...]:

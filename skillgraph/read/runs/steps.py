@@ -27,7 +27,7 @@ class _Usage(NamedTuple):
 
 
 def node_fields(source: JsonFile, step_id: str, node: Any) -> Fields:
-    """A node, named in findings as its author knows it."""
+    """A node's fields, whose findings call the node by its id and name."""
     values = node if isinstance(node, dict) else {}
     name = as_text(values.get("name"))
     also = f" ({shorten(name, 60)})" if name and name != step_id else ""

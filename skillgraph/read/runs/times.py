@@ -1,4 +1,4 @@
-"""Timestamps and durations, in the spellings that reach us."""
+"""Timestamps and durations, in each spelling that run files use."""
 
 import re
 from collections.abc import Iterable

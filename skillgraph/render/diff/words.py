@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from skillgraph.model.diff import STATUSES, Diff, FlowChange, LinkChange, MemberChange, Status
-from skillgraph.model.flow import FORMAT_NAMES, Link, Step
+from skillgraph.model.flow import Link, Step
 from skillgraph.model.graph import Edge
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 from skillgraph.render.findings_text import shown_findings, tally
@@ -55,7 +55,7 @@ def token_totals(diff: Diff) -> str | None:
 
 
 def flow_facts(change: FlowChange) -> str:
-    facts = [FORMAT_NAMES[change.flow.format]]
+    facts = [change.flow.traits.title]
     if change.before is None:
         facts.append(count(len(change.flow.steps), "step"))
     elif change.status == "renamed":

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from skillgraph.model.flow import Flow, FlowFormat, Link, LinkKind, Reference, Role, Step
+from skillgraph.model.flow import Dependency, Flow, Link, LinkKind, Role, Step
+from skillgraph.read.flows.formats import FORMATS
 from skillgraph.render.json.envelope import envelope, finding_data, present
 from skillgraph.render.json.schema import BOOLEAN, FINDING, INTEGER, LINE, NUMBER, TEXT, array, one_of, record
 
@@ -26,7 +27,7 @@ LINK = record({"source": TEXT, "target": TEXT, "kind": one_of(*get_args(LinkKind
 SCHEMA = record(
     {
         "name": TEXT,
-        "format": one_of(*get_args(FlowFormat)),
+        "format": one_of(*(format.name for format in FORMATS)),
         "path": TEXT,
         "entry": array(TEXT),
         "entryInferred": BOOLEAN,
@@ -103,5 +104,5 @@ def link_data(link: Link) -> dict[str, Any]:
     return present(source=link.source, target=link.target, kind=link.kind, label=link.label)
 
 
-def _reference_data(reference: Reference) -> dict[str, Any]:
+def _reference_data(reference: Dependency) -> dict[str, Any]:
     return present(kind=reference.kind, name=reference.name, target=reference.target)

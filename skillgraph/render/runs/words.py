@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from skillgraph.analysis.runs.advice import names
+from skillgraph.analysis.runs.advice import step_names
 from skillgraph.analysis.runs.assess import Assessment
 from skillgraph.analysis.runs.units import UNKNOWN, duration, yuan
 from skillgraph.model.run import RunStep
@@ -97,11 +97,11 @@ def verdict(assessment: Assessment) -> str:
     match run.outcome:
         case "rejected":
             went_on = any(each.went_on for each in assessment.problems if each.step.outcome == "rejected")
-            also = f" {names(those('failed'))} failed." if those("failed") else ""
+            also = f" {step_names(those('failed'))} failed." if those("failed") else ""
             regardless = ", but the run went on regardless" if went_on else ""
-            return f"Rejected at {names(those('rejected'))}{regardless}.{also}{blocks}"
+            return f"Rejected at {step_names(those('rejected'))}{regardless}.{also}{blocks}"
         case "failed" if those("failed"):
-            return f"Failed at {names(those('failed'))}.{blocks}"
+            return f"Failed at {step_names(those('failed'))}.{blocks}"
         case "failed":
             return "Aborted, though no step is recorded as failed."
         case "not_started":
@@ -109,13 +109,13 @@ def verdict(assessment: Assessment) -> str:
         case "running":
             done = len(run.steps) - len(those("running", "waiting", "pending", "not_taken"))
             progress = f"{done:,} of {count(len(run.steps) - len(those('not_taken')), 'step')} done"
-            running = f" Running {names(those('running'))}." if those("running") else ""
-            waiting = f" Waiting at {names(those('waiting'))}." if those("waiting") else ""
+            running = f" Running {step_names(those('running'))}." if those("running") else ""
+            waiting = f" Waiting at {step_names(those('waiting'))}." if those("waiting") else ""
             return f"Still running{f' after {took}' if took else ''}, with {progress}.{running}{waiting}"
         case "degraded":
-            fell_back = names(those("skipped", "defaulted"))
+            fell_back = step_names(those("skipped", "defaulted"))
             return f"Degraded: finished{within}, but without a result from {fell_back}."
     unmet = [step for step in assessment.steps if step.hit_limit]
     return f"Succeeded{within}" + (
-        f", though {names(unmet)} stopped at the limit of passes." if unmet else "."
+        f", though {step_names(unmet)} stopped at the limit of passes." if unmet else "."
     )

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.comparison import RunSeries
-from skillgraph.model.flow import FORMAT_NAMES, Flow, Reference
+from skillgraph.model.flow import Dependency, Flow
 from skillgraph.model.run import Run
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
@@ -33,7 +33,7 @@ def runs_table(planner: Planner, runs: Sequence[Run], page: str) -> Later | None
 
 def _flow_jobs(planner: Planner) -> Iterator[Job]:
     content, section = planner.content, ("Flows", at.FLOWS)
-    flows = sorted(content.flows, key=lambda flow: (flow.format == "phases", flow.name.casefold(), flow.id))
+    flows = sorted(content.flows, key=lambda flow: (flow.traits.is_inferred, flow.name.casefold(), flow.id))
     uses = Counter(flow.name for flow in flows)
     names = [flow.name if uses[flow.name] == 1 else f"{flow.name} ({flow.path})" for flow in flows]
     addresses = [quote(planner.addresses.flow(flow)) for flow in flows]
@@ -46,7 +46,7 @@ def _flow_jobs(planner: Planner) -> Iterator[Job]:
     urls |= {flow.path: quote(planner.addresses.flow(flow)) for flow in flows}
     series_of = {series.pipeline_path: series for series in content.series}
 
-    def named(reference: Reference) -> tuple[str, str | None]:
+    def named(reference: Dependency) -> tuple[str, str | None]:
         return reference.name, urls.get(reference.target or "")
 
     for flow in flows:
@@ -71,7 +71,7 @@ def _flow_jobs(planner: Planner) -> Iterator[Job]:
             source_url=planner.sources.source_url(flow.path),
         )
         context = {
-            "format": FORMAT_NAMES[flow.format],
+            "format": flow.traits.title,
             "path": flow.path,
             "owner": planner.link(owner) if owner else planner.kit_links.get(flow.kit_id or ""),
             "named": {step.id: named(step.reference) for step in flow.steps if step.reference},

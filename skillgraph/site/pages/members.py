@@ -96,9 +96,9 @@ def _skill(planner: Planner, kit: Kit, skill: Part) -> Job:
             planner.flow_row(flow)
             | {"labels": [step.label for step in flow.steps if not step.reference][:30]}
             for flow in flows
-            if flow.format == "phases"
+            if flow.traits.is_inferred
         ],
-        flows=[planner.flow_row(flow) for flow in flows if flow.format != "phases"],
+        flows=[planner.flow_row(flow) for flow in flows if not flow.traits.is_inferred],
         files=[
             {
                 "path": paths.relative_to(path, skill.folder),

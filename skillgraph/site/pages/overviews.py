@@ -70,7 +70,7 @@ def _home(planner: Planner, maps: Maps) -> Job:
     only_kit = content.kits[0].id if len(content.kits) == 1 else None
     largest = sorted(content.kits, key=lambda kit: -len(content.skills_in[kit.id]))[:_KITS_AT_HOME]
     # A flow that someone wrote says more than one inferred from a skill's headings.
-    flows = sorted(content.flows, key=lambda flow: flow.format == "phases")[:_FLOWS_AT_HOME]
+    flows = sorted(content.flows, key=lambda flow: flow.traits.is_inferred)[:_FLOWS_AT_HOME]
     menus = planner.member_menus(only_kit) if only_kit else planner.kit_menus.around()
     return planner.job(
         Page(at.HOME, "home", content.title, content.description, menus=menus),

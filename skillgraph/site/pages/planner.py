@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from skillgraph.model.finding import Finding
-from skillgraph.model.flow import FORMAT_NAMES, Flow
+from skillgraph.model.flow import Flow
 from skillgraph.model.part import Part
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses
@@ -72,7 +72,7 @@ class Planner:
         return {
             "name": flow.name,
             "url": quote(self.addresses.flow(flow)),
-            "format": FORMAT_NAMES[flow.format],
+            "format": flow.traits.title,
             "steps": len(flow.steps),
             "kit": flow.kit_id if len(self.content.kits) > 1 else None,
             "path": flow.path,

@@ -24,19 +24,19 @@ UNRELATED = {
 
 
 def calls_to_pass_over(catalog):
-    with cProfile.Profile() as profile:
+    with cProfile.Profile(builtins=False) as profile:
         found = find_flows(catalog)
     assert (found.flows, found.findings) == ((), ())
     return sum(entry.callcount for entry in profile.getstats())
 
 
 @pytest.mark.parametrize("name", UNRELATED)
-def test_an_unrelated_file_costs_no_more_calls_when_it_is_larger(write, name):
+def test_an_unrelated_file_costs_no_call_for_each_item(write, name):
     calls = []
     for size in (1000, 20_000):
         write({name: UNRELATED[name](size)})
         calls.append(calls_to_pass_over(load_catalog(".")))
-    assert calls[1] < 1.5 * calls[0]
+    assert calls[1] - calls[0] < 1000  # For 19,000 more items.
 
 
 @pytest.mark.parametrize(

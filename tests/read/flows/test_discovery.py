@@ -1,9 +1,13 @@
 import json
+import re
 import shutil
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 
-from skillgraph import limits
+from skillgraph import Flow, Step, limits, render_flow, render_gantt
 from skillgraph.api.catalog import load_catalog
 from skillgraph.api.flows import check_flows, find_flows
 from tests.flow_support import FLOWS, chain
@@ -120,3 +124,19 @@ def test_a_named_history_is_checked(write, duration, end, found):
     entry = {"pipeline_id": "p_1", "pipeline_name": "p", "status": "completed", "total_duration": duration}
     write({"x.json": json.dumps([entry])[:end]})
     assert [(each.code, each.severity) for each in check_flows("x.json")] == found
+
+
+def test_check_loads_no_reader_for_a_root_with_no_flows(write):
+    write({"s/SKILL.md": skill("s"), "graph.json": {"start": 1, "nodes": [{"id": 1}]}})
+    code = "import skillgraph as s, sys; s.check(s.load_catalog('.')); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "skillgraph.read.flows.discovery" in loaded.split()
+    assert re.findall(r"read\.flows\.\w+\.(?:reader|checks)|networkx", loaded) == []
+
+
+def test_a_flow_that_a_program_built_is_drawn_as_its_format_is():
+    steps = (Step(id="a", label="A", type="task", timeout=5),)
+    flow = Flow(name="f", format="pipeline", path="f.json", entry=("a",), steps=steps)
+    assert "gantt" in render_gantt(flow, format="mermaid")
+    assert "Start" not in render_flow(flow)
+    assert "Start" in render_flow(replace(flow, format="multi_agent"))

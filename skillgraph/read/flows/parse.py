@@ -1,20 +1,22 @@
-"""A JSON or YAML file, parsed and recognised."""
+"""Parses a JSON or YAML file that may hold a flow, within the limits."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from skillgraph import limits
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.faults import over_limit
-from skillgraph.read.flows.recognise import recognise
-from skillgraph.read.flows.sniff import YAML_ENDINGS
-from skillgraph.read.flows.value import LineOf, Value
+from skillgraph.read.flows.format import Format, ParsedFile
+from skillgraph.read.flows.formats import recognise
+from skillgraph.read.flows.value import Value
 from skillgraph.read.json_data import JsonLines, load_json
-from skillgraph.read.text import UnreadableError
+from skillgraph.read.text import UnreadableError, decode
 
-_RUN_KINDS = ("state", "history")
+YAML_ENDINGS = (".yml", ".yaml")
+RUN_KINDS = ("state", "history")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _ADVICE = {
     files.SYNTAX.code: "Mend the syntax at that line or just before it.",
@@ -23,49 +25,32 @@ _ADVICE = {
 }
 
 
-class Source(NamedTuple):
-    """A file's content, its kind if it has one, and a finding if its encoding was a guess."""
-
-    value: Value
-    kind: str | None
-    findings: list[Finding]
-
-    @property
-    def is_run(self) -> bool:
-        return self.kind in _RUN_KINDS
-
-
-def parse(text: str, path: str, findings: list[Finding], *, may_be_yaml: bool) -> Source:
-    """Raises UnreadableError if the text does not parse, or holds a flow that is past a limit."""
-    name = path.lower()
+def parse(data: bytes, path: str, formats: Sequence[Format]) -> ParsedFile:
+    """A file, recognised among `formats`. Raises UnreadableError if it does not parse or is past a limit."""
+    (text, findings), name = decode(data, path), path.lower()
     try:
         _check_value_count(text, path)
-        raw, is_json = load_json(text, path), True
-        line_of: LineOf = JsonLines(text).line_of
+        value = Value(load_json(text, path), path, JsonLines(text).line_of)
     except UnreadableError:
+        formats = [format for format in formats if format.reads_yaml]
         looks_like_json = name.endswith(".json") or text.lstrip()[:1] in ("{", "[")
-        if not may_be_yaml or (looks_like_json and not name.endswith(YAML_ENDINGS)):
+        if not formats or (looks_like_json and not name.endswith(YAML_ENDINGS)):
             raise
-        raw, line_of, is_json = *_yaml(text, path), False
-    kind = recognise(
-        raw, exports=any(key in text for key in ("chatFlowGraph", "multiAgentGraph", '"agents"'))
-    )
-    # The other formats' tools read JSON only, and much unrelated YAML has `agents` or `nodes`.
-    if not is_json and kind != "dify":
-        kind = None
-    if kind is not None and kind not in _RUN_KINDS:
-        _check_size(raw, path)
-    return Source(Value(raw, path, line_of), kind, findings)
+        value = _yaml(text, path)
+    file = recognise(value, formats)
+    if file.kind not in (None, *RUN_KINDS):
+        _check_size(value.raw, path)
+    return file._replace(findings=findings)
 
 
-def refusal(error: UnreadableError) -> Finding:
-    """What is a warning for any file is an error for one that is meant as a flow."""
+def unreadable_flow(error: UnreadableError) -> Finding:
+    """The finding for a flow that cannot be read. For other files this is a warning, but here an error."""
     finding = error.finding
     advice = finding.suggestion or _ADVICE.get(finding.code)
     return rules.UNREADABLE.at(finding.path, finding.line, finding.message, advice)
 
 
-def _yaml(text: str, path: str) -> tuple[Any, LineOf]:
+def _yaml(text: str, path: str) -> Value:
     from skillgraph.read.yaml_data import load_yaml
 
     data = load_yaml(text, path, nulls=True, most_values=limits.FLOW_VALUES)
@@ -75,7 +60,7 @@ def _yaml(text: str, path: str) -> tuple[Any, LineOf]:
             keys = keys[:-1]
         return data.lines.get(keys, 1)
 
-    return data.value, line_of
+    return Value(data.value, path, line_of)
 
 
 def _check_value_count(text: str, path: str) -> None:

@@ -1,4 +1,4 @@
-"""Gathering every trace of runs from files and folders. A bad file only gives a finding."""
+"""Collects runs from state files, histories and snapshots. A bad file only gives a finding."""
 
 import os
 import re
@@ -9,12 +9,12 @@ from skillgraph.model.comparison import RunRecord
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import runs as rules
 from skillgraph.model.run import Run
-from skillgraph.read.flows.recognise import recognise
+from skillgraph.read.flows.formats import kind_of
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.history import HISTORY_FILE, history_records
 from skillgraph.read.runs.reader import RunReader
+from skillgraph.read.runs.snapshots import SNAPSHOTS, snapshot_ids, snapshot_record
 from skillgraph.read.runs.state import is_state
-from skillgraph.read.runs.traces import SNAPSHOTS, snapshot_ids, snapshot_record
 from skillgraph.read.text import UnreadableError
 
 _RUN_NAME = re.compile(r"(?<![a-z])(state|history|run)(?![a-z]).*(?<=\.json)$", re.IGNORECASE)
@@ -43,7 +43,7 @@ class RunFiles:
                 expected = True
                 self.runs.append(self._reader.run_in(source))
                 self.findings += self.runs[-1].findings
-            elif recognise(source.value) == "history" and isinstance(source.value, list):
+            elif kind_of(source.value) == "history" and isinstance(source.value, list):
                 self.records += history_records(source)
                 self.findings += source.findings
             elif expected and source.value != []:
@@ -77,7 +77,7 @@ class RunFiles:
 
 
 def named_like_runs(paths: Iterable[str], *, beside: Iterable[str]) -> Iterator[str]:
-    """Files kept with runs and named like them, which is the only sign left on an emptied one."""
+    """Files beside known runs that are named like runs. An emptied state file can be told only by this."""
     folders = {path.rpartition("/")[0] for path in beside}
     for path in paths:
         folder, _, name = path.rpartition("/")

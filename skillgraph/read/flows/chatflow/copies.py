@@ -9,26 +9,24 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.rules import flows as rules
 
-# The form that people edit stands for the others. A folder of fragments has no kind.
-_PREFERENCE = (None, "chatflow_source", "chatflow_fragment", "chatflow_export", "chatflow_compiled")
+# The form that people edit is drawn in place of the others. A folder of fragments has no kind.
+_PREFERENCE = (None, "source", "fragment", "export", "compiled")
 
 
 def without_copies(flows: Sequence[Flow], kinds: Mapping[str, str]) -> tuple[list[Flow], list[Finding]]:
-    """The flows that stand, each with its `copies`, and the findings of those copies.
+    """The flows that are drawn, each with its `copies`, and the findings of those copies.
 
     A copy is in another form than its original and in the same folder, with the same task name or shape.
     """
-    chatflows = [flow for flow in flows if flow.format == "chatflow"]
-    chatflows.sort(key=lambda flow: _PREFERENCE.index(kinds.get(flow.path)))
     originals: dict[object, Flow] = {}
     copies: dict[str, list[str]] = {}
     findings: list[Finding] = []
-    for flow in chatflows:
+    for flow in sorted(flows, key=lambda flow: _PREFERENCE.index(kinds.get(flow.path))):
         kind, shape = kinds.get(flow.path), _shape(flow)
-        keys = [(folder, sign) for sign in (flow.name, shape) for folder in _homes(flow)]
+        keys = [(folder, sign) for sign in (flow.name, shape) for folder in _folders_of(flow)]
         matches = (originals[key] for key in keys if key in originals)
         original = next(
-            (each for each in matches if kinds.get(each.path) != kind or kind == "chatflow_compiled"), None
+            (each for each in matches if kinds.get(each.path) != kind or kind == "compiled"), None
         )
         if original is None:
             copies[flow.id] = []
@@ -40,18 +38,18 @@ def without_copies(flows: Sequence[Flow], kinds: Mapping[str, str]) -> tuple[lis
         if shape != _shape(original):
             message = f"This differs from {original.path}, which is drawn in its place."
             findings.append(rules.COPY_DIFFERS.at(flow.path, None, message, "Merge or compile it again."))
-    standing = [flow for flow in flows if flow.format != "chatflow" or flow.id in copies]
+    standing = [flow for flow in flows if flow.id in copies]
     return [replace(flow, copies=tuple(sorted(copies.get(flow.id, ())))) for flow in standing], findings
 
 
-def _homes(flow: Flow) -> list[str]:
+def _folders_of(flow: Flow) -> list[str]:
     """Fragments are in `<task>/blocks`, and their other forms beside or in `<task>`."""
     folder = posixpath.dirname(flow.path)
     return [flow.path, folder, posixpath.dirname(folder)] if flow.fragments else [folder]
 
 
 def _shape(flow: Flow) -> object:
-    """What compiling keeps: not ids, the names of cases, or the titles of starts and ends."""
+    """The steps and links without what compiling changes: ids, case names, and start and end titles."""
     names = {step.id: (step.type, "" if step.role in ("start", "end") else step.label) for step in flow.steps}
     links = Counter((names[link.source], names[link.target]) for link in flow.links)
     return frozenset(names.values()), frozenset(links.items())

@@ -1,10 +1,10 @@
-"""Legacy MULTI_AGENT graphs."""
+"""A MULTI_AGENT graph's steps and links."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillgraph.model.flow import FINISH, TRANSFER, Flow, Link, Step
-from skillgraph.read.flows.chatflow_nodes import TERMINALS
+from skillgraph.read.flows.chatflow.nodes import TERMINALS
 from skillgraph.read.flows.value import UniqueIds, Value
 from skillgraph.wording import listing, one_line
 
@@ -27,7 +27,7 @@ class Agent(NamedTuple):
     source: Value
 
 
-class Way(NamedTuple):
+class WrittenLink(NamedTuple):
     """A link as written, whose ends may not exist."""
 
     link: Link
@@ -35,7 +35,7 @@ class Way(NamedTuple):
 
 
 class MultiAgent:
-    """The agents of one graph, and the ways between them."""
+    """The agents of one graph, and the links between them."""
 
     def __init__(self, graph: Value) -> None:
         self.graph = graph
@@ -45,13 +45,13 @@ class MultiAgent:
             for number, source in enumerate(graph["agents"], 1)
             if source.is_object
         }
-        self.ways = [way for agent in self.agents.values() for way in _actions(agent)]
-        self.ways += map(_optional, graph["agentEdges"].objects())
+        self.written_links = [written for agent in self.agents.values() for written in _actions(agent)]
+        self.written_links += map(_optional, graph["agentEdges"].objects())
         self.declared_entry = graph.first("entry_agent_id", "entry")
 
     def flow(self, name: str) -> Flow:
-        """The flow that they make."""
-        links = [way.link for way in self.ways if not self.missing_ends(way.link)]
+        """Its steps and links, with no findings yet."""
+        links = [written.link for written in self.written_links if not self.missing_ends(written.link)]
         targets = {link.target for link in links} - self.agents.keys()
         entry = self.declared_entry.text
         is_inferred = bool(self.agents) and entry not in self.agents
@@ -112,7 +112,7 @@ def _step(agent: Value, step_id: str) -> Step:
     )
 
 
-def _actions(agent: Agent) -> Iterator[Way]:
+def _actions(agent: Agent) -> Iterator[WrittenLink]:
     for name, plugin in plugins(agent.source):
         for status, actions in action_groups(plugin):
             replies = False
@@ -125,9 +125,11 @@ def _actions(agent: Agent) -> Iterator[Way]:
                 target = _ENDS.get(kind) or action.first("value", "target_agent_id", "agent_id").text
                 label = f"{name}: {one_line(status) or 'otherwise'}"
                 label += f" (reply, then {LEAVING[kind]})" if replies else ""
-                yield Way(Link(source=agent.step.id, target=target, kind="branch", label=label), action)
+                yield WrittenLink(
+                    Link(source=agent.step.id, target=target, kind="branch", label=label), action
+                )
 
 
-def _optional(edge: Value) -> Way:
+def _optional(edge: Value) -> WrittenLink:
     source, target = edge.first("from_agent_id", "source", "from"), edge.first("to_agent_id", "target", "to")
-    return Way(Link(source=source.text, target=target.text, kind="optional"), edge)
+    return WrittenLink(Link(source=source.text, target=target.text, kind="optional"), edge)

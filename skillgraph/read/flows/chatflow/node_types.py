@@ -54,3 +54,8 @@ def category_of(node: Value) -> str:
         return "NOTE"
     word = written.label.upper().replace("-", "_")
     return _ALIASES.get(word, word)
+
+
+def is_integration(file: Value) -> bool:
+    """Whether a file could be the one that joins fragments. It counts only if fragments are beside it."""
+    return "entry" in file and "nodes" not in file and file.path.lower().endswith(".json")

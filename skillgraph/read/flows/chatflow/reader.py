@@ -1,12 +1,12 @@
-"""CHAT_FLOW, as source, as a compiled graph or in fragments."""
+"""A CHAT_FLOW's steps and links."""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from skillgraph.model.flow import START, Flow, Fragment, Link
-from skillgraph.read.flows.chatflow_nodes import TERMINALS, Node
-from skillgraph.read.flows.chatflow_types import SOURCE, category_of
+from skillgraph.read.flows.chatflow.node_types import SOURCE, category_of
+from skillgraph.read.flows.chatflow.nodes import TERMINALS, Node
 from skillgraph.read.flows.value import UniqueIds, Value
 from skillgraph.wording import one_line
 
@@ -51,8 +51,8 @@ class Chatflow:
         return [node for node in self.nodes.values() if node.category == "START"]
 
     def flow(self, name: str, path: str) -> Flow:
-        """The flow that they make."""
-        links = [self._link(edge) for edge in self.edges if self.is_whole(edge)]
+        """Its steps and links, with no findings yet."""
+        links = [self._link(edge) for edge in self.edges if self.has_both_ends(edge)]
         steps = [node.step for node in self.nodes.values()]
         return Flow(
             name=name,
@@ -64,7 +64,7 @@ class Chatflow:
             fragments=tuple(self._parts),
         )
 
-    def is_whole(self, edge: Edge) -> bool:
+    def has_both_ends(self, edge: Edge) -> bool:
         """Whether both its ends exist."""
         return edge.tail.text in self.nodes and edge.head.text in self.nodes
 

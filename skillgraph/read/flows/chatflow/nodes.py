@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from skillgraph.model.flow import FINISH, START, TRANSFER, Step
-from skillgraph.read.flows.chatflow_types import SOURCE, TYPES, NodeType, category_of
+from skillgraph.read.flows.chatflow.node_types import SOURCE, TYPES, NodeType, category_of
 from skillgraph.read.flows.value import Value
 from skillgraph.wording import count, one_line
 

@@ -93,7 +93,7 @@ def test_a_long_chain_and_a_long_cycle_need_no_recursion(read):
     assert "(4,991 more)" in read(content).findings[1].message
 
 
-def test_a_dense_knot_is_one_cycle(read):
+def test_steps_that_all_wait_for_each_other_are_one_cycle(read):
     ids = [f"s{n}" for n in range(60)]
     flow = read(pipeline(*(task(each, *(other for other in ids if other != each)) for each in ids)))
     assert faults(flow) == [("flow-cycle", "s0")]

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from skillgraph.model.flow import Flow
+from skillgraph.model.flow import Dependency, Flow
+from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.model.flow_order import not_upstream, order_of
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.expression import inspect
-from skillgraph.read.flows.faults import Faults, named, quoted
+from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_cycles, check_ids, check_list
-from skillgraph.read.flows.pipeline import LOOPS, TYPES, Node, branches, listed
-from skillgraph.read.flows.pipeline_step_checks import check_step, misspelt_keys
+from skillgraph.read.flows.pipeline.expression import inspect
+from skillgraph.read.flows.pipeline.reader import LOOPS, TYPES, Node, assemble, branches, listed, read_nodes
+from skillgraph.read.flows.pipeline.step_checks import check_step, misspelt_keys
 from skillgraph.read.flows.value import Value
 
 _LONGEST_NAME = 100
@@ -19,8 +21,10 @@ _PIPELINE_KEYS = ("pipeline_name", "version", "description", "agents", "state_st
 _CHILD_ID = re.compile(r"(.*)__(?:0|[1-9][0-9]?)")
 
 
-def check_pipeline(pipeline: Value, nodes: list[Node], flow: Flow, faults: Faults) -> None:
-    """Every fault at once."""
+def checked_flow(pipeline: Value) -> Flow:
+    """The flow of a pipeline, with all its findings."""
+    nodes, faults = read_nodes(pipeline), Faults()
+    flow = assemble(pipeline, nodes)
     _check_header(pipeline, faults)
     check_ids(((node, node.source["id"].text) for node in nodes), faults)
     by_id = {node.step.id: node for node in nodes}
@@ -47,18 +51,20 @@ def check_pipeline(pipeline: Value, nodes: list[Node], flow: Flow, faults: Fault
     for rule, verb, claims in ((rules.EXPRESSION, "reads", read), (rules.UNORDERED, "repeats", repeated)):
         for step_id, node, field in claims:
             if (step_id, node.step.id) in late:
-                predicate = f"{verb} {named(by_id[step_id].step)}, which is not upstream of it"
+                predicate = f"{verb} {step_name(by_id[step_id].step)}, which is not upstream of it"
                 faults.of(node, rule, field, predicate, f"Add {quoted(step_id)} to its depends_on.")
     for link in flow.links:
         if link.kind != "loop" and not link.waits and not graph.has_edge(link.source, link.target):
             target, relation = by_id[link.target], "a branch" if link.kind == "branch" else "the join"
-            predicate = f"is {relation} of {named(by_id[link.source].step)} but does not depend on it"
+            predicate = f"is {relation} of {step_name(by_id[link.source].step)} but does not depend on it"
             advice = f"Add {quoted(link.source)} to its depends_on, or it can run too early."
             faults.of(target, rules.UNORDERED, target.source["depends_on"], predicate, advice)
+    return faults.attach(flow)
 
 
-def check_template(template: Value, faults: Faults) -> None:
-    """The wrapper's own fields. `three_elements` came late, so it is checked only where it is."""
+def checked_template(template: Value) -> Flow:
+    """The pipeline in a template. Older templates lack `three_elements`, so that is not required."""
+    flow, faults = checked_flow(template["pipeline"]), Faults()
     for key in ("name", "description", "category", "version"):
         if not template[key].label:
             faults.add(
@@ -72,6 +78,10 @@ def check_template(template: Value, faults: Faults) -> None:
         for key in keys:
             if key not in part:
                 faults.add(rules.INCOMPLETE, part, f"{what} of the template has no '{key}'.", "Add it.")
+    skills = [each["skill_id"] for each in template["dependencies"]]
+    requires = tuple(Dependency("skill", skill.label, line=skill.line) for skill in skills if skill.label)
+    description = flow.description or template["description"].label or None
+    return faults.attach(replace(flow, description=description, requires=requires))
 
 
 def _check_header(pipeline: Value, faults: Faults) -> None:
@@ -97,7 +107,7 @@ def _check_header(pipeline: Value, faults: Faults) -> None:
 def _check_child_clash(node: Node, by_id: dict[str, Node], faults: Faults) -> None:
     match = _CHILD_ID.fullmatch(node.step.id)
     if match and (parent := by_id.get(match[1])) and parent.step.type == "for-each":
-        predicate = f"has the id of a child of the for-each {named(parent.step)}"
+        predicate = f"has the id of a child of the for-each {step_name(parent.step)}"
         faults.of(node, rules.CHILD_ID_CLASH, None, predicate, "Rename it: the child would replace it.")
 
 

@@ -3,19 +3,28 @@
 from collections import defaultdict
 
 from skillgraph.model.flow import FINISH, TRANSFER, Flow
+from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.model.flow_order import order_of
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.chatflow import Chatflow, Edge
-from skillgraph.read.flows.chatflow_node_checks import check_node, check_selectors
-from skillgraph.read.flows.chatflow_nodes import Node
-from skillgraph.read.flows.chatflow_types import SOURCE
-from skillgraph.read.flows.faults import Faults, named, quoted
+from skillgraph.read.flows.chatflow.exports import chat_graph_of
+from skillgraph.read.flows.chatflow.node_checks import check_node, check_selectors
+from skillgraph.read.flows.chatflow.node_types import SOURCE
+from skillgraph.read.flows.chatflow.nodes import Node
+from skillgraph.read.flows.chatflow.reader import Chatflow, Edge
+from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_cycles, check_ids, check_list, check_reach
+from skillgraph.read.flows.value import Value
 from skillgraph.wording import listing
 
 
-def check_chatflow(chat: Chatflow, flow: Flow, faults: Faults) -> None:
-    """Every fault at once."""
+def checked_export(export: Value, name: str, faults: Faults) -> Flow:
+    """The flow of an agent export, with all its findings."""
+    return checked_flow(Chatflow(chat_graph_of(export), compiled=True), name, export.path, faults)
+
+
+def checked_flow(chat: Chatflow, name: str, path: str, faults: Faults | None = None) -> Flow:
+    """The flow, with all its findings."""
+    flow, faults = chat.flow(name, path), faults or Faults()
     for file in chat.fragments or [chat.main]:
         check_list(file["nodes"], "node", faults, required=True)
     for file in (*chat.fragments, chat.main):
@@ -40,6 +49,7 @@ def check_chatflow(chat: Chatflow, flow: Flow, faults: Faults) -> None:
     entry = [start for start in flow.entry if graph.succ[start]]
     check_reach(graph, entry, declared, faults, rules.CHAT_UNREACHABLE)
     check_selectors(declared, graph, faults)
+    return faults.attach(flow)
 
 
 def _check_start(chat: Chatflow, faults: Faults) -> None:
@@ -51,7 +61,9 @@ def _check_start(chat: Chatflow, faults: Faults) -> None:
         at = chat.main if chat.main.is_object else chat.fragments[0]
         faults.add(rules.START, at["entry"], "The flow has no start.", advice)
     for node in starts[1:]:
-        faults.of(node, rules.START, None, f"is a second start, after {named(starts[0].step)}", "Keep one.")
+        faults.of(
+            node, rules.START, None, f"is a second start, after {step_name(starts[0].step)}", "Keep one."
+        )
 
 
 def _check_titles(chat: Chatflow, faults: Faults) -> None:
@@ -147,10 +159,10 @@ def _check_fragments(chat: Chatflow, faults: Faults) -> None:
     if not chat.main.is_object:
         return
     for edge in chat.edges:
-        if not (edge.source.is_object and chat.is_whole(edge)):
+        if not (edge.source.is_object and chat.has_both_ends(edge)):
             continue
         tail, head = chat.nodes[edge.tail.text], chat.nodes[edge.head.text]
-        here, to = edge.source.path, f"has an edge to {named(head.step)}"
+        here, to = edge.source.path, f"has an edge to {step_name(head.step)}"
         if here == chat.main.path:
             if tail.step.parent is not None and tail.step.parent == head.step.parent:
                 predicate = f"{to} in the integration, though one fragment holds both"

@@ -1,18 +1,21 @@
 """What is wrong with a Dify export. Its set of types is open, and an unwired branch is normal."""
 
 from skillgraph.model.flow import Flow
+from skillgraph.model.flow_findings import quoted
 from skillgraph.model.flow_order import order_of
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.dify import Dify, Node, handle_of
-from skillgraph.read.flows.faults import Faults, quoted
+from skillgraph.read.flows.dify.reader import Dify, Node, handle_of
+from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_cycles, check_ids, check_list, check_reach
 from skillgraph.read.flows.value import Value
 
 _EXPORT_AGAIN = "Mend it in Dify, and export the app again."
 
 
-def check_dify(export: Dify, flow: Flow, faults: Faults) -> None:
-    """Every fault at once."""
+def checked_flow(file: Value) -> Flow:
+    """The flow of an export, with all its findings."""
+    export, faults = Dify(file), Faults()
+    flow = export.flow()
     check_list(export.graph["nodes"], "node", faults, required=True)
     check_list(export.graph["edges"], "edge", faults)
     nodes = export.nodes.values()
@@ -28,6 +31,7 @@ def check_dify(export: Dify, flow: Flow, faults: Faults) -> None:
     graph = order_of(flow)
     check_cycles(graph, export.nodes, faults, "Remove one of these edges. To repeat nodes, use a loop.")
     check_reach(graph, flow.entry, nodes, faults, rules.UNREACHABLE)
+    return faults.attach(flow)
 
 
 def _check_node(node: Node, faults: Faults) -> None:

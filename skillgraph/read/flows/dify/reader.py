@@ -56,7 +56,7 @@ class Dify:
         self._nest()
 
     def flow(self) -> Flow:
-        """The flow that they make."""
+        """Its steps and links, with no findings yet."""
         app, steps = self.export["app"], tuple(node.step for node in self.nodes.values())
         return Flow(
             name=app["name"].label or PurePosixPath(self.export.path).stem,
@@ -147,6 +147,7 @@ def _step(node: Value, step_id: str) -> Step:
         type=type_name,
         role="start" if type_name.startswith(("trigger-", "datasource")) else _ROLES.get(type_name, "step"),
         notes=tuple(notes),
+        is_inner_start=type_name in ("iteration-start", "loop-start"),
         description=data["desc"].label or None,
         line=node["id"].line,
         digest=node.digest(),

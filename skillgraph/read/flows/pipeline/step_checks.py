@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
+from skillgraph.model.flow_findings import quoted
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.expression import inspect
-from skillgraph.read.flows.faults import Faults, quoted
-from skillgraph.read.flows.pipeline import LOOPS, TYPES, Node
+from skillgraph.read.flows.faults import Faults
+from skillgraph.read.flows.pipeline.expression import inspect
+from skillgraph.read.flows.pipeline.reader import LOOPS, TYPES, Node
 from skillgraph.read.flows.value import Value
 
 _ID = re.compile(r"[A-Za-z0-9_.-]+")

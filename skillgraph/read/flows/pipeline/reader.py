@@ -1,13 +1,13 @@
-"""Multi-Agent Pro pipelines."""
+"""A pipeline's steps and links."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from skillgraph import limits
-from skillgraph.model.flow import Flow, Link, Reference, Role, Step
-from skillgraph.read.flows.expression import inspect, summary
+from skillgraph.model.flow import Dependency, Flow, Link, Role, Step
 from skillgraph.read.flows.faults import over_limit
+from skillgraph.read.flows.pipeline.expression import inspect, summary
 from skillgraph.read.flows.value import UniqueIds, Value
 from skillgraph.wording import count, one_line
 
@@ -57,17 +57,11 @@ class Node(NamedTuple):
     source: Value
 
 
-def pipeline_flow(data: Any, path: str, *, as_run: bool = False) -> Flow:
-    """The flow of a parsed pipeline, with no checks.
+def read_nodes(pipeline: Value, *, as_run: bool = False) -> list[Node]:
+    """A step for each object in `agents`, whatever is wrong with it. Raises UnreadableError past a limit.
 
     With `as_run` the nodes come from a run state, where the children of a for-each are among them.
     """
-    pipeline = Value(data, path)
-    return assemble(pipeline, read_nodes(pipeline, as_run=as_run))
-
-
-def read_nodes(pipeline: Value, *, as_run: bool = False) -> list[Node]:
-    """A step for each object in `agents`, whatever is wrong with it. Raises UnreadableError past a limit."""
     _check_expression_size(pipeline)
     ids = UniqueIds()
     return [
@@ -180,7 +174,7 @@ def _step(node: Value, step_id: str, as_run: bool) -> Step:
             read for _, each in node["outputs"].entries() for read in inspect(each.text).reads
         )
         ref = node["pipeline_ref"]
-        reference = Reference("pipeline", ref.label, line=ref.line, reads=tuple(reads))
+        reference = Dependency("pipeline", ref.label, line=ref.line, reads=tuple(reads))
     return Step(
         id=step_id,
         label=node["name"].label or one_line(step_id),

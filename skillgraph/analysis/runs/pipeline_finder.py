@@ -11,7 +11,7 @@ class PipelineFinder:
 
     def __init__(self, flows: Iterable[Flow]) -> None:
         self._under: dict[tuple[str, str], str] = {}
-        pipelines = (flow for flow in flows if flow.format == "pipeline")
+        pipelines = (flow for flow in flows if flow.traits.is_called_by_name)
         for flow in sorted(pipelines, key=lambda flow: (flow.path.count("/"), flow.path)):
             for folder in upwards(parent(flow.path)):
                 self._under.setdefault((flow.name, folder), flow.path)

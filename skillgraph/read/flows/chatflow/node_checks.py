@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.model.flow_order import not_upstream
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.chatflow_nodes import UUID, Node
-from skillgraph.read.flows.chatflow_types import TYPES
-from skillgraph.read.flows.faults import Faults, named, quoted
+from skillgraph.read.flows.chatflow.node_types import TYPES
+from skillgraph.read.flows.chatflow.nodes import UUID, Node
+from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.value import Value
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def check_selectors(nodes: list[Node], graph: "Order", faults: Faults) -> None:
     late = not_upstream(graph, [(read.step.id, node.step.id) for read, node, _ in reads])
     for read, node, field in reads:
         if (read.step.id, node.step.id) in late:
-            predicate = f"has a selector that reads {named(read.step)}, which is not upstream of it"
+            predicate = f"has a selector that reads {step_name(read.step)}, which is not upstream of it"
             faults.of(node, rules.SELECTOR, field, predicate, "Read a node that comes before this one.")
 
 

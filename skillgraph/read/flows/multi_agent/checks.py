@@ -4,11 +4,12 @@ import html
 import re
 
 from skillgraph.model.flow import Flow
+from skillgraph.model.flow_findings import quoted
 from skillgraph.model.flow_order import digraph, distances, order_of
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.faults import Faults, quoted
+from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_ids, check_list, check_reach, unreached
-from skillgraph.read.flows.multi_agent import (
+from skillgraph.read.flows.multi_agent.reader import (
     LEAVING,
     REPLY,
     Agent,
@@ -30,8 +31,10 @@ _GARBLED = re.compile(
 )
 
 
-def check_multi_agent(graph: MultiAgent, flow: Flow, faults: Faults) -> None:
-    """Every fault at once. Cycles are allowed here."""
+def checked_flow(source: Value, name: str, faults: Faults) -> Flow:
+    """The flow of a graph, with all its findings. Cycles are allowed here."""
+    graph = MultiAgent(source)
+    flow = graph.flow(name)
     check_list(graph.graph["agents"], "agent", faults, required=True)
     check_list(graph.graph["agentEdges"], "edge", faults)
     agents = graph.agents.values()
@@ -41,11 +44,11 @@ def check_multi_agent(graph: MultiAgent, flow: Flow, faults: Faults) -> None:
             faults.of(
                 agent, rules.MISSING_FIELD, None, "has no id", "Give it one, so that links can name it."
             )
-        for name, plugin in plugins(agent.source):
-            _check_actions(agent, name, plugin, faults)
+        for plugin_name, plugin in plugins(agent.source):
+            _check_actions(agent, plugin_name, plugin, faults)
         _check_knowledge(agent, faults)
         _check_prompts(agent, faults)
-    _check_ways(graph, faults)
+    _check_links(graph, faults)
     if flow.entry_inferred:
         _note_inferred_entry(graph, graph.agents[flow.entry[0]], faults)
 
@@ -57,10 +60,11 @@ def check_multi_agent(graph: MultiAgent, flow: Flow, faults: Faults) -> None:
         if node.step.id in reached:
             advice = "If it must be reached, switch to it in a tool's or the classifier's action."
             faults.of(node, rules.ONLY_OPTIONAL, None, "is reachable only through optional links", advice)
+    return faults.attach(flow)
 
 
-def _check_ways(graph: MultiAgent, faults: Faults) -> None:
-    for link, source in graph.ways:
+def _check_links(graph: MultiAgent, faults: Faults) -> None:
+    for link, source in graph.written_links:
         for missing in graph.missing_ends(link):
             advice = faults.nearest(missing, graph.agents, "Name an agent of this graph, or remove the link.")
             if agent := graph.agents.get(link.source):

@@ -1,0 +1,45 @@
+"""Dify exports."""
+
+import re
+
+from skillgraph.model.flow import Flow, FormatTraits
+from skillgraph.read.flows.format import Format, has_key
+from skillgraph.read.flows.value import Value
+
+_APP = rb"""\n["']?app["']?[ \t]*:"""
+_WORKFLOW = rb"""\n["']?workflow["']?[ \t]*:"""
+_GRAPH = rb"""\n[ \t]+["']?graph["']?[ \t]*:"""
+_MODE = rb"""mode: *["']?(?:workflow|advanced-chat)\b"""
+
+
+def _sniff(data: bytes) -> bool:
+    if b"workflow" not in data and b"advanced-chat" not in data:
+        return False
+    if all(has_key(data, key) for key in ("app", "workflow", "graph")):
+        return True
+    app, mode, workflow, graph = (re.search(each, b"\n" + data) for each in (_APP, _MODE, _WORKFLOW, _GRAPH))
+    return bool(app and (mode or (workflow and graph)))
+
+
+def _near_miss(file: Value) -> str | None:
+    is_app = "app" in file and "model_config" in file
+    return "it is a Dify app that has no graph, such as a chat or agent app" if is_app else None
+
+
+def _read(file: Value, kind: str) -> list[Flow]:
+    from skillgraph.read.flows.dify.checks import checked_flow
+
+    return [checked_flow(file)]
+
+
+FORMAT = Format(
+    name="dify",
+    traits=FormatTraits("Dify export"),
+    summary="Dify exports (YAML)",
+    sniff=_sniff,
+    is_damaged_flow=_sniff,
+    recognise=lambda file: "dify" if "app" in file and file["workflow"]["graph"].is_object else None,
+    read=_read,
+    reads_yaml=True,
+    near_miss=_near_miss,
+)
