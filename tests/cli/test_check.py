@@ -245,6 +245,6 @@ def test_spawned_workers_give_the_same_findings(write, monkeypatch):
     monkeypatch.setenv("SKILLGRAPH_JOBS", "2")
     monkeypatch.setattr("skillgraph.parallel._WORTH_SPAWNING", 0)
     monkeypatch.setattr("skillgraph.parallel._is_spawning_allowed", True)
-    monkeypatch.setattr("skillgraph.parallel._start_method", lambda: "spawn")
+    monkeypatch.setattr("skillgraph.parallel._can_fork", lambda: False)
     assert len(alone) == 2
     assert check(load_catalog()) == alone
