@@ -11,11 +11,15 @@ from skillgraph.model.rules import files as rules
 from skillgraph.read.text import UnreadableError
 
 _TOKEN = r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]|\n\s*|[^\s{}\[\],:"]+'
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 DEEPEST_LOCATED = 12
 
 
-def load_json(text: str, path: str) -> Any:
+def load_json(text: str, path: str, most_values: int = limits.JSON_VALUES) -> Any:
     """The value in `text`. Raises UnreadableError, whose message never quotes the source."""
+    if _has_more_values(text, most_values):
+        message = f"The JSON was not read: it has over {most_values:,} values."
+        raise UnreadableError(rules.OVER_LIMIT.at(path, None, message))
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -32,6 +36,14 @@ def load_json(text: str, path: str) -> Any:
     except ValueError:
         message = "The JSON was not read: it holds a number with thousands of digits."
         raise UnreadableError(rules.OVER_LIMIT.at(path, None, message)) from None
+
+
+def _has_more_values(text: str, most: int) -> bool:
+    """Counted before parsing, as a few megabytes of JSON can become hundreds in memory."""
+    if sum(map(text.count, ",[{")) <= most:
+        return False
+    # Commas in strings do not count. Each value has at most two strings: its key, and itself.
+    return sum(map(_STRING.sub("", text, count=2 * most + 2).count, ",[{")) > most
 
 
 class JsonLines:

@@ -1,6 +1,5 @@
 """Parses a JSON or YAML file that may hold a flow, within the limits."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +16,6 @@ from skillgraph.read.text import UnreadableError, decode
 
 YAML_ENDINGS = (".yml", ".yaml")
 RUN_KINDS = ("state", "history")
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _ADVICE = {
     files.SYNTAX.code: "Mend the syntax at that line or just before it.",
     files.OVER_LIMIT.code: "Split it into smaller flows.",
@@ -29,8 +27,7 @@ def parse(data: bytes, path: str, formats: Sequence[Format]) -> ParsedFile:
     """A file, recognised among `formats`. Raises UnreadableError if it does not parse or is past a limit."""
     (text, findings), name = decode(data, path), path.lower()
     try:
-        _check_value_count(text, path)
-        value = Value(load_json(text, path), path, JsonLines(text).line_of)
+        value = Value(load_json(text, path, limits.FLOW_VALUES), path, JsonLines(text).line_of)
     except UnreadableError:
         formats = [format for format in formats if format.reads_yaml]
         looks_like_json = name.endswith(".json") or text.lstrip()[:1] in ("{", "[")
@@ -61,17 +58,6 @@ def _yaml(text: str, path: str) -> Value:
         return data.lines.get(keys, 1)
 
     return Value(data.value, path, line_of)
-
-
-def _check_value_count(text: str, path: str) -> None:
-    """Count before parsing, as a few megabytes of JSON can become hundreds in memory."""
-
-    def is_over(json: str) -> bool:
-        return sum(map(json.count, ",[{")) > limits.FLOW_VALUES
-
-    if is_over(text) and is_over(_STRING.sub("", text)):
-        message = f"The JSON was not read: it has over {limits.FLOW_VALUES:,} values."
-        raise UnreadableError(files.OVER_LIMIT.at(path, None, message))
 
 
 def _check_size(raw: Any, path: str) -> None:

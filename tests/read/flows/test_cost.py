@@ -76,3 +76,10 @@ def test_what_is_slow_to_check_has_a_limit_of_its_own(write, content, reason):
     write({"flow.json": json.dumps(content)})
     for [finding] in (check_flows("flow.json"), find_flows(load_catalog(".")).findings):
         assert (finding.code, reason in finding.message) == ("flow-unreadable", True)
+
+
+def test_a_run_with_too_many_values_is_refused(write):
+    state = {"pipeline_id": "p", "nodes": {"a": {"output_data": [0] * limits.JSON_VALUES}}}
+    write({"state.json": json.dumps(state)})
+    [finding] = check_flows("state.json")
+    assert (finding.severity, "over 1,000,000 values" in finding.message) == ("error", True)
