@@ -48,7 +48,7 @@ def build_site(
         raise SkillgraphError(
             f"Not built: --strict, and {count(len(faults), 'finding')} to mend.{quoted}", "strict"
         )
-    folder = Path(output).resolve()
+    folder = Path(os.path.realpath(output))
     pages, rebuilt = write_site(content, folder, progress)
     return BuiltSite(
         output=folder, pages=pages, rebuilt=rebuilt, skills=len(content.skills), findings=content.findings

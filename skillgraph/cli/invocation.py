@@ -1,17 +1,17 @@
 """The flags that every command shares, and where its output goes."""
 
-import contextlib
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
 import click
 
-from skillgraph.errors import SkillgraphError
+from skillgraph.cli import streams
+from skillgraph.cli.output_file import require_replaceable, write_atomically
 from skillgraph.model.finding import Finding
+from skillgraph.wording import one_line
 
 _FORMAT_OF_ENDING = {
     ".dot": "dot",
@@ -43,44 +43,31 @@ class Invocation(NamedTuple):
     @property
     def colour(self) -> bool:
         """Whether the result goes to a terminal that wants colour."""
-        return self.output is None and wants_colour(sys.stdout)
+        return self.output is None and streams.is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
 
     def emit(self, result: str) -> None:
         """Write the result to stdout, or to the file of `-o`."""
+        result = streams.without_workflow_commands(result, self.format)
         if self.output is None:
-            # A reader that closes the pipe early must not change the exit code of a check.
-            try:
-                sys.stdout.write(result)
-                sys.stdout.flush()
-            except BrokenPipeError:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            streams.write(result, sys.stdout)
             return
         if self.format == "mermaid" and _FORMAT_OF_ENDING.get(self.output.suffix.lower()) == "markdown":
             result = f"```mermaid\n{result}```\n"
-        _write_whole(self.output, result.encode("utf-8", "backslashreplace"))
+        write_atomically(self.output, result.encode("utf-8", "backslashreplace"))
         self.hint(f"Wrote {self.output.as_posix()}")
 
     def hint(self, message: str) -> None:
         """Say something on stderr, unless `--quiet`."""
         if not self.quiet:
-            print(printable(message), file=sys.stderr, flush=True)
+            streams.say(message, sys.stderr)
 
     def report(self, findings: Iterable[Finding]) -> None:
         """Show findings on stderr, beside a result that has no place for them."""
         for finding in findings:
             if self.verbose or finding.severity != "info":
                 advice = f" {finding.suggestion}" if finding.suggestion else ""
-                self.hint(f"{finding.place}: {finding.severity}: {finding.message}{advice} [{finding.code}]")
-
-
-def wants_colour(stream: TextIO) -> bool:
-    """Colour is for terminals, and for nobody who set NO_COLOR."""
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def printable(message: str) -> str:
-    """A message without the control characters that a source file could aim at the terminal."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", message)
+                line = f"{finding.place}: {finding.severity}: {finding.message}{advice} [{finding.code}]"
+                self.hint(one_line(line))
 
 
 def command(
@@ -101,6 +88,8 @@ def command(
             shared = Invocation(
                 options.pop("root"), chosen, output, options.pop("quiet"), options.pop("verbose")
             )
+            if output:
+                require_replaceable(output, _inputs(options), shared.root, chosen)
             raise click.exceptions.Exit(function(shared, **options) or 0)
 
         made.callback = callback
@@ -108,6 +97,12 @@ def command(
         return made
 
     return decorate
+
+
+def _inputs(options: dict[str, Any]) -> list[Path]:
+    """The files and folders that a command's arguments name."""
+    named = [*options.get("paths", ()), *map(options.get, ("path", "state", "base", "new"))]
+    return [Path(each) for each in named if each]
 
 
 def _shared_options(formats: Sequence[str], output_help: str) -> list[click.Option]:
@@ -143,21 +138,3 @@ def _choose_format(formats: Sequence[str], asked: str | None, as_json: bool, out
     if ending in _PICTURE_ENDINGS or implied not in (None, "text"):
         raise click.UsageError(f"This command cannot write a {ending} file. Its formats are {offered}.")
     return formats[0]
-
-
-def _write_whole(file: Path, content: bytes) -> None:
-    """Replace a file in one step, so that a full disk or Ctrl-C leaves the old one."""
-    target = Path(os.path.realpath(file))
-    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
-    try:
-        if file.exists() and not file.is_file():  # Such as /dev/stdout.
-            file.write_bytes(content)
-            return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(target)
-    except OSError as error:
-        raise SkillgraphError(f"Cannot write {file.as_posix()}: {error.strerror}.", "write_failed") from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()

@@ -1,4 +1,4 @@
-"""The `skills` program: its table of commands, and how every ending becomes an exit code."""
+"""The `skills` program: its table of commands, and the exit code for each way that a command can end."""
 
 import gc
 import io
@@ -11,8 +11,10 @@ from itertools import pairwise
 import click
 
 from skillgraph._version import __version__
+from skillgraph.cli import streams
 from skillgraph.errors import SkillgraphError
 from skillgraph.parallel import allow_spawning
+from skillgraph.wording import did_you_mean
 
 # Each is the function of that name in the module of that name, imported only when it runs.
 COMMANDS = (
@@ -38,11 +40,13 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            from skillgraph.wording import did_you_mean
-
             ctx.fail(f"No such command '{cmd_name}'. {did_you_mean(cmd_name, COMMANDS) or ''}".strip())
-        command: click.Command = getattr(import_module(f"skillgraph.cli.{cmd_name}"), cmd_name)
-        return command
+        return _load(cmd_name)
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"skillgraph.cli.{name}"), name)
+    return command
 
 
 @click.group(
@@ -86,15 +90,16 @@ def run(arguments: Sequence[str]) -> int:
     except click.UsageError as error:
         if _wants_json(arguments):
             return _fail(arguments, error.format_message(), "usage", 2)
-        error.show()
+        usage = io.StringIO()
+        error.show(usage)
+        streams.say(usage.getvalue().rstrip(), sys.stderr)
         return 2
     except SkillgraphError as error:
         return _fail(arguments, str(error), error.code, 1)
     except KeyboardInterrupt:
         return _fail(arguments, "Interrupted.", "interrupted", 3)
-    except BrokenPipeError:
-        # The reader has all it wanted. Python would complain again as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # From --help, which click prints itself.
+        streams.discard(sys.stdout)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(arguments, f"{place}{error.strerror or error}.", "io_error", 1)
@@ -112,8 +117,21 @@ def _command_first(arguments: list[str]) -> list[str]:
         if index and arguments[index - 1] in ("--root", "--format", "-o", "--output"):
             continue
         if argument == "--version" or not argument.startswith("-"):
+            if index and (
+                command := next((each for each in arguments[index + 1 :] if each in COMMANDS), None)
+            ):
+                _refuse_early_flag(arguments[index - 1], argument, command)
             return [argument, *arguments[:index], *arguments[index + 1 :]]
     return arguments
+
+
+def _refuse_early_flag(flag: str, value: str, command: str) -> None:
+    """In `skills --kit x graph`, `x` is the value of a flag, and would be mistaken for the command."""
+    options = (
+        option for name in COMMANDS for option in _load(name).params if isinstance(option, click.Option)
+    )
+    if any(flag in option.opts and not option.is_flag for option in options):
+        raise click.UsageError(f"{flag} belongs after the command: skills {command} {flag} {value}")
 
 
 def _wants_json(arguments: Sequence[str]) -> bool:
@@ -126,9 +144,7 @@ def _fail(arguments: Sequence[str], message: str, code: str, exit_code: int) -> 
     if _wants_json(arguments):
         from skillgraph.render.json.envelope import failure
 
-        sys.stderr.write(failure(message, code, exit_code))
+        streams.write(failure(message, code, exit_code), sys.stderr)
     else:
-        from skillgraph.cli.invocation import printable
-
-        sys.stderr.write(printable(f"error: {message}\n"))
+        streams.say(f"error: {message}", sys.stderr)
     return exit_code

@@ -1,13 +1,15 @@
 import contextlib
 import gc
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import click
 
+from skillgraph.cli import streams
 from skillgraph.cli.invocation import Invocation, command
-from skillgraph.cli.site import heuristic_option, kit_option, stoppable, summary
+from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, summary
 from skillgraph.errors import SkillgraphError
 
 
@@ -32,20 +34,20 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
     """
     from skillgraph import build_site, load_catalog
     from skillgraph.api.preview import Watcher
-    from skillgraph.site.cache import forget
+    from skillgraph.site.cache import delete_cache
     from skillgraph.site.serve import Preview
 
-    with stoppable(), contextlib.ExitStack() as cleanup:
+    with contextlib.suppress(KeyboardInterrupt), sigterm_as_ctrl_c(), contextlib.ExitStack() as cleanup:
         output = invocation.output
         if output is None:
             output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
-            cleanup.callback(forget, output.resolve())
+            cleanup.callback(delete_cache, output.resolve())
         preview = cleanup.enter_context(contextlib.closing(Preview(output, port)))
         watcher = Watcher(output)
 
         def build() -> None:
             started = time.perf_counter()
-            gc.collect()  # The last build's catalog, so that two are never held at once.
+            gc.collect()  # Free the last build's catalog before the next is read.
             catalog = load_catalog(invocation.root)
             watcher.follow(catalog)
             invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
@@ -54,7 +56,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
         preview.start()
         for is_edit in watcher.edits():
             if not is_edit:
-                print(f"Serving at {preview.url} (Ctrl-C stops)", flush=True)
+                streams.say(f"Serving at {preview.url} (Ctrl-C stops)", sys.stdout)
                 continue
             try:
                 build()

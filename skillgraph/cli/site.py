@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from skillgraph.cli import streams
 from skillgraph.cli.invocation import Invocation, command
 from skillgraph.wording import count
 
@@ -36,13 +37,13 @@ def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool)
 
     started = time.perf_counter()
     output = invocation.output or Path(DEFAULT_OUTPUT)
-    with stoppable(), _progress(invocation) as progress:
+    with sigterm_as_ctrl_c(), _progress(invocation) as progress:
         catalog = load_catalog(invocation.root)
         built = build_site(catalog, output, kit=kit, heuristic=heuristic, strict=strict, progress=progress)
     if invocation.verbose:
         invocation.report(built.findings)
     if not invocation.quiet:
-        print(f"{summary(built, started)} Open {(output / 'index.html').as_posix()}")
+        streams.say(f"{summary(built, started)} Open {(output / 'index.html').as_posix()}", sys.stdout)
 
 
 def summary(built: "BuiltSite", started: float) -> str:
@@ -60,7 +61,7 @@ def summary(built: "BuiltSite", started: float) -> str:
 
 
 @contextlib.contextmanager
-def stoppable() -> Iterator[None]:
+def sigterm_as_ctrl_c() -> Iterator[None]:
     """Treat a CI runner's request to stop like Ctrl-C, so that the build cleans up after itself."""
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -74,12 +75,12 @@ def stoppable() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _progress(invocation: Invocation) -> Iterator[Callable[[int], None] | None]:
-    if invocation.quiet or not sys.stderr.isatty():
+    if invocation.quiet or not streams.is_terminal(sys.stderr):
         yield None
         return
 
     def show(text: str) -> None:
-        click.echo(f"\r{text:30}\r", nl=False, err=True)
+        streams.write(f"\r{text:30}\r", sys.stderr)
 
     show("Reading the sources")
     try:

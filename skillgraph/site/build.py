@@ -10,8 +10,9 @@ from skillgraph.parallel import parallel_map
 from skillgraph.site.cache import BuildCache, Entry, stamp
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job, run_packed, write_files
+from skillgraph.site.lock import locked_folder
 from skillgraph.site.pages import all_jobs
-from skillgraph.site.pages.machine import closing_files
+from skillgraph.site.pages.assets import index_files
 from skillgraph.site.publish import publish, published_files, staging_folder
 
 Progress = Callable[[int], None]
@@ -32,9 +33,10 @@ class Written(NamedTuple):
 def write_site(content: Content, output: Path, progress: Progress | None = None) -> Written:
     """Build into a resolved folder. `progress` is told the number of pages done so far."""
     try:
-        old = published_files(output)
-        with staging_folder(output) as staging:
-            return _Build(content, output, staging, progress).run(old)
+        with locked_folder(output):
+            old = published_files(output)
+            with staging_folder(output) as staging:
+                return _Build(content, output, staging, progress).run(old)
     except OSError as error:
         message = f"Cannot write the site to {output}: {error.strerror or error}. Nothing there was changed."
         raise SkillgraphError(message, "write_failed") from error
@@ -48,13 +50,13 @@ class _Build:
         self._pages = 0
 
     def run(self, old: list[str]) -> Written:
-        orders = self._outdated(all_jobs(self._content))
-        first = list(islice(orders, _PARALLEL_FROM))
+        tasks = self._outdated(all_jobs(self._content))
+        first = list(islice(tasks, _PARALLEL_FROM))
         staged: set[str] = set()
         rebuilt = 0
         results = parallel_map(
             run_packed,
-            chain(first, orders),
+            chain(first, tasks),
             worthwhile=len(first) == _PARALLEL_FROM,
             batch=8,
             afresh=len(self._content.skills) > _AFRESH_FROM,
@@ -66,10 +68,10 @@ class _Build:
             rebuilt += self._count(done.address)
 
         searchable = {address: entry.search for address, entry in self._entries.items() if entry.search}
-        closing = closing_files(self._content, sorted(self._entries), searchable)
-        write_files(str(self._staging), closing)
+        indexes = index_files(self._content, sorted(self._entries), searchable)
+        write_files(str(self._staging), indexes)
         kept = {name for entry in self._entries.values() for name in entry.files}
-        publish(self._staging, self._output, sorted(staged | set(closing)), kept, old)
+        publish(self._staging, self._output, sorted(staged | set(indexes)), kept, old)
 
         for entry in self._entries.values():
             entry.files.update(

@@ -1,6 +1,6 @@
-"""What the last build made from what, so that the next can leave unchanged files alone.
+"""The build cache, which lets a rebuild skip the jobs whose input has not changed.
 
-It holds no content, only fingerprints: an entry counts while its files stand in the site untouched.
+It holds fingerprints, never content. An entry is valid only while its files in the site are unchanged.
 """
 
 import contextlib
@@ -65,7 +65,7 @@ class BuildCache:
             self._file.write_bytes(f"{self._version} {_digest(body)}\n".encode() + body)
 
 
-def forget(output: Path) -> None:
+def delete_cache(output: Path) -> None:
     """Drop the cache of a folder that will not be built again."""
     with contextlib.suppress(OSError):
         _file_of(output).unlink()

@@ -1,4 +1,4 @@
-"""A unit of the build: a function and all that it reads, so that it can run anywhere and be cached."""
+"""A job of the build: a function with all of its input, so that it can run in any process and be cached."""
 
 import hashlib
 import io
@@ -40,9 +40,9 @@ class Done(NamedTuple):
     search: str | None
 
 
-def run_packed(order: tuple[str, bytes, str]) -> Done:
+def run_packed(task: tuple[str, bytes, str]) -> Done:
     """Run a job that this same build packed, and write its files under a folder."""
-    address, packed, folder = order
+    address, packed, folder = task
     make, arguments = pickle.loads(packed)
     output: Output = make(*arguments)
     write_files(folder, output.files)

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import tempfile
-import time
+import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -14,24 +14,19 @@ from skillgraph.read.walk import SITE_MARKER, is_inside
 
 STAGING_PREFIX = ".skillgraph-staging-"
 _MARKER_FORMAT = 1
-_ABANDONED_SECONDS = 3600
 
 
 def published_files(output: Path) -> list[str]:
     """What the last build put in a folder. Raises for a folder that holds something else."""
-    if not output.exists():
-        return []
-    if not output.is_dir():
-        raise SkillgraphError(f"{output} is a file. Give a folder with -o.", "output_refused")
     if (output / SITE_MARKER).is_file():
         try:
             return [
                 name
                 for name in json.loads((output / SITE_MARKER).read_bytes())["files"]
-                if isinstance(name, str)
+                if isinstance(name, str) and _is_plain(name)
             ]
         except (ValueError, KeyError, TypeError):
-            return []  # Ours, but with its list damaged nothing can be known to be stale.
+            return []  # The site is ours, but its list is damaged, so no file is known to be stale.
     if any(not name.startswith(STAGING_PREFIX) for name in os.listdir(output)):
         message = (
             f"{output} is not empty, and skillgraph did not make it. Choose a new or empty folder with -o."
@@ -43,14 +38,12 @@ def published_files(output: Path) -> list[str]:
 @contextlib.contextmanager
 def staging_folder(output: Path) -> Iterator[Path]:
     """A scratch folder on the output's file system: beside it if possible, else in it."""
-    output.parent.mkdir(parents=True, exist_ok=True)
-    inside = output.exists() and (os.path.ismount(output) or not os.access(output.parent, os.W_OK))
-    home = output if inside else output.parent
-    for leftover in home.glob(STAGING_PREFIX + "*"):
-        with contextlib.suppress(OSError):
-            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(leftover)
-    scratch = Path(tempfile.mkdtemp(prefix=STAGING_PREFIX, dir=home))
+    home = output if os.path.ismount(output) or not os.access(output.parent, os.W_OK) else output.parent
+    prefix = f"{STAGING_PREFIX}{zlib.crc32(os.fsencode(output.name)):08x}-"
+    # The caller holds the site's lock, so any other scratch folder of this site is from a killed build.
+    for leftover in (*home.glob(prefix + "*"), *output.glob(STAGING_PREFIX + "*")):
+        shutil.rmtree(leftover, ignore_errors=True)
+    scratch = Path(tempfile.mkdtemp(prefix=prefix, dir=home))
     try:
         (scratch / SITE_MARKER).touch()  # So that a search of the root passes it over.
         (scratch / "new").mkdir()
@@ -67,11 +60,6 @@ def publish(
     Files that the user put there, such as CNAME, stay. Any failure, Ctrl-C included, is rolled back.
     """
     files = {*staged, *kept}
-    (staging / SITE_MARKER).write_text(json.dumps({"format": _MARKER_FORMAT, "files": sorted(files)}) + "\n")
-    if not output.exists():
-        staging.rename(output)
-        return
-
     stale = [name for name in old if name not in files]
     folders = {os.path.dirname(name) for name in (*staged, *stale)}
     outside = {each for each in folders if not is_inside(os.path.realpath(output / each), str(output))}
@@ -80,22 +68,39 @@ def publish(
             f"{output / linked[0]} is behind a link that leaves the site.", "output_refused"
         )
 
+    # A kill cannot be rolled back. So while files move, the marker lists both the old and the new ones,
+    # and the next build can remove whichever of them it does not want.
+    _write_marker(staging, output, {*files, *old})
     moves: list[tuple[Path, Path]] = []
     try:
-        for number, name in enumerate([SITE_MARKER, *staged, *stale]):
+        for number, name in enumerate([*stale, *staged]):
             target = output / name
             if os.path.dirname(name) not in outside and (target.is_file() or target.is_symlink()):
                 _move(target, staging.parent / str(number), moves)
-            if name in files or name == SITE_MARKER:
+            if name in files:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 _move(staging / name, target, moves)
+        _remove_empty(output, {os.path.dirname(name) for name in stale} - outside)
+        _write_marker(staging, output, files)
     except BaseException:
         for source, target in reversed(moves):
             with contextlib.suppress(OSError):
+                source.parent.mkdir(parents=True, exist_ok=True)
                 target.replace(source)
-        raise
-    finally:
         _remove_empty(output, folders - outside)
+        with contextlib.suppress(OSError):
+            _write_marker(staging, output, old)
+        raise
+
+
+def _is_plain(name: str) -> bool:
+    """Whether a name from a marker, which anyone could have written, stays under the site's folder."""
+    return "\0" not in name and not Path(name).anchor and ".." not in Path(name).parts
+
+
+def _write_marker(staging: Path, output: Path, files: Collection[str]) -> None:
+    (staging / SITE_MARKER).write_text(json.dumps({"format": _MARKER_FORMAT, "files": sorted(files)}) + "\n")
+    (staging / SITE_MARKER).replace(output / SITE_MARKER)
 
 
 def _move(source: Path, target: Path, moves: list[tuple[Path, Path]]) -> None:
@@ -105,7 +110,7 @@ def _move(source: Path, target: Path, moves: list[tuple[Path, Path]]) -> None:
 
 def _remove_empty(output: Path, folders: set[str]) -> None:
     for folder in folders:
-        with contextlib.suppress(OSError):
-            while folder:
+        while folder:
+            with contextlib.suppress(OSError):
                 (output / folder).rmdir()
-                folder = os.path.dirname(folder)
+            folder = os.path.dirname(folder)

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 import threading
 from functools import partial
 from http import HTTPStatus
@@ -16,6 +17,8 @@ from skillgraph.render.templates import asset_text
 HOST = "127.0.0.1"
 _STATE_PATH = "/__skillgraph__/state"
 _LONGEST_WAIT = 20
+# Any port, as an editor or ssh may forward ours to another.
+_LOCAL_HOST = re.compile(r"(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?", re.IGNORECASE)
 
 
 class Preview:
@@ -56,13 +59,22 @@ class Preview:
 
 class _Server(ThreadingHTTPServer):
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser that leaves in the middle of an answer is not news."""
+        """Print nothing when a browser closes its connection in the middle of an answer."""
 
 
 class _Handler(SimpleHTTPRequestHandler):
     def __init__(self, preview: Preview, *arguments: Any, **options: Any) -> None:
         self._preview = preview
         super().__init__(*arguments, **options)
+
+    def parse_request(self) -> bool:
+        """Refuse other host names: a web page could point its own at 127.0.0.1 and then read the site."""
+        if not super().parse_request():
+            return False
+        if _LOCAL_HOST.fullmatch(self.headers.get("Host", HOST)):
+            return True
+        self.send_error(HTTPStatus.FORBIDDEN, f"The preview answers only to {HOST} and localhost")
+        return False
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
@@ -99,4 +111,4 @@ class _Handler(SimpleHTTPRequestHandler):
         super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests would drown the build's own messages."""
+        """Log no requests, as they would hide the build's own messages."""

@@ -94,11 +94,40 @@ def test_a_closed_pipe_is_no_error():
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+@pytest.mark.parametrize("how", ["closed", "unread"])
+@pytest.mark.parametrize("descriptor", [1, 2])
+@pytest.mark.parametrize(("arguments", "code"), [("check", 1), ("graph", 0), ("site -V", 0), ("grahp", 2)])
+def test_a_closed_stream_changes_neither_the_exit_code_nor_the_other_stream(
+    write, how, descriptor, arguments, code
+):
+    write({"skills/a/SKILL.md": skill("a", "[x](gone.md)")})
+
+    def close():
+        reading, writing = os.pipe()
+        os.close(reading)
+        os.close(descriptor) if how == "closed" else os.dup2(writing, descriptor)
+
+    done = spawn(*arguments.split(), capture_output=True, text=True, preexec_fn=close)
+    assert done.returncode == code and "Error" not in done.stdout + done.stderr.replace("Error: No such", "")
+    assert descriptor == 1 or bool(done.stdout) == (code != 2)
+
+
+@pytest.mark.parametrize("line", ["--kit x graph", "--skill plan graph", "-q --depth 2 --heuristic graph"])
+def test_a_commands_own_flag_before_it_is_told_where_it_belongs(cli, line):
+    result = cli(*line.split())
+    assert result.code == 2 and "belongs after the command: skills graph --" in result.err
+
+
+def test_a_skill_may_be_named_like_a_command(cli, write):
+    write({"skills/plan/SKILL.md": skill("plan")})
+    assert cli("--json", "show", "plan").data["skill"]["name"] == "plan"
+
+
 def test_graph_imports_only_what_it_uses():
     code = f"""
 import sys
 from skillgraph.cli.program import run
 run(["graph", "--root", {str(DEMO)!r}, "--json"])
-print(sorted({{"networkx", "jinja2", "rich", "pygraphviz", "pygments"}} & set(sys.modules)))
+print(sorted({{"networkx", "jinja2", "rapidfuzz", "pygraphviz", "pygments"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").endswith("\n[]\n")

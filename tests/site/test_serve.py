@@ -2,6 +2,8 @@ import signal
 import socket
 import subprocess
 import sys
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -14,7 +16,14 @@ from tests.support import skill
 def server(write):
     write({"skills/a/SKILL.md": skill("a", "First words.")})
     command = [sys.executable, "-m", "skillgraph", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background ignores Ctrl-C, and would pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         process.url = process.stdout.readline().split()[2]
         yield process
         process.terminate()
@@ -25,13 +34,29 @@ def read(url):
         return answer.read().decode()
 
 
-def test_an_edit_is_rebuilt_and_stopping_is_exit_3(server, write):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_edit_is_rebuilt_and_stopping_is_no_error(server, write, stop):
     assert server.url.startswith("http://127.0.0.1:")
     write({"skills/a/SKILL.md": skill("a", "Second words.")})
     read(server.url + "__skillgraph__/state?after=0")
     assert "Second words." in read(server.url + "skills/project/a/")
-    server.send_signal(signal.SIGTERM)
-    assert server.wait(60) == 3 and "Traceback" not in server.stderr.read()
+    server.send_signal(stop)
+    assert server.wait(60) == 0
+    assert all(line.startswith("Built ") for line in server.stderr)
+
+
+def test_only_local_host_names_are_answered(server):
+    def status(method, path, host):
+        connection = HTTPConnection(urlsplit(server.url).netloc, timeout=60)
+        connection.request(method, path, headers={"Host": host})
+        with connection.getresponse() as answer:
+            return answer.status
+
+    for method, path in (("GET", "/"), ("HEAD", "/graph.json"), ("GET", "/__skillgraph__/state")):
+        for host in ("other.test", "localhost.other.test:8000", "127.0.0.1.other.test", ""):
+            assert status(method, path, host) == 403
+        for host in ("127.0.0.1:8000", "localhost", "LocalHost:9", "[::1]:8000"):
+            assert status(method, path, host) == 200
 
 
 def test_the_browser_reloads_and_survives_a_broken_edit(server, visit, write):

@@ -147,7 +147,9 @@ def _report_slips(data: Any, keys: tuple[str, ...], source: _Source, *at: str) -
     """A misspelt key would change a kit in silence."""
     for written in data if isinstance(data, dict) else ():
         word = unicodedata.normalize("NFKC", str(written)).strip().lower()
-        for key in () if written in keys else nearest(word, [key for key in keys if key not in data]):
+        if written in keys or not any(word[:3] == key[:3] for key in keys):
+            continue
+        for key in nearest(word, [key for key in keys if key not in data]):
             # `external` and `imports` are other words, not slips.
             if word[:3] == key[:3] and abs(len(word) - len(key)) <= 1:
                 message = f"The key '{shorten(str(written), 80)}' is not read."

@@ -47,4 +47,5 @@ def _line(value: Mapping[str, Any]) -> str:
         for separator in "\x85\u2028\u2029":
             text = text.replace(separator, f"\\u{ord(separator):04x}")
         text = text.encode("utf-8", "backslashreplace").decode()
-    return text + "\n"
+    # In the log of a GitHub Actions job, `##[` would start a workflow command.
+    return text.replace("##[", "##\\u005b") + "\n"

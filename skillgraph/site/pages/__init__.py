@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.files import Maps
-from skillgraph.site.pages import flows, machine, members, overviews, reports
+from skillgraph.site.pages import assets, flows, members, overviews, reports
 from skillgraph.site.pages.planner import Planner
 
 
@@ -13,7 +13,7 @@ def all_jobs(content: Content) -> Iterator[Job]:
     """Every job of a site, made as it is asked for."""
     planner = Planner(content)
     maps = Maps(content, planner.addresses, planner.sources)
-    yield from machine.jobs(planner)
+    yield from assets.jobs(planner)
     yield from overviews.jobs(planner, maps)
     yield from maps.jobs()
     yield from flows.jobs(planner)

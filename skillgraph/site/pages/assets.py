@@ -46,7 +46,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
     yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
 
 
-def closing_files(content: Content, addresses: list[str], searchable: dict[str, str]) -> dict[str, bytes]:
+def index_files(content: Content, addresses: list[str], searchable: dict[str, str]) -> dict[str, bytes]:
     """The files that need every page to be known: the search index and the sitemap."""
     entries = ",\n".join(searchable[address] for address in sorted(searchable))
     files = {"assets/search-index.js": encoded(data_script("assets/search-index.js", f"[\n{entries}]"))}

@@ -1,0 +1,69 @@
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.site.reading import contents
+from tests.support import skill
+
+# Kills itself once it has moved a file whose path holds the given word.
+KILLED_BUILD = """
+import os, pathlib, signal, sys, skillgraph
+replace = pathlib.Path.replace
+def replace_and_die(source, target):
+    replace(source, target)
+    if sys.argv[1] in f"{source} {target}":
+        os.kill(os.getpid(), signal.SIGKILL)
+pathlib.Path.replace = replace_and_die
+skillgraph.build_site(skillgraph.load_catalog("."), "../out/site")
+"""
+# Stops after its first page until it reads a line.
+PAUSED_BUILD = """
+import skillgraph
+catalog = skillgraph.load_catalog(".")
+skillgraph.build_site(catalog, "../out/site", progress=lambda n: n == 1 and input("paused\\n"))
+"""
+
+
+def assert_equals_a_cold_build(cli):
+    assert cli("site", "-o", "../cold/site").code == 0
+    out, cold = Path("../out"), Path("../cold")
+    assert {each.relative_to(out) for each in out.rglob("*")} == {
+        each.relative_to(cold) for each in cold.rglob("*")
+    }
+    assert contents(out) == contents(cold)
+
+
+@pytest.mark.parametrize("is_first_build", [False, True])
+@pytest.mark.parametrize("moment", [".skillgraph-site.json", "graph.json", "project/brief/", "project/kept/"])
+def test_a_rebuild_after_a_kill_equals_a_cold_build(cli, write, is_first_build, moment):
+    write({f"skills/{name}/SKILL.md": skill(name) for name in ("kept", "gone")})
+    if not is_first_build:
+        cli("site", "-o", "../out/site")
+    shutil.rmtree("skills/gone")
+    write({"skills/brief/SKILL.md": skill("brief")})
+    assert (
+        subprocess.run([sys.executable, "-c", KILLED_BUILD, moment], check=False).returncode
+        == -signal.SIGKILL
+    )
+    shutil.rmtree("skills/brief")
+    assert cli("site", "-o", "../out/site").code == 0
+    assert_equals_a_cold_build(cli)
+
+
+@pytest.mark.parametrize("answer", [b"\n", b""], ids=["the first succeeds", "the first fails"])
+def test_a_second_build_waits_for_the_first(cli, write, answer):
+    write({f"skills/{name}/SKILL.md": skill(name) for name in ("kept", "gone")})
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", PAUSED_BUILD], **pipes) as first:
+        assert first.stdout.readline() == b"paused\n"
+        shutil.rmtree("skills/gone")
+        second = subprocess.Popen([sys.executable, "-m", "skillgraph", "site", "-o", "../out/site"])
+        with pytest.raises(subprocess.TimeoutExpired):
+            second.wait(3)
+        first.communicate(answer)
+    assert (first.returncode, second.wait(120)) == (0 if answer else 1, 0)
+    assert_equals_a_cold_build(cli)
