@@ -15,8 +15,8 @@ from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.read.config import locate
+from skillgraph.read.gate import repository_top
 from skillgraph.read.kits.manifests import is_manifest
-from skillgraph.read.listing import repository_top
 from skillgraph.read.settings_near import settings_near
 from skillgraph.wording import count, listing
 

@@ -1,5 +1,6 @@
 """Comparing a root with an earlier state of it, or two flows."""
 
+import glob
 import os
 import tempfile
 from collections.abc import Sequence
@@ -21,9 +22,10 @@ from skillgraph.model.diff import Diff
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.read.config import locate
+from skillgraph.read.gate import repository_top
 from skillgraph.read.git import Repository
 from skillgraph.read.kits.catalog import read_catalog
-from skillgraph.read.listing import Listing, repository_top
+from skillgraph.read.listing import Listing
 from skillgraph.read.settings_near import settings_near
 from skillgraph.read.snapshot import Snapshot
 
@@ -170,7 +172,7 @@ def _inside(path: Path, folder: Path) -> list[str]:
 
 
 def _excluding(config: Config, paths: list[str]) -> Config:
-    return replace(config, exclude=(*config.exclude, *(f"/{path}" for path in paths)))
+    return replace(config, exclude=(*config.exclude, *(f"/{glob.escape(path)}" for path in paths)))
 
 
 def _is_fragments(folder: PathLike) -> bool:

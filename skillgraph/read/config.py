@@ -9,7 +9,8 @@ from skillgraph import limits
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.config import CheckConfig, Config, SiteConfig, WorkflowConfig
 from skillgraph.model.finding import SEVERITIES
-from skillgraph.read.text import UnreadableError, read_text
+from skillgraph.read.gate import project_of, refusal
+from skillgraph.read.text import UnreadableError, link_refused, read_text
 from skillgraph.wording import nearest
 
 CONFIG_NAME = "skillgraph.toml"
@@ -58,9 +59,11 @@ def _default_root(here: Path, config: Config | None) -> tuple[Path, str]:
     if variable := os.environ.get(ROOT_VARIABLE):
         return Path(variable), ROOT_VARIABLE
     if config and config.root:
-        return config.root, f"The root in {CONFIG_NAME}"
+        return _own_root(
+            config.root, config.file.parent if config.file else config.root, f"The root in {CONFIG_NAME}"
+        )
     if (here / "kits").is_dir():
-        return here / "kits", "The root"
+        return _own_root(here / "kits", here, "The root")
     if any((here / sign).exists() for sign in _ROOT_SIGNS):
         return here, "The root"
     raise SkillgraphError(
@@ -68,6 +71,14 @@ def _default_root(here: Path, config: Config | None) -> tuple[Path, str]:
         "Say where they are with --root DIR (--root . searches this folder).",
         "root_not_found",
     )
+
+
+def _own_root(root: Path, chosen_in: Path, origin: str) -> tuple[Path, str]:
+    """A root that a project's files chose, and not the user, must be part of that project."""
+    if reason := refusal(root, project_of(chosen_in)):
+        message = f"{origin} '{root}' is not read: it {reason}. If you trust it, give it with --root."
+        raise SkillgraphError(message, "bad_config")
+    return root, origin
 
 
 def read_config(file: Path) -> Config:
@@ -81,6 +92,8 @@ class _ConfigFile:
 
         self._file = file.absolute()
         self._shown = self._file.as_posix().removeprefix(Path.cwd().as_posix() + "/")
+        if file.is_symlink() and (reason := refusal(file, project_of(self._file.parent))):
+            raise SkillgraphError(str(link_refused(self._shown, reason)), "bad_config")
         try:
             self._text, _ = read_text(file, self._shown, limits.MANIFEST_BYTES)
             table = tomllib.loads(self._text)
@@ -139,6 +152,8 @@ class _ConfigFile:
             self._fail(key, f"'{key}' must be a table: write [{key}] above its entries.")
         elif kind == "text" and not (isinstance(value, str) and value.strip()):
             self._fail(key, f"'{key}' must be text in quotes, and not empty.")
+        if "\0" in "".join(value):
+            self._fail(key, f"'{key}' must not hold a null character.")
         self._values[key] = value
 
     def _texts(self, key: str, value: Any) -> tuple[str, ...]:

@@ -1,9 +1,9 @@
 """Frontmatter as people really save it."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-import frontmatter
 from frontmatter.default_handlers import BaseHandler
 
 from skillgraph import limits
@@ -16,8 +16,6 @@ from skillgraph.read.yaml_data import YamlData, load_yaml
 from skillgraph.wording import shorten
 
 _CORE_KEYS = frozenset({"name", "description", "metadata", "tags", "category"})
-_OPENING = re.compile(r"\s*---+[^\S\n]*\n")
-_CLOSING = re.compile(r"\n(?:---+|\.\.\.)[^\S\n]*(?:\n|$)")
 _OPEN_QUOTE = re.compile(r"""(?m)^[\w-]+: +(?:"(?:[^"\\]++|\\[\s\S])*+|'(?:[^']++|'')*+)\Z""")
 # Authors mean these brackets as text, as in `argument-hint: [env] [tag]`.
 _BRACKETED_TEXT = re.compile(r"(?m)^(name|description|when_to_use|argument-hint):[ \t]+([\[{].*[\]}])[ \t]*$")
@@ -35,42 +33,51 @@ class Frontmatter(NamedTuple):
 
 def read_frontmatter(text: str, path: str) -> Frontmatter:
     """The frontmatter of a text with `\\n` line ends. A file with none has no fields and no findings."""
-    opening = _OPENING.match(text)
-    if not opening:
+    if not text.lstrip().startswith("---"):
         return Frontmatter({}, {}, 0, [])
-    handler = _Handler(text, path, opening.end())
-    fields, _ = frontmatter.parse(text[: handler.body_start], handler=handler)
-    return Frontmatter(fields, handler.lines, handler.body_start, handler.findings)
+    handler = _Handler(path)
+    # A boundary that starts with a line end is found several times faster than one that starts with `^`.
+    marked = "\n" + text.lstrip()
+    if not handler.detect(marked):
+        return Frontmatter({}, {}, 0, [])
+    handler.first_line = text.count("\n", 0, len(text) - len(marked) + 1) + 2
+    block, body = handler.split(marked)
+    fields = handler.load(block[1:] + "\n")
+    return Frontmatter(fields, handler.lines, len(text) - len(body.removeprefix("\n")), handler.findings)
 
 
 class _Handler(BaseHandler):
     """Keeps what the library's handler loses: lines, the text as written, and why a block is unreadable."""
 
-    FM_BOUNDARY = _CLOSING
+    FM_BOUNDARY = re.compile(r"\n(?:---+|\.\.\.)[^\S\n]*(?=\n|\Z)")
 
-    def __init__(self, text: str, path: str, start: int) -> None:
+    def __init__(self, path: str) -> None:
         super().__init__()
         self.lines: dict[KeyPath, int] = {}
         self.findings: list[Finding] = []
+        self.first_line = 2
         self._path = path
-        self._first_line = text.count("\n", 0, start) + 1
-
-        closing = _CLOSING.search(text, start - 1)
-        if closing and _OPEN_QUOTE.search(text, start, closing.start()):
-            closing = _closing_after_quote(text, start, closing)
-        if closing:
-            self._block, self.body_start = text[start : closing.start() + 1], closing.end()
-            return
-        blank = text.find("\n\n", start)
-        self.body_start = len(text) if blank < 0 else blank + 1
-        self._block = text[start : self.body_start]
-        message = "The frontmatter is never closed; it was read up to the first blank line."
-        self.findings.append(
-            rules.FRONTMATTER_RECOVERED.at(path, self._first_line - 1, message, "End it with ---.")
-        )
 
     def split(self, text: str) -> tuple[str, str]:
-        return self._block, ""
+        """The block and the body, each from the line end before it."""
+        try:
+            block, body = super().split(text)
+        except ValueError:
+            message = "The frontmatter is never closed; it was read up to the first blank line."
+            self.findings.append(
+                rules.FRONTMATTER_RECOVERED.at(self._path, self.first_line - 1, message, "End it with ---.")
+            )
+            block, blank, body = text[1:].partition("\n")[2].partition("\n\n")
+            return "\n" + block, blank + body
+        if _OPEN_QUOTE.search(block):
+            # That `---` stands inside a quoted value, if the block parses up to the next one.
+            with suppress(ValueError, UnreadableError):
+                more, rest = super().split("\n---" + body)
+                start = text.index("\n", 1)
+                longer = text[start : len(text) - len(body) + len(more)]
+                load_yaml(longer.replace("\n---", "\n ---"), "")
+                return longer, rest
+        return block, body
 
     def load(self, fm: str) -> dict[str, Any]:
         try:
@@ -81,7 +88,7 @@ class _Handler(BaseHandler):
         if not isinstance(data.value, dict):
             if data.value:
                 message = "The frontmatter is not a set of `key: value` lines, so it was not read."
-                self.findings.append(rules.FRONTMATTER_MISSING.at(self._path, self._first_line, message))
+                self.findings.append(rules.FRONTMATTER_MISSING.at(self._path, self.first_line, message))
             return {}
         self.lines = data.lines
         for key, line in data.repeats:
@@ -99,13 +106,18 @@ class _Handler(BaseHandler):
             message = (
                 f"The frontmatter was not read: it is over {limits.FRONTMATTER_CHARACTERS:,} characters."
             )
-            raise UnreadableError(file_rules.OVER_LIMIT.at(self._path, self._first_line, message))
+            raise UnreadableError(file_rules.OVER_LIMIT.at(self._path, self.first_line, message))
+        if "\u00a0" in block or "\u3000" in block:
+            from skillgraph.read.frontmatter_repair import with_plain_spaces
+
+            block, findings = with_plain_spaces(block, self._path, self.first_line)
+            self.findings += findings
         if "[" in block or "{" in block:
             block = _BRACKETED_TEXT.sub(lambda match: f"{match[1]}: {single_quoted(match[2])}", block)
         if "\n---" in block:
             block = block.replace("\n---", "\n ---")
         try:
-            data = load_yaml(block, self._path, first_line=self._first_line)
+            data = load_yaml(block, self._path, first_line=self.first_line)
         except UnreadableError as error:
             if error.finding.code != file_rules.SYNTAX.code:
                 raise
@@ -114,18 +126,18 @@ class _Handler(BaseHandler):
             # `name:plan` and `name：plan` parse, but as one long text.
             if not (isinstance(data.value, str) and re.match(r"[\w-]+[:：]", block)):
                 return data
-            failure = file_rules.SYNTAX.at(self._path, self._first_line, "Not valid YAML.")
+            failure = file_rules.SYNTAX.at(self._path, self.first_line, "Not valid YAML.")
 
         from skillgraph.read.frontmatter_repair import recover
 
-        data, findings = recover(block, self._first_line, failure)
+        data, findings = recover(block, self.first_line, failure)
         self.findings += findings
         return data
 
     def _restore_capitalised_keys(self, fields: dict[str, Any]) -> None:
         for key in [key for key in fields if not key.islower() and key.lower() in _CORE_KEYS]:
             fields.setdefault(key.lower(), fields[key])
-            line = self.lines.setdefault((key.lower(),), self.lines.get((key,), self._first_line))
+            line = self.lines.setdefault((key.lower(),), self.lines.get((key,), self.first_line))
             message = f"Agents read only '{key.lower()}', not '{key}'."
             self.findings.append(rules.FRONTMATTER_RECOVERED.at(self._path, line, message, "Use lower case."))
 
@@ -145,15 +157,3 @@ class _Handler(BaseHandler):
 def single_quoted(text: str) -> str:
     """Text as a YAML scalar."""
     return "'" + text.replace("'", "''") + "'"
-
-
-def _closing_after_quote(text: str, start: int, closing: re.Match[str]) -> re.Match[str]:
-    """The next `---`, if this one stands inside a quoted value that ends before it."""
-    later = _CLOSING.search(text, closing.end() - 1)
-    if later is None:
-        return closing
-    try:
-        load_yaml(text[start : later.start()].replace("\n---", "\n ---"), "")
-    except UnreadableError:
-        return closing
-    return later

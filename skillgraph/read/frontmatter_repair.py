@@ -11,8 +11,10 @@ from skillgraph.read.yaml_data import YamlData, load_yaml
 
 _ENTRY = re.compile(r"( *(?:- +)?)([\w.-]+):(?:[ \t]+|$)(.*)")
 _ITEM = re.compile(r"( *- +)()(.*)")
-_TIGHT_KEY = re.compile(r"^([A-Za-z][\w-]*)(?:：[ \t]*|:[\u00a0\u3000]+|:(?=[^\s/]))")
+_TIGHT_KEY = re.compile(r"^([A-Za-z][\w-]*)(?:：[ \t]*|:(?=[^\s/]))")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+# A line's indent, its `- ` and `key: `, and the value after them.
+_STRUCTURE = re.compile(r"(\s*)((?:-\s+)*(?:([\w.-]+):(?:\s+|$))?)(.*)")
 _MOST_REPORTED = 20
 
 
@@ -38,6 +40,23 @@ def recover(block: str, first_line: int, failure: Finding) -> tuple[YamlData, li
         message = f"{failure.message} The frontmatter was recovered, but an agent may fail to load it."
         findings.append(rules.FRONTMATTER_RECOVERED.at(path, failure.line or first_line, message, advice))
     return data, findings
+
+
+def with_plain_spaces(block: str, path: str, first_line: int) -> tuple[str, list[Finding]]:
+    """The block without no-break or wide spaces where YAML needs plain ones. Those in values stay."""
+    lines, findings = block.split("\n"), []
+    value_column = len(block)  # A line that starts to the right of it goes on with a value.
+    for index, parts in enumerate(map(_STRUCTURE.match, lines)):
+        if not parts or not parts[0].strip() or len(parts[1]) > value_column:
+            continue
+        has_value = parts[4][:1] not in ("", "#") or parts[3] == "description"
+        value_column = max(parts.start(3), len(parts[1])) if has_value else len(block)
+        lines[index] = re.sub("[\u00a0\u3000]", " ", parts[1] + parts[2]) + parts[4]
+        if lines[index] != parts[0]:
+            message = "YAML does not take a no-break or wide space for a space, so agents misread this line."
+            advice = "Type a plain space."
+            findings.append(rules.FRONTMATTER_RECOVERED.at(path, first_line + index, message, advice))
+    return "\n".join(lines), findings[:_MOST_REPORTED]
 
 
 def _tidy(line: str) -> str:

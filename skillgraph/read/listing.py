@@ -8,11 +8,7 @@ from pathlib import Path
 
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import normalised
-
-
-def repository_top(folder: Path) -> Path | None:
-    """The top of the git work tree that holds a folder."""
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+from skillgraph.read.gate import repository_top
 
 
 class Listing:

@@ -5,7 +5,7 @@ from pathlib import Path
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.config import Config
 from skillgraph.read.config import CONFIG_NAME, locate, read_config
-from skillgraph.read.listing import repository_top
+from skillgraph.read.gate import repository_top
 
 
 def settings_near(folder: Path, root: Path | None) -> tuple[Config, Path]:

@@ -1,20 +1,14 @@
 """Bytes on disk to text, as people really save it."""
 
-import codecs
+import json
 import os
-import re
 import stat
 
 from skillgraph.limits import MEGABYTE
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as rules
+from skillgraph.read.gate import refusal
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Opening a named pipe would otherwise wait for a writer for ever.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -27,8 +21,14 @@ class UnreadableError(Exception):
         self.finding = finding
 
 
+def link_refused(path: str, reason: str) -> Finding:
+    return rules.LINK_REFUSED.at(path, None, f"This symbolic link was not followed: it {reason}.")
+
+
 def read_bytes(file: str | os.PathLike[str], path: str, limit: int) -> bytes:
     """The content of `file`, which findings call `path`."""
+    if os.path.islink(file) and (reason := refusal(file)):
+        raise UnreadableError(link_refused(path, reason))
     try:
         descriptor = os.open(file, _OPEN_FLAGS)
         try:
@@ -51,51 +51,22 @@ def read_bytes(file: str | os.PathLike[str], path: str, limit: int) -> bytes:
 
 
 def read_text(file: str | os.PathLike[str], path: str, limit: int) -> tuple[str, list[Finding]]:
-    """The text of `file` with `\\n` line ends, and a finding if its encoding had to be guessed."""
+    """The text of `file` with `\\n` line ends, and a finding if some bytes are not text."""
     return decode(read_bytes(file, path, limit), path)
 
 
 def decode(data: bytes, path: str) -> tuple[str, list[Finding]]:
     """Text with `\\n` line ends from any bytes. Never raises."""
+    encoding = json.detect_encoding(data)
+    text = data.decode(encoding, "replace")
     findings = []
-    encoding = _unicode_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        text, reading = _guess(data) if encoding == "utf-8" else (data.decode(encoding, "replace"), encoding)
-        line = len(data[: error.start + 1].splitlines()) if encoding == "utf-8" else None
-        message = f"The file's encoding is not valid UTF-8; it was read as {reading}."
+    # A file may hold the replacement character itself, and then nothing was replaced.
+    if "\ufffd" in text and text != (sound := data.decode(encoding, "ignore")):
+        pairs = zip(text.encode().splitlines(), [*sound.encode().splitlines(), b""], strict=False)
+        line = next((number for number, (ours, clean) in enumerate(pairs, 1) if ours != clean), None)
+        name = encoding.upper()[:6].rstrip("-")
+        message = f"The file's encoding is not valid {name}, so some bytes were replaced with \ufffd."
         findings.append(rules.ENCODING.at(path, line, message, "Save it as UTF-8."))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff"), findings
-
-
-def _unicode_encoding(data: bytes) -> str:
-    head = data[:4]
-    if b"\0" not in head and head[:1] < b"\xfe":
-        return "utf-8"
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding
-    # With no mark, the ASCII that every format here starts with gives UTF-16 away.
-    if head[1:2] == b"\0" and head[:1] != b"\0":
-        return "utf-16-le"
-    if head[:1] == b"\0" and head[1:2] != b"\0":
-        return "utf-16-be"
-    return "utf-8"
-
-
-def _guess(data: bytes) -> tuple[str, str]:
-    lenient = data.decode("utf-8", "replace")
-    damaged = lenient.count("\ufffd")
-    if len(re.findall(r"[^\x00-\x7f]", lenient)) > 4 * damaged:
-        return lenient, "UTF-8 with its damaged bytes replaced"
-    # Chinese comes in runs of high bytes; Western accents stand alone among ASCII letters.
-    runs = re.findall(rb"[\x80-\xff]+", data)
-    if sum(len(run) for run in runs if len(run) > 1) > 2 * sum(len(run) == 1 for run in runs):
-        try:
-            return data.decode("gb18030"), "GBK"
-        except UnicodeDecodeError:
-            pass
-    return data.decode("cp1252", "replace"), "Windows-1252"

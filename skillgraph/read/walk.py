@@ -1,4 +1,4 @@
-"""One walk of the root, which decides what may be read at all."""
+"""One walk of the root, which lists only what the gate allows, so that later code may read any file in it."""
 
 import os
 from collections.abc import Iterable
@@ -8,17 +8,22 @@ from typing import NamedTuple
 from skillgraph import limits
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as rules
+from skillgraph.read.gate import HISTORY_FOLDERS, is_hidden, refusal
 from skillgraph.read.globs import glob_matcher
-from skillgraph.read.text import UnreadableError, read_bytes
+from skillgraph.read.text import UnreadableError, link_refused, read_bytes
 
 # A built site holds this file, so that a later run does not take its own output for a source.
 SITE_MARKER = ".skillgraph-site.json"
 
-SKIPPED_FOLDERS = frozenset(
-    {".git", ".hg", ".svn", "node_modules", "__pycache__", "__MACOSX", ".tox", ".nox"}
-    | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
+SKIPPED_FOLDERS = HISTORY_FOLDERS.union(
+    ("node_modules", "__pycache__", "__MACOSX", ".tox", ".nox"),
+    (".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"),
 )
-_SIGNS_OF_SKIPPED_FOLDER = frozenset({"pyvenv.cfg", "conda-meta", SITE_MARKER})
+# In a skill, these hold its own files: a SKILL.md there is no skill.
+RESOURCE_FOLDERS = frozenset(
+    {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
+)
+_PYTHON_FOLDERS = frozenset({"bin", "include", "lib", "lib64", "share", "conda-meta", "Lib", "Scripts"})
 
 
 class Tree(NamedTuple):
@@ -38,16 +43,18 @@ class _Folder(NamedTuple):
     prefix: str
     real: str
     first_link: str | None
+    is_outside: bool = False
 
 
-def walk(root: Path, exclude: Iterable[str] = ()) -> Tree:
-    """List the files under a resolved root."""
-    return _Walk(str(root), exclude).tree()
+def walk(root: Path, exclude: Iterable[str] = (), *, within: Path | None = None) -> Tree:
+    """List the files under a resolved root. Links stay `within` a folder, by default the root."""
+    return _Walk(str(root), exclude, str(within or root)).tree()
 
 
 class _Walk:
-    def __init__(self, root: str, exclude: Iterable[str]) -> None:
+    def __init__(self, root: str, exclude: Iterable[str], within: str) -> None:
         self._tree = Tree(root, [], {}, [])
+        self._within = within
         self._excluded = glob_matcher(exclude)
         self._pending = [_Folder("", root, None)]
         self._followed: set[tuple[str, str]] = set()
@@ -66,18 +73,14 @@ class _Walk:
             message = f"The folder cannot be read: {error.strerror}."
             self._tree.findings.append(rules.UNREADABLE.at(folder.prefix.rstrip("/") or ".", None, message))
             return
-        if folder.prefix and not _SIGNS_OF_SKIPPED_FOLDER.isdisjoint(entries):
-            return
-        if folder.prefix and ".git" in entries and _is_worktree(entries[".git"].path):
-            return
-        for name in sorted(entries):
+        for name in _source_names(folder, entries) if folder.prefix else sorted(entries):
             entry, path = entries[name], folder.prefix + name
             if name in SKIPPED_FOLDERS or self._excluded(path):
                 continue
             if entry.is_symlink():
                 self._follow(folder, path, entry.path)
             elif entry.is_dir():
-                self._pending.append(_Folder(path + "/", entry.path, folder.first_link))
+                self._pending.append(_Folder(path + "/", entry.path, folder.first_link, folder.is_outside))
             else:
                 self._tree.files.append(path)
                 if folder.first_link:
@@ -85,13 +88,20 @@ class _Walk:
 
     def _follow(self, folder: _Folder, path: str, link: str) -> None:
         target = os.path.realpath(link)
+        is_outside, is_skill = not is_inside(target, self._within), _is_skill(link, target)
+        reason = refusal(link)
+        if not (reason or is_outside or is_skill) and _enters_hidden_folder(link, target):
+            reason = "leads into a hidden folder"
         findings = self._tree.findings
-        if not os.path.exists(target):
+        if reason:
+            # A link such as `.env -> ../.env` is no source, and so nothing is lost.
+            if not is_hidden(os.path.basename(link)):
+                findings.append(link_refused(path, reason))
+        elif not os.path.exists(target):
             # Behind another link, it is reported where it really is.
             if folder.first_link is None or not is_inside(link, self._tree.root):
                 findings.append(rules.DANGLING_LINK.at(path, None, "This symbolic link points at nothing."))
-        elif not is_inside(target, self._tree.root) and not _is_skill(target):
-            # Otherwise a stranger's pull request could publish the build machine's files.
+        elif is_outside and not is_skill:
             message = "This symbolic link was not followed: it leaves the root, and not for a skill."
             findings.append(rules.LINK_LEAVES_ROOT.at(path, None, message))
         elif not os.path.isdir(target):
@@ -105,12 +115,45 @@ class _Walk:
             # Behind any one link, each folder is entered once: links to links cannot multiply.
             first_link = folder.first_link or path
             self._followed.add((first_link, target))
-            self._pending.append(_Folder(path + "/", target, first_link))
+            self._pending.append(_Folder(path + "/", target, first_link, is_outside or folder.is_outside))
 
 
 def is_inside(path: str, folder: str) -> bool:
     """Whether one real path is, or is under, another."""
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _source_names(folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> list[str]:
+    """The names that may be sources, in a folder below the root."""
+    names = sorted(entries)
+    skill_file = [name for name in names if name.lower() == "skill.md"][:1]
+    if (SITE_MARKER in entries and not skill_file) or (
+        ".git" in entries and _is_worktree(entries[".git"].path)
+    ):
+        return []
+    if "pyvenv.cfg" in entries or "conda-meta" in entries:
+        # A Python environment, which may have been made in a folder that holds skills too.
+        if not (skill_file or "skills" in entries or _PYTHON_FOLDERS.isdisjoint(entries)):
+            return []
+        names = [name for name in names if name not in _PYTHON_FOLDERS]
+    if folder.is_outside:
+        # Of a skill outside the root, only its SKILL.md counts, and those of the skills nested in it.
+        names = [name for name in names if name.lower() not in RESOURCE_FOLDERS and not is_hidden(name)]
+        return skill_file + [
+            name
+            for name in names
+            if entries[name].is_dir(follow_symlinks=False) or _holds_skill(entries[name].path)
+        ]
+    return names
+
+
+def _enters_hidden_folder(link: str, target: str) -> bool:
+    """A hidden folder such as `.ai`, with its `skills` or `agents`, is a runtime's own and not private."""
+    way = Path(target).relative_to(os.path.commonpath([link, target])).parts
+    return any(
+        is_hidden(name) and inner not in ("skills", "agents", "commands")
+        for name, inner in zip(way, (*way[1:], ""), strict=False)
+    )
 
 
 def _is_worktree(git_file: str) -> bool:
@@ -122,7 +165,9 @@ def _is_worktree(git_file: str) -> bool:
     return pointer.strip().replace(b"\\", b"/").split(b"/")[-2:-1] == [b"worktrees"]
 
 
-def _is_skill(target: str) -> bool:
-    if os.path.isdir(target):
-        return any(os.path.isfile(os.path.join(target, name)) for name in ("SKILL.md", "skill.md"))
-    return os.path.basename(target).lower() == "skill.md"
+def _holds_skill(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for name in ("SKILL.md", "skill.md"))
+
+
+def _is_skill(link: str, target: str) -> bool:
+    return _holds_skill(target) or all(os.path.basename(end).lower() == "skill.md" for end in (link, target))

@@ -1,11 +1,23 @@
 """The Jinja environment, and the CSS and scripts that live beside the templates."""
 
-from functools import cache
+import hashlib
+import os
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.sandbox import SandboxedEnvironment
 
-from skillgraph.wording import count, shorten
+from skillgraph import limits
+from skillgraph.errors import SkillgraphError
+from skillgraph.read.gate import TEMPLATE_ENDINGS, is_hidden
+from skillgraph.read.text import UnreadableError, read_text
+from skillgraph.read.walk import walk
+from skillgraph.wording import count, did_you_mean, shorten
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the folder inside the package; a checkout, and so an editable install, has it beside it.
@@ -13,13 +25,63 @@ _IN_WHEEL = _PACKAGE / "_site_templates"
 TEMPLATES = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "site_templates"
 
 
-@cache
-def environment(overrides: Path | None = None) -> jinja2.Environment:
-    """Our templates, under those in `overrides`, which extend ours as `default/NAME`."""
+class Overrides(NamedTuple):
+    """A user's folder of templates. With its `digest`, an edit changes every cache key that holds this."""
+
+    folder: str
+    project: str
+    digest: str
+
+
+class _Sandbox(SandboxedEnvironment):
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        # Jinja allows any public method, and those of a Path read and write files.
+        return not isinstance(obj, os.PathLike) and super().is_safe_attribute(obj, attr, value)
+
+
+def read_overrides(folder: Path, project: Path) -> Overrides:
+    """The templates in a folder as they are now. Raises SkillgraphError if one would do nothing."""
+    theirs, digest = _read_folder(folder, project)
+    ours = [file.name for file in TEMPLATES.glob("*.html")]
+    for name in (name for name in theirs if name.endswith(".html") and "/" not in name):
+        if name not in ours and not any(name in text for text in theirs.values()):
+            advice = did_you_mean(name, ours) or f"Ours are {', '.join(sorted(ours))}."
+            message = f"{folder / name} replaces no template, and none uses it. {advice}"
+            raise SkillgraphError(message, "bad_template")
+    return Overrides(str(folder), str(project), digest)
+
+
+def _read_folder(folder: Path, project: Path) -> tuple[dict[str, str], str]:
+    def is_template(name: str) -> bool:
+        return name.lower().endswith(TEMPLATE_ENDINGS) and not is_hidden(name)
+
+    tree, texts = walk(folder.resolve(), within=project), {}
+    faults = [finding for finding in tree.findings if is_template(finding.path)]
+    for name in filter(is_template, tree.files):
+        try:
+            texts[name], findings = read_text(tree.file(name), name, limits.IMAGE_BYTES)
+            faults += findings
+        except UnreadableError as error:
+            faults.append(error.finding)
+    if faults:
+        raise SkillgraphError(f"{folder}/{faults[0]}", "bad_template")
+    return texts, hashlib.sha256(ascii(texts).encode()).hexdigest()
+
+
+@lru_cache(maxsize=4)
+def environment(overrides: Overrides | None = None) -> jinja2.Environment:
+    """Our templates, under those in `overrides`, which extend ours as `default/NAME` and run in a sandbox."""
     ours = jinja2.FileSystemLoader(TEMPLATES)
-    theirs = [jinja2.FileSystemLoader(overrides)] if overrides else []
-    made = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"default": ours})]),
+    loaders = [ours, jinja2.PrefixLoader({"default": ours})]
+    if overrides:
+        folder = Path(overrides.folder)
+        texts, digest = _read_folder(folder, Path(overrides.project))
+        if digest != overrides.digest:
+            raise SkillgraphError(f"{folder} changed during the build. Build again.", "bad_template")
+        sources = {name: (text, str(folder / name), None) for name, text in texts.items()}
+        loaders.insert(0, jinja2.FunctionLoader(sources.get))
+    made = (_Sandbox if overrides else jinja2.Environment)(
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -29,6 +91,36 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     )
     made.filters.update(counted=count, shorten=shorten)
     return made
+
+
+@contextmanager
+def reporting_faults(overrides: Overrides | None) -> Iterator[None]:
+    """Turns a fault in a user's template into a SkillgraphError with its file and line."""
+    try:
+        yield
+    except Exception as error:
+        if overrides is None or isinstance(error, SkillgraphError):
+            raise
+        raise SkillgraphError(_fault(error), "bad_template") from None
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return f"{error.filename}:{error.lineno}: {error.message}"
+    if isinstance(error, RecursionError):
+        return (
+            'A template extends itself. To extend the built-in one, write {% extends "default/NAME.html" %}.'
+        )
+    frames = [
+        each for each in traceback.extract_tb(error.__traceback__) if each.filename.endswith(TEMPLATE_ENDINGS)
+    ]
+    place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+    if isinstance(error, jinja2.TemplateNotFound):
+        rule = (
+            f"One is a file in site.templates that is not hidden, and ends in {', '.join(TEMPLATE_ENDINGS)}."
+        )
+        return f"{place}There is no template '{error.name}'. {rule}"
+    return f"{place}The template failed: {type(error).__name__}: {error}"
 
 
 def asset_text(name: str) -> str:

@@ -45,7 +45,7 @@ def write_site(content: Content, output: Path, progress: Progress | None = None)
 class _Build:
     def __init__(self, content: Content, output: Path, staging: Path, progress: Progress | None) -> None:
         self._content, self._output, self._staging, self._progress = content, output, staging, progress
-        self._cache = BuildCache(output, content.catalog.config.site.templates)
+        self._cache = BuildCache(output)
         self._entries: dict[str, Entry] = {}
         self._pages = 0
 

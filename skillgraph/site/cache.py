@@ -39,10 +39,10 @@ def stamp(file: str | os.PathLike[str]) -> str:
 class BuildCache:
     """The cache of one output folder. One that is missing, damaged or from other code is empty."""
 
-    def __init__(self, output: Path, overrides: Path | None) -> None:
+    def __init__(self, output: Path) -> None:
         self._output = str(output)
         self._file = _file_of(output)
-        self._version = _version(overrides)
+        self._version = _version()
         self._entries: dict[str, Entry] = {}
         with contextlib.suppress(OSError, ValueError, TypeError):
             header, _, body = self._file.read_bytes().partition(b"\n")
@@ -86,10 +86,10 @@ def _digest(data: bytes) -> str:
     return hashlib.sha1(data, usedforsecurity=False).hexdigest()
 
 
-def _version(overrides: Path | None) -> str:
-    """Changes with our code, the templates and the libraries that shape a page."""
+def _version() -> str:
+    """Changes with our code, our templates and the libraries that shape a page."""
     files = [spec.origin or "" for name in _LIBRARIES if (spec := find_spec(name))]
-    for top in filter(None, (Path(__file__).parent.parent, TEMPLATES, overrides)):
+    for top in (Path(__file__).parent.parent, TEMPLATES):
         for folder, subfolders, names in os.walk(top):
             subfolders[:] = [name for name in subfolders if name != "__pycache__"]
             files += [os.path.join(folder, name) for name in names]

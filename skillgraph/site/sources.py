@@ -12,11 +12,10 @@ from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.read.anchors import anchors_in
 from skillgraph.read.document import read_document
-from skillgraph.read.globs import glob_matcher
-from skillgraph.read.kits.ownership import RUNTIME_FOLDERS
+from skillgraph.read.gate import is_hidden
+from skillgraph.read.listing import Listing
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.text import UnreadableError
-from skillgraph.read.walk import is_inside
 from skillgraph.site.addresses import Addresses, href
 from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content
@@ -33,7 +32,7 @@ class Sources:
         self._content, self._addresses = content, addresses
         self._catalog = content.catalog
         self._root = str(content.catalog.root)
-        self._is_excluded = glob_matcher(content.catalog.config.exclude)
+        self._listing = Listing(content.catalog)
         self._bundled: dict[str, dict[str, str]] = {}
         self._nodes_at: dict[str, dict[str, str]] = {}
         for node in sorted(content.graph.nodes, key=lambda node: node.inherited_from is not None):
@@ -66,7 +65,7 @@ class Sources:
             markdown = [
                 path for path in self.visible_files(skill) if path.lower().endswith((".md", ".markdown"))
             ]
-            chosen = [path for path in markdown if path not in self._nodes_at and self._may_publish(path)]
+            chosen = [path for path in markdown if path not in self._nodes_at]
             self._bundled[skill.id] = self._addresses.bundled(skill, chosen)
         return self._bundled[skill.id]
 
@@ -103,8 +102,8 @@ class Sources:
             return Target(href(address, page), lost_anchor=not re.fullmatch(r"top|l\d+(-l\d+)?", anchor))
         file = os.path.join(self._root, path)
         if path not in self._paths:
-            is_left_out = self._is_excluded(path) and os.path.exists(file)
-            return Target(self.source_url(path)) if is_left_out else None
+            # The walk leaves out what is excluded, and the files of a skill from outside. They still exist.
+            return Target(self.source_url(path)) if self._listing.spelling(path) == path else None
         is_image = path.lower().endswith(IMAGE_ENDINGS) and self._may_publish(path)
         size = stamp(file).partition(":")[0] if is_image else ""
         shown = size and 0 < int(size) <= limits.IMAGE_BYTES
@@ -131,14 +130,8 @@ class Sources:
         return found.union(*map(paths.upwards, folders))
 
     def _may_publish(self, path: str) -> bool:
-        """Not if it is, or is a link to, a dotfile or something outside the root."""
-        real = os.path.realpath(os.path.join(self._root, path))
-        if not is_inside(real, self._root):
-            return False
-        parts = [*path.split("/"), *real[len(self._root) :].split(os.sep)]
-        skill_folder = self._catalog.skill_folder_of(path) or ""
-        allowed = {*RUNTIME_FOLDERS, *skill_folder.split("/")}
-        return not any(part.startswith(".") and part not in allowed for part in parts)
+        """Not a dotfile, nor one in a hidden folder, unless that folder holds the whole skill."""
+        return not is_hidden(paths.relative_to(path, self._catalog.skill_folder_of(path) or ""))
 
     def _read(self, path: str) -> Document | str:
         """A Markdown file, or why it cannot be read."""

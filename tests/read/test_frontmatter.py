@@ -116,9 +116,38 @@ def test_tags_come_from_every_place_that_authors_use(load):
 
 
 @pytest.mark.parametrize(("text", "encoding"), [("Café “crème”", "cp1252"), ("用于代码审查和测试", "gbk")])
-def test_a_legacy_encoding_is_read_with_a_warning(load, text, encoding):
+def test_a_legacy_encoding_is_kept_with_a_warning(load, text, encoding):
     cook, findings = load(f"---\nname: cook\ndescription: {text}\n---\n".encode(encoding))
-    assert (cook.description, findings) == (text, [("file-encoding", 3)])
+    assert "\ufffd" in cook.description and findings == [("file-encoding", 3)]
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_only_bytes_that_were_replaced_are_a_warning(load, end):
+    content = skill("cook", "A real \ufffd.\n").encode().replace(b"\n", end)
+    assert load(content)[1] == []
+    assert load(content + b"\xe9")[1] == [("file-encoding", 6)]
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000"])
+@pytest.mark.parametrize(
+    ("field", "line"),
+    [
+        ("  follows:_[plan]", 5),
+        ("  follows: _[plan]", 5),
+        ("__follows: [plan]", 5),
+        ("  follows:\n  -_plan", 6),
+    ],
+)
+def test_an_odd_space_in_the_structure_is_mended_with_a_warning(load, space, field, line):
+    cook, findings = load(f"---\nname: cook\ndescription: Cooks.\nflow:\n{field}\n---\n".replace("_", space))
+    assert cook.document.fields["flow"] == {"follows": ["plan"]}
+    assert findings == [("frontmatter-recovered", line)]
+
+
+@pytest.mark.parametrize("lead", ["", "|\n  ", "\n  "])
+def test_a_no_break_space_in_a_value_stays(load, lead):
+    cook, findings = load(f"---\nname: cook\ndescription: {lead}Note:\u00a0ceci\n---\n")
+    assert (cook.description, findings) == ("Note:\u00a0ceci", [])
 
 
 def test_anchors_and_merges_work(load):

@@ -4,10 +4,13 @@ from skillgraph.model.finding import Rule
 
 UNREADABLE = Rule("file-unreadable", "warning", "A file or folder cannot be read.")
 OVER_LIMIT = Rule("file-over-limit", "warning", "A file is past a limit on size, nesting or aliases.")
-ENCODING = Rule("file-encoding", "warning", "A file is neither UTF-8 nor UTF-16, so its text is a guess.")
+ENCODING = Rule("file-encoding", "warning", "A file is neither UTF-8 nor UTF-16, so some text is lost.")
 SYNTAX = Rule("file-syntax", "warning", "A JSON or YAML file does not parse.")
 DANGLING_LINK = Rule("symlink-dangling", "warning", "A symbolic link points at nothing.")
 LINK_LEAVES_ROOT = Rule(
     "symlink-outside-root", "warning", "A symbolic link leaves the root for something that is no skill."
+)
+LINK_REFUSED = Rule(
+    "symlink-refused", "warning", "A symbolic link leads to something private, or to another kind of file."
 )
 LINK_LOOP = Rule("symlink-loop", "info", "A symbolic link leads back to a folder that holds it.")

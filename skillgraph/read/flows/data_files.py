@@ -8,11 +8,13 @@ from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.model.finding import Finding
+from skillgraph.model.rules.files import OVER_LIMIT
 from skillgraph.read.flows.format import ParsedFile
 from skillgraph.read.flows.formats import FORMATS
 from skillgraph.read.flows.parse import RUN_KINDS, YAML_ENDINGS, parse, unreadable_flow
 from skillgraph.read.flows.value import Value
-from skillgraph.read.text import UnreadableError, decode, read_bytes
+from skillgraph.read.gate import project_of, refusal
+from skillgraph.read.text import UnreadableError, decode, link_refused, read_bytes
 
 ENDINGS = (".json", *YAML_ENDINGS)
 _END_BYTES = 64 * 1024
@@ -26,6 +28,7 @@ class DataFiles:
         self._looks_on_disk = files is None
         self._folders: dict[str, list[str]] = defaultdict(list)
         self._relevant: dict[str, ParsedFile | Finding | None] = {}
+        self._project: Path | None = None
         self.paths = [path for path in files or () if path.lower().endswith(ENDINGS)]
         for path in self.paths:
             self._folders[posixpath.dirname(path)].append(path)
@@ -33,6 +36,8 @@ class DataFiles:
     def json_in(self, folder: str) -> list[str]:
         """The paths of the JSON files directly in a folder."""
         if self._looks_on_disk and folder not in self._folders:
+            # The first folder is the one that the user named. Links in it stay in its project.
+            self._project = self._project or project_of(self.base / folder)
             try:
                 names = sorted(os.listdir(self.base / folder))
             except OSError:
@@ -45,7 +50,7 @@ class DataFiles:
     def read(self, path: str) -> ParsedFile | Finding:
         """A file that is meant as a flow, or why it cannot be read."""
         try:
-            return parse(read_bytes(self.base / path, path, limits.FLOW_BYTES), path, FORMATS)
+            return parse(self._bytes(path), path, FORMATS)
         except UnreadableError as error:
             return unreadable_flow(error)
 
@@ -55,11 +60,18 @@ class DataFiles:
             self._relevant[path] = self._sniff_and_parse(path)
         return self._relevant[path]
 
+    def _bytes(self, path: str) -> bytes:
+        file = self.base / path
+        is_linked = self._project and (file.is_symlink() or file.parent.is_symlink())
+        if is_linked and (reason := refusal(file, self._project)):
+            raise UnreadableError(link_refused(path, reason))
+        return read_bytes(file, path, limits.FLOW_BYTES)
+
     def _sniff_and_parse(self, path: str) -> ParsedFile | Finding | None:
         try:
-            data = read_bytes(self.base / path, path, limits.FLOW_BYTES)
+            data = self._bytes(path)
         except UnreadableError as error:
-            return _unparsed(self._both_ends(path), error)
+            return _unparsed(self._both_ends(path), error) if error.finding.code == OVER_LIMIT.code else None
         text = _as_utf8(data)
         if not (formats := [format for format in FORMATS if format.sniff(text)]):
             return None
@@ -74,8 +86,6 @@ class DataFiles:
     def _both_ends(self, path: str) -> bytes:
         """The start and end of a file that is too large to read. Sorting can put its keys at either."""
         try:
-            if not (self.base / path).is_file():
-                return b""
             with open(self.base / path, "rb") as file:
                 head = file.read(_END_BYTES)
                 file.seek(-_END_BYTES, os.SEEK_END)

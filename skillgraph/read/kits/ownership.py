@@ -10,13 +10,10 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.paths import files_under
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits.manifests import GROUPS, Group, Listed, Manifest, is_manifest, read_manifest
-from skillgraph.read.walk import Tree
+from skillgraph.read.walk import RESOURCE_FOLDERS, Tree
 
 RUNTIME_FOLDERS = {".claude": "claude-code", ".agents": "codex", ".codex": "codex", ".cursor": "cursor"}
-_RESOURCE_FOLDERS = frozenset(
-    {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
-)
-_NOT_FOR_AGENTS = _RESOURCE_FOLDERS | {"skills", "commands"}
+_NOT_FOR_AGENTS = RESOURCE_FOLDERS | {"skills", "commands"}
 _MANIFEST_ENDINGS = ("kit.yaml", "kit.yml", "plugin.json", "marketplace.json")
 _PRECEDENCE = ("kit", "plugin", "entry")
 
@@ -89,7 +86,7 @@ class Ownership:
     def _is_resource(self, path: str) -> bool:
         """Whether a file is under a skill's `references`, `examples` and the like."""
         return any(
-            paths.last_part(folder).lower() in _RESOURCE_FOLDERS and paths.parent(folder) in self._skill_files
+            paths.last_part(folder).lower() in RESOURCE_FOLDERS and paths.parent(folder) in self._skill_files
             for folder in paths.upwards(paths.parent(path))
         )
 

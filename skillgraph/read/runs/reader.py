@@ -10,10 +10,11 @@ from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.rules import runs as rules
 from skillgraph.model.run import Run, RunStep
 from skillgraph.read.flows.formats import kind_of
+from skillgraph.read.gate import project_of, refusal
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.snapshots import resumed_steps
 from skillgraph.read.runs.state import is_state, state_run
-from skillgraph.read.text import UnreadableError
+from skillgraph.read.text import UnreadableError, link_refused
 from skillgraph.wording import shorten
 
 _DEEPEST_SUB_RUN = 8
@@ -76,6 +77,8 @@ class RunReader:
 
         if not (os.path.isfile(file) if self._within is None else path in self._within):
             return left_out("is not beside this file")
+        if self._within is None and (reason := refusal(file, project_of(file.parent))):
+            return link_refused(path, reason)
         try:
             inner = self._read(JsonFile(file, path), seen, depth + 1)
         except UnreadableError as error:

@@ -10,12 +10,13 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.rules import runs as rules
 from skillgraph.model.run import Run
 from skillgraph.read.flows.formats import kind_of
+from skillgraph.read.gate import project_of, refusal
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.history import HISTORY_FILE, history_records
 from skillgraph.read.runs.reader import RunReader
 from skillgraph.read.runs.snapshots import SNAPSHOTS, snapshot_ids, snapshot_record
 from skillgraph.read.runs.state import is_state
-from skillgraph.read.text import UnreadableError
+from skillgraph.read.text import UnreadableError, link_refused
 
 _RUN_NAME = re.compile(r"(?<![a-z])(state|history|run)(?![a-z]).*(?<=\.json)$", re.IGNORECASE)
 
@@ -55,13 +56,16 @@ class RunFiles:
 
     def add_folder(self, folder: Path, path: str) -> None:
         """Add the states, histories and snapshots in a folder and below it."""
+        project = project_of(folder)
         for inner, folders, files in os.walk(folder):
             shown = PurePosixPath(path) / Path(inner).relative_to(folder).as_posix()
             if SNAPSHOTS in folders:
                 self._folders[str(shown)] = Path(inner)
             folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-            for name in sorted(files):
-                if name.lower().endswith(".json"):
+            for name in sorted(name for name in files if name.lower().endswith(".json")):
+                if os.path.islink(Path(inner, name)) and (reason := refusal(Path(inner, name), project)):
+                    self.findings.append(link_refused(str(shown / name), reason))
+                else:
                     self.add_file(Path(inner, name), str(shown / name), expected=name == HISTORY_FILE)
 
     def add_snapshots(self, base: Path) -> None:

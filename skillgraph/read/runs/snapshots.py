@@ -27,6 +27,8 @@ _LONGEST_STEP = 366 * 86_400
 def resumed_steps(folder: Path) -> dict[str, set[str]]:
     """For each run's id, the steps that had failed when it was resumed. Resuming wipes that from a state."""
     failed: dict[str, set[str]] = defaultdict(set)
+    if os.path.islink(folder / CHECKPOINTS):
+        return failed
     for file in _json_files(folder / CHECKPOINTS)[-_MOST_CHECKPOINTS:]:
         checkpoint = _object_in(file)
         run_id, statuses = as_text(checkpoint.get("pipeline_id")), checkpoint.get("node_states")

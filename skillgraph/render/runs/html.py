@@ -4,7 +4,6 @@ A page that holds these parts includes base.css, `picture_css()` and run.css. No
 """
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -24,14 +23,14 @@ from skillgraph.render.runs.gantt.build import run_chart
 from skillgraph.render.runs.gantt.chart import Chart
 from skillgraph.render.runs.gantt.sections import sections_of
 from skillgraph.render.runs.report_picture import report_picture
-from skillgraph.render.templates import asset_text, environment
+from skillgraph.render.templates import Overrides, asset_text, environment, reporting_faults
 from skillgraph.wording import one_line, printable
 
 _MOST_TREND_BARS = 30
 _MOST_JUMPS = 5
 
 
-def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
+def report_body(run: Run, *, overrides: Overrides | None = None) -> Markup:
     """All of a run's report below the page's title."""
     assessment = assess(run)
     chart = run_chart(assessment)
@@ -57,7 +56,7 @@ def report_body(run: Run, *, overrides: Path | None = None) -> Markup:
     )
 
 
-def gantt_figure(chart: Chart, *, overrides: Path | None = None) -> Markup:
+def gantt_figure(chart: Chart, *, overrides: Overrides | None = None) -> Markup:
     """A chart with its legend and notes, and no heading."""
     sections, notes = sections_of(chart)
     whole, width = panes.Scale(chart.length or 1), panes.names_width(chart)
@@ -95,7 +94,9 @@ def gantt_figure(chart: Chart, *, overrides: Path | None = None) -> Markup:
     )
 
 
-def trend_chart(series: RunSeries, link: RunLink | None = None, *, overrides: Path | None = None) -> Markup:
+def trend_chart(
+    series: RunSeries, link: RunLink | None = None, *, overrides: Overrides | None = None
+) -> Markup:
     """A bar for the time of each recent run, with no heading. Empty unless two runs have a time."""
     runs = series.runs[-_MOST_TREND_BARS:]
     times = [run.seconds(series.measure) for run in runs]
@@ -127,7 +128,7 @@ def series_section(
     *,
     title: str = "Runs",
     anchor: str = "runs",
-    overrides: Path | None = None,
+    overrides: Overrides | None = None,
 ) -> Markup:
     """A pipeline's runs under an h2: how the newest compares, the trend, the list, and the changed steps.
 
@@ -148,7 +149,9 @@ def series_section(
     )
 
 
-def run_list(runs: Sequence[Run], link: RunLink | None = None, *, overrides: Path | None = None) -> Markup:
+def run_list(
+    runs: Sequence[Run], link: RunLink | None = None, *, overrides: Overrides | None = None
+) -> Markup:
     """A table of runs of any pipelines, in the order given, with no heading."""
     table = comparison_sheet.mixed_run_table([record_of(run) for run in runs], link)
     return _macro("table", overrides)(table, "Runs")
@@ -183,10 +186,14 @@ def _report_parts(assessment: Assessment) -> dict[str, Any]:
     }
 
 
-def _macro(name: str, overrides: Path | None) -> Callable[..., Markup]:
-    macro = getattr(environment(overrides).get_template(f"run/{name}.html").module, name)
-    # Ids, paths and messages come from files, and HTML has no way to write a control character.
-    return lambda *arguments: Markup(printable(macro(*arguments)))
+def _macro(name: str, overrides: Overrides | None) -> Callable[..., Markup]:
+    @reporting_faults(overrides)
+    def call(*arguments: object) -> Markup:
+        macro = getattr(environment(overrides).get_template(f"run/{name}.html").module, name)
+        # Ids, paths and messages come from files, and HTML has no way to write a control character.
+        return Markup(printable(macro(*arguments)))
+
+    return call
 
 
 def _page(title: str, kind: str, body: Markup, lead: str = "") -> str:

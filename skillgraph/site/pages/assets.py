@@ -1,24 +1,19 @@
 """The files that are not pages: styles, scripts, and what other programs read."""
 
-import os
 from collections.abc import Iterator
 from html import escape
-from pathlib import Path
 from urllib.parse import quote
 
-from skillgraph import limits
-from skillgraph.errors import SkillgraphError
-from skillgraph.read.text import UnreadableError, read_bytes
 from skillgraph.render import markdown_text
 from skillgraph.render.json.schema import KINDS, schema_text
 from skillgraph.render.picture.style import picture_css
-from skillgraph.render.templates import TEMPLATES, asset_text
+from skillgraph.render.templates import asset_text
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.map.files import data_script
 from skillgraph.site.markdown.source import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
-from skillgraph.wording import did_you_mean
+from skillgraph.site.theme import theme_file
 
 _STYLES = ("base.css", "run.css", "layout.css", "components.css", "prose.css", "map.css", "search.css")
 _SCRIPTS = {
@@ -30,18 +25,13 @@ _SCRIPTS = {
 def jobs(planner: Planner) -> Iterator[Job]:
     content, settings = planner.content, planner.content.catalog.config.site
     yield Job("assets/site.css", _fixed_files, ())
-    if settings.templates and not settings.templates.is_dir():
-        raise SkillgraphError(f"site.templates: there is no folder {settings.templates}.", "bad_config")
-    if settings.templates:
-        _require_used(settings.templates)
     if settings.logo and planner.site.logo:
-        if settings.logo.suffix.lower() not in IMAGE_ENDINGS:
-            raise SkillgraphError(f"site.logo must be an image: {', '.join(IMAGE_ENDINGS)}.", "bad_config")
-        yield _copy(settings.logo, planner.site.logo, "site.logo")
+        logo = theme_file(content.catalog, settings.logo, "site.logo", IMAGE_ENDINGS)
+        yield Job(planner.site.logo, Output, ({planner.site.logo: logo},))
     for file, address in zip(settings.extra_css, planner.site.stylesheets[1:], strict=True):
-        if file.resolve().suffix.lower() != ".css":
-            raise SkillgraphError(f"site.extra_css: {file} is not a .css file.", "bad_config")
-        yield _copy(file, address, "site.extra_css")
+        yield Job(
+            address, Output, ({address: theme_file(content.catalog, file, "site.extra_css", (".css",))},)
+        )
     yield Job("graph.json", text_file, ("graph.json", content.graph_json))
     yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
 
@@ -68,25 +58,6 @@ def _fixed_files() -> Output:
         **{f"schemas/{kind}.json": schema_text(kind) for kind in KINDS},
     }
     return Output({address: encoded(text) for address, text in texts.items()})
-
-
-def _require_used(overrides: Path) -> None:
-    """A template that neither replaces one of ours nor is named by another would do nothing."""
-    theirs = {file.name: file.read_bytes() for file in sorted(overrides.glob("*.html"))}
-    ours = [file.name for file in TEMPLATES.glob("*.html")]
-    for name in theirs:
-        if name not in ours and not any(os.fsencode(name) in text for text in theirs.values()):
-            advice = did_you_mean(name, ours) or f"Ours are {', '.join(sorted(ours))}."
-            raise SkillgraphError(
-                f"{overrides / name} replaces no template, and none uses it. {advice}", "bad_template"
-            )
-
-
-def _copy(file: Path, address: str, key: str) -> Job:
-    try:
-        return Job(address, Output, ({address: read_bytes(file, str(file), limits.IMAGE_BYTES)},))
-    except UnreadableError as error:
-        raise SkillgraphError(f"{key}: {error.finding}", "bad_config") from None
 
 
 def _llms_text(planner: Planner) -> str:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -14,6 +13,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.comparison import RunSeries
 from skillgraph.model.flow import Dependency, Flow
 from skillgraph.model.run import Run
+from skillgraph.render.templates import Overrides
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job, Output, encoded
@@ -170,21 +170,21 @@ def _joined(*parts: Later) -> Markup:
     return Markup().join(part.make(*part.arguments) for part in parts)
 
 
-def _run_list(runs: Sequence[Run], links: dict[str, str], overrides: Path | None) -> Markup:
+def _run_list(runs: Sequence[Run], links: dict[str, str], overrides: Overrides | None) -> Markup:
     from skillgraph.render.runs.html import run_list
 
     return run_list(runs, partial(_link_of, links), overrides=overrides)
 
 
 def _series_section(
-    series: RunSeries, links: dict[str, str], title: str, anchor: str, overrides: Path | None
+    series: RunSeries, links: dict[str, str], title: str, anchor: str, overrides: Overrides | None
 ) -> Markup:
     from skillgraph.render.runs.html import series_section
 
     return series_section(series, partial(_link_of, links), title=title, anchor=anchor, overrides=overrides)
 
 
-def _report(run: Run, overrides: Path | None) -> Markup:
+def _report(run: Run, overrides: Overrides | None) -> Markup:
     from skillgraph.render.runs.html import report_body
 
     return report_body(run, overrides=overrides)

@@ -2,17 +2,13 @@
 
 import json
 import re
-import traceback
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-import jinja2
 from markupsafe import Markup
 
-from skillgraph.errors import SkillgraphError
-from skillgraph.render.templates import environment
+from skillgraph.render.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.source import Source
 from skillgraph.site.pages.lead import lead
@@ -33,7 +29,7 @@ class Site(NamedTuple):
     logo: str | None
     stylesheets: tuple[str, ...]
     sections: tuple[Link, ...]
-    templates: Path | None
+    templates: Overrides | None
 
 
 class Menu(NamedTuple):
@@ -78,14 +74,10 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
         for name, each in context.items()
     }
     top = "../" * page.address.count("/")
-    try:
+    with reporting_faults(site.templates):
         template = environment(site.templates).get_template(f"{page.kind}.html")
         values["lead"] = lead(page.description)
         html = template.render(values, site=site, page=page, body=body, top=top, here=quote(page.address))
-    except Exception as error:
-        if site.templates is None:
-            raise
-        raise SkillgraphError(_template_fault(error), "bad_template") from None
 
     headings = [(each.title, each.anchor) for each in body.headings] if body else []
     where = page.trail[-1][0] if page.trail else ""
@@ -100,18 +92,3 @@ def fitted(svg: str) -> Markup:
     width = _SVG_WIDTH.match(svg)
     least = int(width[1]) * 3 // 4 if width else 0
     return Markup(svg.replace("<svg ", f'<svg style="min-width:{least}px" ', 1))
-
-
-def _template_fault(error: Exception) -> str:
-    """A fault in a user's template, with its file and line."""
-    if isinstance(error, jinja2.TemplateSyntaxError):
-        return f"{error.filename}:{error.lineno}: {error.message}"
-    if isinstance(error, RecursionError):
-        return (
-            'A template extends itself. To extend the built-in one, write {% extends "default/NAME.html" %}.'
-        )
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".html")
-    ]
-    place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
-    return f"{place}The template failed: {type(error).__name__}: {error}"

@@ -13,6 +13,7 @@ from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
 from skillgraph.site.sources import Sources
+from skillgraph.site.theme import theme_templates
 from skillgraph.wording import count
 
 _MENU_LENGTH = 40
@@ -48,7 +49,7 @@ class Planner:
                 *(f"assets/extra-{n}.css" for n, _ in enumerate(settings.extra_css, 1)),
             ),
             sections=tuple(filter(None, sections)),
-            templates=settings.templates,
+            templates=theme_templates(content.catalog),
         )
         self.kit_menus = Menus(("Kits", at.KITS), list(self.kit_links.values()), "kit")
 

@@ -144,11 +144,16 @@ def test_a_damaged_step_does_not_lose_the_others(report):
     assert [(f["code"], f["step"]) for f in data["findings"]] == [("run-value", "b"), ("run-dependency", "c")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_other_encodings_keep_the_fallbacks(report, encoding):
     text = (RUNS / "retry-skip-default/state.json").read_text(encoding="utf-8").replace("\n", "\r\n")
     geocode = steps_of(report(text.encode(encoding)))["geocode"]
     assert (geocode["outcome"], geocode["error"]) == ("defaulted", "no key")
+
+
+def test_a_state_in_a_legacy_encoding_is_kept_with_a_warning(report):
+    data = report((RUNS / "retry-skip-default/state.json").read_text(encoding="utf-8").encode("gb18030"))
+    assert "geocode" in steps_of(data) and "file-encoding" in [each["code"] for each in data["findings"]]
 
 
 def test_a_sub_pipeline_is_read_from_the_state_beside_it(cli):
