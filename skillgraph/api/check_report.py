@@ -8,16 +8,14 @@ from typing import NamedTuple
 
 from skillgraph.analysis.checks import Inspection
 from skillgraph.analysis.checks.policy import apply_policy
-from skillgraph.api.catalog import catalog_for_file, load_catalog
+from skillgraph.api.catalog import load_catalog
 from skillgraph.api.check import inspect, require_content
-from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
-from skillgraph.read.config import locate
 from skillgraph.read.gate import repository_top
 from skillgraph.read.kits.manifests import is_manifest
-from skillgraph.read.settings_near import settings_near
+from skillgraph.read.roots import root_for_part, settings_near
 from skillgraph.wording import count, listing
 
 
@@ -138,34 +136,13 @@ class _PartsOfRoots:
         whole = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
         root = next((each for each in self._checked if whole.is_relative_to(each)), None)
         if root is None:
-            chosen = self._root or _usual_root(whole) or _folder_of_skills(whole)
-            catalog = load_catalog(chosen) if chosen else catalog_for_file(path)
+            catalog = load_catalog(self._root or root_for_part(whole))
             root = catalog.root
             if root not in self._checked:
                 inspection = inspect(catalog, phases=False)
                 self._checked[root] = inspection, inspection.findings()
         place = "/".join(whole.relative_to(root).parts) if whole.is_relative_to(root) else None
         return *self._checked[root], place
-
-
-def _usual_root(path: Path) -> Path | None:
-    """The root that `skills check` alone would take, if it holds the path."""
-    try:
-        root, _ = locate(None)
-    except SkillgraphError as error:
-        if error.code != "root_not_found":
-            raise
-        return None
-    return root if path.is_relative_to(root) else None
-
-
-def _folder_of_skills(path: Path) -> Path | None:
-    """For a skill in no `skills` folder: the folder that holds it and others, else its own."""
-    skill = next((each for each in (path, *path.parents) if (each / "SKILL.md").is_file()), None)
-    if skill is None or "skills" in skill.parts:
-        return None
-    has_siblings = any(each.parent != skill for each in skill.parent.glob("*/SKILL.md"))
-    return skill.parent if has_siblings else skill
 
 
 def _is_at(path: str, place: str) -> bool:

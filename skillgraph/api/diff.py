@@ -12,7 +12,6 @@ from skillgraph.analysis.diff.findings import new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
 from skillgraph.analysis.diff.roots import diff_roots
 from skillgraph.api import PathLike
-from skillgraph.api.catalog import catalog_for_file
 from skillgraph.api.check import inspect, require_content
 from skillgraph.api.flows import read_flows
 from skillgraph.errors import SkillgraphError, require_format
@@ -21,12 +20,11 @@ from skillgraph.model.config import Config
 from skillgraph.model.diff import Diff
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.read.config import locate
 from skillgraph.read.gate import repository_top
 from skillgraph.read.git import Repository
 from skillgraph.read.kits.catalog import read_catalog
 from skillgraph.read.listing import Listing
-from skillgraph.read.settings_near import settings_near
+from skillgraph.read.roots import locate, root_around, settings_near
 from skillgraph.read.snapshot import Snapshot
 
 
@@ -185,5 +183,5 @@ def _is_fragments(folder: PathLike) -> bool:
 def _surroundings(file: Path, flows: Sequence[Flow]) -> Path | None:
     """The root in which a file's flows look up what they name, if they name anything."""
     if any(flow.requires or any(step.reference for step in flow.steps) for flow in flows):
-        return catalog_for_file(file).root
+        return root_around(file).resolve()
     return None

@@ -13,13 +13,15 @@ class PartType(NamedTuple):
     plural: str
     # Whether all that lies in the folder of its file is bundled with it.
     owns_folder: bool = False
+    # Whether its frontmatter gives its name, which must then be its own in the kit.
+    states_name: bool = False
 
 
 PART_TYPES = {
     each.name: each
     for each in (
-        PartType("skill", "skills", owns_folder=True),
-        PartType("agent", "agents"),
+        PartType("skill", "skills", owns_folder=True, states_name=True),
+        PartType("agent", "agents", states_name=True),
         PartType("command", "commands"),
     )
 }

@@ -1,4 +1,4 @@
-"""skillgraph.toml, and the choice of root."""
+"""Reading skillgraph.toml."""
 
 import os
 import re
@@ -14,8 +14,6 @@ from skillgraph.read.text import UnreadableError, link_refused, read_text
 from skillgraph.wording import nearest
 
 CONFIG_NAME = "skillgraph.toml"
-ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
-_ROOT_SIGNS = ("skills", ".claude", ".agents", ".claude-plugin", "SKILL.md")
 
 # Each key by its dotted name, and what it holds.
 KEYS = {
@@ -38,47 +36,6 @@ KEYS = {
     "site.templates": "text",
 }
 _SECTIONS = {key.partition(".")[0] for key in KEYS if "." in key}
-
-
-def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
-    """The root and the settings that apply to it."""
-    here = Path.cwd()
-    if config is None and (here / CONFIG_NAME).is_file():
-        config = read_config(here / CONFIG_NAME)
-    root, origin = (root, "The root") if root is not None else _default_root(here, config)
-    if not root.is_dir():
-        problem = "is a file, not a folder" if root.exists() else "does not exist"
-        raise SkillgraphError(f"{origin} '{root}' {problem}. Give a folder with --root.", "root_not_found")
-    root = root.resolve()
-    if config is None:
-        config = read_config(root / CONFIG_NAME) if (root / CONFIG_NAME).is_file() else Config()
-    return root, config
-
-
-def _default_root(here: Path, config: Config | None) -> tuple[Path, str]:
-    if variable := os.environ.get(ROOT_VARIABLE):
-        return Path(variable), ROOT_VARIABLE
-    if config and config.root:
-        return _own_root(
-            config.root, config.file.parent if config.file else config.root, f"The root in {CONFIG_NAME}"
-        )
-    if (here / "kits").is_dir():
-        return _own_root(here / "kits", here, "The root")
-    if any((here / sign).exists() for sign in _ROOT_SIGNS):
-        return here, "The root"
-    raise SkillgraphError(
-        "No skills here: this folder has no kits/, skills/, .claude/, .agents/, .claude-plugin/ or SKILL.md. "
-        "Say where they are with --root DIR (--root . searches this folder).",
-        "root_not_found",
-    )
-
-
-def _own_root(root: Path, chosen_in: Path, origin: str) -> tuple[Path, str]:
-    """A root that a project's files chose, and not the user, must be part of that project."""
-    if reason := refusal(root, project_of(chosen_in)):
-        message = f"{origin} '{root}' is not read: it {reason}. If you trust it, give it with --root."
-        raise SkillgraphError(message, "bad_config")
-    return root, origin
 
 
 def read_config(file: Path) -> Config:

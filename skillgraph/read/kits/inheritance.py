@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits.manifests import Manifest
-from skillgraph.read.kits.members import Source
+from skillgraph.read.parts.definition import Definition
 from skillgraph.wording import did_you_mean
 
 
@@ -45,14 +45,14 @@ def _advice(parent: str, kits: Mapping[str, Manifest | None]) -> str:
     return did_you_mean(parent, kits) or "Set the root to the folder that holds both kits."
 
 
-def with_inherited(generations: list[list[Source]]) -> list[Source]:
-    """A kit's own sources, then those of its ancestors whose name or folder no nearer kit has taken."""
-    sources = list(generations[0])
+def with_inherited(generations: list[list[Definition]]) -> list[Definition]:
+    """A kit's own definitions, then those of its ancestors whose name or folder no nearer kit has taken."""
+    definitions = list(generations[0])
     for generation in generations[1:]:
-        taken = {word.casefold() for source in sources for word in (source.name, source.short_name)}
-        sources += [
+        taken = {word.casefold() for each in definitions for word in (each.name, each.folder_name)}
+        definitions += [
             each
             for each in generation
-            if taken.isdisjoint((each.name.casefold(), each.short_name.casefold()))
+            if taken.isdisjoint((each.name.casefold(), each.folder_name.casefold()))
         ]
-    return sources
+    return definitions

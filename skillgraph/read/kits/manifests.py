@@ -4,26 +4,30 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from skillgraph import limits
 from skillgraph.model import paths
 from skillgraph.model.document import KeyPath, as_list, as_text, field_at
 from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.part import PART_TYPES
 from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes import RUNTIMES
 from skillgraph.read.json_data import JsonLines, load_json
 from skillgraph.read.text import UnreadableError, read_text
 from skillgraph.read.walk import Tree
 from skillgraph.read.yaml_data import load_yaml
 from skillgraph.wording import nearest, shorten
 
-Group = Literal["skills", "agents", "commands"]
-GROUPS: tuple[Group, ...] = ("skills", "agents", "commands")
-
+# The types of part that a manifest can list, by its key for them.
+_LISTED_TYPES = {each.plural: each.name for each in PART_TYPES.values()}
 # The keys of kit.yaml that decide what a kit holds. Others are free.
 _KIT_KEYS = ("extends", "exports", "overrides", "internal")
 KIT_FILES = ("kit.yaml", "kit.yml")
-PLUGIN_FOLDERS = {".claude-plugin": "claude-code", ".codex-plugin": "codex", ".cursor-plugin": "cursor"}
+# A plugin's or a marketplace's manifest, from its folder, and the runtime that reads it.
+PLUGIN_FILES = {path: each.id for each in RUNTIMES.values() for path in (*each.manifests, *each.marketplaces)}
+MANIFEST_NAMES = tuple({paths.last_part(path) for path in (*KIT_FILES, *PLUGIN_FILES)})
 
 
 class Listed(NamedTuple):
@@ -31,13 +35,13 @@ class Listed(NamedTuple):
 
     path: str
     written: str
-    source: "_Source"
+    file: "ManifestFile"
     keys: KeyPath
 
 
 @dataclass(eq=False)
 class Manifest:
-    """A claim to be a kit. A group in `only` has no members but those `listed`."""
+    """A claim to be a kit. A type in `only` has no parts but those `listed`."""
 
     kind: Literal["kit", "plugin", "entry"]
     id: str
@@ -50,14 +54,14 @@ class Manifest:
     extends_line: int | None = None
     stated_name: str | None = None
     internal: bool = False
-    listed: dict[Group, list[Listed]] = field(default_factory=dict)
-    only: set[Group] = field(default_factory=set)
+    listed: dict[str, list[Listed]] = field(default_factory=dict)
+    only: set[str] = field(default_factory=set)
     # For a marketplace entry: its `source`, and whether it owns only what it lists there.
     origin: Listed | None = None
     shares_folder: bool = False
 
 
-class _Source(NamedTuple):
+class ManifestFile(NamedTuple):
     path: str
     line_of: Callable[..., int | None]
     findings: list[Finding]
@@ -77,9 +81,13 @@ class _Source(NamedTuple):
 
 def is_manifest(path: str) -> bool:
     """Whether a path is one of the three kinds of manifest."""
-    folder, _, name = path.rpartition("/")
-    in_plugin = paths.last_part(folder) in PLUGIN_FOLDERS
-    return name in KIT_FILES or (in_plugin and name in ("plugin.json", "marketplace.json"))
+    return paths.last_part(path) in KIT_FILES or "/".join(path.split("/")[-2:]) in PLUGIN_FILES
+
+
+def kits_extended_by(kit_file: Path) -> list[str]:
+    """What a kit.yaml says under `extends`."""
+    data, _ = _load(Tree(str(kit_file.parent), [], {}, []), kit_file.name, [])
+    return as_list(data.get("extends"))
 
 
 def read_manifest(tree: Tree, path: str, root_name: str, findings: list[Finding]) -> list[Manifest]:
@@ -95,8 +103,8 @@ def read_manifest(tree: Tree, path: str, root_name: str, findings: list[Finding]
     return [_plugin(Manifest("plugin", name, folder, path), data, source, ())]
 
 
-def _load(tree: Tree, path: str, findings: list[Finding]) -> tuple[dict[str, Any], _Source]:
-    source = _Source(path, lambda *keys: None, findings)
+def _load(tree: Tree, path: str, findings: list[Finding]) -> tuple[dict[str, Any], ManifestFile]:
+    source = ManifestFile(path, lambda *keys: None, findings)
     try:
         text, encoding_findings = read_text(tree.file(path), path, limits.MANIFEST_BYTES)
         findings += encoding_findings
@@ -115,7 +123,7 @@ def _load(tree: Tree, path: str, findings: list[Finding]) -> tuple[dict[str, Any
     return data if isinstance(data, dict) else {}, source
 
 
-def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manifest:
+def _kit(data: dict[str, Any], source: ManifestFile, folder: str, name: str) -> Manifest:
     kit = Manifest(
         "kit", name, folder, source.path, as_text(data.get("description")), as_text(data.get("version"))
     )
@@ -128,14 +136,14 @@ def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manif
     for section in ("exports", "overrides"):
         if not isinstance(data.get(section) or {}, dict):
             source.report(rules.MANIFEST, (section,), f"'{section}' must hold groups, such as 'skills:'.")
-        _report_slips(data.get(section), GROUPS, source, section)
-        for group in GROUPS:
+        _report_slips(data.get(section), tuple(_LISTED_TYPES), source, section)
+        for group, type in _LISTED_TYPES.items():
             entries = field_at(data, section, group)
             if entries is None:
                 continue
             if section == "exports":
-                kit.only.add(group)
-            listed = kit.listed.setdefault(group, [])
+                kit.only.add(type)
+            listed = kit.listed.setdefault(type, [])
             for index, entry in enumerate(
                 entries if isinstance(entries, list) else as_list(entries) or [entries]
             ):
@@ -143,7 +151,7 @@ def _kit(data: dict[str, Any], source: _Source, folder: str, name: str) -> Manif
     return kit
 
 
-def _report_slips(data: Any, keys: tuple[str, ...], source: _Source, *at: str) -> None:
+def _report_slips(data: Any, keys: tuple[str, ...], source: ManifestFile, *at: str) -> None:
     """A misspelt key would change a kit in silence."""
     for written in data if isinstance(data, dict) else ():
         word = unicodedata.normalize("NFKC", str(written)).strip().lower()
@@ -156,7 +164,7 @@ def _report_slips(data: Any, keys: tuple[str, ...], source: _Source, *at: str) -
                 source.report(rules.MANIFEST, (*at, written), message, f"Did you mean '{key}'?")
 
 
-def _export(entry: Any, source: _Source, folder: str, keys: tuple[str, Group, int]) -> list[Listed]:
+def _export(entry: Any, source: ManifestFile, folder: str, keys: tuple[str, str, int]) -> list[Listed]:
     path = as_text(field_at(entry, "path"))
     written = path or as_text(field_at(entry, "name")) or as_text(entry)
     if written is None:
@@ -167,10 +175,10 @@ def _export(entry: Any, source: _Source, folder: str, keys: tuple[str, Group, in
     return source.resolve(base, written, keys)
 
 
-def _plugin(plugin: Manifest, data: dict[str, Any], source: _Source, at: KeyPath) -> Manifest:
+def _plugin(plugin: Manifest, data: dict[str, Any], source: ManifestFile, at: KeyPath) -> Manifest:
     plugin.description, plugin.version = as_text(data.get("description")), as_text(data.get("version"))
-    plugin.runtime = PLUGIN_FOLDERS[paths.last_part(paths.parent(source.path))]
-    for group in GROUPS:
+    plugin.runtime = PLUGIN_FILES["/".join(source.path.split("/")[-2:])]
+    for group, type in _LISTED_TYPES.items():
         value = data.get(group)
         if value is None:
             continue
@@ -178,11 +186,11 @@ def _plugin(plugin: Manifest, data: dict[str, Any], source: _Source, at: KeyPath
             for name, command in value.items():
                 if file := as_text(field_at(command, "source")):
                     found = source.resolve(plugin.folder, file, (*at, group, name))
-                    plugin.listed.setdefault(group, []).extend(found)
+                    plugin.listed.setdefault(type, []).extend(found)
             continue
         if group != "skills":
-            plugin.only.add(group)
-        listed = plugin.listed.setdefault(group, [])
+            plugin.only.add(type)
+        listed = plugin.listed.setdefault(type, [])
         for index, written in enumerate(value if isinstance(value, list) else [value]):
             if (
                 group == "skills"
@@ -200,7 +208,7 @@ def _plugin(plugin: Manifest, data: dict[str, Any], source: _Source, at: KeyPath
     return plugin
 
 
-def _marketplace(data: dict[str, Any], source: _Source, folder: str) -> list[Manifest]:
+def _marketplace(data: dict[str, Any], source: ManifestFile, folder: str) -> list[Manifest]:
     entries = data.get("plugins", [])
     if not isinstance(entries, list):
         source.report(rules.MANIFEST, ("plugins",), "'plugins' must be a list.")

@@ -1,0 +1,49 @@
+"""Agents: Markdown files with frontmatter, in `agents/`."""
+
+from collections.abc import Iterator
+
+from skillgraph.model import paths
+from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes import RUNTIME_FOLDERS
+from skillgraph.read.kits.layout import Layout, PartFile
+from skillgraph.read.parts.definition import Definition
+from skillgraph.read.parts.markdown_files import field_faults, markdown_at, may_define_part, stated_name
+from skillgraph.read.walk import RESOURCE_FOLDERS
+
+_NOT_FOR_AGENTS = RESOURCE_FOLDERS | {"skills", "commands"}
+
+find_listed = markdown_at
+
+
+def find(layout: Layout) -> list[str]:
+    return [path for path in layout.files if "agents/" in path and is_agent(layout, path)]
+
+
+def is_agent(layout: Layout, path: str) -> bool:
+    if not may_define_part(layout, path):
+        return False
+    folders = path.split("/")[:-1]
+    if folders[-1:] == ["agents"]:
+        return folders[-2:-1] != ["commands"]
+    # Runtimes search the subfolders of a project's or a plugin's `agents/`. Any other `agents/` with
+    # subfolders is more likely a program's source.
+    for folder in paths.upwards(paths.parent(path)):
+        name = paths.last_part(folder)
+        if folder in layout.skill_files or folder in layout.manifests_at or name in _NOT_FOR_AGENTS:
+            return False
+        if name == "agents":
+            above = paths.parent(folder)
+            return paths.last_part(above) in RUNTIME_FOLDERS or above in layout.manifests_at
+    return False
+
+
+def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
+    document, faults = layout.markdown(file.path)
+    if not document.body_start:
+        message = "This file has no frontmatter, so it is not an agent."
+        layout.findings.append(rules.NOT_AN_AGENT.at(file.path, 1, message))
+        return
+    layout.findings += [*faults, *field_faults(document)]
+    stem = paths.last_part(file.path)[: -len(".md")]
+    name = stated_name(document, stem)
+    yield Definition(file, document, name, stem, name)

@@ -1,0 +1,38 @@
+"""Skills: folders with a SKILL.md."""
+
+from collections.abc import Iterator
+
+from skillgraph.model import paths
+from skillgraph.model.rules import kits as rules
+from skillgraph.read.kits.layout import Layout, PartFile
+from skillgraph.read.parts.definition import Definition
+from skillgraph.read.parts.markdown_files import field_faults, stated_name
+
+
+def find(layout: Layout) -> list[str]:
+    return [path for path in layout.skill_files.values() if not layout.is_resource(path)]
+
+
+def find_listed(layout: Layout, path: str) -> list[str]:
+    folder = paths.parent(path) if path.lower().endswith("skill.md") else path
+    if folder in layout.skill_files:
+        return [layout.skill_files[folder]]
+    return [
+        each
+        for each in layout.files_under(folder)
+        if layout.skill_files.get(paths.parent(each)) == each and not layout.is_resource(each)
+    ]
+
+
+def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
+    path, findings = file.path, layout.findings
+    document, faults = layout.markdown(path)
+    findings += [*faults, *field_faults(document)]
+    if not path.endswith("SKILL.md"):
+        message = f"'{paths.last_part(path)}' will not load on Linux, where letter case matters."
+        findings.append(rules.FILE_NAME_CASE.at(path, None, message, "Rename it to SKILL.md."))
+    if not document.body_start:
+        advice = "Start the file with ---, a name, a description and --- again."
+        findings.append(rules.FRONTMATTER_MISSING.at(path, 1, "The skill has no frontmatter.", advice))
+    folder = paths.last_part(paths.parent(path)) or layout.root_name
+    yield Definition(file, document, stated_name(document, folder), folder, folder)

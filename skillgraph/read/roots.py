@@ -1,0 +1,105 @@
+"""The one place that chooses a root, and the settings that apply to it."""
+
+import os
+from pathlib import Path
+
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.config import Config
+from skillgraph.model.runtimes import RUNTIME_FOLDERS
+from skillgraph.read.config import CONFIG_NAME, read_config
+from skillgraph.read.gate import project_of, refusal, repository_top
+from skillgraph.read.kits.manifests import KIT_FILES, PLUGIN_FILES, kits_extended_by
+
+ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
+_ROOT_SIGNS = ("skills", ".claude", ".agents", ".claude-plugin", "SKILL.md")
+
+
+def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
+    """The given root, else the usual one, and its settings."""
+    config = config or _config_in(Path.cwd())
+    root = _existing(root) if root else _usual_root(config)
+    if root is None:
+        raise SkillgraphError(
+            "No skills here: this folder has no kits/, skills/, .claude/, .agents/, .claude-plugin/ or "
+            "SKILL.md. Say where they are with --root DIR (--root . searches this folder).",
+            "root_not_found",
+        )
+    return root, config or _config_in(root) or Config()
+
+
+def root_for_part(path: Path) -> Path:
+    """The root in which to check a resolved path: the usual one if that holds it, else the nearest."""
+    usual = _usual_root(_config_in(Path.cwd()), required=False)
+    if usual and path.is_relative_to(usual):
+        return usual
+    skill = next((each for each in (path, *path.parents) if (each / "SKILL.md").is_file()), None)
+    if skill is None or "skills" in skill.parts:
+        return root_around(path)
+    has_siblings = any(each.parent != skill for each in skill.parent.glob("*/SKILL.md"))
+    return skill.parent if has_siblings else skill
+
+
+def root_around(path: Path) -> Path:
+    """What a file's names refer to: the nearest kit above it, else its own folder."""
+    path = Path(os.path.abspath(path))
+    start = path if path.is_dir() else path.parent
+    for folder in (start, *start.parents):
+        if kit_file := next((folder / name for name in KIT_FILES if (folder / name).is_file()), None):
+            # The kits that it extends are its neighbours.
+            return folder.parent if kits_extended_by(kit_file) else folder
+        if any((folder / name).is_file() for name in PLUGIN_FILES) or _holds_skills(folder):
+            return folder
+        if (folder / ".git").exists():
+            break
+    return start
+
+
+def settings_near(folder: Path, root: Path | None) -> tuple[Config, Path]:
+    """The settings for a folder's flow files, which need no root, and where their globs count from.
+
+    They are the usual ones if there are any, else the nearest above the folder within its repository.
+    """
+    usual, config = locate(root or _usual_root(_config_in(Path.cwd()), required=False) or Path.cwd())
+    top = repository_top(folder) or Path.cwd()
+    for each in () if config.file or root else (folder, *folder.parents):
+        if (each == folder or each.is_relative_to(top)) and (near := _config_in(each)):
+            return near, (near.root or each).resolve()
+    return config, usual
+
+
+def _usual_root(config: Config | None, *, required: bool = True) -> Path | None:
+    """The root where none is given. Unless `required`, one that is set but missing is passed over."""
+    here = Path.cwd()
+    if variable := os.environ.get(ROOT_VARIABLE):
+        return _existing(Path(variable), ROOT_VARIABLE) if required or os.path.isdir(variable) else None
+    if config and config.root:
+        root, origin = config.root, f"The root in {CONFIG_NAME}"
+        chosen_in = config.file.parent if config.file else root
+    elif (here / "kits").is_dir():
+        root, origin, chosen_in = here / "kits", "The root", here
+    else:
+        return here.resolve() if any((here / sign).exists() for sign in _ROOT_SIGNS) else None
+    # A root that a project's files chose, and not the user, must be part of that project.
+    if reason := refusal(root, project_of(chosen_in)):
+        message = f"{origin} '{root}' is not read: it {reason}. If you trust it, give it with --root."
+        raise SkillgraphError(message, "bad_config")
+    return _existing(root, origin) if required or root.is_dir() else None
+
+
+def _existing(root: Path, origin: str = "The root") -> Path:
+    if not root.is_dir():
+        problem = "is a file, not a folder" if root.exists() else "does not exist"
+        raise SkillgraphError(f"{origin} '{root}' {problem}. Give a folder with --root.", "root_not_found")
+    return root.resolve()
+
+
+def _config_in(folder: Path) -> Config | None:
+    return read_config(folder / CONFIG_NAME) if (folder / CONFIG_NAME).is_file() else None
+
+
+def _holds_skills(folder: Path) -> bool:
+    # A home folder has `.claude/skills` too, but there the kit is `.claude` alone: the rest is far too much.
+    home = Path(os.path.expanduser("~"))
+    if folder in (home, folder.parent) or (folder.name in RUNTIME_FOLDERS and folder.parent != home):
+        return False
+    return any((folder / name / "skills").is_dir() for name in ("", *RUNTIME_FOLDERS))
