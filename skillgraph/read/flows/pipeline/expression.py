@@ -3,7 +3,6 @@
 import ast
 import keyword
 import re
-import warnings
 from typing import NamedTuple
 
 from skillgraph.wording import shorten
@@ -14,6 +13,10 @@ _LONGEST_SUMMARY = 48
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _STRING_OR_DOTTED_INDEX = re.compile(rf"{_STRING}|(?<![\w.])\d+\.\d*|(?<=[\w\]])\.(\d+)\b")
+_ESCAPE = re.compile(r"""\\(?:([\n\\'"abfnrtvxNuU0-3]|[4-7](?![0-7]{2}))|.)""")
+_STRING_OR_NUMBER_AT_KEYWORD = re.compile(
+    rf"{_STRING}|\b(0[xX][\da-fA-F_]++|(?!0[xX])\d[\w.]*?)(?=and|else|for|i[fns]|not|or)"
+)
 _READABLE = ("output_data", "status", "retry_count", "iteration")
 _STRING_OR_HYPHENATED_ID = re.compile(rf"{_STRING}|\bnodes\.([\w.-]+?)\.(?:{'|'.join(_READABLE)})\b")
 _JSON_LITERALS = {"true": "True", "false": "False", "null": "None"}
@@ -125,8 +128,7 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
     slips = [Problem("indexes a list with a dot", "Write [0] in place of .0.")] if mended != text else []
     too_deep = _Refused(f"nests over {_DEEPEST} levels deep", "Move the logic into a task.")
     try:
-        with warnings.catch_warnings(action="ignore"):  # Python's own would quote the source.
-            tree = ast.parse(mended, mode="eval")
+        tree = ast.parse(_without_warnings(mended), mode="eval")
     except (SyntaxError, ValueError) as error:
         column = getattr(error, "offset", None)
         raise _Refused("does not parse" + (f" at column {column}" if column else ""), _mend(text)) from None
@@ -140,6 +142,12 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
     if level:
         raise too_deep
     return tree, slips
+
+
+def _without_warnings(text: str) -> str:
+    r"""Respell `'\d'` and `1or 2`, which Python warns of. A filter of warnings would affect every thread."""
+    text = _ESCAPE.sub(lambda match: match[0] if match[1] else "\\" + match[0], text)
+    return _STRING_OR_NUMBER_AT_KEYWORD.sub(lambda match: f"{match[1]} " if match[1] else match[0], text)
 
 
 def _mend(text: str) -> str:

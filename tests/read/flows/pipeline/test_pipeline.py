@@ -262,3 +262,17 @@ def test_keys_are_spelt_right_inside_a_template_and_a_retry_object(read):
 def test_a_setting_that_is_not_text_is_called_so(read, key):
     (finding,) = read(pipeline(task("a", **{"type": "approval", key: [SECRET]}))).findings
     assert f"has a '{key}' that is not text" in finding.message
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("condition", [r"match('\d\\d\777\'', 'a')", "1or 2.in[0x1for 3]", "'1or' == '1or'"])
+def test_a_condition_that_python_warns_of_is_read_without_touching_the_warnings_filter(
+    read, monkeypatch, condition
+):
+    def codes(text):
+        flow = read(pipeline(task("a", type="condition", condition=text, on_true=["b"]), task("b", "a")))
+        return [finding.code for finding in flow.findings]
+
+    with monkeypatch.context() as patch:
+        patch.delattr("warnings.catch_warnings")
+        assert codes(condition) == codes("True") != codes("1 +")
