@@ -29,7 +29,10 @@ def load_json(text: str, path: str, most_values: int = limits.JSON_VALUES) -> An
             problem = "it ends too early, as if cut off or half-written"
         else:
             problem = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}"
-        raise UnreadableError(rules.SYNTAX.at(path, error.lineno, f"Not valid JSON: {problem}.")) from None
+        # In GBK and Shift JIS, half of a character can be a backslash, which breaks the syntax.
+        advice = "Some of its bytes are not UTF-8: save it as UTF-8." if "\ufffd" in text else None
+        finding = rules.SYNTAX.at(path, error.lineno, f"Not valid JSON: {problem}.", advice)
+        raise UnreadableError(finding) from None
     except RecursionError:
         message = f"The JSON was not read: it nests over {limits.NESTING} levels deep."
         raise UnreadableError(rules.OVER_LIMIT.at(path, None, message)) from None

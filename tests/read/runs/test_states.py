@@ -156,6 +156,13 @@ def test_a_state_in_a_legacy_encoding_is_kept_with_a_warning(report):
     assert "geocode" in steps_of(data) and "file-encoding" in [each["code"] for each in data["findings"]]
 
 
+@pytest.mark.parametrize("command", ["report", "diagram"])
+def test_json_that_its_encoding_breaks_is_told_so(cli, write, command):
+    write({"state.json": '{"pipeline_name": "診", "agents": []}'.encode("gbk")})
+    result = cli(command, "state.json")
+    assert result.code == 1 and "save it as UTF-8" in result.err
+
+
 def test_a_sub_pipeline_is_read_from_the_state_beside_it(cli):
     inner = steps_of(cli("report", RUNS / "sub-pipeline/state.json", "--json").data)["invoice"]["subRun"]
     assert (inner["name"], len(inner["steps"])) == ("Invoice check", 4)
