@@ -10,30 +10,15 @@ from typing import TYPE_CHECKING
 from skillgraph._version import __version__
 
 if TYPE_CHECKING:
-    from skillgraph.analysis.edges import build_graph
     from skillgraph.analysis.network import to_networkx
     from skillgraph.analysis.select import select_graph
     from skillgraph.api.catalog import load_catalog, load_config
     from skillgraph.api.check import check
     from skillgraph.api.diff import diff, render_diff
-    from skillgraph.api.flows import (
-        check_flows,
-        find_flows,
-        flow_impact,
-        plan_flow,
-        read_flow,
-        read_flows,
-        render_flow,
-    )
-    from skillgraph.api.graph import render_graph
-    from skillgraph.api.runs import (
-        compare_runs,
-        find_runs,
-        read_run,
-        render_comparison,
-        render_gantt,
-        render_report,
-    )
+    from skillgraph.api.flows import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
+    from skillgraph.api.found import find_flows, find_runs
+    from skillgraph.api.graph import build_graph, render_graph
+    from skillgraph.api.runs import compare_runs, read_run, render_comparison, render_gantt, render_report
     from skillgraph.api.site import build_site
     from skillgraph.errors import SkillgraphError
     from skillgraph.model.catalog import Catalog, Kit
@@ -49,15 +34,15 @@ if TYPE_CHECKING:
     from skillgraph.model.site import BuiltSite
 
 _HOMES = {
-    "analysis.edges": "build_graph",
     "analysis.network": "to_networkx",
     "analysis.select": "select_graph",
     "api.catalog": "load_catalog load_config",
     "api.check": "check",
     "api.diff": "diff render_diff",
-    "api.flows": "check_flows find_flows flow_impact plan_flow read_flow read_flows render_flow",
-    "api.graph": "render_graph",
-    "api.runs": "compare_runs find_runs read_run render_comparison render_gantt render_report",
+    "api.flows": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
+    "api.found": "find_flows find_runs",
+    "api.graph": "build_graph render_graph",
+    "api.runs": "compare_runs read_run render_comparison render_gantt render_report",
     "api.site": "build_site",
     "errors": "SkillgraphError",
     "model.catalog": "Catalog Kit",

@@ -13,9 +13,10 @@ import pytest
 import skillgraph
 from skillgraph import limits
 from skillgraph.cli.program import COMMANDS, skills
-from skillgraph.read.anchors import anchors_in
+from skillgraph.model.document import Document
 from skillgraph.read.config import KEYS
 from skillgraph.read.markdown import Markdown
+from skillgraph.read.markdown.anchors import anchors_in
 from skillgraph.render.templates import TEMPLATES
 from tests.support import DEMO, REPOSITORY, skill
 
@@ -23,6 +24,10 @@ PAGES = {
     file.relative_to(REPOSITORY).as_posix(): file.read_text(encoding="utf-8")
     for file in (REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")))
 }
+
+
+def markdown(text):
+    return Markdown(Document("", text.encode()))
 
 
 def fences(language, *names):
@@ -131,7 +136,7 @@ def test_the_public_api_is_what_the_manual_says():
 
 
 def test_the_limits_are_those_in_the_code():
-    stated = {re.match(r"[\d,]+( MB)?", limit)[0] for _, limit in table_rows("docs/limits.md", "Input")}
+    stated = {re.match(r"\d+(,\d{3})*( MB)?", limit)[0] for _, limit in table_rows("docs/limits.md", "Input")}
     actual = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MEGABYTE"}
     assert stated == {
         f"{value // limits.MEGABYTE} MB" if name.endswith("BYTES") else f"{value:,}"
@@ -141,8 +146,10 @@ def test_the_limits_are_those_in_the_code():
 
 @pytest.mark.parametrize("name", PAGES)
 def test_every_link_leads_somewhere(name):
-    prose = re.sub("`[^`\n]*`", "", Markdown(PAGES[name]).prose)
+    prose = re.sub("`[^`\n]*`", "", markdown(PAGES[name]).prose)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = (REPOSITORY / name).parent / path if path else REPOSITORY / name
         assert target.exists(), path
-        assert not anchor or anchor in anchors_in(Markdown(target.read_text(encoding="utf-8"))), anchor
+        assert not anchor or anchor in dict(
+            each[:2] for each in anchors_in(markdown(target.read_text("utf-8")))
+        ), anchor

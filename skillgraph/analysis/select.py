@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
-from skillgraph.analysis.resolve import fold
+from skillgraph.analysis.resolve_names import fold
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Kit
 from skillgraph.model.graph import EDGE_KINDS, Graph

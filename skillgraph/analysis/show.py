@@ -4,20 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.analysis.select import match_nodes, near_names
-from skillgraph.analysis.survey import Source, Survey
 from skillgraph.analysis.tokens import estimate_tokens, tokens_of
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import WORKFLOW_KINDS, Location
-from skillgraph.model.mention import CONFIDENCES, Mention
 from skillgraph.model.part import Part
-from skillgraph.model.paths import is_markdown
 from skillgraph.model.profile import BundledFile, Connection, FlowUse, Profile
+from skillgraph.model.reference import CONFIDENCES, Reference
 
-_Evidence = tuple[Part, Source, Mention]
+_Evidence = tuple[Part, IndexedFile, Reference]
 
 
 def skills_named(catalog: Catalog, name: str) -> list[Part]:
@@ -38,20 +37,20 @@ def skills_named(catalog: Catalog, name: str) -> list[Part]:
     raise SkillgraphError(f"No skill matches '{name}'.{advice}", "unknown_skill")
 
 
-def profile_of(skill: Part, survey: Survey, flows: Iterable[Flow], findings: Iterable[Finding]) -> Profile:
+def profile_of(skill: Part, index: Index, flows: Iterable[Flow], findings: Iterable[Finding]) -> Profile:
     evidence: dict[str, list[_Evidence]] = defaultdict(list)
-    for source in survey.sources:
-        for owner, references in survey.names_in(source):
-            for mention, resolution in references:
+    for source in index.files.values():
+        for owner in source.owners:
+            for reference, resolution in source.names[owner.id]:
                 target = resolution.target
                 if target and (owner is skill) != (target is skill):
-                    side = _side(owner, mention, target, outgoing=owner is skill)
-                    evidence[side].append((target if owner is skill else owner, source, mention))
+                    side = _side(owner, reference, target, outgoing=owner is skill)
+                    evidence[side].append((target if owner is skill else owner, source, reference))
     # The scanner also sees each workflow statement as a mention, which would only repeat it.
     stated = {_place(each) for side in ("before", "after") for each in evidence[side]}
     for side in ("mentions", "mentioned_by"):
         evidence[side] = [each for each in evidence[side] if _place(each) not in stated]
-    files = survey.catalog.files_of(skill)
+    files = index.catalog.files_of(skill)
     own_paths = {skill.source_path, *files}
     return Profile(
         skill=skill,
@@ -62,40 +61,38 @@ def profile_of(skill: Part, survey: Survey, flows: Iterable[Flow], findings: Ite
         mentioned_by=_connections(evidence["mentioned_by"]),
         delegates_to=_connections(evidence["delegates_to"]),
         used_by=_connections(evidence["used_by"]),
-        flows=tuple(_flow_uses(skill, flows, own_paths, survey.catalog)),
-        files=tuple(_bundled(survey, skill, files)),
+        flows=tuple(_flow_uses(skill, flows, own_paths, index.catalog)),
+        files=tuple(_bundled(index, skill, files)),
         findings=tuple(finding for finding in findings if finding.path in own_paths),
     )
 
 
-def _side(owner: Part, mention: Mention, target: Part, *, outgoing: bool) -> str:
-    if mention.relation in WORKFLOW_KINDS and owner.type == "skill" and target.type == "skill":
-        return "before" if (mention.relation == "typically_follows") == outgoing else "after"
+def _side(owner: Part, reference: Reference, target: Part, *, outgoing: bool) -> str:
+    if reference.relation in WORKFLOW_KINDS and owner.type == "skill" and target.type == "skill":
+        return "before" if (reference.relation == "typically_follows") == outgoing else "after"
     if outgoing:
-        return "delegates_to" if mention.relation == "delegates_to" else "mentions"
+        return "delegates_to" if reference.relation == "delegates_to" else "mentions"
     return "used_by" if owner.type == "agent" else "mentioned_by"
 
 
 def _place(evidence: _Evidence) -> tuple[str, str, int]:
-    other, source, mention = evidence
-    return other.id, source.path, mention.line
+    other, source, reference = evidence
+    return other.id, source.path, reference.line
 
 
 def _connections(evidence: list[_Evidence]) -> tuple[Connection, ...]:
     def strength(each: _Evidence) -> tuple[object, ...]:
-        other, source, mention = each
-        rank = CONFIDENCES.index(mention.confidence)
-        return other.id, rank, mention.example, source.is_bundled, source.path, mention.line
+        other, source, reference = each
+        rank = CONFIDENCES.index(reference.confidence)
+        return other.id, rank, reference.is_example, source.is_bundled, source.path, reference.line
 
     ordered = sorted(evidence, key=strength)
     connections = []
     for _, group in groupby(ordered, key=lambda each: each[0].id):
         lines = list(group)
         locations: dict[tuple[str, int], Location] = {}
-        for _, source, mention in lines:
-            locations.setdefault(
-                (source.path, mention.line), Location(source.path, mention.line, mention.quote)
-            )
+        for _, source, reference in lines:
+            locations.setdefault((source.path, reference.line), source.location(reference))
         connections.append(Connection(lines[0][0], lines[0][2].confidence, tuple(locations.values())))
     return tuple(connections)
 
@@ -114,15 +111,14 @@ def _flow_uses(
             yield FlowUse(flow, is_own=False, line=naming[0].line)
 
 
-def _bundled(survey: Survey, skill: Part, files: list[str]) -> Iterator[BundledFile]:
+def _bundled(index: Index, skill: Part, files: list[str]) -> Iterator[BundledFile]:
     named_at: dict[str, Location] = {}
-    own = [source for source in survey.sources if any(owner is skill for owner in source.owners)]
-    for source in sorted(own, key=lambda source: source.is_bundled):
-        markdown = survey.texts.markdown(source.path)
-        for mention, (status, path) in survey.paths_in(source):
-            if markdown and status in ("found", "displaced") and path != source.path:
-                quote = markdown.quote(mention.offset, mention.offset + len(mention.written))
-                named_at.setdefault(path, Location(source.path, mention.line, quote))
+    own = {file.path: file for file in index.files_of(skill)}
+    for file in own.values():
+        for reference, (status, path, _) in file.paths:
+            if status in ("found", "displaced") and path != file.path:
+                named_at.setdefault(path, file.location(reference))
     for path in files:
-        markdown = survey.texts.markdown(path) if is_markdown(path) else None
-        yield BundledFile(path, estimate_tokens(markdown.text) if markdown else None, named_at.get(path))
+        yield BundledFile(
+            path, estimate_tokens(own[path].document.text) if path in own else None, named_at.get(path)
+        )

@@ -21,6 +21,6 @@ def listing_tokens(name: str, description: str | None) -> int:
     return estimate_tokens(f"{name}: {description or ''}")
 
 
-def tokens_of(member: Part) -> Tokens:
+def tokens_of(part: Part) -> Tokens:
     """The estimate for a skill's or agent's listing and for its body."""
-    return Tokens(listing_tokens(member.name, member.description), estimate_tokens(member.document.body))
+    return Tokens(listing_tokens(part.name, part.description), estimate_tokens(part.document.body))

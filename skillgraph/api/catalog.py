@@ -5,8 +5,8 @@ from pathlib import Path
 from skillgraph.api import PathLike
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
+from skillgraph.read.catalog import read_catalog
 from skillgraph.read.config import read_config
-from skillgraph.read.kits.catalog import read_catalog
 from skillgraph.read.roots import locate, root_around
 
 

@@ -1,14 +1,35 @@
 """Checking a root."""
 
-from skillgraph.analysis.checks import Inspection, run_checks
-from skillgraph.analysis.references import References
-from skillgraph.analysis.survey import Survey
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from skillgraph.analysis.checks import run_checks
+from skillgraph.analysis.index import Index
+from skillgraph.api.found import find_runs, flows_in
+from skillgraph.api.index import ALL_REFERENCES, index_of
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.finding import Finding
-from skillgraph.model.flow import FoundFlows
-from skillgraph.read.flows.discovery import discover
-from skillgraph.read.listing import Listing
+from skillgraph.model.comparison import FoundRuns
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.flow import Flow
+from skillgraph.model.listing import Listing
+from skillgraph.read.policy import apply_policy
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """A root that has been checked. `all_findings` are as found, before the user's settings and comments."""
+
+    index: Index
+    flows: tuple[Flow, ...]
+    runs: FoundRuns
+    run_files: int
+    all_findings: tuple[Finding, ...]
+
+    def findings(self, found: Iterable[Finding] | None = None) -> tuple[Finding, ...]:
+        """Those of its own findings, or of some others under its root, that the user wants, in order."""
+        catalog = self.index.catalog
+        return apply_policy(self.all_findings if found is None else found, catalog.config, catalog.root)
 
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:
@@ -21,40 +42,28 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
     return inspection.findings()
 
 
-def check_with(
-    catalog: Catalog, references: References, flows: FoundFlows, of_runs: tuple[Finding, ...]
-) -> tuple[Finding, ...]:
-    """`check` for a caller that has the parts already. An empty root is the caller's to refuse.
-
-    `references` must make all its passes. It is quickest to call this before anything else asks it: each
-    file is then scanned once for names and paths together, and `references` keeps the names.
-    """
-    return run_checks(Survey(catalog, references), flows, of_runs).findings()
-
-
-def inspect(catalog: Catalog, *, phases: bool = True, listing: Listing | None = None) -> Inspection:
+def inspect(
+    catalog: Catalog, *, phases: bool = True, listing: Listing | None = None, names: Iterable[str] = ()
+) -> Inspection:
     """A root's findings with all that they came from. A skill's phases are flows, but have no findings."""
-    flows = discover(catalog)
-    if phases or flows.flows:
-        from skillgraph.api.flows import resolve_flows
-
-        flows = resolve_flows(catalog, flows, phases=phases)
-    of_runs: tuple[Finding, ...] = ()
-    if flows.states or flows.histories:
-        from skillgraph.api.runs import find_runs
-
-        of_runs = find_runs(catalog, flows=flows).findings
-    return run_checks(Survey(catalog, References(catalog), listing), flows, of_runs)
+    index = index_of(
+        catalog, (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES, listing=listing, names=names
+    )
+    flows = flows_in(index)
+    run_files = len(flows.states) + len(flows.histories)
+    runs = find_runs(catalog, flows=flows) if run_files else FoundRuns()
+    findings = in_order([*run_checks(index), *flows.all_findings, *runs.findings])
+    return Inspection(index, flows.flows, runs, run_files, findings)
 
 
 def require_content(inspection: Inspection) -> None:
     """Raise unless a root holds a skill, agent, command, flow or run, if only a broken one."""
-    if inspection.survey.sources or inspection.flows or inspection.runs:
+    if inspection.index.files or inspection.flows or inspection.run_files:
         return
     findings = inspection.findings()
     if not any(finding.severity == "error" for finding in findings):
         message = (
-            f"Nothing to check under {inspection.survey.catalog.root}: it holds no SKILL.md, agent, "
+            f"Nothing to check under {inspection.index.catalog.root}: it holds no SKILL.md, agent, "
             "command or flow that can be read. Choose another folder with --root."
         )
         raise SkillgraphError(" ".join([message, *map(str, findings[:5])]), "empty_root")

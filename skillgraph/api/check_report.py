@@ -6,15 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from skillgraph.analysis.checks import Inspection
-from skillgraph.analysis.checks.policy import apply_policy
 from skillgraph.api.catalog import load_catalog
-from skillgraph.api.check import inspect, require_content
+from skillgraph.api.check import Inspection, inspect, require_content
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.read.gate import repository_top
 from skillgraph.read.kits.manifests import is_manifest
+from skillgraph.read.policy import apply_policy
 from skillgraph.read.roots import root_for_part, settings_near
 from skillgraph.wording import count, listing
 
@@ -31,14 +30,14 @@ def check_root(root: Path | None) -> Report:
     catalog = load_catalog(root)
     inspection = inspect(catalog, phases=False)
     require_content(inspection)
-    sources = inspection.survey.sources
+    sources = inspection.index.files.values()
     numbers = {
         "skill": len(catalog.skills),
         "agent": len(catalog.agents),
         "command": len(catalog.commands),
         "bundled Markdown file": sum(source.is_bundled for source in sources),
         "flow": len(inspection.flows),
-        "run file": inspection.runs,
+        "run file": inspection.run_files,
     }
     checked = ", ".join(count(number, noun) for noun, number in numbers.items() if number) or "the files"
     # Paths count from the root, so the reader must be told where that is.
@@ -122,7 +121,7 @@ class _PartsOfRoots:
     def holds(self, path: Path) -> bool:
         """Whether a check of the root around a path looks at anything there."""
         inspection, findings, place = self._around(path)
-        groups = (inspection.survey.sources, inspection.flows, findings)
+        groups = (inspection.index.files.values(), inspection.flows, findings)
         return place is not None and any(_is_at(each.path, place) for group in groups for each in group)
 
     def findings_in(self, path: Path) -> Iterator[Finding]:

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skillgraph.analysis.checks.policy import apply_policy
 from skillgraph.analysis.diff.findings import new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
-from skillgraph.analysis.diff.roots import diff_roots
+from skillgraph.analysis.diff.roots import Side, diff_roots
 from skillgraph.api import PathLike
 from skillgraph.api.check import inspect, require_content
 from skillgraph.api.flows import read_flows
@@ -20,10 +19,12 @@ from skillgraph.model.config import Config
 from skillgraph.model.diff import Diff
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
+from skillgraph.model.listing import Listing
+from skillgraph.read.catalog import read_catalog
+from skillgraph.read.file_contents import have_same_content, line_texts
 from skillgraph.read.gate import repository_top
 from skillgraph.read.git import Repository
-from skillgraph.read.kits.catalog import read_catalog
-from skillgraph.read.listing import Listing
+from skillgraph.read.policy import apply_policy
 from skillgraph.read.roots import locate, root_around, settings_near
 from skillgraph.read.snapshot import Snapshot
 
@@ -86,7 +87,7 @@ def diff_paths(
     # A flow with no name of its own is named after its file, and that is no change to the flow.
     if before[0].name in Path(old_path).name and after[0].name in Path(new_path).name:
         before = (replace(before[0], name=after[0].name), *before[1:])
-    found, fixed = new_and_fixed(findings_of(before), findings_of(after), (Path(), Path()), renamed)
+    found, fixed = new_and_fixed(findings_of(before), findings_of(after), (line_texts(Path()),) * 2, renamed)
     return Diff(
         base=label, flows=flow_changes(before, after, renamed), new_findings=found, fixed_findings=fixed
     )
@@ -144,10 +145,23 @@ def _against_folder(
 def _compare(
     base: Catalog, listing: Listing | None, head: Catalog, label: str, heuristic: bool, agents: bool
 ) -> Diff:
-    before, after = inspect(base, listing=listing), inspect(head)
-    if not before.survey.sources and not before.flows:
+    lost = _names(base) - _names(head)
+    before, after = inspect(base, listing=listing), inspect(head, names=lost)
+    if not before.index.files and not before.flows:
         require_content(after)
-    return diff_roots(before, after, label, heuristic=heuristic, agents=agents)
+    old, new = (
+        Side(each.index, each.flows, each.all_findings, each.findings, line_texts(each.index.catalog.root))
+        for each in (before, after)
+    )
+
+    def same_content(earlier: str, later: str) -> bool:
+        return have_same_content(base.root / earlier, head.root / later)
+
+    return diff_roots(old, new, same_content, label, heuristic=heuristic, agents=agents)
+
+
+def _names(catalog: Catalog) -> set[str]:
+    return {name for skill in catalog.skills for name in (skill.name, skill.slug, skill.folder_name)}
 
 
 def _is_ref(root: Path, name: str) -> bool:

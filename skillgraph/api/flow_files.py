@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillgraph.model.flow import Flow, FoundFlows
-from skillgraph.model.mention import Mention, Resolution
+from skillgraph.model.reference import Reference, Resolution
 from skillgraph.read.flows.at_path import NoFlowError, flows_at
 from skillgraph.read.flows.discovery import discover
-from skillgraph.read.flows.formats import with_traits
 from skillgraph.read.flows.parse import unreadable_flow
 from skillgraph.read.text import UnreadableError
 
@@ -25,9 +24,9 @@ class FlowFiles:
 
     def __init__(self, root: str | os.PathLike[str] | None) -> None:
         self._root = root
-        self._collectors: dict[Path, FlowResolver] = {}
+        self._resolvers: dict[Path, FlowResolver] = {}
         self._found: dict[Path, FoundFlows] = {}
-        self._collector_for = cache(self._load)
+        self._resolver_for = cache(self._load)
 
     def flows_at(self, path: Path) -> list[Flow]:
         """Raises UnreadableError if there are none."""
@@ -48,17 +47,20 @@ class FlowFiles:
     def _resolved(self, flow: Flow, file: Path) -> Flow:
         if not flow.requires and not any(step.reference for step in flow.steps):
             return flow
-        collector, place = self._surroundings(file)
+        resolver, place = self._surroundings(file)
         if any(step.reference for step in flow.steps):
-            root = collector.catalog.root
-            self._found[root] = self._found.get(root) or discover(collector.catalog)
-            flow = collector.with_sub_pipelines(flow, place, self._found[root])
-        return collector.with_skills(flow, place)
+            root = resolver.catalog.root
+            self._found[root] = self._found.get(root) or discover(resolver.catalog)
+            flow = resolver.with_sub_pipelines(flow, place, self._found[root])
+        return resolver.with_skills(flow, place)
 
     def _phases(self, file: Path) -> list[Flow]:
+        from skillgraph.analysis.flows.procedures import procedure_flows
         from skillgraph.model.document import as_text
         from skillgraph.read.document import read_document
-        from skillgraph.read.flows.phases import phase_flows, phases_are_off
+        from skillgraph.read.flows.phases.procedures import phases_are_off
+        from skillgraph.read.references.options import ScanOptions
+        from skillgraph.read.scan import scan
 
         path = file.as_posix()
         try:
@@ -66,32 +68,29 @@ class FlowFiles:
         except UnreadableError as error:
             raise UnreadableError(unreadable_flow(error)) from None
 
-        def resolve(mention: Mention) -> Resolution:
-            collector, place = surroundings()
-            return collector.resolve_at(mention, place)
+        def resolve(reference: Reference) -> Resolution:
+            resolver, place = surroundings()
+            return resolver.resolve_at(reference, place)
 
         surroundings = cache(lambda: self._surroundings(file))
         name = as_text(document.fields.get("name")) or Path(os.path.abspath(file)).parent.name
-        flows = phase_flows(document, name, as_text(document.fields.get("description")), resolve)
+        procedures = scan(document, ScanOptions(frozenset({"delegations", "phases"}))).procedures
+        flows = [*procedure_flows(procedures, name, as_text(document.fields.get("description")), resolve)]
         if not flows:
             reason = "its frontmatter turns phases off" if phases_are_off(document) else _NO_PHASES
             raise NoFlowError(path, reason, "markdown")
-        return [replace(with_traits(flow), findings=tuple(findings)) for flow in flows]
+        return [replace(flow, findings=tuple(findings)) for flow in flows]
 
     def _surroundings(self, file: Path) -> "tuple[FlowResolver, str]":
         """The root that a file's names refer to, and the file's path from it; its name, if it is outside."""
-        collector = self._collector_for(
-            Path(self._root) if self._root else Path(os.path.abspath(file)).parent
-        )
+        resolver = self._resolver_for(Path(self._root) if self._root else Path(os.path.abspath(file)).parent)
         real = file.parent.resolve() / file.name
-        root = collector.catalog.root.resolve()
-        return collector, real.relative_to(root).as_posix() if real.is_relative_to(
-            root
-        ) else f"../{file.name}"
+        root = resolver.catalog.root.resolve()
+        return resolver, real.relative_to(root).as_posix() if real.is_relative_to(root) else f"../{file.name}"
 
     def _load(self, folder: Path) -> "FlowResolver":
         from skillgraph.analysis.flows.collect import FlowResolver
         from skillgraph.api.catalog import catalog_for_file
 
         catalog = catalog_for_file(folder, self._root)
-        return self._collectors.setdefault(catalog.root, FlowResolver(catalog))
+        return self._resolvers.setdefault(catalog.root, FlowResolver(catalog))

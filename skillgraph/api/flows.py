@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +12,11 @@ from skillgraph.analysis.flows.plan import plan
 from skillgraph.api import PathLike
 from skillgraph.api.flow_files import FlowFiles
 from skillgraph.errors import SkillgraphError, require_format
-from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
-from skillgraph.model.flow import Flow, FoundFlows
+from skillgraph.model.flow import Flow
 from skillgraph.model.plan import Impact, Plan
 from skillgraph.read.flows.at_path import NoFlowError
-from skillgraph.read.flows.discovery import discover
-from skillgraph.read.flows.formats import with_traits
+from skillgraph.read.flows.formats import kind_of, with_traits
 from skillgraph.read.text import UnreadableError
 from skillgraph.wording import count
 
@@ -61,32 +58,31 @@ def read_subjects(path: PathLike, root: PathLike | None) -> "Sequence[Flow | Run
     return [read_run(path)]
 
 
+def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> "Run | Flow":
+    """The run in a state file, or else the flow in a file of any format."""
+    from skillgraph.api.runs import NOT_JSON
+    from skillgraph.read.runs.fields import JsonFile
+    from skillgraph.read.runs.reader import RunReader
+    from skillgraph.read.runs.state import is_state
+
+    file = Path(path)
+    if file.suffix.lower() not in NOT_JSON and not file.is_dir():
+        try:
+            source = JsonFile(file, file.as_posix())
+            if is_state(source.value) or kind_of(source.value) == "history":
+                return RunReader().run_in(source)
+        except UnreadableError as error:
+            raise SkillgraphError(str(error.finding), "not_a_run") from None
+
+    return read_flow(file, root=root)
+
+
 def part_index(path: PathLike, parts: int, part: int) -> int:
     """Where number `part` is among the flows at a path. Raises SkillgraphError if there is no such part."""
     if not 1 <= part <= parts:
         message = f"{Path(path).as_posix()} has no part {part}: it holds {count(parts, 'flow')}."
         raise SkillgraphError(message, "unknown_part")
     return part - 1
-
-
-def find_flows(catalog: Catalog, *, phases: bool = True) -> FoundFlows:
-    """Every flow under a root, by path. Without `phases`, skills are not searched for theirs."""
-    return resolve_flows(catalog, discover(catalog), phases=phases)
-
-
-def resolve_flows(catalog: Catalog, found: FoundFlows, *, phases: bool) -> FoundFlows:
-    """What `find_flows` gives, for a caller that has discovered the flow files already."""
-    from skillgraph.analysis.flows.collect import FlowResolver
-    from skillgraph.read.flows.phases import phase_flows
-
-    resolver = FlowResolver(catalog)
-    flows = resolver.resolve_all(found)
-    for skill in resolver.owners.skills() if phases else ():
-        # Its agents are resolved in its own kit, which matters for an inherited skill.
-        resolve = partial(resolver.resolve_in, skill.kit_id)
-        for flow in phase_flows(skill.document, skill.name, skill.description, resolve):
-            flows.append(replace(with_traits(flow), kit_id=skill.kit_id, skill_id=skill.id))
-    return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
 
 
 def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None = None) -> tuple[Finding, ...]:
@@ -141,7 +137,7 @@ def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, dep
         from skillgraph.render.flow_picture import flow_picture
 
         return draw(flow_picture(flow), format)
-    from skillgraph.render.run_picture import run_picture
+    from skillgraph.render.runs.run_picture import run_picture
 
     return draw(run_picture(subject, flow), format)
 

@@ -1,9 +1,24 @@
-"""Writing the skill graph."""
+"""Building and writing the skill graph."""
 
+from skillgraph.analysis.edges import graph_of
+from skillgraph.api.index import index_of
 from skillgraph.errors import require_format
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
+from skillgraph.read.references.options import Topic
 
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
+
+
+def build_graph(catalog: Catalog, *, heuristic: bool = False, agents: bool = False) -> Graph:
+    """The catalog's skills and the edges among them.
+
+    `heuristic` adds the edges that mentions suggest, and `agents` adds agents with their edges.
+    """
+    wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
+    nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
+    index = index_of(catalog, (topic for topic in wanted if wanted[topic]), parts=nodes)
+    return graph_of(index, heuristic=heuristic, agents=agents)
 
 
 def render_graph(graph: Graph, *, format: str = "json") -> str:

@@ -2,25 +2,21 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillgraph.analysis.runs.assess import assess
-from skillgraph.analysis.runs.compare import build_series, record_of, sort_time
-from skillgraph.analysis.runs.pipeline_finder import PipelineFinder
+from skillgraph.analysis.runs.compare import build_series, record_of
 from skillgraph.api import PathLike
 from skillgraph.errors import SkillgraphError, require_format
-from skillgraph.model.catalog import Catalog
-from skillgraph.model.comparison import Comparison, FoundRuns
+from skillgraph.model.comparison import Comparison
 from skillgraph.model.finding import in_order
-from skillgraph.model.flow import Flow, FoundFlows
+from skillgraph.model.flow import Flow
 from skillgraph.model.run import Run
-from skillgraph.read.flows.formats import kind_of, with_traits
+from skillgraph.read.flows.formats import with_traits
 from skillgraph.read.runs.fields import JsonFile
 from skillgraph.read.runs.reader import RunReader
-from skillgraph.read.runs.run_files import RunFiles, named_like_runs
-from skillgraph.read.runs.state import is_state
+from skillgraph.read.runs.run_files import RunFiles
 from skillgraph.read.text import UnreadableError
 from skillgraph.wording import listing
 
@@ -28,7 +24,7 @@ if TYPE_CHECKING:
     from skillgraph.render.picture.formats import Drawing
 
 _REPORT_FORMATS = ("text", "markdown", "html", "json")
-_NOT_JSON = (".md", ".yml", ".yaml")
+NOT_JSON = (".md", ".yml", ".yaml")
 _GANTT_FORMATS = ("svg", "html", "mermaid")
 
 
@@ -46,50 +42,9 @@ def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
         return RunReader(include_outputs=include_outputs).run_in(JsonFile(file, file.as_posix()))
     except UnreadableError as error:
         message = str(error.finding)
-        if file.suffix.lower() in _NOT_JSON and file.is_file():
+        if file.suffix.lower() in NOT_JSON and file.is_file():
             message = f"{file.as_posix()}: Not a run state, which is JSON. `skills diagram` draws a flow."
         raise SkillgraphError(message, "not_a_run") from None
-
-
-def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> Run | Flow:
-    """The run in a state file, or else the flow in a file of any format."""
-    file = Path(path)
-    if file.suffix.lower() not in _NOT_JSON and not file.is_dir():
-        try:
-            source = JsonFile(file, file.as_posix())
-            if is_state(source.value) or kind_of(source.value) == "history":
-                return RunReader().run_in(source)
-        except UnreadableError as error:
-            raise SkillgraphError(str(error.finding), "not_a_run") from None
-    from skillgraph.api.flows import read_flow
-
-    return read_flow(file, root=root)
-
-
-def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns:
-    """All runs under a root, each tied to the nearest pipeline of its name. A bad file gives a finding.
-
-    Pass the result of `find_flows` as `flows` to save finding them again.
-    """
-    if flows is None:
-        from skillgraph.api.flows import find_flows
-
-        flows = find_flows(catalog)
-    files = RunFiles(within={*catalog.files, *flows.states})
-    known = (*flows.states, *flows.histories)
-    for path in known:
-        files.add_file(catalog.root / path, path)
-    for path in named_like_runs(catalog.files, beside=known):
-        files.add_file(catalog.root / path, path, expected=False)
-    files.add_snapshots(catalog.root)
-    pipelines = PipelineFinder(flows.flows)
-    runs = [replace(run, pipeline_path=pipelines.path_for(run.name, run.path)) for run in files.runs]
-    series = build_series(
-        [*map(record_of, runs), *files.records],
-        pipeline_of=lambda record: pipelines.path_for(record.name, record.path),
-    )
-    runs.sort(key=lambda run: (sort_time(run.created), sort_time(run.updated)), reverse=True)
-    return FoundRuns(runs=tuple(runs), pipelines=series, findings=in_order(files.findings))
 
 
 def compare_runs(paths: PathLike | Iterable[PathLike], *, last: int | None = 20) -> Comparison:

@@ -17,7 +17,7 @@ def skill_profile(catalog: Catalog, name: str) -> Profile:
     is_path = ("/" in name or os.sep in name) and os.path.exists(whole) and whole.is_relative_to(catalog.root)
     skill, *others = skills_named(catalog, whole.relative_to(catalog.root).as_posix() if is_path else name)
     inspection = inspect(catalog)
-    profile = profile_of(skill, inspection.survey, inspection.flows, inspection.findings())
+    profile = profile_of(skill, inspection.index, inspection.flows, inspection.findings())
     if others:
         ids = listing([each.id for each in (skill, *others)])
         return replace(profile, warnings=(f"'{name}' matches {ids}; using {skill.id}.",))

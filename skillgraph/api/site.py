@@ -5,14 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from skillgraph.analysis.edges import graph_from
-from skillgraph.analysis.references import References
+from skillgraph.analysis.edges import graph_of
 from skillgraph.analysis.select import require_kit, select_graph
-from skillgraph.api.check import check_with
-from skillgraph.api.flows import find_flows
+from skillgraph.api.check import inspect
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.comparison import FoundRuns
 from skillgraph.model.paths import upwards
 from skillgraph.model.site import BuiltSite
 from skillgraph.render.json.graph import graph_json
@@ -58,24 +55,18 @@ def build_site(
 def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
     if kit is not None:
         require_kit(catalog.kits, kit)
-    references = References(catalog)
-    flows, runs = find_flows(catalog), FoundRuns()
-    if flows.states or flows.histories:
-        from skillgraph.api.runs import find_runs
-
-        runs = find_runs(catalog, flows=flows)
-    findings = check_with(catalog, references, flows, runs.findings)
-    published = graph_from(catalog, references.apart(), heuristic=heuristic, agents=False)
+    inspection = inspect(catalog)
+    index = inspection.index
     content = Content(
         catalog=catalog,
-        references=references,
-        graph=select_graph(graph_from(catalog, references, heuristic=True, agents=True), kit=kit),
-        graph_json=graph_json(select_graph(published, kit=kit)),
+        index=index,
+        graph=select_graph(graph_of(index, heuristic=True, agents=True), kit=kit),
+        graph_json=graph_json(select_graph(graph_of(index, heuristic=heuristic, agents=False), kit=kit)),
         heuristic=heuristic,
-        flows=flows.flows,
-        runs=runs.runs,
-        series=runs.pipelines,
-        findings=findings,
+        flows=inspection.flows,
+        runs=inspection.runs.runs,
+        series=inspection.runs.pipelines,
+        findings=inspection.findings(),
     )
     return content if kit is None else _within_kit(content, kit)
 

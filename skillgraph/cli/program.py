@@ -73,7 +73,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # A run builds many small objects and few cycles, so the default pace of collection is wasted time.
-    gc.set_threshold(100_000, 20, 100)
+    gc.set_threshold(500_000, 10, 100)
     allow_spawning()
     code = run(sys.argv[1:])
     gc.freeze()  # Nor is there any point in collecting on the way out.

@@ -14,7 +14,7 @@ STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
 
 
 @dataclass(frozen=True, kw_only=True)
-class MemberChange:
+class PartChange:
     """A skill or agent that differs. `id` is its latest; `aspects` are such as `description` or a file."""
 
     status: Status
@@ -70,8 +70,8 @@ class Diff:
     """
 
     base: str
-    skills: tuple[MemberChange, ...] = ()
-    agents: tuple[MemberChange, ...] = ()
+    skills: tuple[PartChange, ...] = ()
+    agents: tuple[PartChange, ...] = ()
     added_edges: tuple[Edge, ...] = ()
     removed_edges: tuple[Edge, ...] = ()
     kept_edges: tuple[Edge, ...] = ()

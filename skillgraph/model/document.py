@@ -3,12 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 KeyPath = tuple[str | int, ...]
 
 # A comma inside brackets belongs to its item, as in `Bash(git add, git commit)`.
 _COMMA_ITEM = re.compile(r"(?:\([^()]*\)|[^,，、\n])+")
+_QUOTE_LENGTH = 160
+# Work goes through the files one by one, and asks for each text many times.
+_decoded = lru_cache(maxsize=4)(bytes.decode)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +29,7 @@ class Document:
     @property
     def text(self) -> str:
         """The whole file, with `\\n` line ends. The body starts at offset `body_start`."""
-        return self.utf8.decode()
+        return _decoded(self.utf8)
 
     @property
     def body(self) -> str:
@@ -37,6 +41,20 @@ class Document:
         while keys and keys not in self.field_lines:
             keys = keys[:-1]
         return self.field_lines.get(keys, 1)
+
+    def quote(self, start: int, end: int) -> str:
+        """The line around a span, or a part of it if the line is long."""
+        text, earliest = self.text, max(0, start - _QUOTE_LENGTH)
+        first = text.rfind("\n", earliest, start) + 1 or earliest
+        last = text.find("\n", start, end + _QUOTE_LENGTH)
+        last = min(len(text), end + _QUOTE_LENGTH) if last < 0 else last
+        if last - first > _QUOTE_LENGTH:
+            if end - first > _QUOTE_LENGTH - 20:
+                first = text.find(" ", max(first, start - _QUOTE_LENGTH // 2), start) + 1 or start
+            if last - first > _QUOTE_LENGTH:
+                space = text.rfind(" ", end, first + _QUOTE_LENGTH)
+                last = space if space > 0 else min(last, end, first + 2 * _QUOTE_LENGTH)
+        return text[first:last].strip()
 
 
 def field_at(fields: Any, *keys: str) -> Any:

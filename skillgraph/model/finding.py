@@ -10,7 +10,10 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 @dataclass(frozen=True)
 class Finding:
-    """One fault. `line` counts from 1 in the file as saved; `step` is the id of the flow step at fault."""
+    """One fault. `line` counts from 1 in the file as saved.
+
+    `step` is the id of the flow step at fault, and `subject` the name or path at fault, as it is written.
+    """
 
     code: str
     severity: Severity
@@ -19,6 +22,7 @@ class Finding:
     line: int | None = None
     suggestion: str | None = None
     step: str | None = None
+    subject: str | None = None
 
     @property
     def place(self) -> str:
@@ -44,9 +48,10 @@ class Rule(NamedTuple):
         suggestion: str | None = None,
         *,
         step: str | None = None,
+        subject: str | None = None,
     ) -> Finding:
         """A finding of this rule. The message and the suggestion are whole sentences."""
-        return Finding(self.code, self.severity, message, path, line, suggestion, step)
+        return Finding(self.code, self.severity, message, path, line, suggestion, step, subject)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

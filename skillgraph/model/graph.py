@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillgraph.model.catalog import Kit
-from skillgraph.model.mention import Confidence, Relation
 from skillgraph.model.part import Part
+from skillgraph.model.reference import Confidence, Relation
 
 EDGE_KINDS: tuple[Relation, ...] = (
     "typically_follows",

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Location
-from skillgraph.model.mention import Confidence
 from skillgraph.model.part import Part
+from skillgraph.model.reference import Confidence
 from skillgraph.model.tokens import Tokens
 
 

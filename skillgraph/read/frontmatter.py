@@ -12,7 +12,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as file_rules
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.text import UnreadableError
-from skillgraph.read.yaml_data import YamlData, load_yaml
+from skillgraph.read.yaml_data import YamlData, load_yaml, single_quoted
 from skillgraph.wording import shorten
 
 _CORE_KEYS = frozenset({"name", "description", "metadata", "tags", "category"})
@@ -152,8 +152,3 @@ class _Handler(BaseHandler):
             self.findings.append(
                 rules.FRONTMATTER_CUT.at(self._path, line, message, "Put the value in quotes.")
             )
-
-
-def single_quoted(text: str) -> str:
-    """Text as a YAML scalar."""
-    return "'" + text.replace("'", "''") + "'"

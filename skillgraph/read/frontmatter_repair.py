@@ -5,9 +5,8 @@ from typing import Any
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
-from skillgraph.read.frontmatter import single_quoted
 from skillgraph.read.text import UnreadableError
-from skillgraph.read.yaml_data import YamlData, load_yaml
+from skillgraph.read.yaml_data import YamlData, load_yaml, single_quoted
 
 _ENTRY = re.compile(r"( *(?:- +)?)([\w.-]+):(?:[ \t]+|$)(.*)")
 _ITEM = re.compile(r"( *- +)()(.*)")

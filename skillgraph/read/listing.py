@@ -11,8 +11,8 @@ from skillgraph.model.paths import normalised
 from skillgraph.read.gate import repository_top
 
 
-class Listing:
-    """The files under a root, and the folders around it as they are asked for."""
+class DiskListing:
+    """The files under a root, and the folders around it as they are asked for. See `model.listing`."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._root = catalog.root
@@ -30,7 +30,6 @@ class Listing:
 
     @cached_property
     def top(self) -> str:
-        """The top of the repository as a path from the root, or the root itself if there is none."""
         top = repository_top(self._root) or self._root
         return "/".join([".."] * (len(self._root.parts) - len(top.parts)))
 
@@ -60,14 +59,12 @@ class Listing:
         return found
 
     def behind_links(self, folder: str, written: str) -> str | None:
-        """Where a relative path leads from the true place of a folder that a symbolic link reaches."""
         real = os.path.realpath(self._root / folder)
         if real == str(self._root / folder) or Path(real).anchor != self._root.anchor:
             return None
         return normalised(Path(os.path.relpath(real, self._root)).as_posix(), written)
 
     def named(self, file_name: str) -> list[str]:
-        """The files under the root with this name, in any letter case."""
         return self._by_name.get(_folded(file_name), [])
 
     def names_in(self, folder: str) -> list[str]:

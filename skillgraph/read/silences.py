@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillgraph import limits
+from skillgraph.model.document import Document
+from skillgraph.model.paths import is_markdown
+from skillgraph.read.markdown import Markdown, OverLimitError
 from skillgraph.read.text import UnreadableError, read_text
 
 _MARK = "skillgraph-ignore"
@@ -27,14 +30,24 @@ def read_silences(file: Path) -> dict[int, Silence]:
     if _MARK not in text or file.suffix.lower() == ".json":
         return {}
     silences: dict[int, Silence] = {}
-    waiting = None
+    waiting, offset = None, 0
+    markdown = Markdown(Document(file.name, text.encode())) if is_markdown(file.name) else None
     for number, line in enumerate(text.split("\n"), 1):
         if waiting and line.strip():
             silences[number], waiting = waiting, None
         match = _COMMENT.search(line) if _MARK in line else None
-        if match and not line.count("`", 0, match.start()) % 2:
+        if match and not (markdown and _is_quoted(markdown, offset + match.start())):
             silence = Silence(number, tuple(match["codes"].replace(",", " ").split()))
             silences[number] = silence
             if not line[: match.start()].strip(" \t>") and not line.partition("-->")[2].strip():
                 waiting = silence
+        offset += len(line) + 1
     return silences
+
+
+def _is_quoted(markdown: Markdown, offset: int) -> bool:
+    """A comment in a code span is only spoken of."""
+    try:
+        return markdown.code_span_at(offset) is not None
+    except OverLimitError:
+        return False

@@ -9,7 +9,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import MARKDOWN_ENDINGS, last_part, normalised, parent, upwards
 from skillgraph.read.git import Entry, Repository
-from skillgraph.read.listing import Listing
+from skillgraph.read.listing import DiskListing
 from skillgraph.read.walk import SKIPPED_FOLDERS
 
 # Outside the skills' own folders, other files matter only by being there.
@@ -58,7 +58,7 @@ class Snapshot:
             if SKIPPED_FOLDERS.isdisjoint(path.split("/"))
         )
 
-    def listing(self, catalog: Catalog) -> Listing:
+    def listing(self, catalog: Catalog) -> DiskListing:
         """For a catalog of `root`: a listing that also knows the rest of the commit."""
         return _CommitListing(catalog, self._top, self._prefix, self._paths, self._untracked)
 
@@ -119,7 +119,7 @@ class Snapshot:
             os.symlink(target, self._copy / path, (self._copy / parent(path) / target).is_dir())
 
 
-class _CommitListing(Listing):
+class _CommitListing(DiskListing):
     def __init__(
         self, catalog: Catalog, top: Path, prefix: str, paths: list[str], untracked: set[str]
     ) -> None:

@@ -45,6 +45,11 @@ def load_yaml(
         raise UnreadableError(rules.SYNTAX.at(path, None, message)) from None
 
 
+def single_quoted(text: str) -> str:
+    """Text as a YAML scalar."""
+    return "'" + text.replace("'", "''") + "'"
+
+
 class _Builder:
     def __init__(self, parser: Any, path: str, first_line: int, nulls: bool, most_values: float) -> None:
         self._next = parser.get_event

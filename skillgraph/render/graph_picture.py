@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Graph
-from skillgraph.model.mention import CONFIDENCES, Confidence
 from skillgraph.model.part import Part
+from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.render.picture.model import Arrow, Box, Group, Picture, Stroke
 
 STROKES: dict[Confidence, Stroke] = {"explicit": "thick", "derived": "solid", "heuristic": "dotted"}

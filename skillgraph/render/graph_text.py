@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from skillgraph.model.graph import Graph
-from skillgraph.model.mention import CONFIDENCES
+from skillgraph.model.reference import CONFIDENCES
 from skillgraph.render.terminal import painter, table
 from skillgraph.wording import count, one_line
 

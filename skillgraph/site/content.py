@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from skillgraph.analysis.references import References
+from skillgraph.analysis.index import Index
 from skillgraph.analysis.tokens import estimate_tokens
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.comparison import RunSeries
@@ -40,7 +40,7 @@ class Content:
     """`graph` has agents and mentions whatever the flags; `graph_json` is what the flags give."""
 
     catalog: Catalog
-    references: References
+    index: Index
     graph: Graph
     graph_json: str
     heuristic: bool

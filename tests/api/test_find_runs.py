@@ -1,7 +1,7 @@
 import re
 
 from skillgraph.api.catalog import load_catalog
-from skillgraph.api.runs import find_runs
+from skillgraph.api.found import find_runs
 from skillgraph.render.runs.html import report_body, run_list, series_section, trend_chart
 from tests.run_states import node, saved, state
 from tests.support import DEMO, skill

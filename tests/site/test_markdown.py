@@ -91,9 +91,7 @@ def test_markdown(render, written, html):
     assert html in render(written).article
 
 
-@pytest.mark.parametrize(
-    "target", ["gone.md", "#nowhere", "../b/SKILL.md#nowhere", "/etc/passwd", "../../../x"]
-)
+@pytest.mark.parametrize("target", ["gone.md", "#nowhere", "../b/SKILL.md#nowhere"])
 def test_a_dead_link_is_marked(render, target):
     assert "thereis dead link" in render(f"[thereis ]({target})").text
 
@@ -222,3 +220,9 @@ def test_a_tag_on_its_own_line_does_not_run_into_the_text(render):
 def test_a_link_to_another_program_is_neither_followed_nor_called_dead(render):
     article = render("[open](vscode://file/a.py)").article
     assert "dead" not in article and "vscode://file/a.py" in article and "<a " not in article
+
+
+@pytest.mark.parametrize("target", ["/etc/passwd", "../../../x", "references/<topic>.md"])
+def test_a_link_that_check_passes_is_neither_followed_nor_called_dead(render, target):
+    html = render(f"[there]({target})").html
+    assert 'class="unpublished"' in html and "dead-link" not in html

@@ -4,36 +4,34 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from skillgraph.analysis.edges import edges_of
-from skillgraph.analysis.survey import Survey
+from skillgraph.analysis.index import Index
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.rules import references as rules
 from skillgraph.wording import listing
 
 
-def workflow_cycles(survey: Survey) -> Iterator[Finding]:
+def workflow_cycles(index: Index) -> Iterator[Finding]:
     """One finding for each set of skills that all lead to each other."""
     edges: list[Edge] = []
-    for skill in survey.catalog.skills:
-        if stated := [
-            each for each in survey.references.of(skill) if each.mention.relation in WORKFLOW_KINDS
-        ]:
-            edges += edges_of(skill, stated)
+    for skill in index.catalog.skills:
+        if stated := [each for each in index.names_of(skill) if each[0].relation in WORKFLOW_KINDS]:
+            edges += edges_of(skill, index.files[skill.source_path], stated)
     if not _has_cycle(edges):
         return
     import networkx as nx
 
-    names = {skill.id: skill.name for skill in survey.catalog.skills}
+    names = {skill.id: skill.name for skill in index.catalog.skills}
     network: nx.DiGraph[str] = nx.DiGraph(edge.order for edge in edges)
     circles = list(nx.strongly_connected_components(network))
-    circle_of = {node: index for index, circle in enumerate(circles) for node in circle}
+    circle_of = {node: number for number, circle in enumerate(circles) for node in circle}
     first_edges: dict[int, Edge] = {}
     for edge in edges:
         if circle_of[edge.source] == circle_of[edge.target]:
             first_edges.setdefault(circle_of[edge.source], edge)
-    for index, edge in first_edges.items():
-        members = sorted(names[node] for node in circles[index])
-        message = f"These skills follow each other in a circle: {listing(members)}."
+    for number, edge in first_edges.items():
+        parts = sorted(names[node] for node in circles[number])
+        message = f"These skills follow each other in a circle: {listing(parts)}."
         yield rules.WORKFLOW_CYCLE.at(edge.locations[0].path, edge.locations[0].line, message)
 
 

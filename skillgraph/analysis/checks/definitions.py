@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from skillgraph.analysis.resolve import fold
-from skillgraph.analysis.survey import Survey
+from skillgraph.analysis.index import Index
+from skillgraph.analysis.resolve_names import fold
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.rules import definitions as rules
@@ -16,27 +16,25 @@ _WORDS = r"[^\W_]++(?:-[^\W_]++)*+"
 _NAME = re.compile(rf"{_WORDS}(?::{_WORDS})*+")
 
 
-def names_and_descriptions(survey: Survey) -> Iterator[Finding]:
-    for source in survey.sources:
-        member = source.owners[0]
+def names_and_descriptions(index: Index) -> Iterator[Finding]:
+    for file in index.files.values():
+        part = file.owner
         # A file with no frontmatter, and a field of the wrong type, have their findings from the reader.
-        if not source.is_bundled and member.type in ("skill", "agent") and member.document.fields:
-            yield from _description(member)
-            if member.type == "skill" and isinstance(member.document.fields.get("name", ""), str):
-                yield from _name(member)
+        if not file.is_bundled and part.type in ("skill", "agent") and part.document.fields:
+            yield from _description(part)
+            if part.type == "skill" and isinstance(part.document.fields.get("name", ""), str):
+                yield from _name(part)
 
 
-def _description(member: Part) -> Iterator[Finding]:
-    path, line = member.source_path, member.document.line_of("description")
-    if member.description is None:
-        if isinstance(member.document.fields.get("description", ""), str):
-            message = (
-                f"'{shorten(member.name, 80)}' has no description, so a model cannot tell when to use it."
-            )
+def _description(part: Part) -> Iterator[Finding]:
+    path, line = part.source_path, part.document.line_of("description")
+    if part.description is None:
+        if isinstance(part.document.fields.get("description", ""), str):
+            message = f"'{shorten(part.name, 80)}' has no description, so a model cannot tell when to use it."
             yield rules.NO_DESCRIPTION.at(path, line, message, "Say what it does, and when it is wanted.")
-    elif member.type == "skill" and len(member.description) > _LONGEST_DESCRIPTION:
+    elif part.type == "skill" and len(part.description) > _LONGEST_DESCRIPTION:
         message = f"The description is over the limit of {_LONGEST_DESCRIPTION:,} characters."
-        advice = f"It has {len(member.description):,}: move the detail into the body."
+        advice = f"It has {len(part.description):,}: move the detail into the body."
         yield rules.LONG_DESCRIPTION.at(path, line, message, advice)
 
 

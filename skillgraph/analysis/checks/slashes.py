@@ -2,10 +2,10 @@
 
 import re
 
-from skillgraph.analysis.checks import built_ins
-from skillgraph.analysis.checks.intent import Sentence
+from skillgraph.analysis.sentence import Sentence
 from skillgraph.model.finding import Rule
 from skillgraph.model.rules import references as rules
+from skillgraph.model.runtimes import BUILT_IN_COMMANDS
 
 # Other commands may stand between the verb and this one: "run `/a`, `/b` or `/c`".
 _UP_TO_COMMAND = r"(?: (?:the|a))?\W*+(?:[\w:-]+`\W*+(?:(?:and|or|then)\W++)*)*$"
@@ -40,12 +40,12 @@ def is_run(sentence: Sentence) -> bool:
     return bool(_RUNS.search(sentence.before) or _MAY_RUN.search(sentence.before))
 
 
-def command_rule(name: str, sentence: Sentence, *, is_habit: bool) -> Rule | None:
+def command_rule(name: str, sentence: Sentence, nearby: str, *, is_habit: bool) -> Rule | None:
     """The rule that a `/name` which names nothing breaks, if any.
 
     `is_habit` says that its file writes other skills that way, which makes a command much likelier.
     """
-    if name in built_ins.COMMANDS or _SYSTEM_FOLDER.fullmatch(name) or not _COMMAND_NAME.fullmatch(name):
+    if name in BUILT_IN_COMMANDS or _SYSTEM_FOLDER.fullmatch(name) or not _COMMAND_NAME.fullmatch(name):
         return None
     if _CALLED_COMMAND.match(sentence.after) or _RUNS.search(sentence.before):
         # "Run `/deploy` to publish the endpoint" is a command, and "in Slack, run `/deploy`" another's.
@@ -55,5 +55,5 @@ def command_rule(name: str, sentence: Sentence, *, is_habit: bool) -> Rule | Non
     is_used = _MAY_RUN.search(sentence.before)
     if is_habit and is_used:
         return rules.MISSING_COMMAND
-    about_the_web = _NOT_THE_RUNTIME.search(sentence.nearby) or _ABOUT_THE_WEB.search(sentence.nearby)
+    about_the_web = _NOT_THE_RUNTIME.search(nearby) or _ABOUT_THE_WEB.search(nearby)
     return rules.UNKNOWN_COMMAND if (is_habit or is_used) and not about_the_web else None

@@ -1,17 +1,13 @@
 """Workflow statements that stand outside their section, where they give no edge."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
-from skillgraph.analysis.survey import Survey
+from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.model.document import field_at
 from skillgraph.model.finding import Finding
-from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
-from skillgraph.read.markdown import Markdown
-from skillgraph.read.mentions.statements import misplaced_statements
 from skillgraph.wording import shorten
 
 _PLACE = ("metadata", "workflow")
@@ -21,13 +17,12 @@ _ORDER_KEY = re.compile(
 )
 
 
-def stray_statements(survey: Survey) -> Iterator[Finding]:
-    for source in survey.sources:
-        skill = source.owners[0]
-        if not source.is_bundled and skill.type == "skill":
+def stray_statements(index: Index) -> Iterator[Finding]:
+    for file in index.files.values():
+        skill = file.owner
+        if not file.is_bundled and skill.type == "skill":
             yield from _in_frontmatter(skill)
-            if _may_have_one(survey, skill):
-                yield from _in_skill(survey, skill)
+            yield from _in_body(index, file)
 
 
 def _in_frontmatter(skill: Part) -> Iterator[Finding]:
@@ -44,28 +39,13 @@ def _in_frontmatter(skill: Part) -> Iterator[Finding]:
                 yield rules.STRAY_STATEMENT.at(document.path, document.line_of(*place, key), message, advice)
 
 
-def _may_have_one(survey: Survey, skill: Part) -> bool:
-    """Each statement that gave a mention is in its section, so only a spare label needs a closer look."""
-    config = survey.catalog.config.workflow
-    stated = {
-        mention.relation
-        for mention, _ in survey.references.of(skill)
-        if mention.relation in WORKFLOW_KINDS and mention.confidence == "derived"
-    }
-    accounted_for = 0 if config.follows or config.precedes else len(stated)
-    return skill.document.utf8.lower().count(b"typically") > accounted_for
-
-
-def _in_skill(survey: Survey, skill: Part) -> Iterator[Finding]:
-    markdown, path = Markdown.of(skill.document), skill.source_path
-    resolve = survey.references.resolver.resolve
-    for statement, targets in misplaced_statements(markdown, path, survey.catalog.config.workflow):
+def _in_body(index: Index, file: IndexedFile) -> Iterator[Finding]:
+    for label, line, heading, targets in file.facts.stray_statements:
         # Free prose would give no edge in the section either.
-        if all(resolve(target, skill.kit_id).status == "prose" for target in targets):
+        if all(index.resolver.resolve(target, file.owner).status == "prose" for target in targets):
             continue
         advice = "Put '## Workflow Position' above it"
-        above = bisect_left(markdown.headings, statement.start, key=lambda heading: heading.start)
-        if above and (heading := markdown.headings[above - 1]).level > 1:
-            advice += f', or add "{shorten(heading.title, 60)}" to [workflow] headings in skillgraph.toml'
-        message = f"'{statement.label.capitalize()}' is outside a workflow section, so it gives no edge."
-        yield rules.STRAY_STATEMENT.at(path, markdown.line_at(statement.start), message, f"{advice}.")
+        if heading:
+            advice += f', or add "{shorten(heading, 60)}" to [workflow] headings in skillgraph.toml'
+        message = f"'{label.capitalize()}' is outside a workflow section, so it gives no edge."
+        yield rules.STRAY_STATEMENT.at(file.path, line, message, f"{advice}.")

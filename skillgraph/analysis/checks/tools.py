@@ -3,30 +3,30 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from skillgraph.analysis.survey import Survey
+from skillgraph.analysis.index import Index
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import definitions as rules
 from skillgraph.wording import listing
 
 
-def forbidden_tools(survey: Survey) -> Iterator[Finding]:
-    allowed = survey.catalog.config.allowed_tools
+def forbidden_tools(index: Index) -> Iterator[Finding]:
+    allowed = index.catalog.config.allowed_tools
     if allowed is None:
         return
     offer = f"[agents] allowed_tools has {listing(allowed) or 'no tool'}."
-    for source in survey.sources:
-        agent = source.owners[0]
+    for file in index.files.values():
+        agent = file.owner
         if agent.type != "agent":
             continue
         if agent.tools is None and "*" not in allowed:
             message = f"The agent '{agent.name}' declares no tools, so it inherits all of them."
             line = agent.document.line_of("tools")
-            yield rules.TOOL_NOT_ALLOWED.at(source.path, line, message, f"Add a 'tools:' line; {offer}")
-        for index, tool in enumerate(agent.tools or ()):
+            yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Add a 'tools:' line; {offer}")
+        for number, tool in enumerate(agent.tools or ()):
             if not _is_allowed(tool, allowed):
                 message = f"The agent '{agent.name}' declares the tool '{tool}', which is not allowed."
-                line = agent.document.line_of("tools", index)
-                yield rules.TOOL_NOT_ALLOWED.at(source.path, line, message, f"Remove it; {offer}")
+                line = agent.document.line_of("tools", number)
+                yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Remove it; {offer}")
 
 
 def _is_allowed(tool: str, allowed: Sequence[str]) -> bool:

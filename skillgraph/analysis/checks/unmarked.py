@@ -3,13 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from skillgraph.analysis.checks import built_ins
-from skillgraph.analysis.checks.intent import Sentence, is_history, is_placeholder, is_template, sentence_of
-from skillgraph.analysis.resolve import fold
-from skillgraph.analysis.survey import Survey
+from skillgraph.analysis.checks.intent import (
+    is_about_another_plugin,
+    is_example,
+    is_history,
+    is_optional,
+    is_placeholder,
+    is_template,
+)
+from skillgraph.analysis.index import Index
+from skillgraph.analysis.name_advice import NameAdvice
+from skillgraph.analysis.resolve_names import fold
+from skillgraph.analysis.sentence import Sentence, sentence_of
 from skillgraph.model.finding import Finding, Rule
-from skillgraph.model.mention import Mention
+from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
+from skillgraph.model.runtimes import BUILT_IN_SKILLS
 
 _INVOKES = re.compile(
     r"\b(?:(?:invok|us)(?:e|es|ing)|runs?|running|loads?|calls?|apply|see|follow|(?:off|over) to)"
@@ -27,37 +36,42 @@ _ENDS_THE_PHRASE = re.compile(
 )
 
 
-def unmarked_names(survey: Survey) -> Iterator[Finding]:
+def unmarked_names(index: Index) -> Iterator[Finding]:
     """The resolver takes these for ordinary words when they name nothing, so `names` never sees them."""
-    references = survey.references
-    kit_ids = {fold(kit.id) for kit in survey.catalog.kits}
-    for source in survey.sources:
-        kit_id = source.owners[0].kit_id
-        for mention in filter(_could_be_a_name, references.scanned(source.path) or ()):
-            if is_history(source) or references.resolver.resolve(mention, kit_id).status != "prose":
+    resolve, advice = index.resolver.resolve, NameAdvice(index.resolver)
+    kit_ids = {fold(kit.id) for kit in index.catalog.kits}
+    for file in index.files.values():
+        for reference in filter(_could_be_a_name, file.facts.names):
+            if is_history(file) or resolve(reference, file.owner).status != "prose":
                 continue
-            if references.resolver.resolve(mention._replace(certain=True), kit_id).status != "missing":
+            if resolve(reference._replace(certain=True), file.owner).status != "missing":
                 continue
-            sentence = sentence_of(survey, source.path, mention)
+            sentence = sentence_of(file.document, reference)
             rule = _rule(sentence)
-            if rule and not sentence.is_about_another_plugin(kit_ids):
-                if sentence.is_optional or sentence.is_example or is_template(source):
+            if rule and not is_about_another_plugin(sentence, kit_ids):
+                if is_optional(sentence, reference) or is_example(sentence) or is_template(file):
                     rule = rules.UNSURE
-                message = f"'{mention.written}' names no skill."
-                yield rule.at(source.path, mention.line, message, references.advice(mention, kit_id))
+                message = f"'{reference.written}' names no skill."
+                near = advice.advice(reference, file.owner.kit_id)
+                yield rule.at(file.path, reference.line, message, near, subject=reference.written)
 
 
 def _rule(sentence: Sentence) -> Rule | None:
-    if sentence.is_indented_code or not _ENDS_THE_PHRASE.match(sentence.after):
+    if not _ENDS_THE_PHRASE.match(sentence.after):
         return None
     if _INVOKES.search(sentence.before):
         return rules.MISSING_SKILL
     return rules.UNKNOWN_SKILL if _DEFINITE.search(sentence.before) else None
 
 
-def _could_be_a_name(mention: Mention) -> bool:
-    if mention.form != "prose" or mention.certain or mention.example or mention.relation != "related":
+def _could_be_a_name(reference: Reference) -> bool:
+    if (
+        reference.form != "prose"
+        or reference.certain
+        or reference.is_example
+        or reference.relation != "related"
+    ):
         return False
-    name = mention.name
-    is_spelt_as_one = "-" in name and name == name.lower() and name not in built_ins.SKILLS
+    name = reference.name
+    is_spelt_as_one = "-" in name and name == name.lower() and name not in BUILT_IN_SKILLS
     return is_spelt_as_one and not is_placeholder(name) and not _ADJECTIVE.fullmatch(name)

@@ -5,109 +5,71 @@ base at hand there is no guess: it named something, and the change has taken tha
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
 
-from skillgraph.analysis.checks.intent import is_history, sentence_at
+from skillgraph.analysis.checks.intent import creates_file, is_history
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.diff.stale import stale_names
-from skillgraph.analysis.resolve import fold
-from skillgraph.analysis.survey import Source, Survey
+from skillgraph.analysis.index import Index
+from skillgraph.analysis.name_advice import NameAdvice
+from skillgraph.analysis.resolve_names import fold
 from skillgraph.model.finding import Finding
-from skillgraph.model.mention import Mention
 from skillgraph.model.part import Part
-from skillgraph.model.paths import is_markdown, last_part
+from skillgraph.model.paths import last_part
+from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
-from skillgraph.read.anchors import anchors_in
-from skillgraph.read.same_file import have_same_content
+
+# Whether a file of the base and one of the head, by their paths, hold the same.
+SameContent = Callable[[str, str], bool]
 
 _MOST_COMPARED = 100
 
 
-class _Break(NamedTuple):
-    """`spellings` are the ways that a finding of `check` may quote the same reference."""
-
-    finding: Finding
-    spellings: tuple[str, ...]
-
-
-def with_breaks(findings: Sequence[Finding], base: Survey, head: Survey, pairing: Pairing) -> list[Finding]:
+def with_breaks(
+    findings: Sequence[Finding], base: Index, head: Index, pairing: Pairing, same_content: SameContent
+) -> list[Finding]:
     """The head's findings, with one for each reference that the change breaks."""
-    at_line: dict[tuple[str, int | None], list[Finding]] = defaultdict(list)
+    about: dict[tuple[str, int | None, str | None], list[Finding]] = defaultdict(list)
     for finding in findings:
-        at_line[finding.path, finding.line].append(finding)
+        about[finding.path, finding.line, finding.subject].append(finding)
     chosen = head.catalog.config.check
     # A rule that the user has lowered or ignored must not come back under another code.
     configured = {*chosen.severity, *(code for codes in chosen.ignore.values() for code in codes)}
-    for broken, spellings in (*_broken_names(base, head, pairing), *_broken_paths(base, head, pairing)):
-        here = at_line[broken.path, broken.line]
-        same = [each for each in here if any(f"'{spelling}'" in each.message for spelling in spellings)]
-        if not same:
-            here.append(broken)
-        for known in same:
-            stays = known.severity == "error" or known.code in configured or known.code == broken.code
-            here[here.index(known)] = replace(known, suggestion=broken.suggestion) if stays else broken
-    dead = rules.DEAD_ANCHOR.code
-    has_dead_anchors = dead not in configured and any(finding.code == dead for finding in findings)
-    for path, line, anchor in _anchors_that_worked(base, head, pairing) if has_dead_anchors else ():
-        here = at_line[path, line]
-        for index, known in enumerate(here):
-            if known.code == dead and f"'#{anchor}'" in known.message:
-                message = f"{known.message} The link worked before this change."
-                here[index] = rules.BROKEN_BY_CHANGE.at(path, line, message, known.suggestion)
-    for stale, name in stale_names(head, pairing):
-        here = at_line[stale.path, stale.line]
-        if not any(name in each.message for each in here):
-            here.append(stale)
-    return [finding for here in at_line.values() for finding in here]
+    for broken in (*_broken_names(base, head, pairing), *_broken_paths(base, head, pairing, same_content)):
+        known = about[broken.path, broken.line, broken.subject]
+        known[:] = [
+            replace(each, suggestion=broken.suggestion or each.suggestion)
+            if each.severity == "error" or each.code in configured or each.code == broken.code
+            else replace(broken, suggestion=broken.suggestion or each.suggestion)
+            for each in known
+        ] or [broken]
+    found = [finding for known in about.values() for finding in known]
+    return [*found, *stale_names(head, pairing, found)]
 
 
-def _anchors_that_worked(base: Survey, head: Survey, pairing: Pairing) -> Iterator[tuple[str, int, str]]:
-    """The file, line and anchor of each link of the head that led to a heading at the base."""
-    targets = {
-        (pairing.new_path(source.path), mention.path, mention.anchor): resolution.path
-        for source in base.sources
-        for mention, resolution in base.paths_in(source)
-        if mention.anchor and resolution.status == "found" and is_markdown(resolution.path)
-    }
-
-    @cache
-    def anchors(path: str) -> frozenset[str]:
-        markdown = base.texts.markdown(path)
-        return anchors_in(markdown) if markdown else frozenset()
-
-    for source in head.sources:
-        for mention, _ in head.paths_in(source):
-            target = targets.get((source.path, mention.path, mention.anchor or ""))
-            if target and mention.anchor and mention.anchor.lower() in anchors(target):
-                yield source.path, mention.line, mention.anchor
-
-
-def _broken_names(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Break]:
-    now, then = head.references.resolver, base.references.resolver
-    for source in head.sources:
-        for owner in () if is_history(source) else source.owners:
+def _broken_names(base: Index, head: Index, pairing: Pairing) -> Iterator[Finding]:
+    advice = NameAdvice(head.resolver)
+    for file in head.files.values():
+        for owner in () if is_history(file) else file.owners:
             earlier_kit = pairing.earlier_kits.get(owner.kit_id)
             seen: set[tuple[int, str]] = set()
-            for mention in (earlier_kit and head.references.scanned(source.path)) or ():
-                answer = now.resolve(mention, owner.kit_id)
-                if answer.target or mention.form == "link" or (mention.line, mention.name) in seen:
+            for reference in file.facts.names if earlier_kit else ():
+                answer = head.resolver.resolve(reference, owner)
+                if answer.target or reference.form == "link" or (reference.line, reference.name) in seen:
                     continue
-                target = then.resolve(mention, earlier_kit or "").target
-                if target is None or now.is_external(mention):
+                target = base.resolver.resolve_in(reference, earlier_kit or "").target
+                if target is None or head.resolver.is_external(reference):
                     continue
-                seen.add((mention.line, mention.name))
+                seen.add((reference.line, reference.name))
                 if answer.matches:
-                    finding = head.references.lost_edge(owner, mention, answer, source.path)
+                    yield from filter(None, [advice.lost_edge(file.path, owner, reference, answer)])
                 else:
-                    finding = _name_finding(head, source, mention, target, pairing)
-                if finding:
-                    yield _Break(finding, (mention.written,))
+                    yield _name_finding(head, file.path, reference, target, pairing)
 
 
-def _name_finding(head: Survey, source: Source, mention: Mention, target: Part, pairing: Pairing) -> Finding:
+def _name_finding(head: Index, path: str, reference: Reference, target: Part, pairing: Pairing) -> Finding:
     now = pairing.successors.get(target.id)
     if left_out := pairing.left_out.get(target.id):
         advice = f"{target.id} is at {left_out.source_path}, which its kit's manifest leaves out."
@@ -115,27 +77,27 @@ def _name_finding(head: Survey, source: Source, mention: Mention, target: Part, 
         advice = f"{target.id} was removed. If it is now installed from elsewhere, add it to `external`."
     else:
         fate = "was renamed" if now.id == target.id else f"is now {now.id}"
-        advice = f"{target.id} {fate}: write '{_respelt(head, mention, target, now)}'."
-    message = f"'{mention.written}' worked before this change, and now names nothing."
-    return rules.BROKEN_BY_CHANGE.at(source.path, mention.line, message, advice)
+        advice = f"{target.id} {fate}: write '{_respelt(head, reference, target, now)}'."
+    message = f"'{reference.written}' worked before this change, and now names nothing."
+    return rules.BROKEN_BY_CHANGE.at(path, reference.line, message, advice, subject=reference.written)
 
 
-def _respelt(head: Survey, mention: Mention, before: Part, after: Part) -> str:
+def _respelt(head: Index, reference: Reference, before: Part, after: Part) -> str:
     """A reference with the new name, in the way that the author wrote the old one."""
     name = after.name
-    if before.type == "skill" and after.type == "skill":
+    if after.type == "skill":
         ways = ((before.slug, after.slug), (before.name, after.name), (before.folder_name, after.folder_name))
-        same_way = [new for old, new in ways if fold(old) == fold(mention.name)]
-        name = next((new for new in same_way if fold(new) != fold(mention.name)), after.slug)
-    lead = mention.written.removesuffix(mention.name)
-    if mention.qualifier and mention.qualifier in lead:
-        renamed = mention._replace(name=name)
-        if head.references.resolver.resolve(renamed, after.kit_id).target is not after:
-            lead = lead.replace(mention.qualifier, head.references.resolver.prefix_of(after.kit_id))
+        same_way = [new for old, new in ways if fold(old) == fold(reference.name)]
+        name = next((new for new in same_way if fold(new) != fold(reference.name)), after.slug)
+    lead = reference.written.removesuffix(reference.name)
+    if reference.qualifier and reference.qualifier in lead:
+        renamed = reference._replace(name=name)
+        if head.resolver.resolve(renamed, after).target is not after:
+            lead = lead.replace(reference.qualifier, head.resolver.prefix_of(after.kit_id))
     return lead + name
 
 
-def _broken_paths(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Break]:
+def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: SameContent) -> Iterator[Finding]:
     known = {pairing.new_path(path) for path in base.catalog.files}
     new_files = defaultdict(list)
     for path in head.catalog.files:
@@ -148,28 +110,31 @@ def _broken_paths(base: Survey, head: Survey, pairing: Pairing) -> Iterator[_Bre
         if head.listing.spelling(path := pairing.new_path(earlier)) == path:
             return path
         near = new_files[head.catalog.skill_folder_of(path)][:_MOST_COMPARED]
-        same = [
-            each for each in near if have_same_content(base.catalog.root / earlier, head.catalog.root / each)
-        ]
+        same = [each for each in near if same_content(earlier, each)]
         namesakes = [each for each in same or near if last_part(each) == last_part(earlier)]
         return next(iter(namesakes or same), None)
 
     worked = {
-        (pairing.new_path(source.path), mention.path): resolution.path
-        for source in base.sources
-        for mention, resolution in base.paths_in(source)
+        (pairing.new_path(file.path), reference.name, anchor): resolution.path
+        for file in base.files.values()
+        for reference, resolution in file.paths
         if resolution.status == "found"
+        for anchor in (None, resolution.anchor and reference.anchor)
     }
-    for source in head.sources:
-        for mention, resolution in head.paths_in(source):
-            earlier = worked.get((source.path, mention.path))
+    for file in head.files.values():
+        for reference, resolution in () if is_history(file) else file.paths:
+            earlier, written = worked.get((file.path, reference.name, None)), reference.written
+            if resolution.anchor is None and (file.path, reference.name, reference.anchor) in worked:
+                message = (
+                    f"There is no heading for '#{reference.anchor}'. The link worked before this change."
+                )
+                yield rules.BROKEN_BY_CHANGE.at(file.path, reference.line, message, subject=written)
             # A fault of letter case is certain without the base, and its finding has the better advice.
-            if earlier is None or resolution.status in ("found", "case") or is_history(source):
+            if earlier is None or resolution.status in ("found", "case"):
                 continue
-            if mention.form != "link" and sentence_at(head, source.path, mention.offset).creates:
-                continue
-            moved = where_now(earlier)
-            advice = f"{earlier} is now {moved}." if moved is not None else f"{earlier} was removed."
-            written = mention.written.partition("#")[0].strip("<>")
-            message = f"'{written}' worked before this change, and now leads nowhere."
-            yield _Break(rules.BROKEN_BY_CHANGE.at(source.path, mention.line, message, advice), (written,))
+            if reference.form == "link" or not creates_file(file, reference):
+                moved = where_now(earlier)
+                advice = f"{earlier} is now {moved}." if moved is not None else f"{earlier} was removed."
+                shown = written.partition("#")[0].strip("<>")
+                message = f"'{shown}' worked before this change, and now leads nowhere."
+                yield rules.BROKEN_BY_CHANGE.at(file.path, reference.line, message, advice, subject=written)

@@ -1,21 +1,19 @@
 """The findings that are new and fixed. One that has merely moved is neither."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from skillgraph import limits
 from skillgraph.analysis.diff.pairing import pair_by
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import definitions, kits, references
-from skillgraph.read.text import UnreadableError, read_text
+
+# The text of a file's line, by its path and number.
+LineText = Callable[[str, int | None], str]
 
 # Their messages hold ids, paths or names that a rename elsewhere can change.
 _REWORDED = frozenset(
     rule.code
     for rule in (
-        references.AMBIGUOUS,
         references.WORKFLOW_CYCLE,
         definitions.NO_DESCRIPTION,
         definitions.TOOL_NOT_ALLOWED,
@@ -32,13 +30,18 @@ class _Placed(NamedTuple):
     path: str
     text: str
 
+    @property
+    def what(self) -> tuple[str, str]:
+        """Its rule and subject. One that has no subject is told from others by its whole message."""
+        return self.finding.code, self.finding.subject or self.finding.message
+
 
 def _same_in_all(each: _Placed) -> Hashable:
-    return each.finding.code, each.path, each.finding.message, each.text
+    return each.what, each.path, each.text
 
 
 def _same_in_file(each: _Placed) -> Hashable:
-    return each.finding.code, each.path, each.finding.message
+    return each.what, each.path
 
 
 def _reworded(each: _Placed) -> Hashable:
@@ -51,29 +54,18 @@ def _reworded(each: _Placed) -> Hashable:
 
 def _moved_with_its_line(each: _Placed) -> Hashable:
     # Any two files can have a fault of the whole file, or at their opening `---`.
-    return (each.finding.code, each.finding.message, each.text) if each.text.strip("-{[") else None
+    return (each.what, each.text) if each.text.strip("-{[") else None
 
 
 def new_and_fixed(
     before: Sequence[Finding],
     after: Sequence[Finding],
-    folders: tuple[Path, Path],
+    line_texts: tuple[LineText, LineText],
     new_path: Callable[[str], str],
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
-    """`folders` are what the two sides' paths count from. A second copy of an old fault is new."""
-    old, new = _placed(before, folders[0], new_path), _placed(after, folders[1], str)
+    """`line_texts` are those of the two sides. A second copy of an old fault is new."""
+    old = [_Placed(each, new_path(each.path), line_texts[0](each.path, each.line)) for each in before]
+    new = [_Placed(each, each.path, line_texts[1](each.path, each.line)) for each in after]
     for key in (_same_in_all, _same_in_file, _reworded, _moved_with_its_line):
         pair_by(old, new, key, key)
     return tuple(each.finding for each in new), tuple(each.finding for each in old)
-
-
-def _placed(findings: Sequence[Finding], folder: Path, new_path: Callable[[str], str]) -> list[_Placed]:
-    @lru_cache(maxsize=1)
-    def lines_of(path: str) -> dict[int | None, str]:
-        try:
-            text, _ = read_text(folder / path, path, limits.FLOW_BYTES)
-        except UnreadableError:
-            return {}
-        return {number: line.strip() for number, line in enumerate(text.split("\n"), 1)}
-
-    return [_Placed(each, new_path(each.path), lines_of(each.path).get(each.line, "")) for each in findings]

@@ -44,8 +44,8 @@ class Pairing:
             self.removed += old
             self.added += new
         # Renamed on disk but not in its kit's manifest, a skill is gone from the kit and yet still there.
-        unlisted = {id(member) for member in head.unlisted}
-        unexported = [member for member in self.added if id(member) in unlisted]
+        unlisted = {id(part) for part in head.unlisted}
+        unexported = [part for part in self.added if id(part) in unlisted]
         dropped = _take_pairs(list(self.removed), unexported, base.skills)
         self.left_out = {before.id: after for before, after in dropped if before.kit_id == after.kit_id}
         self.successors = {before.id: after for before, after in self.pairs}
@@ -55,7 +55,7 @@ class Pairing:
             for before, after in self.pairs
             if before.type == "skill" and after.type == "skill"
         }
-        # A kit's earlier ID is the one that it still has, else the one that its members came from.
+        # A kit's earlier ID is the one that it still has, else the one that its parts came from.
         self.earlier_kits = {after.kit_id: before.kit_id for before, after in self.pairs}
         self.earlier_kits |= {kit.id: kit.id for kit in base.kits}
 
@@ -86,43 +86,43 @@ def _groups(catalog: Catalog) -> Iterable[Sequence[Part]]:
     return catalog.skills, catalog.agents, catalog.commands, catalog.unlisted
 
 
-def _id(member: Part) -> str:
-    return member.id
+def _id(part: Part) -> str:
+    return part.id
 
 
-def _file(member: Part) -> tuple[str, str | None]:
+def _file(part: Part) -> tuple[str, str | None]:
     """The same file under another id: its kit was renamed, or an agent's `name` changed."""
-    return member.source_path, member.inherited_from
+    return part.source_path, part.inherited_from
 
 
-def _name_in_kit(member: Part) -> tuple[str, str]:
-    return member.kit_id, member.name
+def _name_in_kit(part: Part) -> tuple[str, str]:
+    return part.kit_id, part.name
 
 
-def _whole_text(member: Part) -> tuple[bytes, bool]:
-    return member.document.utf8, member.inherited_from is None
+def _whole_text(part: Part) -> tuple[bytes, bool]:
+    return part.document.utf8, part.inherited_from is None
 
 
-def _text_but_name(member: Part) -> tuple[str, str]:
-    return member.kit_id, _NAME_LINE.sub("", member.document.text, 1)
+def _text_but_name(part: Part) -> tuple[str, str]:
+    return part.kit_id, _NAME_LINE.sub("", part.document.text, 1)
 
 
 def _similar(old: list[Part], new: list[Part], everyone: Sequence[Part]) -> list[tuple[Part, Part]]:
     """Take out the pairs that share at least half of their text, apart from what other skills have too."""
     if not old or not new:
         return []
-    gone = {member.source_path for member in old}
-    lines = {id(member): _lines(member) for member in (*old, *new)}
+    gone = {part.source_path for part in old}
+    lines = {id(part): _lines(part) for part in (*old, *new)}
     candidates = set().union(*lines.values())
     common = {line for each in everyone if each.source_path not in gone for line in _lines(each) & candidates}
     for side in (old, new):
-        files = {member.source_path: lines[id(member)] for member in side}
+        files = {part.source_path: lines[id(part)] for part in side}
         uses = Counter(line for own in files.values() for line in own)
         common |= {line for line, number in uses.items() if number > 1}
     weights = {key: sum(map(len, own - common)) for key, own in lines.items()}
     holders: dict[str, list[int]] = defaultdict(list)
-    for index, member in enumerate(old):
-        for line in lines[id(member)] - common:
+    for index, part in enumerate(old):
+        for line in lines[id(part)] - common:
             holders[line].append(index)
     scored = []
     for after_index, after in enumerate(new):
@@ -139,12 +139,12 @@ def _similar(old: list[Part], new: list[Part], everyone: Sequence[Part]) -> list
         if id(old[index]) not in partners and after_index not in taken:
             partners[id(old[index])] = id(new[after_index])
             taken.add(after_index)
-    return pair_by(old, new, lambda member: partners.get(id(member)), id)
+    return pair_by(old, new, lambda part: partners.get(id(part)), id)
 
 
-def _lines(member: Part) -> set[str]:
-    """A member's lines in lower case and without its own name, which a rename changes throughout."""
-    text = member.document.text.lower()
-    name = member.slug if member.type == "skill" else last_part(member.name).lower()
+def _lines(part: Part) -> set[str]:
+    """A part's lines in lower case and without its own name, which a rename changes throughout."""
+    text = part.document.text.lower()
+    name = part.slug if part.type == "skill" else last_part(part.name).lower()
     text = re.sub(rf"\b{re.escape(name)}\b", "", text) if len(name) < 3 else text.replace(name, "")
     return {line.strip() for line in _NAME_LINE.sub("", text, 1).split("\n")} - {"", "---"}

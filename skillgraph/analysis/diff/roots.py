@@ -1,42 +1,53 @@
 """Two states of a root, compared."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
-from skillgraph.analysis.checks import Inspection
-from skillgraph.analysis.checks.policy import apply_policy
-from skillgraph.analysis.diff.broken import with_breaks
-from skillgraph.analysis.diff.findings import new_and_fixed
+from skillgraph.analysis.diff.broken import SameContent, with_breaks
+from skillgraph.analysis.diff.findings import LineText, new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
-from skillgraph.analysis.diff.members import member_changes, total_tokens
 from skillgraph.analysis.diff.pairing import Pairing
-from skillgraph.analysis.edges import graph_from
+from skillgraph.analysis.diff.parts import part_changes, total_tokens
+from skillgraph.analysis.edges import graph_of
+from skillgraph.analysis.index import Index
 from skillgraph.model.diff import Diff
+from skillgraph.model.finding import Finding
+from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge
 
 
-def diff_roots(base: Inspection, head: Inspection, label: str, *, heuristic: bool, agents: bool) -> Diff:
+@dataclass(frozen=True)
+class Side:
+    """One state of a root. `findings` are as found, and `wanted` applies the user's settings to any."""
+
+    index: Index
+    flows: tuple[Flow, ...]
+    findings: tuple[Finding, ...]
+    wanted: Callable[[Iterable[Finding]], tuple[Finding, ...]]
+    line_text: LineText
+
+
+def diff_roots(
+    base: Side, head: Side, same_content: SameContent, label: str, *, heuristic: bool, agents: bool
+) -> Diff:
     """`heuristic` and `agents` choose the edges, as in the graph. Findings do not depend on them."""
-    old, new = base.survey.catalog, head.survey.catalog
+    old, new = base.index.catalog, head.index.catalog
     pairing = Pairing(old, new)
-    changes = member_changes(old, new, pairing)
+    changes = part_changes(old, new, pairing, same_content)
     flows = flow_changes(base.flows, head.flows, pairing.new_path)
     moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
-    found = with_breaks(head.all_findings, base.survey, head.survey, pairing)
+    found = with_breaks(head.findings, base.index, head.index, pairing, same_content)
     new_findings, fixed = new_and_fixed(
-        base.findings(),
-        apply_policy(found, new.config, new.root),
-        (old.root, new.root),
+        base.wanted(base.findings),
+        head.wanted(found),
+        (base.line_text, head.line_text),
         lambda path: moved_flows.get(path) or pairing.new_path(path),
     )
 
     def today(edge: Edge) -> Edge:
         return replace(edge, source=pairing.new_id(edge.source), target=pairing.new_id(edge.target))
 
-    before, after = (
-        graph_from(side.survey.catalog, side.survey.references, heuristic=heuristic, agents=agents).edges
-        for side in (base, head)
-    )
+    before, after = (graph_of(side.index, heuristic=heuristic, agents=agents).edges for side in (base, head))
     # An edge that has followed a rename is the same edge.
     earlier, later = {today(edge).id for edge in before}, {edge.id for edge in after}
     added = tuple(edge for edge in after if edge.id not in earlier)
@@ -51,7 +62,7 @@ def diff_roots(base: Inspection, head: Inspection, label: str, *, heuristic: boo
         added_edges=added,
         removed_edges=removed,
         kept_edges=kept,
-        neighbours=tuple(member for member in (*new.skills, *new.agents) if member.id in near),
+        neighbours=tuple(part for part in (*new.skills, *new.agents) if part.id in near),
         flows=flows,
         new_findings=new_findings,
         fixed_findings=fixed,

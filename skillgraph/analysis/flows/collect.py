@@ -5,10 +5,10 @@ from functools import cached_property
 
 from skillgraph.analysis.flows.owners import Owners, with_required_skills
 from skillgraph.analysis.flows.sub_pipelines import SubPipelines
-from skillgraph.analysis.resolve import Resolver
+from skillgraph.analysis.resolve_names import NameResolver
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Flow, FoundFlows
-from skillgraph.model.mention import Mention, Resolution
+from skillgraph.model.reference import Reference, Resolution
 
 
 class FlowResolver:
@@ -37,14 +37,10 @@ class FlowResolver:
         self._sub_pipelines = self._sub_pipelines or SubPipelines(found.flows, found.registered)
         return self._sub_pipelines.resolve(flow, place)
 
-    def resolve_in(self, kit_id: str, mention: Mention) -> Resolution:
-        """What a mention in a kit names."""
-        return self._resolver.resolve(mention, kit_id)
-
-    def resolve_at(self, mention: Mention, place: str) -> Resolution:
-        """What a mention in the file at `place` names."""
+    def resolve_at(self, reference: Reference, place: str) -> Resolution:
+        """What a reference in the file at `place` names."""
         kit_id = self._kit_at(place)
-        return Resolution("outside") if kit_id is None else self._resolver.resolve(mention, kit_id)
+        return Resolution("outside") if kit_id is None else self._resolver.resolve_in(reference, kit_id)
 
     def with_skills(self, flow: Flow, place: str) -> Flow:
         """The flow at `place`, with the skills that it requires resolved."""
@@ -60,5 +56,5 @@ class FlowResolver:
         return Owners(self.catalog)
 
     @cached_property
-    def _resolver(self) -> Resolver:
-        return Resolver(self.catalog)
+    def _resolver(self) -> NameResolver:
+        return NameResolver(self.catalog)

@@ -1,13 +1,12 @@
 """The kit and the skill that a flow belongs to."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from skillgraph.analysis.resolve import Resolver
+from skillgraph.analysis.resolve_names import NameResolver
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Dependency, Flow
-from skillgraph.model.mention import Form, Mention
 from skillgraph.model.part import Part
+from skillgraph.model.reference import Form, Reference
 
 
 class Owners:
@@ -22,11 +21,6 @@ class Owners:
             self._skills.setdefault(skill.folder, skill)
         self._kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
 
-    def skills(self) -> Iterable[Part]:
-        """One skill for each SKILL.md that is a node in some kit."""
-        listed = {skill.folder for skill in self._catalog.skills}
-        return (skill for folder, skill in self._skills.items() if folder in listed)
-
     def of(self, path: str) -> tuple[str | None, str | None]:
         """The ids of the nearest kit and skill whose folders hold a path."""
         while True:
@@ -37,14 +31,13 @@ class Owners:
             path = path.rpartition("/")[0]
 
 
-def with_required_skills(flow: Flow, resolver: Resolver, kit_id: str) -> Flow:
+def with_required_skills(flow: Flow, resolver: NameResolver, kit_id: str) -> Flow:
     """A template with its `dependencies` resolved. One that is not here is installed from elsewhere."""
 
     def resolved(skill: Dependency) -> Dependency:
         prefix, _, name = skill.name.rpartition(":" if ":" in skill.name else "/")
         form: Form = "name" if not prefix else "prefixed" if ":" in skill.name else "path"
-        mention = Mention(form, name, prefix or None, skill.name, skill.line or 1, skill.name)
-        target = resolver.resolve(mention, kit_id).target
+        target = resolver.resolve_in(Reference(form, name, prefix or None, skill.name), kit_id).target
         return replace(skill, target=target.id if target and target.type == "skill" else None)
 
     return replace(flow, requires=tuple(map(resolved, flow.requires)))

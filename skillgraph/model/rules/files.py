@@ -5,6 +5,9 @@ from skillgraph.model.finding import Rule
 UNREADABLE = Rule("file-unreadable", "warning", "A file or folder cannot be read.")
 OVER_LIMIT = Rule("file-over-limit", "warning", "A file is past a limit on size, nesting or aliases.")
 ENCODING = Rule("file-encoding", "warning", "A file is neither UTF-8 nor UTF-16, so some text is lost.")
+UNCLOSED_FENCE = Rule(
+    "fence-unclosed", "warning", "A code fence is never closed, so the rest of the file is read as code."
+)
 SYNTAX = Rule("file-syntax", "warning", "A JSON or YAML file does not parse.")
 DANGLING_LINK = Rule("symlink-dangling", "warning", "A symbolic link points at nothing.")
 LINK_LEAVES_ROOT = Rule(

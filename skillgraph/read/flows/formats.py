@@ -4,25 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from skillgraph.model.flow import Flow, FormatTraits
+from skillgraph.model.flow import Flow
 from skillgraph.model.flow_findings import with_findings
-from skillgraph.read.flows import chatflow, dify, multi_agent, pipeline
+from skillgraph.read.flows import chatflow, dify, multi_agent, phases, pipeline
 from skillgraph.read.flows.format import Format, ParsedFile
 from skillgraph.read.flows.value import Value
 
-# Phases are read from a skill's Markdown, so no JSON or YAML file has this format.
-_PHASES = Format(
-    name="phases",
-    traits=FormatTraits("Skill in phases", is_inferred=True, usual_type="phase"),
-    summary="a SKILL.md written in phases",
-)
 # A file that several formats recognise belongs to the last of them.
 FORMATS = (
     pipeline.FORMAT,
     chatflow.FORMAT,
     multi_agent.FORMAT,
     dify.FORMAT,
-    _PHASES,
+    phases.FORMAT,
 )
 
 

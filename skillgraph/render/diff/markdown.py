@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from skillgraph.model.diff import Diff, MemberChange, Status
+from skillgraph.model.diff import Diff, PartChange, Status
 from skillgraph.model.finding import SEVERITIES, Finding
 from skillgraph.model.graph import Edge
 from skillgraph.render.diff import words
@@ -68,7 +68,7 @@ class _Comment:
         row = partial(_finding_row, with_advice=is_new)
         yield from self._table(title, ["Severity", "Where", "What", "Rule"], shown, row, folds=not is_new)
 
-    def _members(self, title: str, changes: Sequence[MemberChange]) -> Iterator[str]:
+    def _members(self, title: str, changes: Sequence[PartChange]) -> Iterator[str]:
         headers = ["Change", title.removesuffix("s"), "What differs", "Estimated tokens"]
         yield from self._table(title, headers, changes, _member_row)
 
@@ -116,7 +116,7 @@ def _finding_row(finding: Finding, *, with_advice: bool) -> list[str]:
     return [finding.severity, _code(finding.place), _text(finding.message) + advice, code(finding.code)]
 
 
-def _member_row(change: MemberChange) -> list[str]:
+def _member_row(change: PartChange) -> list[str]:
     ids = " → ".join(map(_code, filter(None, [words.earlier_id(change), change.id])))
     return [change.status, ids, _text(listing(change.aspects)), words.token_change(change.tokens)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillgraph.model.diff import Diff, MemberChange, Status
+from skillgraph.model.diff import Diff, PartChange, Status
 from skillgraph.model.finding import Finding
 from skillgraph.render.diff import words
 from skillgraph.render.findings_text import finding_lines, shown_findings
@@ -51,7 +51,7 @@ def _row(paint: Painter, status: Status, name: str, detail: str) -> str:
     return f"{row}  {paint(detail, 'dim')}" if detail else row
 
 
-def _members(changes: Iterable[MemberChange], paint: Painter) -> Iterator[str]:
+def _members(changes: Iterable[PartChange], paint: Painter) -> Iterator[str]:
     for change in changes:
         name = " → ".join(filter(None, [words.earlier_id(change), change.id]))
         tokens = words.token_change(change.tokens)

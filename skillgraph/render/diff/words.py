@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from skillgraph.model.diff import STATUSES, Diff, FlowChange, LinkChange, MemberChange, Status
+from skillgraph.model.diff import STATUSES, Diff, FlowChange, LinkChange, PartChange, Status
 from skillgraph.model.flow import Link, Step
 from skillgraph.model.graph import Edge
 from skillgraph.model.tokens import NO_TOKENS, Tokens
@@ -34,7 +34,7 @@ def edge_changes(diff: Diff) -> Iterator[tuple[Status, Edge]]:
     yield from (("removed", edge) for edge in diff.removed_edges)
 
 
-def earlier_id(change: MemberChange) -> str | None:
+def earlier_id(change: PartChange) -> str | None:
     return change.before.id if change.before and change.status == "renamed" else None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from skillgraph.model.diff import STATUSES, Diff, FlowChange, LinkChange, MemberChange, StepChange
+from skillgraph.model.diff import STATUSES, Diff, FlowChange, LinkChange, PartChange, StepChange
 from skillgraph.model.flow import Link
 from skillgraph.render.json.envelope import envelope, finding_data, present
 from skillgraph.render.json.graph import EDGE, edge_data
@@ -73,7 +73,7 @@ def diff_json(diff: Diff) -> str:
     return envelope("skills.diff", data)
 
 
-def _members(changes: Sequence[MemberChange]) -> dict[str, Any]:
+def _members(changes: Sequence[PartChange]) -> dict[str, Any]:
     ids = {status: [each.id for each in changes if each.status == status] for status in _PART_STATUSES}
     renamed = [
         {"from": each.before.id, "to": each.id}

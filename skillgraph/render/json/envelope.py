@@ -37,6 +37,7 @@ def finding_data(finding: Finding) -> dict[str, Any]:
         line=finding.line,
         suggestion=finding.suggestion,
         step=finding.step,
+        subject=finding.subject,
     )
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from skillgraph.model.graph import EDGE_KINDS, Edge, Graph
-from skillgraph.model.mention import CONFIDENCES
 from skillgraph.model.part import Part
+from skillgraph.model.reference import CONFIDENCES
 from skillgraph.render.json.envelope import envelope, present
 from skillgraph.render.json.schema import LINE, TEXT, array, one_of, record
 

@@ -44,7 +44,7 @@ def record(required: dict[str, Schema], optional: dict[str, Schema] | None = Non
 
 FINDING = record(
     {"code": TEXT, "severity": one_of(*SEVERITIES), "message": TEXT, "path": TEXT},
-    {"line": LINE, "suggestion": TEXT, "step": TEXT},
+    {"line": LINE, "suggestion": TEXT, "step": TEXT, "subject": TEXT},
 )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from skillgraph.model.mention import CONFIDENCES
 from skillgraph.model.profile import Connection, Profile
+from skillgraph.model.reference import CONFIDENCES
 from skillgraph.render.json.envelope import envelope, finding_data, present
 from skillgraph.render.json.graph import NODE, node_data
 from skillgraph.render.json.schema import BOOLEAN, FINDING, INTEGER, LINE, TEXT, array, one_of, record

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from skillgraph.analysis.runs.assess import Assessment
 from skillgraph.render.picture.model import Picture
-from skillgraph.render.run_picture import run_picture
+from skillgraph.render.runs.run_picture import run_picture
 
 _MOST_STEPS = 60
 _MOST_LINKS = 150

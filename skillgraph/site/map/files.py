@@ -15,9 +15,9 @@ from skillgraph.render.picture.svg import inline_svg
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.jobs import Job, Output, encoded, text_file
+from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.map.sheets import Sheet, Sheets
 from skillgraph.site.map.views import Atlas, View
-from skillgraph.site.sources import Sources
 
 # About the map's window on a desktop.
 _STAGE_WIDTH, _STAGE_HEIGHT = 840, 720
@@ -26,10 +26,10 @@ _STAGE_WIDTH, _STAGE_HEIGHT = 840, 720
 class Maps:
     """Both modes of the map."""
 
-    def __init__(self, content: Content, addresses: Addresses, sources: Sources) -> None:
+    def __init__(self, content: Content, addresses: Addresses, targets: LinkTargets) -> None:
         self._content, self._addresses = content, addresses
         self._atlases = [Atlas(content, addresses, mentions=mentions) for mentions in (False, True)]
-        self._sheets = [Sheets(content, addresses, sources, atlas) for atlas in self._atlases]
+        self._sheets = [Sheets(content, addresses, targets, atlas) for atlas in self._atlases]
 
     def opening(self, kit_id: str | None = None) -> dict[str, Any] | None:
         """What the home page, or a kit's, needs to show its map. None if it has no skills."""

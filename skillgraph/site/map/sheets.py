@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from skillgraph.model.graph import Edge
-from skillgraph.model.mention import CONFIDENCES
+from skillgraph.model.reference import CONFIDENCES
 from skillgraph.render.graph_picture import STROKES, edge_arrow
 from skillgraph.render.picture.model import Arrow, Box, Group, Picture
 from skillgraph.site.addresses import KITS, Addresses
 from skillgraph.site.content import Content
+from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.map.views import Atlas, View
-from skillgraph.site.sources import Sources
 from skillgraph.wording import count, shorten
 
 _MOST_LISTED = 40
@@ -29,8 +29,8 @@ class Sheet(NamedTuple):
 class Sheets:
     """Makes the sheet of any view of one atlas."""
 
-    def __init__(self, content: Content, addresses: Addresses, sources: Sources, atlas: Atlas) -> None:
-        self._content, self._addresses, self._sources, self._atlas = content, addresses, sources, atlas
+    def __init__(self, content: Content, addresses: Addresses, targets: LinkTargets, atlas: Atlas) -> None:
+        self._content, self._addresses, self._targets, self._atlas = content, addresses, targets, atlas
 
     def of(self, view: View) -> Sheet:
         picture, facts = self._overview(view) if view.parts else self._skills(view)
@@ -159,7 +159,7 @@ class Sheets:
                 "confidence": edge.confidence,
                 "quote": edge.evidence,
                 "place": f"{edge.locations[0].path}:{edge.locations[0].line}",
-                "url": self._sources.source_url(*edge.locations[0][:2]),
+                "url": self._targets.source_url(*edge.locations[0][:2]),
             }
             for edge in edges[:_MOST_SAMPLES]
         ]

@@ -2,49 +2,36 @@
 
 import os
 import re
-from collections.abc import Iterator
 from html import escape
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 
 from skillgraph import limits
+from skillgraph.read.references.files import split_destination
 from skillgraph.read.text import UnreadableError, read_bytes
 from skillgraph.site.markdown.media import publish_image
+from skillgraph.site.markdown.page_text import PageText, Target
 from skillgraph.site.markdown.parser import html_token
-from skillgraph.site.markdown.source import Source, Target, local_path
+from skillgraph.site.markdown.spans import has_brackets, linked_code, linked_text
 
 _REMOTE = re.compile(r"https?://|mailto:|tel:|//", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 _TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>")
-_NAME_STARTS, _NAME_ENDS = re.compile(r"(?<![A-Za-z0-9_:/-])"), re.compile(r"(?![A-Za-z0-9_]|-\w)")
 
 
 class Linker:
     """Rewrites the inline tokens of one page. Images that it publishes are added to `files`."""
 
-    def __init__(self, source: Source, anchors: set[str], files: dict[str, bytes]) -> None:
-        self._source, self._anchors, self._files = source, anchors, files
+    def __init__(self, source: PageText, files: dict[str, bytes]) -> None:
+        self._source, self._files = source, files
 
     def rewrite(self, inline: Token) -> None:
         children = inline.children or []
-        mentions: dict[str, str] = {}
-        if self._source.mentions and inline.map:
-            for line in range(inline.map[0], inline.map[1]):
-                mentions |= self._source.mentions.get(line + 1, {})
         if "<" in inline.content:
             children = inline.children = _set_tags_apart(children)
-        if len(children) == 1 and children[0].type == "text" and not mentions:
+        if len(children) == 1 and children[0].type == "text" and not has_brackets(inline.content):
             return
-        # A name that stands in code is linked there, and not where the same word is ordinary prose.
-        in_code = {
-            written
-            for child in children
-            if child.type == "code_inline"
-            for written in _names(child, mentions)
-        }
-        in_text = {written: address for written, address in mentions.items() if written not in in_code}
-
         _break_before_labels(children)
         rewritten: list[Token] = []
         closers: list[str] = []
@@ -59,12 +46,9 @@ class Linker:
                 child = html_token(closers.pop())
             elif child.type == "image":
                 child = html_token(self._image(child, in_link=bool(closers)))
-            elif child.type == "code_inline" and not closers:
-                named = [mentions[written] for written in _names(child, mentions)]
-                if address := next(iter(named), None) or self._source.paths_in_code.get(child.content):
-                    child = html_token(f'<a href="{address}"><code>{escape(child.content)}</code></a>')
-            elif child.type == "text" and in_text and not closers:
-                child = html_token(_linked_text(child.content, in_text))
+            elif child.type in ("text", "code_inline") and not closers and has_brackets(child.content):
+                linked = linked_text if child.type == "text" else linked_code
+                child = html_token(linked(child.content, self._source.spans))
             rewritten.append(child)
         inline.children = rewritten
 
@@ -74,38 +58,30 @@ class Linker:
         if _REMOTE.match(destination):
             remote = "https:" * destination.startswith("//") + destination
             return f'<a href="{escape(remote)}"{titled} rel="noopener">', "</a>"
-        if destination.startswith("#"):
-            anchor = unquote(destination[1:]).lower().removeprefix("user-content-")
-            if anchor in self._anchors or anchor in ("", "top"):
-                return f'<a href="#{quote(anchor) if anchor in self._anchors else ""}"{titled}>', "</a>"
-            return _dead("This page has no such heading.")
         if _OTHER_SCHEME.match(destination):
             return _unlinked(f"Only web, mail and phone addresses are links here: {destination}")
         target = self._target(destination)
-        if target is None:
-            return _dead("This link leads to nothing in the sources.")
-        if target.lost_anchor:
-            opening, closing = _dead("That page has no such heading.")
-            return f'{opening}<a href="{target.href}">', f"</a>{closing}"
-        address = target.href or (self._published(target) if target.image else None)
-        if address is None or address.startswith("data:"):
-            return _unlinked(f"{unquote(destination)} is in the sources, but not in the site.")
-        return f'<a href="{escape(address)}"{titled}>', "</a>"
+        address = target.href or self._published(target)
+        is_linked = address and not address.startswith("data:")
+        opening, closing = (f'<a href="{escape(address or "")}"{titled}>', "</a>") if is_linked else ("", "")
+        if target.fault:
+            mark = '<span class="dead-mark">dead link</span></span>'
+            return f'<span class="dead-link" title="{escape(target.fault)}">{opening}', closing + mark
+        return (opening, closing) if is_linked else _unlinked(f"{unquote(destination)} {target.note}.")
 
     def _image(self, token: Token, *, in_link: bool) -> str:
         destination = str(token.attrs["src"])
         words = escape("".join(child.content for child in token.children or ()))
         target = self._target(destination)
-        if target and (address := self._published(target)):
+        if address := self._published(target):
             return f'<img src="{address}" alt="{words or "Image" * in_link}" loading="lazy">'
         if destination.startswith("data:image/"):  # markdown-it lets through only PNG, JPEG, GIF and WebP.
             return f'<img src="{escape(destination)}" alt="{words}">'
         opening, closing = ("", "") if in_link else self._link(destination)
         return f'{opening}<span class="image-name">{words or "Image"}</span>{closing}'
 
-    def _target(self, destination: str) -> Target | None:
-        place = local_path(destination, self._source.path)
-        return self._source.targets.get(place) if place else None
+    def _target(self, destination: str) -> Target:
+        return self._source.targets.get(split_destination(destination)) or Target(note="is no file's address")
 
     def _published(self, target: Target) -> str | None:
         if target.image is None:
@@ -141,33 +117,3 @@ def _set_tags_apart(children: list[Token]) -> list[Token]:
 
 def _unlinked(reason: str) -> tuple[str, str]:
     return f'<span class="unpublished" title="{escape(reason)}">', "</span>"
-
-
-def _dead(reason: str) -> tuple[str, str]:
-    return f'<span class="dead-link" title="{reason}">', '<span class="dead-mark">dead link</span></span>'
-
-
-def _names(code: Token, mentions: dict[str, str]) -> list[str]:
-    """The mentions that a code span holds."""
-    return [written for written in mentions if any(True for _ in _whole_words(code.content, written))]
-
-
-def _linked_text(text: str, mentions: dict[str, str]) -> str:
-    places = sorted(
-        (start, -len(written), written) for written in mentions for start in _whole_words(text, written)
-    )
-    html, position = "", 0
-    for start, _, written in places:
-        if start >= position:
-            html += f'{escape(text[position:start])}<a href="{mentions[written]}">{escape(written)}</a>'
-            position = start + len(written)
-    return html + escape(text[position:])
-
-
-def _whole_words(text: str, written: str) -> Iterator[int]:
-    """Where `written` stands in a text, other than as part of a longer name."""
-    start = text.find(written)
-    while start >= 0:
-        if _NAME_STARTS.match(text, start) and _NAME_ENDS.match(text, start + len(written)):
-            yield start
-        start = text.find(written, start + len(written))

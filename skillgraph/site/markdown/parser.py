@@ -37,6 +37,7 @@ def parser(*, bare_links: bool = False) -> MarkdownIt:
     made.block.ruler.before("html_block", "disclosure", _disclosure, interrupts)  # type: ignore[arg-type]
     made.block.ruler.before("html_block", "comment", _comment, interrupts)  # type: ignore[arg-type]
     made.inline.ruler.before("html_inline", "allowed_tag", _allowed_tag)
+    made.inline.ruler.before("html_inline", "inline_comment", _inline_comment)
     made.core.ruler.at("inline", _parse_inlines)
     made.core.ruler.after("block", "close_disclosures", _close_disclosures)
     return made
@@ -69,6 +70,21 @@ def _allowed_tag(state: StateInline, silent: bool) -> bool:
         state.push("html_inline", "", 0).content = match[0].lower()
     state.pos = match.end() if match else state.pos
     return match is not None
+
+
+def _inline_comment(state: StateInline, silent: bool) -> bool:
+    """Shown, like a comment on lines of its own, with nothing in it taken for Markdown."""
+    if not state.src.startswith("<!--", state.pos) or state.env.get("no_comment_in") is state.src:
+        return False
+    end = state.src.find("-->", state.pos + 2)
+    if end < 0:
+        state.env["no_comment_in"] = state.src  # Searching again from each later `<!--` would be quadratic.
+    if not 0 <= end <= state.posMax - 3:
+        return False
+    if not silent:
+        state.pending += state.src[state.pos : end + 3]
+    state.pos = end + 3
+    return True
 
 
 def _balance_tags(children: list[Token]) -> None:

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.files import Maps
-from skillgraph.site.pages import assets, flows, members, overviews, reports
+from skillgraph.site.pages import assets, flows, overviews, parts, reports
 from skillgraph.site.pages.planner import Planner
 
 
 def all_jobs(content: Content) -> Iterator[Job]:
     """Every job of a site, made as it is asked for."""
     planner = Planner(content)
-    maps = Maps(content, planner.addresses, planner.sources)
     yield from assets.jobs(planner)
+    maps = Maps(content, planner.addresses, planner.targets)
     yield from overviews.jobs(planner, maps)
     yield from maps.jobs()
     yield from flows.jobs(planner)
     yield from reports.jobs(planner)
-    yield from members.jobs(planner)
+    yield from parts.jobs(planner)

@@ -11,7 +11,7 @@ from skillgraph.render.templates import asset_text
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.map.files import data_script
-from skillgraph.site.markdown.source import IMAGE_ENDINGS
+from skillgraph.site.markdown.page_text import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
 from skillgraph.site.theme import theme_file
 

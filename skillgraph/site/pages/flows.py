@@ -68,7 +68,7 @@ def _flow_jobs(planner: Planner) -> Iterator[Job]:
             flow.description,
             (section,),
             menus.around(quote(address)),
-            source_url=planner.sources.source_url(flow.path),
+            source_url=planner.targets.source_url(flow.path),
         )
         context = {
             "format": flow.traits.title,

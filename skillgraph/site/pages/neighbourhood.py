@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skillgraph.model.mention import Confidence
+from skillgraph.model.reference import Confidence
 from skillgraph.render.graph_picture import STROKES
 from skillgraph.render.picture.layout import Layout, Rect
 from skillgraph.render.picture.layout.layered import curve

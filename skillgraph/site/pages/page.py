@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from skillgraph.render.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
-from skillgraph.site.markdown.source import Source
+from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.pages.lead import lead
 from skillgraph.wording import one_line, printable, shorten
 
@@ -57,7 +57,7 @@ class Page(NamedTuple):
     trail: tuple[Link, ...] = ()
     menus: tuple[Menu, ...] = ()
     tags: tuple[str, ...] = ()
-    source: Source | None = None
+    source: PageText | None = None
     source_url: str | None = None
 
 

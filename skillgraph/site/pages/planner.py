@@ -11,8 +11,8 @@ from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job
+from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
-from skillgraph.site.sources import Sources
 from skillgraph.site.theme import theme_templates
 from skillgraph.wording import count
 
@@ -25,7 +25,7 @@ class Planner:
     def __init__(self, content: Content) -> None:
         self.content = content
         self.addresses = Addresses(content)
-        self.sources = Sources(content, self.addresses)
+        self.targets = LinkTargets(content, self.addresses)
         self._urls = {node: quote(address) for node, address in self.addresses.nodes.items()}
         self.kit_links = {kit: (kit, quote(address)) for kit, address in self.addresses.kits.items()}
         self._member_menus: dict[str, Menus] = {}
@@ -86,7 +86,7 @@ class Planner:
             "message": finding.message,
             "suggestion": finding.suggestion,
             "place": finding.place,
-            "source_url": self.sources.source_url(finding.path, finding.line),
+            "source_url": self.targets.source_url(finding.path, finding.line),
         }
 
     def member_menus(self, kit_id: str, node: Part | None = None) -> tuple[Menu, ...]:

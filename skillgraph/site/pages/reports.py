@@ -41,7 +41,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
     pages = {node.source_path: planner.link(node)[1] for node in content.graph.nodes}
     pages = {flow.path: planner.flow_row(flow)["url"] for flow in reversed(content.flows)} | pages
     for skill in content.skills:
-        pages |= {path: quote(address) for path, address in planner.sources.bundled_pages(skill).items()}
+        pages |= {path: quote(address) for path, address in planner.targets.bundled_pages(skill).items()}
     rules = _by_rule(planner, pages)
 
     def ranking(figures: dict[str, int]) -> list[dict[str, Any]]:

@@ -9,7 +9,8 @@ import pytest
 
 from skillgraph import Flow, Step, limits, render_flow, render_gantt
 from skillgraph.api.catalog import load_catalog
-from skillgraph.api.flows import check_flows, find_flows
+from skillgraph.api.flows import check_flows
+from skillgraph.api.found import find_flows
 from tests.flow_support import FLOWS, chain
 from tests.support import DEMO, skill
 

@@ -5,7 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from skillgraph.api.runs import read_run, render_report
-from skillgraph.render.run_picture import run_picture
+from skillgraph.render.runs.run_picture import run_picture
 from tests.run_states import RUNS, chain, node, saved, state, steps_of
 
 FORMATS = ("text", "markdown", "html", "json")

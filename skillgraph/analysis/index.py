@@ -1,0 +1,119 @@
+"""Every file of a root with what its references lead to, resolved once.
+
+Edges, findings, `show`, `diff` and the site's links all read this, so they cannot disagree.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from skillgraph.analysis.resolve_names import NameResolver
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.document import Document
+from skillgraph.model.file_facts import FileFacts
+from skillgraph.model.graph import Location
+from skillgraph.model.listing import Listing
+from skillgraph.model.part import Part
+from skillgraph.model.paths import is_markdown
+from skillgraph.model.reference import PathResolution, Reference, Resolution
+
+ResolvedName = tuple[Reference, Resolution]
+ResolvedPath = tuple[Reference, PathResolution]
+
+
+class IndexedFile(NamedTuple):
+    """A part's own file, or a Markdown file bundled with a skill. It has an owner for each of its kits."""
+
+    document: Document
+    facts: FileFacts
+    owners: tuple[Part, ...]
+    # By the owner's id, as each kit resolves them, and without what turned out to be ordinary words.
+    names: Mapping[str, tuple[ResolvedName, ...]]
+    paths: tuple[ResolvedPath, ...]
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+    @property
+    def owner(self) -> Part:
+        """The part in the kit where the file is at home."""
+        return self.owners[0]
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.path != self.owner.source_path
+
+    def location(self, reference: Reference) -> Location:
+        return Location(self.path, reference.line, self.document.quote(reference.start, reference.end))
+
+
+@dataclass(frozen=True)
+class Index:
+    """`files` are sorted by path. `anchors` gives those of any Markdown file that a reference leads into."""
+
+    catalog: Catalog
+    files: Mapping[str, IndexedFile]
+    anchors: Mapping[str, frozenset[str]]
+    resolver: NameResolver
+    listing: Listing
+
+    def names_of(self, part: Part) -> tuple[ResolvedName, ...]:
+        """The references to other parts in a part's own file."""
+        return self.files[part.source_path].names[part.id]
+
+    def files_of(self, part: Part) -> list[IndexedFile]:
+        """A part's own file, then the Markdown bundled with it."""
+        bundled = (self.files.get(path) for path in self.catalog.files_of(part))
+        return [self.files[part.source_path], *(file for file in bundled if file and part.id in file.names)]
+
+
+def owners_by_file(catalog: Catalog, parts: Iterable[Part], *, bundled: bool) -> dict[str, list[Part]]:
+    """The files to index for some parts, by path. With `bundled`, all their Markdown."""
+    owners: dict[str, list[Part]] = {}
+    for part in parts:
+        owners.setdefault(part.source_path, []).append(part)
+    # An internal kit's file is only ever used in the kits that inherit it, if there are any.
+    for part in catalog.unlisted if bundled else ():
+        owners.setdefault(part.source_path, [part])
+    for copies in list(owners.values()):
+        copies.sort(key=lambda part: part.inherited_from is not None)
+        for path in filter(is_markdown, catalog.files_of(copies[0])) if bundled else ():
+            owners.setdefault(path, copies)
+    return dict(sorted(owners.items()))
+
+
+def build_index(
+    catalog: Catalog,
+    owners: Mapping[str, list[Part]],
+    scanned: Iterable[tuple[Document, FileFacts]],
+    listing: Listing,
+    scan_other: Callable[[str], FileFacts | None],
+) -> Index:
+    """`scanned` has each file of `owners`. `scan_other` gives any other file that an anchor leads into."""
+    resolver, files = NameResolver(catalog), {}
+    for document, facts in scanned:
+        names = {}
+        for owner in owners[document.path]:
+            resolved = [(each, resolver.resolve(each, owner)) for each in facts.names]
+            names[owner.id] = tuple([each for each in resolved if each[1].status != "prose"])
+        files[document.path] = IndexedFile(document, facts, tuple(owners[document.path]), names, ())
+    anchors: dict[str, frozenset[str]] = {}
+
+    @cache
+    def anchors_of(path: str) -> frozenset[str] | None:
+        facts = files[path].facts if path in files else scan_other(path)
+        if facts and not facts.is_over_limit:
+            anchors[path] = frozenset(anchor.name for anchor in facts.anchors)
+        return anchors.get(path)
+
+    if with_paths := [file for file in files.values() if file.facts.paths]:
+        from skillgraph.analysis.resolve_paths import PathResolver
+
+        resolve = PathResolver(catalog, listing, anchors_of).resolve
+        for file in with_paths:
+            paths = tuple((each, resolve(each, file.document, file.owner)) for each in file.facts.paths)
+            files[file.path] = file._replace(paths=paths)
+    return Index(catalog, MappingProxyType(files), MappingProxyType(anchors), resolver, listing)

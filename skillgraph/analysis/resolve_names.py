@@ -1,0 +1,199 @@
+"""The one resolver: what a reference names, seen from the kit of the file that holds it."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.part import Part
+from skillgraph.model.reference import Reference, Resolution
+
+_KIT_ALIASES = {"ake": "engineer", "akm": "marketing"}
+_MISSING, _OUTSIDE, _PROSE = Resolution("missing"), Resolution("outside"), Resolution("prose")
+
+# The ways to be known, in the order they are tried.
+_AS_SKILL = ("folder", "name", "slug")
+_AS_ANYTHING = (*_AS_SKILL, "command", "agent")
+_AS_AGENT = ("agent",)
+
+
+def fold(name: str) -> str:
+    """A name as it is compared: macOS stores accents decomposed, and authors capitalise."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+class NameResolver:
+    """Looks names up in a catalog."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._external = [fold(pattern).lstrip("/") for pattern in catalog.config.external]
+        self._kits = {kit.id: kit for kit in catalog.kits}
+        self._kit_ids = {fold(kit.id): kit.id for kit in catalog.kits}
+        for alias, kit_id in _KIT_ALIASES.items():
+            if kit_id in self._kit_ids:
+                self._kit_ids.setdefault(alias, self._kit_ids[kit_id])
+        self._kits_using: dict[str, set[str]] = defaultdict(set)
+        for kit in catalog.kits:
+            for prefix in kit.prefixes:
+                self._kits_using[fold(prefix)].add(kit.id)
+
+        self._known: dict[tuple[str, str], dict[str, list[Part]]] = {}
+        self._at_path: dict[str, list[Part]] = defaultdict(list)
+        internal = [part for part in catalog.unlisted if self._kits[part.kit_id].internal]
+        for part in (*catalog.parts, *internal):
+            for way, name in set(_names_of(part)):
+                self._known.setdefault((way, fold(name)), {}).setdefault(part.kit_id, []).append(part)
+            self._at_path[part.source_path].append(part)
+            if part.type == "skill":
+                self._at_path[part.folder].append(part)
+            elif ":" in part.name:
+                self._kits_using[fold(part.name).partition(":")[0]].add(part.kit_id)
+        self._answers: dict[tuple[object, ...], Resolution] = {}
+        self._elsewhere: dict[tuple[object, ...], Resolution] = {}
+
+    def resolve(self, reference: Reference, owner: Part) -> Resolution:
+        """What a reference in one of a part's files names."""
+        return self.resolve_in(reference, owner.kit_id)
+
+    def resolve_in(self, reference: Reference, kit_id: str) -> Resolution:
+        """What a reference in a file of this kit names."""
+        ways = _AS_AGENT if reference.relation == "delegates_to" else _AS_ANYTHING
+        question = (*reference[:3], reference.certain, reference.comment_on, ways, kit_id)
+        if question not in self._answers:
+            self._answers[question] = self._answer(reference, kit_id, ways)
+        return self._answers[question]
+
+    def names_near(self, reference: Reference, kit_id: str) -> list[str]:
+        """Names that a reference could have meant: all, or only its own kit's in a very large root."""
+        wanted = "agent" if reference.relation == "delegates_to" else "slug"
+        named = self._kit_ids.get(fold(reference.qualifier or ""))
+        names = [(name, kits) for (way, name), kits in self._known.items() if way == wanted]
+        return [
+            name for name, kits in names if (named or kit_id) in kits or (not named and len(names) < 2000)
+        ]
+
+    def is_prefix(self, word: str, kit_id: str) -> bool:
+        """Whether a kit puts this word before its skills' names."""
+        return fold(word) in self._kits[kit_id].prefixes
+
+    def prefix_of(self, kit_id: str) -> str:
+        """What stands before the colon in a reference to one of a kit's skills."""
+        return next(iter(self._kits[kit_id].prefixes), kit_id)
+
+    def without_prefix(self, reference: Reference, kit_id: str) -> Part | None:
+        """What a reference would name in its own kit if its prefix were that kit's."""
+        ways = _AS_AGENT if reference.relation == "delegates_to" else _AS_ANYTHING
+        return _verdict(self._in_kit([fold(reference.name)], kit_id, ways)).target
+
+    def is_external(self, reference: Reference) -> bool:
+        """Whether the config says that a reference's name or prefix is outside the root."""
+        spellings = (
+            fold(reference.written).lstrip("/$"),
+            fold(reference.name),
+            fold(reference.qualifier or ""),
+        )
+        return any(fnmatchcase(spelling, pattern) for pattern in self._external for spelling in spellings)
+
+    def _answer(self, reference: Reference, kit_id: str, ways: Sequence[str]) -> Resolution:
+        if reference.comment_on and self._find([fold(reference.comment_on)], kit_id, ways).matches:
+            return _PROSE
+        answer = self._look_up(reference, kit_id, ways)
+        return _PROSE if answer.status in ("missing", "outside") and self.is_external(reference) else answer
+
+    def _look_up(self, reference: Reference, kit_id: str, ways: Sequence[str]) -> Resolution:
+        name, qualifier = fold(reference.name), fold(reference.qualifier or "")
+        certain = reference.certain
+        if reference.form == "known":
+            return _PROSE
+        if reference.form == "link":
+            answer = self._linked(reference.name, kit_id)
+        elif reference.form == "prose" or not qualifier:
+            has_prefix = "-" in name and self.is_prefix(name.partition("-")[0], kit_id)
+            if reference.form == "word" and not has_prefix:
+                return _PROSE
+            # An installed kit has lost its name, so a word that names no kit here is ignored.
+            named = self._kit_ids.get(qualifier)
+            answer = self._find_in([name], named, kit_id, ways) if named else self._find([name], kit_id, ways)
+            certain = certain or bool(named) or (has_prefix and reference.form != "prose")
+        elif reference.form == "path":
+            named = self._kit_ids.get(qualifier)
+            if named is None:
+                return _OUTSIDE if reference.confidence == "explicit" else _PROSE
+            answer = self._find_in([name], named, kit_id, ways)
+        else:
+            answer = self._prefixed(qualifier, name, kit_id, ways)
+        return _PROSE if answer.status == "missing" and not certain else answer
+
+    def _prefixed(self, prefix: str, name: str, kit_id: str, ways: Sequence[str]) -> Resolution:
+        names = [f"{prefix}-{name}", f"{prefix}:{name}", name]
+        users, named = self._kits_using.get(prefix, set()), self._kit_ids.get(prefix)
+        if named and kit_id not in users:
+            return self._find_in([name, *names[:2]], named, kit_id, ways)
+        if users:
+            return self._find(names, kit_id, ways, among=users | {named or ""})
+        # Folders such as `ck-plan` can be all that shows the prefix.
+        answer = self._find(names[:1], kit_id, ways, among={kit_id})
+        return answer if answer.matches else _OUTSIDE
+
+    def _find_in(self, names: list[str], named: str, kit_id: str, ways: Sequence[str]) -> Resolution:
+        """Look in a kit that the reference names."""
+        if not self._kits[named].internal:
+            return _verdict(self._in_kit(names, named, ways))
+        # An internal kit's skills are nodes only in the kits that inherit them.
+        heirs = {kit.id for kit in self._kits.values() if named in kit.ancestors} | {named}
+        return self._find(names, kit_id, ways, among=heirs) if self._in_kit(names, named, ways) else _MISSING
+
+    def _find(
+        self, names: list[str], kit_id: str, ways: Sequence[str], among: set[str] | None = None
+    ) -> Resolution:
+        """Look in the file's own kit, then in the others."""
+        if (among is None or kit_id in among) and (own := self._in_kit(names, kit_id, ways)):
+            return _verdict(own)
+        # The answer is the same from every kit, and many kits can ask for a name that many others have.
+        question = (tuple(names), tuple(ways), None if among is None else frozenset(among))
+        if question not in self._elsewhere:
+            self._elsewhere[question] = self._in_all_kits(names, ways, among)
+        return self._elsewhere[question]
+
+    def _in_all_kits(self, names: list[str], ways: Sequence[str], among: set[str] | None) -> Resolution:
+        holders = {kit for way in ways for name in names for kit in self._known.get((way, name), ())}
+        others = sorted(
+            kit for kit in holders if not self._kits[kit].internal and (among is None or kit in among)
+        )
+        matches = [part for kit in others for part in self._in_kit(names, kit, ways)]
+        return _verdict([part for part in matches if part.type == "skill"] or matches)
+
+    def _in_kit(self, names: list[str], kit_id: str, ways: Sequence[str]) -> list[Part]:
+        for way in ways:
+            for name in names:
+                if found := self._known.get((way, name), {}).get(kit_id):
+                    return found
+        return []
+
+    def _linked(self, path: str, kit_id: str) -> Resolution:
+        parts = self._at_path.get(path, [])
+        own = [part for part in parts if part.kit_id == kit_id]
+        if parts and not own and parts[0].kit_id in self._kits[kit_id].ancestors:
+            # A link to a parent's skill that this kit replaces.
+            own = self._in_kit([fold(parts[0].name)], kit_id, _AS_ANYTHING)
+        nodes = [part for part in parts if not self._kits[part.kit_id].internal]
+        return _verdict(own or [part for part in nodes if not part.inherited_from] or nodes)
+
+
+def _verdict(matches: list[Part]) -> Resolution:
+    return Resolution("found" if len(matches) == 1 else "ambiguous", tuple(matches)) if matches else _MISSING
+
+
+def _names_of(part: Part) -> Iterable[tuple[str, str]]:
+    if part.type == "skill":
+        yield from (("folder", part.folder_name), ("name", part.name), ("slug", part.slug))
+        prefix, colon, _ = part.name.partition(":")
+        if colon:
+            yield "slug", part.folder_name.removeprefix(prefix + "-")
+    elif part.type == "agent":
+        yield "agent", part.name
+        yield "agent", part.source_path.rpartition("/")[2][: -len(".md")]
+    else:
+        yield "command", part.name
+        yield "command", part.name.rpartition(":")[2]

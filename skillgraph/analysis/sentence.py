@@ -1,0 +1,29 @@
+"""The words around a reference, cut from the block that the parser found it in."""
+
+import re
+from typing import NamedTuple
+
+from skillgraph.model.document import Document
+from skillgraph.model.reference import Reference
+
+_SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!\d\.)\s|[。！？]")
+_BLOCK_MARKER = re.compile(r"[\s>]*+(?:(?:[-*+]|\d+[.)]|#+)\s|\|)?")
+_PATH = re.compile(r"(?<!\S)\S*?\w[/.]\w\w\S*")
+_REACH = 400
+
+
+class Sentence(NamedTuple):
+    """The words on each side of a reference, with white space folded and other paths reduced to `_`."""
+
+    before: str = ""
+    after: str = ""
+
+
+def sentence_of(document: Document, reference: Reference) -> Sentence:
+    text, context, start, end = document.text, reference.context, reference.start, reference.end
+    marker = _BLOCK_MARKER.match(text, context.start, start)
+    first = max(marker.end() if marker else context.start, start - _REACH)
+    before = _SENTENCE_END.split(text[first:start])[-1]
+    after = _SENTENCE_END.split(text[end : min(context.end, end + _REACH)], 1)[0]
+    # Other paths in the sentence are no words of it: `scripts/generate.py` creates nothing.
+    return Sentence(*(" ".join(_PATH.sub("_", side).split()) for side in (before, after)))

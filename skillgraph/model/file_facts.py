@@ -1,0 +1,45 @@
+"""All that one Markdown file says. It depends on no other file, so any process can work it out."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillgraph.model.finding import Finding
+from skillgraph.model.reference import Reference
+
+if TYPE_CHECKING:
+    from skillgraph.model.flow import Flow
+
+
+class Anchor(NamedTuple):
+    """A place that a `#fragment` can lead to: a heading, or an id that the author gave."""
+
+    name: str
+    line: int
+    is_heading: bool
+
+
+class StrayStatement(NamedTuple):
+    """A line that looks like a workflow statement, but gives no edge. `heading` is the one above it."""
+
+    label: str
+    line: int
+    heading: str | None
+    targets: tuple[Reference, ...]
+
+
+class Procedure(NamedTuple):
+    """A flow that is written in phases, with the agents that each step may hand work to."""
+
+    flow: "Flow"
+    delegations: tuple[tuple[str, Reference], ...]
+
+
+class FileFacts(NamedTuple):
+    """`names` may refer to parts and `paths` to files. Past a limit, there is little but `findings`."""
+
+    names: tuple[Reference, ...] = ()
+    paths: tuple[Reference, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    stray_statements: tuple[StrayStatement, ...] = ()
+    procedures: tuple[Procedure, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    is_over_limit: bool = False

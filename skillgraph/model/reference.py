@@ -1,0 +1,109 @@
+"""A reference in a file, where it stands, and what it turns out to name."""
+
+from typing import Literal, NamedTuple
+
+from skillgraph.model.part import Part
+
+# To a part:
+#   prefixed  `/ak:plan`, `$ak:plan`, `superpowers:plan`     slash  `/plan`
+#   call      Skill(skill="plan"), subagent_type: "planner"  prose  the `plan` skill
+#   link      [Plan](../plan/SKILL.md)                       path   engineer/plan
+#   name      a whole item, a code span or a field's value   word   a hyphenated word amid prose
+#   known     a name that some part has, with no mark at all
+# To a file:
+#   link      [Guide](guide.md#setup), <img src="a.png">     code   `references/guide.md`
+#   variable  ${CLAUDE_SKILL_DIR}/scripts/run.py             bare   see GUIDE.md
+Form = Literal[
+    "prefixed", "slash", "call", "prose", "link", "path", "name", "word", "known", "variable", "code", "bare"
+]
+Relation = Literal["typically_follows", "typically_precedes", "related", "delegates_to", "uses"]
+Confidence = Literal["explicit", "derived", "heuristic"]
+CONFIDENCES: tuple[Confidence, ...] = ("explicit", "derived", "heuristic")
+
+# `code` is a code span, and `indented` a block of indented code.
+Zone = Literal["prose", "code", "fence", "indented", "comment", "frontmatter"]
+BlockKind = Literal["paragraph", "item", "row", "heading", "code", "field"]
+
+
+class Context(NamedTuple):
+    """Where a reference stands. `start` and `end` are those of its paragraph, list item or table row.
+
+    In a fence or a comment they are those of its line, and in frontmatter those of its field.
+    """
+
+    zone: Zone = "prose"
+    block: BlockKind = "paragraph"
+    start: int = 0
+    end: int = 0
+    # The titles of the sections around it, nearest first.
+    headings: tuple[str, ...] = ()
+    # The lines that lead into the lists, table or fence around it, nearest first.
+    lead_ins: tuple[str, ...] = ()
+    # The header of its column in a table.
+    column: str = ""
+    # The first word of a fence's info string.
+    language: str = ""
+    # Whether it is part of a link, which must then be left whole.
+    in_link: bool = False
+
+
+class Reference(NamedTuple):
+    """A name or a path, which stands as `written` at offset `start` of its file's text.
+
+    A named tuple, because a large root has hundreds of thousands.
+    """
+
+    form: Form
+    # A part's name, or a file's path without its escapes. For a link to a part, the path from the root.
+    name: str
+    # The prefix or kit before a name, or the variable that a path starts from.
+    qualifier: str | None
+    written: str
+    # Whether it is plainly meant as a reference, so that naming nothing is a fault.
+    certain: bool = True
+    start: int = 0
+    line: int = 1
+    context: Context = Context()
+    relation: Relation = "related"
+    confidence: Confidence = "heuristic"
+    # The bare word that its parentheses follow. If that word is a skill, this is only a comment on it.
+    comment_on: str | None = None
+    anchor: str | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.written)
+
+    @property
+    def is_example(self) -> bool:
+        """Whether it stands in a code block or a comment."""
+        return self.context.zone in ("fence", "indented", "comment")
+
+
+class Resolution(NamedTuple):
+    """What a name refers to.
+
+    `found` has one match and `ambiguous` several. `missing` should name something here but does not,
+    `outside` names something beyond the root, and `prose` turned out to be no reference.
+    """
+
+    status: Literal["found", "ambiguous", "missing", "outside", "prose"]
+    matches: tuple[Part, ...] = ()
+
+    @property
+    def target(self) -> Part | None:
+        """The one thing named, if there is one."""
+        return self.matches[0] if self.status == "found" else None
+
+
+class PathResolution(NamedTuple):
+    """Where a path leads, from the root.
+
+    `found` and `case` give the true path, `missing` the one that should exist, and `displaced` the file
+    that a link would reach from another folder. `foreign` is not about the root's files at all.
+    """
+
+    status: Literal["found", "case", "displaced", "missing", "foreign"]
+    path: str = ""
+    # The heading or id that the reference's `#anchor` reaches. Empty for the top, and None if it is dead.
+    anchor: str | None = ""

@@ -1,0 +1,58 @@
+"""The places in a Markdown file that a `#fragment` can lead to, as GitHub names them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from skillgraph.model.file_facts import Anchor
+from skillgraph.read.markdown import Markdown
+
+_ASCII_PUNCTUATION = re.compile(r"[^a-z0-9_ -]")
+_HTML_ID = re.compile(r"""<[A-Za-z][^<>]{0,500}?\s(?:id|name)\s*=\s*["']?([^\s"'<>]+)""")
+_CUSTOM_ID = re.compile(r"\{:?\s*#([^\s{}]+)\s*\}\s*$")
+
+
+def anchor_of(title: str) -> str:
+    """The anchor of a heading whose text, as a reader sees it, is `title`.
+
+    It is in lower case, with a hyphen for each space, and no punctuation or emoji but `-` and `_`.
+    """
+    lowered = title.strip().lower()
+    if lowered.isascii():
+        return _ASCII_PUNCTUATION.sub("", lowered).replace(" ", "-")
+    return "".join(filter(_is_kept, lowered)).replace(" ", "-")
+
+
+def _numbered(anchors: Iterable[str]) -> Iterator[str]:
+    """One file's anchors made unique: the second `usage` is `usage-1`."""
+    repeats: dict[str, int] = {}
+    for wanted in anchors:
+        anchor = wanted
+        while anchor in repeats:
+            repeats[wanted] += 1
+            anchor = f"{wanted}-{repeats[wanted]}"
+        repeats[anchor] = 0
+        yield anchor
+
+
+def anchors_in(markdown: Markdown) -> tuple[Anchor, ...]:
+    """Every anchor of a file, each once: its headings', `{#custom}` ones, and the ids in its HTML."""
+    headings, text = markdown.structure.headings, markdown.text
+    names = _numbered(anchor_of(heading.shown) for heading in headings)
+    found = {name: (heading.start, True) for name, heading in zip(names, headings, strict=True)}
+    for heading in headings:
+        if "#" in heading.title and (match := _CUSTOM_ID.search(heading.title)):
+            found.setdefault(match[1].lower(), (heading.start, False))
+    for match in _HTML_ID.finditer(text, markdown.body_start):
+        if markdown.zone_at(match.start()) == "prose":
+            found.setdefault(match[1].lower(), (match.start(), False))
+    return tuple(
+        Anchor(name, markdown.line_at(start), is_heading)
+        for name, (start, is_heading) in found.items()
+        if name
+    )
+
+
+def _is_kept(character: str) -> bool:
+    category = unicodedata.category(character)
+    return character in " -" or category[0] in "LM" or category in ("Nd", "Nl", "Pc")

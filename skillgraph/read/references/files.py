@@ -1,0 +1,108 @@
+"""References to files: links, paths from a variable, paths in backticks and bare Markdown file names."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from skillgraph.model.reference import Reference
+from skillgraph.read.markdown import Markdown
+from skillgraph.read.references.options import ScanOptions
+
+_HTML_LINK = re.compile(r"""<(?:a|img)\s[^<>]{0,300}?(?<![\w-])(?:href|src)=["']([^"'\n]{1,500})["']""")
+_INDEX = re.compile(r"""[A-Za-z0-9]\[[A-Za-z0-9_"']+\]""")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[^/@]+@\w")
+
+# Braces and stars are part of the path, so that a pattern is never taken for the file it starts with.
+_PATH_CHARACTERS = r"\w./\\@+~%{}<>\[\]*$…-"
+_VARIABLE = re.compile(
+    rf"""\$(?:\{{(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}}|(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT))"?/
+    ([{_PATH_CHARACTERS}]{{1,300}})""",
+    re.VERBOSE,
+)
+# Chinese runs on after a file's ending with no space, and bold text ends in stars.
+_UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
+_CODE_PATH = re.compile(
+    rf"""(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?
+    (?:@|\{{baseDir\}}/)?
+    ((?:\.{{1,2}}/)*+\.?\w[\w-]{{0,200}}+[./][{_PATH_CHARACTERS}]{{0,300}}+)
+    (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\s|$)""",
+    re.VERBOSE,
+)
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
+_MARKDOWN_ENDING = re.compile(r"\.(?:md|MD)(?![A-Za-z0-9_/-]|\.\w)")
+_BEFORE_ENDING = re.compile(r"(?<![A-Za-z0-9_./\\:{}<>$~%+-])[A-Za-z0-9_./-]++\Z")
+_IN_STANDARD_FOLDER = re.compile(r"s/(?:(?<=scripts/)|(?<=references/)|(?<=assets/))[\w./-]{1,300}\.\w+")
+_LOOK_BACK = 200
+
+
+def links(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """Links, images and link definitions that have no scheme, and the same in HTML."""
+    text = markdown.text
+    found = [
+        (link.destination, link.written, link.written_at, link.start) for link in markdown.structure.links
+    ]
+    for match in _HTML_LINK.finditer(text, markdown.body_start) if "href=" in text or "src=" in text else ():
+        if markdown.zone_at(match.start()) == "prose":
+            found.append((match[1].replace("&amp;", "&"), match[1], match.start(1), match.start()))
+    for destination, written, start, opening in found:
+        if destination and not _SCHEME.match(destination):
+            path, anchor = split_destination(destination)
+            # Markdown takes `handlers[0](event.data)` for a link, but its author does not.
+            is_code = _INDEX.match(text, max(0, opening - 1)) or _in_html_code(text, start)
+            yield markdown.placed(Reference("link", path, None, written, not is_code, anchor=anchor), start)
+
+
+def split_destination(destination: str) -> tuple[str, str | None]:
+    """The path and the anchor that a link leads to."""
+    path, mark, anchor = destination.partition("#")
+    return unquote(path.partition("?")[0]), unquote(anchor) if mark else None
+
+
+def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """Paths from a variable that the runtime sets, anywhere but in comments."""
+    for match in _VARIABLE.finditer(markdown.text) if "CLAUDE_" in markdown.text else ():
+        if markdown.zone_at(start := match.start()) != "comment":
+            path = _UP_TO_PROSE.sub("", match[3]).rstrip("\\")
+            path = path if path.endswith("...") else path.rstrip(".]")
+            written = markdown.text[start : match.start(3)] + path
+            yield markdown.placed(Reference("variable", path, match[1] or match[2], written), start)
+
+
+def paths_in_code(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """A code span that is a path, or a command that runs one."""
+    for span in markdown.structure.code_spans:
+        start, code = markdown.code_in(span)
+        match = _CODE_PATH.match(code) if "." in code or "/" in code else None
+        if match and ("/" in match[1] or _FILE_ENDING.search(match[1])) and not markdown.link_at(start):
+            reference = Reference("code", match[1], None, match[1], anchor=match[2])
+            yield markdown.placed(reference, start + match.start(1))
+
+
+def bare_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """Markdown files' names in prose, and paths into a skill's own folders in fences.
+
+    The latter are never faults in themselves, but `diff` can tell that one has stopped working.
+    """
+    text = markdown.text
+    for pattern, zone in ((_MARKDOWN_ENDING, "prose"), (_IN_STANDARD_FOLDER, "fence")):
+        for match in pattern.finditer(text, markdown.body_start):
+            before = _path_before(text, match.start()) if markdown.zone_at(match.start()) == zone else None
+            if before and not markdown.link_at(start := before.start()):
+                path = text[start : match.end()]
+                if not text.endswith(('="', "='"), 0, start):
+                    yield markdown.placed(Reference("bare", path, None, path), start)
+
+
+def _path_before(text: str, end: int) -> re.Match[str] | None:
+    earliest = max(0, end - _LOOK_BACK)
+    match = _BEFORE_ENDING.search(text, max(text.rfind(" ", earliest, end), earliest), end)
+    return match if match and match[0][0] != "/" else None
+
+
+def _in_html_code(text: str, offset: int) -> bool:
+    earliest = max(0, offset - 2000)
+    return any(
+        text.rfind(f"<{tag}>", earliest, offset) > text.rfind(f"</{tag}>", earliest, offset)
+        and f"</{tag}>" in text[offset : offset + 2000]
+        for tag in ("pre", "code")
+    )

@@ -1,0 +1,119 @@
+"""Names anywhere in a text that their spelling marks as references.
+
+An ordinary word is never one, nor is part of a URL or a path.
+Each pattern starts with a literal, which the regex engine can skip to, and then looks back.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skillgraph.model.reference import Reference
+from skillgraph.read.markdown import Markdown
+from skillgraph.read.references.options import ScanOptions
+from skillgraph.read.references.spellings import NAME, PREFIX, code_reference, link_reference
+
+_AFTER_COLON = re.compile(
+    rf":(?<=[A-Za-z0-9]:)(?P<name>{NAME}(?::{NAME})*+)(?![/@=\\]\w|\.[A-Za-z]|-?[*<{{$])"
+)
+_BEFORE_COLON = re.compile(rf"(?<![A-Za-z0-9_./\\:@=?&#%~$-])[/$]?(?P<prefix>{PREFIX})\Z")
+_SLASH_AFTER_TICK = re.compile(r"` ?(/[^`\n]{1,200})`")
+_SKILL_WORD = re.compile(r"kill(?<=\s[Ss]kill)(?P<plural>s)?(?![\w/-])")
+_BEFORE_SKILL_WORD = re.compile(
+    rf"""(?<![\w./:`-])(?:(?P<the>[Tt]he)\s+(?:(?P<kit>{NAME})\s+)?)?
+    (?:\*{{0,2}}`(?P<code>[^`\s]+)`\*{{0,2}}|(?P<mark>\*\*|["“])?(?P<bare>{NAME})(?:\*\*|["”])?)\s+\Z""",
+    re.VERBOSE,
+)
+_CODE_SPAN = re.compile(r"`([^`\s]+)`")
+_BEFORE_PLURAL = re.compile(r"(?P<the>\b[Tt]he\s+)?(?:`[^`\s]+`(?:,?\s+(?:and|or)|,)\s+)++`[^`\s]+`\s+\Z")
+_AFTER_SKILL_WORD = re.compile(r":? `([^`\s]+)`")
+_CHINESE_SKILL_WORD = re.compile(r"`([^`\s]{1,80})` ?技能")
+_CALL = re.compile(
+    r"""Skill\(\s*(?:\{\s*)?(?:["']?(?:skill|name|command)["']?\s*[=:]\s*)?
+    (?:["'`](?P<quoted>[^"'`\n]{1,200})["'`]|(?P<bare>[\w-]{1,80})\))""",
+    re.VERBOSE,
+)
+_LOOK_BACK = 100
+
+
+def marked_names(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """The heuristic mentions in a file, frontmatter and code included."""
+    text = markdown.text
+    found = [*_prefixed(text), *_slashed(markdown), *_linked(markdown)]
+    if "kill" in text:  # As in "skill" and "Skill(".
+        found += [*_in_prose(text), *_called(text)]
+    if "技能" in text:
+        found += [each for match in _CHINESE_SKILL_WORD.finditer(text) for each in _in_code(match, 1)]
+    for start, reference in sorted(found, key=lambda each: each[0]):
+        if reference.form == "prefixed" or markdown.zone_at(start) != "comment":
+            yield markdown.placed(reference, start)
+
+
+def _prefixed(text: str) -> Iterator[tuple[int, Reference]]:
+    for after in _AFTER_COLON.finditer(text):
+        colon = after.start()
+        word_start = max(text.rfind(" ", max(0, colon - _LOOK_BACK), colon), colon - _LOOK_BACK, 0)
+        if not after["name"].isdecimal() and (before := _BEFORE_COLON.search(text, word_start, colon)):
+            written = text[before.start() : after.end()]
+            yield before.start(), Reference("prefixed", after["name"], before["prefix"], written)
+
+
+def _slashed(markdown: Markdown) -> Iterator[tuple[int, Reference]]:
+    text = markdown.text
+    for match in _SLASH_AFTER_TICK.finditer(text):
+        start = match.start(1)
+        if markdown.zone_at(start) in ("prose", "code"):
+            span = markdown.code_span_at(start)
+            opens_code = span is not None and markdown.code_in(span)[0] == start
+        else:
+            # Frontmatter and fences are not Markdown, but authors mark names there in the same way.
+            opens_code = text[start - 1] == "`" and not text[start - 2].isalnum()
+        reference = code_reference(match[1].rstrip()) if opens_code else None
+        if reference and reference.form == "slash":
+            yield start, reference
+
+
+def _in_prose(text: str) -> Iterator[tuple[int, Reference]]:
+    for word in _SKILL_WORD.finditer(text):
+        end = word.start() - 1
+        if word["plural"]:
+            if several := _BEFORE_PLURAL.search(text, max(0, end - 3 * _LOOK_BACK), end):
+                for span in _CODE_SPAN.finditer(text, *several.span()):
+                    yield from _in_code(span, 1, certain=bool(several["the"]))
+            continue
+        match = _BEFORE_SKILL_WORD.search(text, max(0, end - _LOOK_BACK), end)
+        if match and match["code"]:
+            yield from _in_code(match, "code", kit=match["kit"])
+        elif match and ("-" in match["bare"] or (match["mark"] and match["the"])):
+            # "A well-written skill" has the same shape, so this is a reference only if it names one.
+            name = match["bare"]
+            yield match.start("bare"), Reference("prose", name, match["kit"], name, certain=False)
+        elif after := _AFTER_SKILL_WORD.match(text, word.end()):
+            # "The skill `plan`", but also "a skill `description`".
+            yield from _in_code(after, 1, certain=False)
+
+
+def _in_code(
+    match: re.Match[str], group: int | str, *, kit: str | None = None, certain: bool = True
+) -> Iterator[tuple[int, Reference]]:
+    """The name in a code span that the words around it call a skill."""
+    found = code_reference(match[group])
+    if found and found.form in ("name", "path"):
+        prose = Reference(
+            "prose", found.name, found.qualifier or kit, found.written, found.certain and certain
+        )
+        yield match.start(group), prose
+
+
+def _called(text: str) -> Iterator[tuple[int, Reference]]:
+    for match in _CALL.finditer(text):
+        group = "quoted" if match["quoted"] else "bare"
+        reference = code_reference(match[group])
+        if reference and reference.form != "prefixed":
+            # With no quotes it can be a variable, as well as a permission rule.
+            yield match.start(group), reference._replace(form="call", certain=group == "quoted")
+
+
+def _linked(markdown: Markdown) -> Iterator[tuple[int, Reference]]:
+    for link in markdown.structure.links:
+        if reference := link_reference(link.destination, link.written, markdown.document.path):
+            yield link.written_at, reference

@@ -1,0 +1,115 @@
+"""The page that each of the index's answers leads to. Nothing is resolved here."""
+
+import os
+from urllib.parse import quote
+
+from skillgraph import limits
+from skillgraph.model import paths
+from skillgraph.model.part import Part
+from skillgraph.model.reference import PathResolution, Reference
+from skillgraph.read.gate import is_hidden
+from skillgraph.site.addresses import Addresses, href
+from skillgraph.site.cache import stamp
+from skillgraph.site.content import Content
+from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, LinkedSpan, PageText, Target
+
+
+class LinkTargets:
+    """Gives each file what its page needs to know of other files."""
+
+    def __init__(self, content: Content, addresses: Addresses) -> None:
+        self._content, self._addresses = content, addresses
+        self._catalog = content.catalog
+        self._root = str(content.catalog.root)
+        self._files = frozenset(content.catalog.files)
+        self._bundled: dict[str, dict[str, str]] = {}
+        self._nodes_at: dict[str, dict[str, str]] = {}
+        for node in sorted(content.graph.nodes, key=lambda node: node.inherited_from is not None):
+            for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
+                self._nodes_at.setdefault(path, {}).setdefault(node.kit_id, node.id)
+        self._flows_at = {flow.path: flow for flow in reversed(content.flows)}
+
+    def source_url(self, path: str, line: int | None = None) -> str | None:
+        """Where a file can be seen in its repository, if the config says."""
+        base = self._catalog.config.site.source_url
+        if base is None:
+            return None
+        encoded = quote(path, errors="replace")
+        address = base.replace("{path}", encoded) if "{path}" in base else f"{base.rstrip('/')}/{encoded}"
+        return f"{address}#L{line}" if line else address
+
+    def visible_files(self, skill: Part) -> list[str]:
+        """A skill's files, without dotfiles."""
+        return [
+            path
+            for path in self._catalog.files_of(skill)
+            if "/." not in "/" + paths.relative_to(path, skill.folder)
+        ]
+
+    def bundled_pages(self, skill: Part) -> dict[str, str]:
+        """The address of each of a skill's Markdown files that may be published."""
+        if skill.id not in self._bundled:
+            markdown = [path for path in self.visible_files(skill) if path in self._content.index.files]
+            chosen = [path for path in markdown if path not in self._nodes_at]
+            self._bundled[skill.id] = self._addresses.bundled(skill, chosen)
+        return self._bundled[skill.id]
+
+    def page_text(self, path: str, page: str, owner: Part) -> PageText:
+        """A file of `owner`, as the page at an address shows it."""
+        file = self._content.index.files[path]
+        faults = {(each.line, each.subject): each.message for each in self._content.findings_in[path]}
+        targets: dict[tuple[str, str | None], Target] = {}
+        addresses: list[tuple[Reference, str | None]] = [
+            (reference, self._addresses.nodes.get(resolution.target.id))
+            for reference, resolution in file.names[owner.id]
+            if resolution.target
+        ]
+        for reference, resolution in file.paths:
+            key, fault = (reference.name, reference.anchor), faults.get((reference.line, reference.written))
+            if reference.form == "link" and (fault or key not in targets):
+                targets[key] = self._target(resolution, path, page, owner.kit_id)._replace(fault=fault)
+            elif resolution.status == "found" and reference.context.zone == "code":
+                addresses.append((reference, self._page_of(resolution.path, owner.kit_id)))
+        spans: list[LinkedSpan] = []
+        for reference, address in sorted(addresses, key=lambda each: (each[0].start, -each[0].end)):
+            is_free = reference.context.zone in ("prose", "code") and not reference.context.in_link
+            if address and address != page and is_free and (not spans or spans[-1].end <= reference.start):
+                spans.append(LinkedSpan(reference.start, reference.end, href(address, page)))
+        document, facts = file.document, file.facts
+        return PageText(
+            path, document.utf8, document.body_start, page, targets, spans, facts.anchors, facts.is_over_limit
+        )
+
+    def _target(self, resolution: PathResolution, source: str, page: str, kit_id: str) -> Target:
+        status, path, anchor = resolution
+        if status != "found":
+            return Target(note="leads to nothing in the sources")
+        fragment = f"#{quote(anchor)}" if anchor else ""
+        if path == source:
+            return Target(None if anchor is None else fragment or "#", note="is no heading of this page")
+        if address := self._page_of(path, kit_id):
+            return Target(href(address, page) + fragment)
+        file = os.path.join(self._root, path)
+        is_image = path.lower().endswith(IMAGE_ENDINGS) and path in self._files and self._may_publish(path)
+        size = stamp(file).partition(":")[0] if is_image else ""
+        image = (file, stamp(file)) if size and 0 < int(size) <= limits.IMAGE_BYTES else None
+        url = None if path.startswith("..") else self.source_url(path)
+        return Target(url, image, note="is in the sources, but not in the site")
+
+    def _page_of(self, path: str, kit_id: str) -> str | None:
+        if node_id := self._node_at(path, kit_id):
+            return self._addresses.nodes[node_id]
+        folder = self._catalog.skill_folder_of(path)
+        skill = None if folder is None else self._content.nodes.get(self._node_at(folder, kit_id) or "")
+        if skill and (address := self.bundled_pages(skill).get(path)):
+            return address
+        return self._addresses.flow(self._flows_at[path]) if path in self._flows_at else None
+
+    def _node_at(self, path: str, kit_id: str) -> str | None:
+        """The node defined at a path: this kit's own copy, else the original."""
+        copies = self._nodes_at.get(path, {})
+        return copies.get(kit_id) or next(iter(copies.values()), None)
+
+    def _may_publish(self, path: str) -> bool:
+        """Not a dotfile, nor one in a hidden folder, unless that folder holds the whole skill."""
+        return not is_hidden(paths.relative_to(path, self._catalog.skill_folder_of(path) or ""))

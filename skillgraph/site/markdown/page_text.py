@@ -1,0 +1,40 @@
+"""A Markdown file with all that is needed to render it, and nothing of the rest of the site."""
+
+from typing import NamedTuple
+
+from skillgraph.model.file_facts import Anchor
+
+IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+
+
+class Target(NamedTuple):
+    """Where a link leads. With no page it has no `href`; `image` is a file to publish, and its stamp.
+
+    `fault` is what `check` says of the link. Without one, `note` says why it leads nowhere in the site.
+    """
+
+    href: str | None = None
+    image: tuple[str, str] | None = None
+    fault: str | None = None
+    note: str = ""
+
+
+class LinkedSpan(NamedTuple):
+    """A name or a path in the text that has a page."""
+
+    start: int
+    end: int
+    href: str
+
+
+class PageText(NamedTuple):
+    """`targets` are by a link's path and anchor. Past a limit, a text is shown `as_source`."""
+
+    path: str
+    utf8: bytes
+    body_start: int
+    page: str
+    targets: dict[tuple[str, str | None], Target]
+    spans: list[LinkedSpan]
+    anchors: tuple[Anchor, ...]
+    as_source: bool
