@@ -15,7 +15,7 @@ def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
     """The skills, and perhaps the agents, with the edges among them."""
     catalog, advice = index.catalog, NameAdvice(index.resolver)
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
-    findings: list[Finding] = [finding for finding in catalog.findings if finding.severity != "info"]
+    findings: list[Finding] = [finding for finding in catalog.graph_findings if finding.severity != "info"]
     edges: list[Edge] = []
     for node in nodes:
         file = index.files[node.source_path]

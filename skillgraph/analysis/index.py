@@ -79,7 +79,8 @@ def owners_by_file(catalog: Catalog, parts: Iterable[Part], *, bundled: bool) ->
     for part in catalog.unlisted if bundled else ():
         owners.setdefault(part.source_path, [part])
     for copies in list(owners.values()):
-        copies.sort(key=lambda part: part.inherited_from is not None)
+        # A hook in a skill's frontmatter has the skill's path, but none of its text.
+        copies.sort(key=lambda part: (not part.document.utf8, part.inherited_from is not None))
         for path in filter(is_markdown, catalog.files_of(copies[0])) if bundled else ():
             owners.setdefault(path, copies)
     return dict(sorted(owners.items()))

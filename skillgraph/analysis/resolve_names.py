@@ -44,11 +44,12 @@ class NameResolver:
         for part in (*catalog.parts, *internal):
             for way, name in set(_names_of(part)):
                 self._known.setdefault((way, fold(name)), {}).setdefault(part.kit_id, []).append(part)
-            self._at_path[part.source_path].append(part)
+            if part.type in ("skill", "agent", "command"):
+                self._at_path[part.source_path].append(part)
             if part.type == "skill":
                 self._at_path[part.folder].append(part)
-            elif ":" in part.name:
-                self._kits_using[fold(part.name).partition(":")[0]].add(part.kit_id)
+            elif ":" in (name := part.folder_name if part.type == "command" else part.name):
+                self._kits_using[fold(name).partition(":")[0]].add(part.kit_id)
         self._answers: dict[tuple[object, ...], Resolution] = {}
         self._elsewhere: dict[tuple[object, ...], Resolution] = {}
 
@@ -192,8 +193,6 @@ def _names_of(part: Part) -> Iterable[tuple[str, str]]:
         if colon:
             yield "slug", part.folder_name.removeprefix(prefix + "-")
     elif part.type == "agent":
-        yield "agent", part.name
-        yield "agent", part.source_path.rpartition("/")[2][: -len(".md")]
-    else:
-        yield "command", part.name
-        yield "command", part.name.rpartition(":")[2]
+        yield from (("agent", name) for name in (part.name, *part.aliases))
+    elif part.type == "command":
+        yield from (("command", name) for name in (part.name, *part.aliases))

@@ -12,7 +12,7 @@ from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.read.gate import repository_top
-from skillgraph.read.kits.manifests import is_manifest
+from skillgraph.read.kits.manifests import is_settings_file
 from skillgraph.read.policy import apply_policy
 from skillgraph.read.roots import root_for_part, settings_near
 from skillgraph.wording import count, listing
@@ -57,7 +57,7 @@ def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
     for path in dict.fromkeys(paths):
         may_be_part = path.is_dir() or (is_markdown(path.name) and path.is_file())
         if (may_be_part and parts.holds(path)) or (
-            is_manifest(path.absolute().as_posix()) and path.is_file()
+            path.is_file() and not is_markdown(path.name) and is_settings_file(path)
         ):
             findings += parts.findings_in(path)
         elif is_markdown(path.name) and path.is_file():

@@ -68,7 +68,7 @@ def graph(
         for warning in part.warnings:
             invocation.hint(f"warning: {warning}")
     if invocation.verbose:
-        invocation.report(finding for finding in catalog.findings if finding.severity == "info")
+        invocation.report(finding for finding in catalog.graph_findings if finding.severity == "info")
     for note in notes:
         invocation.hint(note)
     if not whole.nodes:

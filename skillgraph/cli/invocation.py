@@ -90,6 +90,11 @@ def command(
             )
             if output:
                 require_replaceable(output, _inputs(options), shared.root, chosen)
+            if shared.root is None and _reads_usual_root(made.name, options):
+                from skillgraph.read.roots import hidden_by_kits
+
+                if hint := hidden_by_kits():
+                    shared.hint(hint)
             raise click.exceptions.Exit(function(shared, **options) or 0)
 
         made.callback = callback
@@ -97,6 +102,11 @@ def command(
         return made
 
     return decorate
+
+
+def _reads_usual_root(name: str | None, options: dict[str, Any]) -> bool:
+    """Whether a command reads the whole root, rather than the files that it is given."""
+    return name != "schema" and not any(map(options.get, ("paths", "path", "state", "new")))
 
 
 def _inputs(options: dict[str, Any]) -> list[Path]:

@@ -3,11 +3,21 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from skillgraph.model.config import Config
 from skillgraph.model.finding import Finding
+from skillgraph.model.marketplace import Marketplace, MarketplaceEntry
 from skillgraph.model.part import Part
 from skillgraph.model.paths import files_under
+
+
+class Dependency(NamedTuple):
+    """A kit that a plugin needs, and the place in a manifest that says so."""
+
+    kit_id: str
+    path: str
+    line: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +34,18 @@ class Kit:
     internal: bool = False
     prefixes: tuple[str, ...] = ()
     runtime_support: tuple[str, ...] = ()
+    # Every runtime that its manifests and skill folders show, also those that `runtime_support` never names.
+    runtimes: tuple[str, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
+    # The names of the plugins that it needs and that are not under the root.
+    outside_dependencies: tuple[str, ...] = ()
+    entries: tuple[MarketplaceEntry, ...] = ()
+    author: str | None = None
+    license: str | None = None
+    category: str | None = None
+    keywords: tuple[str, ...] = ()
+    homepage: str | None = None
+    repository: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -38,10 +60,13 @@ class Catalog:
     name: str
     config: Config
     kits: tuple[Kit, ...] = ()
+    marketplaces: tuple[Marketplace, ...] = ()
     parts: tuple[Part, ...] = ()
     unlisted: tuple[Part, ...] = ()
     files: tuple[str, ...] = field(default=(), repr=False)
     findings: tuple[Finding, ...] = ()
+    # Those of `findings` that bear on the graph of skills and agents.
+    graph_findings: tuple[Finding, ...] = field(default=(), repr=False)
 
     def of_type(self, *types: str) -> tuple[Part, ...]:
         """The parts of these types."""

@@ -11,25 +11,56 @@ class PartType(NamedTuple):
 
     name: str
     plural: str
+    # What a sentence calls one, and the key under which a plugin's manifest lists them.
+    noun: str
+    manifest_key: str
     # Whether all that lies in the folder of its file is bundled with it.
     owns_folder: bool = False
     # Whether its frontmatter gives its name, which must then be its own in the kit.
     states_name: bool = False
+    # Whether it is defined by a value in a file of settings, and has no text of its own.
+    in_settings: bool = False
 
 
 PART_TYPES = {
     each.name: each
     for each in (
-        PartType("skill", "skills", owns_folder=True, states_name=True),
-        PartType("agent", "agents", states_name=True),
-        PartType("command", "commands"),
+        PartType("skill", "skills", "skill", "skills", owns_folder=True, states_name=True),
+        PartType("agent", "agents", "agent", "agents", states_name=True),
+        PartType("command", "commands", "command", "commands"),
+        PartType("hook", "hooks", "hook", "hooks", in_settings=True),
+        PartType("mcp", "mcp", "MCP server", "mcpServers", in_settings=True),
+        PartType("instructions", "instructions", "instruction file", "rules"),
     )
 }
 
 
+class Facts(NamedTuple):
+    """All that is kept of a hook's or server's settings, as the rest may be secret."""
+
+    event: str | None = None
+    matchers: tuple[str, ...] = ()
+    # Of a hook's handlers, such as `command` and `prompt`.
+    types: tuple[str, ...] = ()
+    # `stdio`, `http`, `sse` or `ws`.
+    transport: str | None = None
+
+
+class NamedFile(NamedTuple):
+    """A file under the root, and the place in a hook, a server or their script that names it."""
+
+    target: str
+    path: str
+    line: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """A skill, agent or command. An inherited one keeps its parent's document."""
+    """A skill, agent, command, hook, server or instruction file.
+
+    An inherited one keeps its parent's document. That of a hook, a server or a workflow's script has no
+    text. Several hooks and servers may have one path, also that of the skill whose frontmatter defines them.
+    """
 
     type: str
     id: str
@@ -48,6 +79,21 @@ class Part:
     # None if it declares no tools, and so inherits all.
     tools: tuple[str, ...] | None = None
     model: str | None = None
+    # Further names by which it can be referred to, such as `git:commit` for `commands/git/commit.md`.
+    aliases: tuple[str, ...] = ()
+    # Where in its file a hook or server is defined.
+    line: int = 1
+    # What a user types to run it, if that is known.
+    invocation: str | None = None
+    user_invocable: bool = False
+    model_invocable: bool = False
+    # The ID of the runtime whose own layout holds its file, and the plugin as part of which it is loaded.
+    runtime: str | None = None
+    plugin: str | None = None
+    # Where a kit holds copies for several runtimes, the hidden folder of its own copy, such as `.claude`.
+    variant: str = ""
+    facts: Facts | None = None
+    named_files: tuple[NamedFile, ...] = ()
 
     @property
     def source_path(self) -> str:

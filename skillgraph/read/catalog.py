@@ -9,13 +9,14 @@ from skillgraph.model.finding import in_order
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes import RUNTIME_FOLDERS
-from skillgraph.read.kits.inheritance import ancestors_of, with_inherited
-from skillgraph.read.kits.layout import Layout
-from skillgraph.read.kits.manifests import Manifest
-from skillgraph.read.kits.naming import duplicate_names, make_parts, prefixes_of
-from skillgraph.read.kits.ownership import part_files
+from skillgraph.read.kits.inheritance import ancestors_of
+from skillgraph.read.kits.kit import make_kit
+from skillgraph.read.kits.layout import Layout, PartFile
+from skillgraph.read.kits.manifests.manifest import Manifest
 from skillgraph.read.parts import READERS
-from skillgraph.read.parts.definition import Definition
+from skillgraph.read.parts.definition import Definition, joined, with_inherited
+from skillgraph.read.parts.naming import duplicate_names, make_parts, prefixes_of
+from skillgraph.read.parts.ownership import part_files
 from skillgraph.read.text import UnreadableError
 from skillgraph.read.walk import walk
 
@@ -23,16 +24,17 @@ from skillgraph.read.walk import walk
 def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Catalog:
     """Everything under a resolved root. Files that are the same in `like` share their memory with it."""
     # A root of `.claude` or `.claude/skills` is named after the project that holds it.
-    named = root.parent if root.name == "skills" and root.parent.name in RUNTIME_FOLDERS else root
-    name = config.name or (named.parent if named.name in RUNTIME_FOLDERS else named).name or "root"
-    known = {part.source_path: part.document for part in like.parts} if like else {}
-    return _CatalogBuilder(Layout(walk(root, config.exclude), name, known)).catalog(root, config)
+    inner = root.parent if root.name == "skills" and root.parent.name in RUNTIME_FOLDERS else root
+    project = inner.parent if inner.name in RUNTIME_FOLDERS else root
+    prefix = "".join(f"{name}/" for name in root.relative_to(project).parts)
+    known = {part.source_path: part.document for part in like.parts if part.document.utf8} if like else {}
+    layout = Layout(walk(root, config.exclude), config.name or project.name or "root", prefix, known)
+    return _CatalogBuilder(layout).catalog(root, config)
 
 
 class _CatalogBuilder:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._findings = layout, layout.findings
-        self._runtimes_in_folder = _runtimes_by_folder(layout.files)
         # These two are by kit ID; the definitions by kit ID, type and whether they are exported.
         self._manifests: dict[str, list[Manifest]] = defaultdict(list)
         self._folders: dict[str, str] = {}
@@ -41,16 +43,18 @@ class _CatalogBuilder:
             self._add_manifest(manifest)
         for type in PART_TYPES:
             for file in part_files(layout, type):
-                try:
-                    for definition in READERS[type].read(layout, file):
-                        self._add(definition)
-                except UnreadableError as error:
-                    self._findings.append(error.finding)
+                self._read(file)
+        for key, definitions in self._definitions.items():
+            if PART_TYPES[key[1]].in_settings:
+                definitions[:] = joined(definitions)
 
     def catalog(self, root: Path, config: Config) -> Catalog:
+        layout = self._layout
         leading = {kit_id: next(iter(self._manifests[kit_id]), None) for kit_id in self._folders}
         ancestors = {kit_id: ancestors_of(kit_id, leading, self._findings) for kit_id in sorted(leading)}
         extended = {ancestor for line in ancestors.values() for ancestor in line}
+        runtimes = _runtimes_by_folder(layout.hidden_files)
+        kit_ids = {manifest.name: manifest.id for manifest in layout.manifests}
 
         kits: list[Kit] = []
         listed: list[Part] = []
@@ -60,24 +64,41 @@ class _CatalogBuilder:
                 type: with_inherited([self._definitions[each, type, True] for each in (kit_id, *line)])
                 for type in PART_TYPES
             }
-            kit = self._kit(kit_id, line, held["skill"], internal=kit_id == "core" and kit_id in extended)
+            folder = self._folder_of(kit_id)
+            kit = make_kit(
+                kit_id,
+                folder,
+                self._manifests[kit_id],
+                ancestors=line,
+                internal=kit_id == "core" and kit_id in extended,
+                prefixes=prefixes_of(held["skill"]),
+                project_runtimes=runtimes[folder],
+                kit_ids=kit_ids,
+            )
             kits.append(kit)
-            for type, definitions in held.items():
-                (unlisted if kit.internal else listed).extend(make_parts(kit, definitions))
-                unlisted += make_parts(kit, self._definitions[kit_id, type, False])
-                if PART_TYPES[type].states_name:
-                    self._findings += duplicate_names(self._definitions[kit_id, type, True])
+            (unlisted if kit.internal else listed).extend(make_parts(kit, held))
+            unlisted += make_parts(kit, {type: self._definitions[kit_id, type, False] for type in PART_TYPES})
+            for type in PART_TYPES.values():
+                if type.states_name:
+                    self._findings += duplicate_names(self._definitions[kit_id, type.name, True])
         listed.sort(key=lambda part: part.id)
         return Catalog(
             root=root,
-            name=self._layout.root_name,
+            name=layout.root_name,
             config=config,
             kits=tuple(kits),
+            marketplaces=tuple(layout.marketplaces),
             parts=tuple(listed),
             unlisted=tuple(unlisted),
-            files=tuple(self._layout.files),
-            findings=in_order(self._findings),
+            files=tuple(layout.files),
+            findings=in_order([*self._findings, *layout.other_findings]),
+            graph_findings=in_order(self._findings),
         )
+
+    def _folder_of(self, kit_id: str) -> str:
+        """A plugin with no skills may have the name of its repository, which holds them."""
+        homes = [each.file.kit_folder for each in self._definitions[kit_id, "skill", True]]
+        return self._folders[kit_id] if self._folders[kit_id] in homes or not homes else homes[0]
 
     def _add_manifest(self, manifest: Manifest) -> None:
         self._manifests[manifest.id].append(manifest)
@@ -86,41 +107,30 @@ class _CatalogBuilder:
             message = f"The kit ID '{manifest.id}' is also given by {other}; both are read as one kit."
             self._findings.append(rules.DUPLICATE_KIT.at(manifest.path, None, message, "Rename one of them."))
 
-    def _add(self, definition: Definition) -> None:
-        file = definition.file
+    def _read(self, file: PartFile) -> None:
+        type, layout = PART_TYPES[file.type], self._layout
+        try:
+            definitions = list(READERS[file.type].read(layout, file))
+        except UnreadableError as error:
+            (layout.findings if type.states_name else layout.other_findings).append(error.finding)
+            return
+        if not definitions:
+            return
         self._folders.setdefault(file.kit_id, file.kit_folder)
-        self._definitions[file.kit_id, file.type, file.exported].append(definition)
-        if not file.exported and PART_TYPES[file.type].states_name:
-            among = f"the {PART_TYPES[file.type].plural} that {self._manifests[file.kit_id][0].path} lists"
-            message = f"'{definition.folder_name}' is not among {among}, so it is left out."
+        self._definitions[file.kit_id, file.type, file.exported] += definitions
+        if not file.exported and type.states_name:
+            among = f"the {type.plural} that {self._manifests[file.kit_id][0].path} lists"
+            message = f"'{definitions[0].folder_name}' is not among {among}, so it is left out."
             self._findings.append(rules.UNEXPORTED.at(file.path, None, message))
-
-    def _kit(
-        self, kit_id: str, ancestors: tuple[str, ...], skills: list[Definition], *, internal: bool
-    ) -> Kit:
-        manifests, folder = self._manifests[kit_id], self._folders[kit_id]
-        runtimes = {each.runtime for each in manifests if each.runtime} | self._runtimes_in_folder[folder]
-        return Kit(
-            id=kit_id,
-            path=folder,
-            manifest=manifests[0].path if manifests else None,
-            is_plugin=any(manifest.kind != "kit" for manifest in manifests),
-            description=next((manifest.description for manifest in manifests if manifest.description), None),
-            version=next((manifest.version for manifest in manifests if manifest.version), None),
-            ancestors=ancestors,
-            internal=internal or any(manifest.internal for manifest in manifests),
-            prefixes=prefixes_of(skills),
-            runtime_support=tuple(sorted(runtimes)),
-        )
+        for inner in () if type.in_settings else layout.frontmatter_settings.get(file.path, ()):
+            self._read(file._replace(type=inner))
 
 
-def _runtimes_by_folder(files: list[str]) -> dict[str, set[str]]:
+def _runtimes_by_folder(hidden_files: list[str]) -> dict[str, set[str]]:
     """The runtimes whose own skills folder, such as `.claude/skills`, each folder holds."""
     runtimes = defaultdict(set)
-    for path in files:
-        if path.startswith(".") or "/." in path:
-            for name, runtime in RUNTIME_FOLDERS.items():
-                holder, found, _ = f"/{path}".partition(f"/{name}/skills/")
-                if found:
-                    runtimes[holder.lstrip("/")].add(runtime.id)
+    for above in {f"/{path}".partition("/skills/")[0] for path in hidden_files if "/skills/" in path}:
+        holder, _, name = above.rpartition("/")
+        if name in RUNTIME_FOLDERS:
+            runtimes[holder[1:]].add(RUNTIME_FOLDERS[name].id)
     return runtimes

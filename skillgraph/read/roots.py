@@ -5,13 +5,16 @@ from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.config import Config
-from skillgraph.model.runtimes import RUNTIME_FOLDERS
+from skillgraph.model.runtimes import PROJECT_FILES, RUNTIME_FOLDERS, SHARED_MANIFEST
 from skillgraph.read.config import CONFIG_NAME, read_config
 from skillgraph.read.gate import project_of, refusal, repository_top
-from skillgraph.read.kits.manifests import KIT_FILES, PLUGIN_FILES, kits_extended_by
+from skillgraph.read.kits.manifests import KIT_FILES, PLUGIN_FILES, is_shared_manifest, kits_extended_by
 
 ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
-_ROOT_SIGNS = ("skills", ".claude", ".agents", ".claude-plugin", "SKILL.md")
+_USUAL_SKILLS = [
+    f"{folder}SKILL.md"
+    for folder in ("", "*/", "skills/*/", "skills/*/*/", "*/skills/*/", "plugins/*/skills/*/")
+]
 
 
 def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
@@ -20,11 +23,22 @@ def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Confi
     root = _existing(root) if root else _usual_root(config)
     if root is None:
         raise SkillgraphError(
-            "No skills here: this folder has no kits/, skills/, .claude/, .agents/, .claude-plugin/ or "
-            "SKILL.md. Say where they are with --root DIR (--root . searches this folder).",
+            "No skills here: this folder has no kits/, skills/, SKILL.md or plugin manifest, and no "
+            "runtime's files, such as .claude/. Say where they are with --root DIR (--root . searches this "
+            "folder).",
             "root_not_found",
         )
     return root, config or _config_in(root) or Config()
+
+
+def hidden_by_kits() -> str | None:
+    """A hint, if the usual root is ./kits only by default, and there are skills beside it."""
+    here = Path.cwd()
+    if not (here / "kits").is_dir() or os.environ.get(ROOT_VARIABLE) or (_config_in(here) or Config()).root:
+        return None
+    found = (file.relative_to(here) for place in _USUAL_SKILLS for file in sorted(here.glob(place)))
+    hidden = next((file.as_posix() for file in found if file.parts[0] != "kits"), None)
+    return hidden and f"Only ./kits was read, and not {hidden} beside it. To read both, add --root ."
 
 
 def root_for_part(path: Path) -> Path:
@@ -47,7 +61,7 @@ def root_around(path: Path) -> Path:
         if kit_file := next((folder / name for name in KIT_FILES if (folder / name).is_file()), None):
             # The kits that it extends are its neighbours.
             return folder.parent if kits_extended_by(kit_file) else folder
-        if any((folder / name).is_file() for name in PLUGIN_FILES) or _holds_skills(folder):
+        if _is_plugin(folder) or _holds_skills(folder):
             return folder
         if (folder / ".git").exists():
             break
@@ -78,7 +92,7 @@ def _usual_root(config: Config | None, *, required: bool = True) -> Path | None:
     elif (here / "kits").is_dir():
         root, origin, chosen_in = here / "kits", "The root", here
     else:
-        return here.resolve() if any((here / sign).exists() for sign in _ROOT_SIGNS) else None
+        return here.resolve() if _has_layout(here) else None
     # A root that a project's files chose, and not the user, must be part of that project.
     if reason := refusal(root, project_of(chosen_in)):
         message = f"{origin} '{root}' is not read: it {reason}. If you trust it, give it with --root."
@@ -95,6 +109,23 @@ def _existing(root: Path, origin: str = "The root") -> Path:
 
 def _config_in(folder: Path) -> Config | None:
     return read_config(folder / CONFIG_NAME) if (folder / CONFIG_NAME).is_file() else None
+
+
+def _has_layout(folder: Path) -> bool:
+    """Whether a folder is laid out for any runtime. A `.github` alone is no sign, as most have one."""
+    places = {pattern.partition("*")[0] for patterns in PROJECT_FILES.values() for pattern in patterns}
+    signs = {"skills", "SKILL.md", ".claude-plugin", *KIT_FILES, *RUNTIME_FOLDERS, *places} - {".github"}
+    return (
+        any((folder / sign).exists() for sign in signs)
+        or _is_plugin(folder)
+        or any(folder.glob("*/SKILL.md"))
+    )
+
+
+def _is_plugin(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in PLUGIN_FILES) or is_shared_manifest(
+        folder / SHARED_MANIFEST
+    )
 
 
 def _holds_skills(folder: Path) -> bool:

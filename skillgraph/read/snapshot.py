@@ -10,10 +10,11 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import MARKDOWN_ENDINGS, last_part, normalised, parent, upwards
 from skillgraph.read.git import Entry, Repository
 from skillgraph.read.listing import DiskListing
+from skillgraph.read.parts.scripts import SCRIPT_ENDINGS
 from skillgraph.read.walk import SKIPPED_FOLDERS
 
 # Outside the skills' own folders, other files matter only by being there.
-_READ_ENDINGS = (*MARKDOWN_ENDINGS, ".json", ".jsonl", ".yaml", ".yml")
+_READ_ENDINGS = (*MARKDOWN_ENDINGS, *SCRIPT_ENDINGS, ".mdc", ".json", ".jsonl", ".toml", ".yaml", ".yml")
 
 
 class Snapshot:
@@ -103,7 +104,12 @@ class Snapshot:
         skills = {parent(entry.path) for entry in files if last_part(entry.path).lower() == "skill.md"}
         read = []
         for entry in files:
-            if entry.path.lower().endswith(_READ_ENDINGS) or not skills.isdisjoint(upwards(entry.path)):
+            may_be_script = "." not in last_part(entry.path)
+            if (
+                may_be_script
+                or entry.path.lower().endswith(_READ_ENDINGS)
+                or not skills.isdisjoint(upwards(entry.path))
+            ):
                 read.append(entry)
             else:
                 (self._copy / entry.path).touch()

@@ -223,7 +223,7 @@ def test_agents_and_commands(found):
     assert [(a.id, a.tools, a.model) for a in catalog.agents] == [
         ("project/agents/a", ("Read", "Bash(git add, git commit)"), "small")
     ]
-    assert [command.name for command in catalog.commands] == ["git:push"]
+    assert [(each.name, each.aliases) for each in catalog.commands] == [("push", ("git:push",))]
     assert codes() == ["agent-no-frontmatter"]
 
 

@@ -8,7 +8,7 @@ ENCODING = Rule("file-encoding", "warning", "A file is neither UTF-8 nor UTF-16,
 UNCLOSED_FENCE = Rule(
     "fence-unclosed", "warning", "A code fence is never closed, so the rest of the file is read as code."
 )
-SYNTAX = Rule("file-syntax", "warning", "A JSON or YAML file does not parse.")
+SYNTAX = Rule("file-syntax", "warning", "A JSON, YAML or TOML file does not parse.")
 DANGLING_LINK = Rule("symlink-dangling", "warning", "A symbolic link points at nothing.")
 LINK_LEAVES_ROOT = Rule(
     "symlink-outside-root", "warning", "A symbolic link leaves the root for something that is no skill."

@@ -14,6 +14,7 @@ UNEXPORTED = Rule(
     "kit-unexported", "info", "A skill or agent is in a kit's folder, but the kit leaves it out."
 )
 REMOTE_PLUGIN = Rule("kit-remote", "info", "A marketplace entry is hosted elsewhere, and is not read.")
+PART_SHAPE = Rule("part-shape", "warning", "A hook, an MCP server or a TOML command has the wrong shape.")
 FILE_NAME_CASE = Rule(
     "skill-file-case", "warning", "The file is not spelt SKILL.md, so it will not load on Linux."
 )

@@ -1,6 +1,7 @@
 """The table of runtimes. To add one, write its file and list it here."""
 
-from skillgraph.model.runtimes import claude_code, codex, cursor
+from skillgraph.model.runtimes import claude_code, codex, copilot, cursor, gemini
+from skillgraph.model.runtimes.runtime import Runtime
 
 # Where one folder has manifests for several, the first of these leads.
 RUNTIMES = {
@@ -9,11 +10,37 @@ RUNTIMES = {
         claude_code.RUNTIME,
         codex.RUNTIME,
         cursor.RUNTIME,
+        copilot.RUNTIME,
+        gemini.RUNTIME,
     )
 }
 
+# What several runtimes share, and so shows none of them. The manifest counts only with such a `$schema`.
+SHARED_MANIFEST = "plugin.json"
+SHARED_SCHEMA_HOST = "agent-plugins.org"
+SHARED_PLUGIN_FILES = {"skill": ("skills/*",), "mcp": ("mcp.json", ".mcp.json")}
+SHARED_INSTALL_SKILL = ("npx skills add {repository} --skill {name}",)
+
+# By type of part: each pattern of a project's files, and whose it is.
+PROJECT_FILES: dict[str, dict[str, Runtime | None]] = {"instructions": {"AGENTS.md": None}}
+for _runtime in RUNTIMES.values():
+    for _type, _patterns in _runtime.project_files.items():
+        PROJECT_FILES.setdefault(_type, {}).update(dict.fromkeys(_patterns, _runtime))
+
 RUNTIME_FOLDERS = {folder: each for each in RUNTIMES.values() for folder in each.folders}
+PROJECT_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each.project_variables)
+PLUGIN_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each.plugin_variables)
 
 BUILT_IN_COMMANDS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_commands.split())
 BUILT_IN_SKILLS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_skills.split())
 BUILT_IN_AGENTS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_agents.split())
+
+
+def project_pattern(type: str, path: str) -> str | None:
+    """The pattern of `PROJECT_FILES` that a file fits, in a project at any depth."""
+    path = f"/{path}"
+    for pattern in PROJECT_FILES.get(type, ()):
+        start, star, end = f"/{pattern}".partition("*")
+        if (start in path and path.endswith(end)) if star else path.endswith(start):
+            return pattern
+    return None

@@ -6,6 +6,28 @@ RUNTIME = Runtime(
     folders=(".claude",),
     manifests=(".claude-plugin/plugin.json",),
     marketplaces=(".claude-plugin/marketplace.json",),
+    project_files={
+        "skill": (".claude/skills/*",),
+        "agent": (".claude/agents/*.md",),
+        "command": (".claude/commands/*.md",),
+        "hook": (".claude/settings.json",),
+        "mcp": (".mcp.json",),
+        "instructions": ("CLAUDE.md", ".claude/rules/*.md"),
+    },
+    plugin_files={
+        "skill": ("skills/*", "SKILL.md"),
+        "agent": ("agents/*.md",),
+        "command": ("commands/*.md", "workflows/*.js"),
+        "hook": ("hooks/hooks.json",),
+        "mcp": (".mcp.json",),
+    },
+    project_variables=("CLAUDE_PROJECT_DIR",),
+    plugin_variables=("CLAUDE_PLUGIN_ROOT",),
+    invoke={"skill": "/{folder_name}", "command": "/{folder_name}"},
+    invoke_in_plugin={"skill": "/{plugin}:{name}", "command": "/{plugin}:{folder_name}"},
+    model_runs_commands=True,
+    install_plugin=("/plugin marketplace add {repository}", "/plugin install {entry}@{marketplace}"),
+    in_runtime_support=True,
     built_in_commands="""
         add-dir agents autofix-pr bashes batch branch btw bug chrome claude-api clear code-review color
         compact config context continue copy cost debug desktop diff doctor effort exit export extra-usage

@@ -1,18 +1,35 @@
 """What skillgraph knows of a program that loads skills."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Runtime(NamedTuple):
-    """One runtime's layout and built-ins. A project is the folder that holds one of its `folders`."""
+    """One runtime's layout, commands and built-ins. The mappings are by type of part."""
 
     id: str
     title: str
-    # The hidden folders in which a project keeps its own parts.
+    # The hidden folders in which a project keeps its own parts. Skills are copied to `skills/` in the first.
     folders: tuple[str, ...]
     # From the folder of a plugin, and of a marketplace.
-    manifests: tuple[str, ...] = ()
-    marketplaces: tuple[str, ...] = ()
+    manifests: tuple[str, ...]
+    marketplaces: tuple[str, ...]
+    # Where it finds parts, from the folder of a project and of a plugin. One `*` stands for any path.
+    project_files: Mapping[str, tuple[str, ...]]
+    plugin_files: Mapping[str, tuple[str, ...]]
+    # The variables that stand for those two folders in the command of a hook or server.
+    project_variables: tuple[str, ...] = ()
+    plugin_variables: tuple[str, ...] = ()
+    # What a user types, with {name}, {folder_name} and {plugin}. `invoke` serves plugins too by default.
+    invoke: Mapping[str, str] = {}
+    invoke_in_plugin: Mapping[str, str] = {}
+    model_runs_commands: bool = False
+    # Commands in order, with {repository} (OWNER/REPO), {url}, {entry}, {marketplace} and a skill's {folder}.
+    # The values come from authors, so quote them for the shell.
+    install_plugin: tuple[str, ...] = ()
+    install_skill: tuple[str, ...] = ()
+    # Whether a node's `runtimeSupport` names it. Programs that read that field know three runtimes.
+    in_runtime_support: bool = False
     # In lower case, and separated by white space.
     built_in_commands: str = ""
     built_in_skills: str = ""

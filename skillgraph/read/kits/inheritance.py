@@ -1,11 +1,10 @@
-"""What `extends` gives a kit."""
+"""The kits that a kit inherits from, by `extends`."""
 
 from collections.abc import Mapping
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
-from skillgraph.read.kits.manifests import Manifest
-from skillgraph.read.parts.definition import Definition
+from skillgraph.read.kits.manifests.manifest import Manifest
 from skillgraph.wording import did_you_mean
 
 
@@ -24,14 +23,16 @@ def ancestors_of(
                 message = f"The kit '{current}' extends '{parent}', which is not under the root."
                 advice = _advice(parent, kits)
                 findings.append(
-                    rules.MISSING_PARENT.at(manifest.path, manifest.extends_line, message, advice)
+                    rules.MISSING_PARENT.at(
+                        manifest.path, manifest.setting.at("extends").line, message, advice
+                    )
                 )
             elif parent == kit_id:
                 circle = [current]
                 while circle[-1] != kit_id:
                     circle.append(child_of[circle[-1]])
                 message = f"Kits extend each other in a circle: {' -> '.join([current, *reversed(circle)])}."
-                findings.append(rules.CYCLE.at(manifest.path, manifest.extends_line, message))
+                findings.append(rules.CYCLE.at(manifest.path, manifest.setting.at("extends").line, message))
             elif parent not in child_of:
                 child_of[parent] = current
                 queue.append(parent)
@@ -40,19 +41,6 @@ def ancestors_of(
 
 def _advice(parent: str, kits: Mapping[str, Manifest | None]) -> str:
     for kit_id, manifest in kits.items():
-        if manifest and manifest.stated_name == parent:
+        if manifest and manifest.setting.text("name") == parent:
             return f"A kit is known by its folder's name: write '{kit_id}'."
     return did_you_mean(parent, kits) or "Set the root to the folder that holds both kits."
-
-
-def with_inherited(generations: list[list[Definition]]) -> list[Definition]:
-    """A kit's own definitions, then those of its ancestors whose name or folder no nearer kit has taken."""
-    definitions = list(generations[0])
-    for generation in generations[1:]:
-        taken = {word.casefold() for each in definitions for word in (each.name, each.folder_name)}
-        definitions += [
-            each
-            for each in generation
-            if taken.isdisjoint((each.name.casefold(), each.folder_name.casefold()))
-        ]
-    return definitions

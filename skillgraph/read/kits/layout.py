@@ -1,19 +1,34 @@
-"""The files under a root as the readers of parts see them: where the skills and the manifests are."""
+"""The files under a root as the readers of parts see them: where skills, kits and runtimes' files are."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
-from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes import PROJECT_FILES, project_pattern
+from skillgraph.model.runtimes.runtime import Runtime
 from skillgraph.read.document import read_document
-from skillgraph.read.kits.manifests import MANIFEST_NAMES, Manifest, is_manifest, read_manifest
+from skillgraph.read.kits.frontmatter_settings import without_settings
+from skillgraph.read.kits.manifests import read_manifests
+from skillgraph.read.kits.settings_file import Setting, read_settings
 from skillgraph.read.walk import RESOURCE_FOLDERS, Tree
 
-_PRECEDENCE = ("kit", "plugin", "entry")
+# A CLAUDE.md or a settings file in one of these is meant for some other project.
+_SAMPLE_FOLDERS = frozenset(
+    {
+        "assets",
+        "example",
+        "examples",
+        "fixtures",
+        "__fixtures__",
+        "samples",
+        "template",
+        "templates",
+        "testdata",
+    }
+)
 
 
 class PartFile(NamedTuple):
@@ -24,32 +39,43 @@ class PartFile(NamedTuple):
     kit_id: str
     kit_folder: str
     exported: bool = True
+    # The runtime whose own layout holds the file, and the plugin as part of which it is loaded.
+    runtime: Runtime | None = None
+    plugin: str | None = None
 
 
 class Layout:
-    """`known` are documents of an earlier reading, by path, whose memory is shared if they are the same."""
+    """`root_prefix` is `.claude/` if the root is that folder, and likewise. `known` are documents of an
+    earlier reading, by path, whose memory is shared if they are the same.
 
-    def __init__(self, tree: Tree, root_name: str, known: Mapping[str, Document]) -> None:
-        self.tree, self.files, self.findings = tree, tree.files, tree.findings
-        self.root_name = root_name
+    `findings` bear on the graph of skills and agents; `other_findings` are only for `check`.
+    """
+
+    def __init__(self, tree: Tree, root_name: str, root_prefix: str, known: Mapping[str, Document]) -> None:
+        self.tree, self.files = tree, tree.files
+        self.root_name, self.root_prefix = root_name, root_prefix
+        self.findings = tree.findings
+        self.other_findings: list[Finding] = []
         self._known = known
         self._documents: dict[str, tuple[Document, list[Finding]]] = {}
+        self._in_resources = {"": False}
+        # The hooks and servers in the frontmatter of the documents read so far, by path and type.
+        self.frontmatter_settings: dict[str, dict[str, Setting]] = {}
+        self.hidden_files = [path for path in tree.files if root_prefix or path[0] == "." or "/." in path]
+
         # Each SKILL.md by its folder.
         self.skill_files = _skill_files(tree.files)
         # The folders that hold `skills/`, or `.claude/skills/` and the like.
-        self.skill_holders = {holder_of(path, "skills") for path in self.skill_files.values()} - {None}
-        self._in_resources = {"": False}
-
-        self.manifests_at: dict[str, list[Manifest]] = defaultdict(list)
-        for path in tree.files:
-            if path.endswith(MANIFEST_NAMES) and is_manifest(path) and not self.is_resource(path):
-                for manifest in read_manifest(tree, path, root_name, self.findings):
-                    if (origin := manifest.origin) and not self.files_under(origin.path):
-                        message = f"The plugin source '{origin.written}' does not exist."
-                        origin.file.report(rules.MISSING_EXPORT, origin.keys, message)
-                    else:
-                        self.manifests_at[manifest.folder].append(manifest)
-        self.manifests = [each for here in self.manifests_at.values() for each in _as_one_kit(here)]
+        holders = {holder_of(path, "skills") for path in self.skill_files.values()}
+        self.skill_holders = {holder for holder in holders if holder is not None}
+        self.manifests_at, self.marketplaces = read_manifests(
+            tree, root_name, self.is_resource, self.other_findings
+        )
+        self.manifests = [manifest for here in self.manifests_at.values() for manifest in here]
+        # The folders that are laid out as a plugin is. `.claude/skills/` alone does not make one.
+        self.kit_folders = {*self.manifests_at} | {
+            holder for holder in self.skill_holders if self.files_under(paths.normalised(holder, "skills"))
+        }
 
     def is_file(self, path: str) -> bool:
         index = bisect_left(self.files, path)
@@ -67,13 +93,77 @@ class Layout:
             self._in_resources[folder] = is_one or self.is_resource(folder)
         return self._in_resources[folder]
 
+    def is_in_skill(self, path: str) -> bool:
+        """Whether a file is bundled with a skill. A SKILL.md at the top of a kit bundles only resources."""
+        for folder in paths.upwards(paths.parent(path)):
+            if not folder or folder in self.kit_folders:
+                break
+            if folder in self.skill_files:
+                return True
+        return self.is_resource(path)
+
+    def is_sample(self, path: str) -> bool:
+        """Whether a file is a skill's own, or an example or template for some other project."""
+        for folder in paths.upwards(paths.parent(path)):
+            if folder in self.manifests_at:
+                break
+            # `.claude/commands/examples/` is only a group of commands.
+            if (
+                paths.last_part(folder).lower() in _SAMPLE_FOLDERS
+                and "/." not in f"/{self.root_prefix}{folder}"
+            ):
+                return True
+        return self.is_in_skill(path)
+
+    def runtimes_files(self, type: str) -> Iterator[str]:
+        """The files of a type that stand where a runtime looks, in a project or in one of its plugins."""
+        patterns = PROJECT_FILES.get(type, {})
+        names = tuple(pattern for pattern in patterns if not pattern.startswith("."))
+        named = [path for path in self.files if path.endswith(names)] if names else []
+        for path in (*self.hidden_files, *named):
+            if project_pattern(type, self.root_prefix + path) and not self.is_sample(path):
+                yield path
+        for manifest in self.manifests:
+            if manifest.runtime:
+                yield from self.matching(manifest.folder, manifest.runtime.plugin_files.get(type, ()))
+
+    def matching(self, folder: str, patterns: Iterable[str]) -> Iterator[str]:
+        """The files that fit some patterns from a folder. One `*` stands for any path."""
+        for pattern in patterns:
+            start, star, end = pattern.partition("*")
+            place = f"{folder}/{start}" if folder else start
+            if star:
+                yield from (path for path in self.files_under(place[:-1]) if path.endswith(end))
+            elif self.is_file(place):
+                yield place
+
     def markdown(self, path: str) -> tuple[Document, list[Finding]]:
-        """A Markdown file and its faults, read once. Raises UnreadableError."""
+        """A Markdown file and its faults, read once, with no hook or server in it. Raises UnreadableError."""
         if path not in self._documents:
             document, faults = read_document(self.tree.file(path), path)
+            document, settings = without_settings(document, self.other_findings)
+            if settings:
+                self.frontmatter_settings[path] = settings
             known = self._known.get(path)
             self._documents[path] = known if known and known.utf8 == document.utf8 else document, faults
         return self._documents[path]
+
+    def settings_at(self, path: str, ending: str) -> list[str]:
+        """The file at a path that a manifest lists, or those of a folder that have an ending."""
+        return (
+            [path]
+            if self.is_file(path)
+            else [each for each in self.files_under(path) if each.endswith(ending)]
+        )
+
+    def settings(self, file: PartFile) -> list[Setting]:
+        """Where a file defines hooks or servers: in frontmatter, in a kit's manifest, or as a whole."""
+        if file.path in self.frontmatter_settings:
+            return [self.frontmatter_settings[file.path][file.type]]
+        if manifests := [each for each in self.manifests if each.path == file.path]:
+            own = (each for each in manifests if each.id == file.kit_id)
+            return [setting for each in own for setting in each.inline.get(file.type, ())]
+        return [read_settings(self.tree.file(file.path), file.path, self.other_findings)]
 
 
 def holder_of(path: str, name: str) -> str | None:
@@ -93,14 +183,3 @@ def _skill_files(files: list[str]) -> dict[str, str]:
             if path.endswith("SKILL.md") or paths.last_part(folder) not in ("commands", "agents"):
                 found.setdefault(folder, path)  # Sorted, so SKILL.md comes before skill.md.
     return found
-
-
-def _as_one_kit(here: list[Manifest]) -> list[Manifest]:
-    """Manifests of one folder describe one kit, under the first one's ID, unless their lists divide it."""
-    here.sort(key=lambda manifest: _PRECEDENCE.index(manifest.kind))
-    whole = [manifest for manifest in here if not manifest.shares_folder]
-    for manifest in whole[1:]:
-        manifest.id = whole[0].id
-        if manifest.kind != whole[0].kind or manifest.runtime != whole[0].runtime:
-            manifest.only.clear()  # Only the leading manifest may leave something out.
-    return here

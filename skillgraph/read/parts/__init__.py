@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from skillgraph.read.kits.layout import Layout, PartFile
-from skillgraph.read.parts import agents, commands, skills
+from skillgraph.read.parts import agents, commands, hooks, instructions, servers, skills
 from skillgraph.read.parts.definition import Definition
 
 
@@ -25,4 +25,7 @@ READERS: dict[str, Reader] = {
     "skill": skills,
     "agent": agents,
     "command": commands,
+    "hook": hooks,
+    "mcp": servers,
+    "instructions": instructions,
 }

@@ -7,7 +7,14 @@ from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes import RUNTIME_FOLDERS
 from skillgraph.read.kits.layout import Layout, PartFile
 from skillgraph.read.parts.definition import Definition
-from skillgraph.read.parts.markdown_files import field_faults, markdown_at, may_define_part, stated_name
+from skillgraph.read.parts.markdown_files import (
+    field_faults,
+    invocable_by,
+    markdown_at,
+    may_define_part,
+    other_names,
+    stated_name,
+)
 from skillgraph.read.walk import RESOURCE_FOLDERS
 
 _NOT_FOR_AGENTS = RESOURCE_FOLDERS | {"skills", "commands"}
@@ -37,6 +44,11 @@ def is_agent(layout: Layout, path: str) -> bool:
     return False
 
 
+def _subfolders(path: str) -> str:
+    _, found, inside = f"/{paths.parent(path)}/".rpartition("/agents/")
+    return inside if found else ""
+
+
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
     document, faults = layout.markdown(file.path)
     if not document.body_start:
@@ -44,6 +56,12 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
         layout.findings.append(rules.NOT_AN_AGENT.at(file.path, 1, message))
         return
     layout.findings += [*faults, *field_faults(document)]
-    stem = paths.last_part(file.path)[: -len(".md")]
+    stem = paths.last_part(file.path)[: -len(".md")].removesuffix(".agent")
     name = stated_name(document, stem)
-    yield Definition(file, document, name, stem, name)
+    # A plugin's `agents/review/locks.md` is called as `PLUGIN:review:locks`.
+    folders = _subfolders(file.path).replace("/", ":")
+    aliases = other_names(name, stem, folders + name, folders + stem)
+    by_user, by_model = invocable_by(document)
+    # Only Copilot offers its agents to the user without being told to.
+    by_user = by_user and (file.path.endswith(".agent.md") or "user-invocable" in document.fields)
+    yield Definition(file, document, name, stem, name, by_user, by_model, aliases)

@@ -1,12 +1,44 @@
-"""What the readers of skills, agents and commands have in common."""
+"""What the readers of Markdown parts have in common."""
 
 from collections.abc import Iterator
 
 from skillgraph.model import paths
-from skillgraph.model.document import Document, as_text, field_at
+from skillgraph.model.document import Document, as_flag, as_text, field_at
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits.layout import Layout
+
+_SOURCE_ENDINGS = (
+    ".py",
+    ".js",
+    ".mjs",
+    ".ts",
+    ".tsx",
+    ".go",
+    ".rs",
+    ".rb",
+    ".java",
+    ".kt",
+    ".cs",
+    ".php",
+    ".c",
+    ".cpp",
+)
+
+
+def invocable_by(document: Document) -> tuple[bool, bool]:
+    """Whether its frontmatter lets a user invoke a part, and whether it lets a model."""
+    by_user, not_by_model = map(document.fields.get, ("user-invocable", "disable-model-invocation"))
+    return by_user is None or as_flag(by_user) is not False, not (not_by_model and as_flag(not_by_model))
+
+
+def other_names(name: str, *candidates: str | None) -> tuple[str, ...]:
+    return tuple({each: None for each in candidates if each and each != name})
+
+
+def holds_source_code(layout: Layout, folder: str, *, at_any_depth: bool = False) -> bool:
+    files = (path for path in layout.files_under(folder) if at_any_depth or paths.parent(path) == folder)
+    return any(path.endswith(_SOURCE_ENDINGS) for path in files)
 
 
 def stated_name(document: Document, default: str) -> str:
@@ -33,7 +65,9 @@ def markdown_at(layout: Layout, path: str) -> list[str]:
 
 def _is_definition(name: str) -> bool:
     name = name.lower()
-    return name.endswith(".md") and not name.startswith(("readme.", ".", "agents.md", "claude.md"))
+    return name.endswith(".md") and not name.startswith(
+        ("readme.", ".", "agents.md", "claude.md", "claude.local.md", "gemini.md")
+    )
 
 
 def field_faults(document: Document) -> Iterator[Finding]:

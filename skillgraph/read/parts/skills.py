@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from skillgraph.model import paths
+from skillgraph.model.document import as_flag
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits.layout import Layout, PartFile
+from skillgraph.read.kits.settings_file import read_settings
 from skillgraph.read.parts.definition import Definition
-from skillgraph.read.parts.markdown_files import field_faults, stated_name
+from skillgraph.read.parts.markdown_files import field_faults, invocable_by, stated_name
 
 
 def find(layout: Layout) -> list[str]:
@@ -35,4 +37,17 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
         advice = "Start the file with ---, a name, a description and --- again."
         findings.append(rules.FRONTMATTER_MISSING.at(path, 1, "The skill has no frontmatter.", advice))
     folder = paths.last_part(paths.parent(path)) or layout.root_name
-    yield Definition(file, document, stated_name(document, folder), folder, folder)
+    by_user, by_model = invocable_by(document)
+    by_model = by_model and not (
+        file.runtime and file.runtime.id == "codex" and _only_when_asked(layout, path)
+    )
+    yield Definition(file, document, stated_name(document, folder), folder, folder, by_user, by_model)
+
+
+def _only_when_asked(layout: Layout, path: str) -> bool:
+    """Codex keeps this switch in a file beside the skill."""
+    policy = paths.normalised(paths.parent(path), "agents/openai.yaml")
+    if not layout.is_file(policy):
+        return False
+    setting = read_settings(layout.tree.file(policy), policy, layout.other_findings)
+    return as_flag(setting.at("policy").at("allow_implicit_invocation").value) is False

@@ -1,7 +1,7 @@
-"""Giving a kit's parts their ids and slugs."""
+"""Giving a kit's parts their ids, slugs and invocations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from skillgraph.model import paths
 from skillgraph.model.catalog import Kit
@@ -9,6 +9,7 @@ from skillgraph.model.document import as_list, as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_CLASSES, PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes import RUNTIMES
 from skillgraph.read.parts.definition import Definition
 from skillgraph.wording import listing
 
@@ -41,9 +42,19 @@ def slug_of(name: str, folder: str, prefixes: Sequence[str]) -> str:
     return word
 
 
-def make_parts(kit: Kit, definitions: list[Definition]) -> Iterator[Part]:
-    """The parts of a kit, from definitions of one type."""
-    for definition, key in zip(definitions, _unique_keys(definitions), strict=True):
+def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Part]:
+    """The parts of a kit, from its definitions of each type."""
+    variants = _variants(by_type.values())
+    keyed = (pair for each in by_type.values() if each for pair in zip(each, _unique_keys(each), strict=True))
+    # Skills come first, as a skill wins over a command that is invoked in the same way.
+    taken: set[tuple[str | None, str | None]] = set()
+    for definition, key in keyed:
+        runtime = definition.file.runtime.id if definition.file.runtime else None
+        invocation = _invocation(definition) if definition.user_invocable else None
+        if definition.file.type == "skill":
+            taken.add((runtime, invocation))
+        elif (runtime, invocation) in taken:
+            invocation = None
         file, fields = definition.file, definition.document.fields
         metadata = nested if isinstance(nested := fields.get("metadata"), dict) else {}
         tags = (fields.get("tags"), fields.get("keywords"), metadata.get("tags"), metadata.get("keywords"))
@@ -65,7 +76,54 @@ def make_parts(kit: Kit, definitions: list[Definition]) -> Iterator[Part]:
             runtime_support=kit.runtime_support,
             tools=None if fields.get("tools", "") == "" else tuple(as_list(fields["tools"])),
             model=as_text(fields.get("model")),
+            aliases=definition.aliases,
+            line=definition.line,
+            invocation=invocation,
+            user_invocable=definition.user_invocable,
+            model_invocable=definition.model_invocable,
+            runtime=runtime,
+            plugin=file.plugin,
+            variant=folder if variants and (folder := _hidden_folder(definition)) in variants else "",
+            facts=definition.facts,
+            named_files=definition.named_files,
         )
+
+
+def _invocation(definition: Definition) -> str | None:
+    file, name = definition.file, definition.name
+    # Where the layout shows no runtime, the part is taken to be copied into `.claude`.
+    runtime = file.runtime or RUNTIMES["claude-code"]
+    forms = runtime.invoke_in_plugin if file.runtime and file.plugin else None
+    form = (forms or runtime.invoke).get(file.type)
+    if form is None:
+        return None
+    if " " in name:
+        name = definition.folder_name
+    elif ":" in name:  # It has its prefix already, as AgentKit's `ak:cook` does.
+        return form[0] + name.lstrip("/")
+    return form.format(name=name, folder_name=definition.folder_name, plugin=file.plugin)
+
+
+def _hidden_folder(definition: Definition) -> str:
+    """The first hidden folder on the way from its kit to its file, such as `.claude`; else nothing."""
+    file = definition.file
+    above, found, rest = f"/{paths.relative_to(paths.parent(file.path) + '/', file.kit_folder)}".partition(
+        "/."
+    )
+    return f"{above}/.{rest.partition('/')[0]}"[1:] if found else ""
+
+
+def _variants(groups: Iterable[list[Definition]]) -> set[str]:
+    """The hidden folders that hold a part which the kit also has elsewhere."""
+    variants: set[str] = set()
+    for definitions in groups:
+        if len({each.folder_name for each in definitions}) < len(definitions):
+            folders = defaultdict(set)
+            for each in definitions:
+                if each.file.type != "instructions":
+                    folders[each.folder_name].add(_hidden_folder(each))
+            variants.update(*(same for same in folders.values() if len(same) > 1))
+    return variants
 
 
 def _unique_keys(definitions: list[Definition]) -> list[str]:
@@ -73,10 +131,16 @@ def _unique_keys(definitions: list[Definition]) -> list[str]:
 
     def place(definition: Definition) -> str:
         path = definition.file.path
-        return paths.parent(path) if PART_TYPES[definition.file.type].owns_folder else path[: -len(".md")]
+        return paths.parent(path) if PART_TYPES[definition.file.type].owns_folder else path.rpartition(".")[0]
 
     keys = [definition.key for definition in definitions]
-    for longer in (lambda each: paths.relative_to(place(each), each.file.kit_folder), place):
+    longer_keys: tuple[Callable[[Definition], str], ...] = (
+        lambda each: each.folder_name if each.file.type == "command" else each.key,
+        lambda each: paths.relative_to(place(each), each.file.kit_folder),
+        place,
+        lambda each: each.file.path,
+    )
+    for longer in longer_keys:
         if len(set(keys)) < len(keys):
             uses = Counter(keys)
             pairs = zip(keys, definitions, strict=True)
@@ -90,6 +154,9 @@ def duplicate_names(definitions: list[Definition]) -> Iterator[Finding]:
     for definition in definitions:
         by_name[definition.name.casefold()].append(definition)
     for same in by_name.values():
+        if len(same) > 1:  # A copy for another runtime is no clash.
+            folders = Counter(map(_hidden_folder, same))
+            same = [each for each in same if folders[_hidden_folder(each)] > 1]
         if len(same) > 1:
             where, plural = listing([each.file.path for each in same]), PART_TYPES[same[0].file.type].plural
             message = f"{len(same)} {plural} are named '{same[0].name}': {where}."

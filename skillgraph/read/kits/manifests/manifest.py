@@ -1,0 +1,56 @@
+"""The one shape into which every kind of manifest is read."""
+
+from typing import Literal, NamedTuple
+
+from skillgraph.model import paths
+from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes import PLUGIN_VARIABLES
+from skillgraph.model.runtimes.runtime import Runtime
+from skillgraph.read.kits.settings_file import Setting
+
+
+class Listed(NamedTuple):
+    """A path that a manifest lists: from the root, and as it is written in `setting`."""
+
+    path: str
+    written: str
+    setting: Setting
+
+
+class Manifest:
+    """A claim that a folder is a kit: a kit.yaml, a plugin's manifest or an entry of a marketplace."""
+
+    def __init__(
+        self,
+        kind: Literal["kit", "plugin", "entry"],
+        name: str,
+        folder: str,
+        setting: Setting,
+        runtime: Runtime | None = None,
+    ) -> None:
+        self.kind, self.folder, self.setting, self.runtime = kind, folder, setting, runtime
+        self.path = setting.path
+        # The `id` becomes that of the folder's leading manifest, while the `name` stays its own.
+        self.id = self.name = name
+        # By type of part: the paths that it lists, and the parts that it defines itself.
+        self.listed: dict[str, list[Listed]] = {}
+        self.inline: dict[str, list[Setting]] = {}
+        # The types of which the kit has no parts but those listed.
+        self.only: set[str] = set()
+        self.extends: list[str] = []
+        self.internal = False
+        # For an entry: its marketplace's name, and whether it owns only what it lists in its folder.
+        self.marketplace = ""
+        self.shares_folder = False
+
+
+def listed_path(folder: str, written: str, setting: Setting) -> list[Listed]:
+    """A path written in a manifest; or nothing, with a finding, if it leaves the root."""
+    inside = written
+    for variable in PLUGIN_VARIABLES if "$" in written else ():
+        inside = inside.replace(f"${{{variable}}}", ".")
+    path = paths.join(folder, inside)
+    if path is None:
+        setting.report(rules.PATH_OUTSIDE_ROOT, f"The path '{written}' leaves the root, and is not read.")
+        return []
+    return [Listed(path, written, setting)]

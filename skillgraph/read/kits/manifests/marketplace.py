@@ -1,0 +1,76 @@
+"""marketplace.json: each local entry is a manifest of the plugin that it points to."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from skillgraph.model import paths
+from skillgraph.model.finding import Finding
+from skillgraph.model.marketplace import Marketplace, RemoteEntry
+from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes.runtime import Runtime
+from skillgraph.read.kits.manifests.manifest import Manifest, listed_path
+from skillgraph.read.kits.manifests.plugin import read_lists
+from skillgraph.read.kits.settings_file import Setting
+
+
+def read_marketplace(
+    setting: Setting,
+    folder: str,
+    runtime: Runtime,
+    name: str,
+    files: Sequence[str],
+    other_findings: list[Finding],
+) -> tuple[Marketplace, list[Manifest]]:
+    entries, metadata = setting.at("plugins"), setting.at("metadata")
+    if not isinstance(entries.value or [], list):
+        entries.report(rules.MANIFEST, "'plugins' must be a list.")
+    local: list[Manifest] = []
+    remote: list[RemoteEntry] = []
+    for entry in entries.items() if isinstance(entries.value, list) else ():
+        entry_name, source = entry.text("name"), entry.at("source")
+        if source.text("source") == "local":
+            source = source.at("path")
+        if entry_name is None or not isinstance(source.value, str | dict):
+            entry.report(rules.MANIFEST, "A marketplace entry needs a 'name' and a 'source'.")
+        elif isinstance(source.value, dict) or re.match("git@|github:|.*://", source.value):
+            entry.report(
+                rules.REMOTE_PLUGIN, f"The plugin '{entry_name}' is hosted elsewhere, and is not read."
+            )
+            remote.append(RemoteEntry(entry_name, entry.text("description"), address_in(source), entry.line))
+        elif (place := _plugin_folder(source, folder, metadata.text("pluginRoot"), files)) is not None:
+            local.append(read_lists(Manifest("entry", entry_name, place, entry, runtime), other_findings))
+    sharers = Counter(plugin.folder for plugin in local)
+    for plugin in local:
+        plugin.marketplace = name
+        lists_parts = not plugin.listed.keys().isdisjoint(("skill", "agent", "command"))
+        plugin.shares_folder = lists_parts and (sharers[plugin.folder] > 1 or plugin.folder == folder)
+    description = setting.text("description") or metadata.text("description")
+    owner = setting.at("owner").text("name") or setting.text("owner")
+    return Marketplace(name, description, owner, runtime.id, setting.path, tuple(remote)), local
+
+
+def address_in(setting: Setting) -> str | None:
+    """A repository or an address, given as text or as an object, without a password that it may hold."""
+    keys = ("repo", "url", "package")
+    address = (
+        setting.value if isinstance(setting.value, str) else next(filter(None, map(setting.text, keys)), "")
+    )
+    return re.sub(r"(?<=://)[^/]*@", "", address).strip() or None
+
+
+def _plugin_folder(source: Setting, folder: str, plugin_root: str | None, files: Sequence[str]) -> str | None:
+    written = source.value
+    if plugin_root:
+        # `pluginRoot` is meant for bare names, but authors also count on it for `./name`.
+        under_root = f"{plugin_root.rstrip('/')}/{written.removeprefix('./')}"
+        is_there, is_under_root = (
+            paths.files_under(files, paths.normalised(folder, each)) for each in (written, under_root)
+        )
+        if ("/" not in written and written != ".") or (is_under_root and not is_there):
+            written = under_root
+    for place in listed_path(folder, written, source):
+        if paths.files_under(files, place.path):
+            return place.path
+        source.report(rules.MISSING_EXPORT, f"The plugin source '{written}' does not exist.")
+    return None
