@@ -9,6 +9,7 @@ from skillgraph.model.finding import in_order
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes import RUNTIME_FOLDERS
+from skillgraph.read.claude_code_checks import claude_code_faults
 from skillgraph.read.kits.inheritance import ancestors_of
 from skillgraph.read.kits.kit import make_kit
 from skillgraph.read.kits.layout import Layout, PartFile
@@ -81,6 +82,10 @@ class _CatalogBuilder:
             for type in PART_TYPES.values():
                 if type.states_name:
                     self._findings += duplicate_names(self._definitions[kit_id, type.name, True])
+        own = (
+            each for definitions in self._definitions.values() for each in definitions if each.file.runtime
+        )
+        layout.other_findings += claude_code_faults(layout, own)
         listed.sort(key=lambda part: part.id)
         return Catalog(
             root=root,
@@ -105,7 +110,11 @@ class _CatalogBuilder:
         if self._folders.setdefault(manifest.id, manifest.folder) != manifest.folder:
             other = self._manifests[manifest.id][0].path
             message = f"The kit ID '{manifest.id}' is also given by {other}; both are read as one kit."
-            self._findings.append(rules.DUPLICATE_KIT.at(manifest.path, None, message, "Rename one of them."))
+            self._findings.append(
+                rules.DUPLICATE_KIT.at(
+                    manifest.path, None, message, "Rename one of them.", subject=manifest.id
+                )
+            )
 
     def _read(self, file: PartFile) -> None:
         type, layout = PART_TYPES[file.type], self._layout
@@ -121,7 +130,7 @@ class _CatalogBuilder:
         if not file.exported and type.states_name:
             among = f"the {type.plural} that {self._manifests[file.kit_id][0].path} lists"
             message = f"'{definitions[0].folder_name}' is not among {among}, so it is left out."
-            self._findings.append(rules.UNEXPORTED.at(file.path, None, message))
+            self._findings.append(rules.UNEXPORTED.at(file.path, None, message, subject=definitions[0].name))
         for inner in () if type.in_settings else layout.frontmatter_settings.get(file.path, ()):
             self._read(file._replace(type=inner))
 

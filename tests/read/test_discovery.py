@@ -139,7 +139,7 @@ def test_a_plugin_takes_its_name_and_may_move_its_agents(found):
 
 
 def test_a_marketplace_names_its_plugins_and_skips_remote_ones(found):
-    entries = [{"name": "first", "source": "./one"}, {"name": "far", "source": {"source": "github"}}]
+    entries = [{"name": "first", "source": "one"}, {"name": "far", "source": {"source": "github"}}]
     entries += [{"name": "lost", "source": "./gone"}, {"name": "out", "source": "../../x"}, 7]
     files = {".claude-plugin/marketplace.json": {"metadata": {"pluginRoot": "./plugins"}, "plugins": entries}}
     assert found("plugins/one/skills/a", files=files) == ["first/a"]

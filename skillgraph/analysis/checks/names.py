@@ -34,7 +34,17 @@ _RUNS_A_TASK = re.compile(
     re.VERBOSE,
 )
 # In a workflow statement, these are more likely a skill of the kit's own that has gone.
-_WORK = {"code-review", "debug", "plan", "release-notes", "review", "security-review", "summarize"}
+_WORK = {
+    "code-review",
+    "debug",
+    "plan",
+    "release-notes",
+    "review",
+    "security-review",
+    "summarize",
+    "deep-research",
+    "verify",
+}
 _CHORES = BUILT_IN_COMMANDS - _WORK
 _NEARBY = 200
 _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")

@@ -5,7 +5,11 @@ from skillgraph.model.finding import Rule
 MANIFEST = Rule("kit-manifest", "warning", "A kit.yaml, plugin.json or marketplace.json has the wrong shape.")
 MISSING_PARENT = Rule("kit-missing-parent", "warning", "`extends` names a kit that is not under the root.")
 CYCLE = Rule("kit-cycle", "warning", "Kits extend each other in a circle.")
-MISSING_EXPORT = Rule("kit-missing-export", "warning", "A manifest lists a path where there is nothing.")
+MISSING_EXPORT = Rule(
+    "kit-missing-export",
+    "warning",
+    "A manifest lists a path where there is nothing. An error, if Claude Code then refuses the plugin.",
+)
 PATH_OUTSIDE_ROOT = Rule("kit-path-outside-root", "warning", "A manifest lists a path outside the root.")
 DUPLICATE_KIT = Rule(
     "kit-duplicate", "warning", "Two manifests give the same kit ID, and are read as one kit."
@@ -15,6 +19,36 @@ UNEXPORTED = Rule(
 )
 REMOTE_PLUGIN = Rule("kit-remote", "info", "A marketplace entry is hosted elsewhere, and is not read.")
 PART_SHAPE = Rule("part-shape", "warning", "A hook, an MCP server or a TOML command has the wrong shape.")
+SCRIPT_MISSING = Rule("script-missing", "error", "A hook or an MCP server runs a file that does not exist.")
+STRICT_CONFLICT = Rule(
+    "plugin-strict",
+    "error",
+    "A Claude Code entry says `strict: false`, while plugin.json declares components.",
+)
+SOURCE_NOT_BARE = Rule(
+    "plugin-source", "error", "A Claude Code entry counts on `pluginRoot`, but its `source` has a slash."
+)
+UNKNOWN_DEPENDENCY = Rule(
+    "plugin-dependency", "error", "A Claude Code plugin depends on one that its marketplace does not list."
+)
+LISTS_SKILL_FILE = Rule(
+    "plugin-skill-file", "warning", "A Claude Code plugin lists a SKILL.md, where it must list the folder."
+)
+AGENT_NAME = Rule(
+    "agent-name",
+    "error",
+    "A Claude Code agent has no name, or one with a colon. In a plugin it is a warning.",
+)
+SKILL_TOO_DEEP = Rule(
+    "skill-too-deep",
+    "warning",
+    "A skill is more than one folder below `.claude/skills`, so it is not loaded.",
+)
+LISTING_CUT = Rule(
+    "description-cut",
+    "warning",
+    "`description` plus `when_to_use` is over the 1,536 characters that Claude Code shows.",
+)
 FILE_NAME_CASE = Rule(
     "skill-file-case", "warning", "The file is not spelt SKILL.md, so it will not load on Linux."
 )

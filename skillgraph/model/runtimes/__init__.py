@@ -1,5 +1,6 @@
 """The table of runtimes. To add one, write its file and list it here."""
 
+from skillgraph.model import paths
 from skillgraph.model.runtimes import claude_code, codex, copilot, cursor, gemini
 from skillgraph.model.runtimes.runtime import Runtime
 
@@ -44,3 +45,9 @@ def project_pattern(type: str, path: str) -> str | None:
         if (start in path and path.endswith(end)) if star else path.endswith(start):
             return pattern
     return None
+
+
+def project_of(path: str) -> str | None:
+    """The folder that holds the `.claude`, or the like, in which a file is."""
+    folders = paths.upwards(paths.parent(path))
+    return next((paths.parent(each) for each in folders if paths.last_part(each) in RUNTIME_FOLDERS), None)

@@ -17,6 +17,6 @@ RUNTIME = Runtime(
     install_plugin=("codex plugin marketplace add {repository}", "codex plugin add {entry}@{marketplace}"),
     in_runtime_support=True,
     built_in_commands="approvals apps experimental mention personality prompts ps",
-    built_in_skills="skill-installer",
+    built_in_skills="imagegen openai-docs plugin-creator skill-creator skill-installer",
     built_in_agents="default explorer worker",
 )

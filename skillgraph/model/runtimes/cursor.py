@@ -26,6 +26,7 @@ RUNTIME = Runtime(
     plugin_variables=("CURSOR_PLUGIN_ROOT",),
     invoke={"skill": "/{name}", "command": "/{name}"},
     in_runtime_support=True,
-    built_in_commands="rules summarize",
+    built_in_commands="automate babysit canvas create-skill rules summarize",
+    built_in_skills="automate babysit canvas create-skill",
     built_in_agents="generalpurpose shell",
 )

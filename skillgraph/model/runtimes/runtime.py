@@ -24,6 +24,8 @@ class Runtime(NamedTuple):
     invoke: Mapping[str, str] = {}
     invoke_in_plugin: Mapping[str, str] = {}
     model_runs_commands: bool = False
+    # Whether it is known to refuse a plugin whose manifest or entry lists a path that is not there.
+    needs_listed_paths: bool = False
     # Commands in order, with {repository} (OWNER/REPO), {url}, {entry}, {marketplace} and a skill's {folder}.
     # The values come from authors, so quote them for the shell.
     install_plugin: tuple[str, ...] = ()

@@ -24,7 +24,7 @@ def ancestors_of(
                 advice = _advice(parent, kits)
                 findings.append(
                     rules.MISSING_PARENT.at(
-                        manifest.path, manifest.setting.at("extends").line, message, advice
+                        manifest.path, manifest.setting.at("extends").line, message, advice, subject=parent
                     )
                 )
             elif parent == kit_id:
@@ -32,7 +32,11 @@ def ancestors_of(
                 while circle[-1] != kit_id:
                     circle.append(child_of[circle[-1]])
                 message = f"Kits extend each other in a circle: {' -> '.join([current, *reversed(circle)])}."
-                findings.append(rules.CYCLE.at(manifest.path, manifest.setting.at("extends").line, message))
+                findings.append(
+                    rules.CYCLE.at(
+                        manifest.path, manifest.setting.at("extends").line, message, subject=parent
+                    )
+                )
             elif parent not in child_of:
                 child_of[parent] = current
                 queue.append(parent)

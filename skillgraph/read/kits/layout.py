@@ -1,5 +1,6 @@
 """The files under a root as the readers of parts see them: where skills, kits and runtimes' files are."""
 
+import os
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
+from skillgraph.model.part import NamedFile
 from skillgraph.model.runtimes import PROJECT_FILES, project_pattern
 from skillgraph.model.runtimes.runtime import Runtime
 from skillgraph.read.document import read_document
@@ -61,6 +63,9 @@ class Layout:
         self._in_resources = {"": False}
         # The hooks and servers in the frontmatter of the documents read so far, by path and type.
         self.frontmatter_settings: dict[str, dict[str, Setting]] = {}
+        self.link_targets = frozenset(tree.real.values())
+        # What each script of a hook or server names, as many handlers may share one script.
+        self.named_by_script: dict[tuple[str, ...], list[NamedFile]] = {}
         self.hidden_files = [path for path in tree.files if root_prefix or path[0] == "." or "/." in path]
 
         # Each SKILL.md by its folder.
@@ -80,6 +85,10 @@ class Layout:
     def is_file(self, path: str) -> bool:
         index = bisect_left(self.files, path)
         return self.files[index : index + 1] == [path]
+
+    def exists(self, path: str) -> bool:
+        """Whether anything is at a path, even what the walk leaves out."""
+        return self.is_file(path) or os.path.lexists(f"{self.tree.root}/{path}")
 
     def files_under(self, folder: str) -> Sequence[str]:
         return paths.files_under(self.files, folder)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skillgraph import limits
 from skillgraph.model.document import KeyPath
-from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.finding import Finding, Rule, Severity
 from skillgraph.model.rules import files as file_rules
 from skillgraph.read.json_data import JsonLines, load_json
 from skillgraph.read.text import UnreadableError, read_text
@@ -41,8 +41,17 @@ class Setting(NamedTuple):
         value = self.value.get(key) if isinstance(self.value, dict) else None
         return value.strip() or None if isinstance(value, str) else None
 
-    def report(self, rule: Rule, message: str, suggestion: str | None = None) -> None:
-        self.findings.append(rule.at(self.path, self.line, message, suggestion))
+    def report(
+        self,
+        rule: Rule,
+        message: str,
+        suggestion: str | None = None,
+        *,
+        subject: str | None = None,
+        severity: Severity | None = None,
+    ) -> None:
+        rule = rule._replace(severity=severity or rule.severity)
+        self.findings.append(rule.at(self.path, self.line, message, suggestion, subject=subject))
 
 
 def read_settings(file: str, path: str, findings: list[Finding]) -> Setting:

@@ -36,7 +36,9 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
             if isinstance(event.value, list):
                 yield _hook(layout, file, name, event)
             else:
-                event.report(rules.PART_SHAPE, f"The event '{shorten(name, 40)}' must hold a list.")
+                event.report(
+                    rules.PART_SHAPE, f"The event '{shorten(name, 40)}' must hold a list.", subject=name
+                )
 
 
 def _events(setting: Setting) -> Setting:
@@ -51,6 +53,7 @@ def _events(setting: Setting) -> Setting:
 
 
 def _hook(layout: Layout, file: PartFile, name: str, event: Setting) -> Definition:
+    from skillgraph.read.parts.missing_scripts import report_missing_script
     from skillgraph.read.parts.scripts import command_files
 
     matchers, types = [], []
@@ -63,10 +66,13 @@ def _hook(layout: Layout, file: PartFile, name: str, event: Setting) -> Definiti
             has_command = any(map(handler.text, ("command", "bash", "powershell")))
             type = handler.text("type") or "command"
             if type == "command" and not has_command:
-                handler.report(rules.PART_SHAPE, f"A hook for '{shorten(name, 40)}' has no command.")
+                handler.report(
+                    rules.PART_SHAPE, f"A hook for '{shorten(name, 40)}' has no command.", subject=name
+                )
                 continue
             types.append(type if type in _HANDLER_TYPES else "other")
             named += command_files(layout, file, handler)
+            report_missing_script(layout, file, handler)
     facts = Facts(name, tuple(matchers), tuple(types))
     document = Document(file.path, b"")
     return Definition(

@@ -161,4 +161,6 @@ def duplicate_names(definitions: list[Definition]) -> Iterator[Finding]:
             where, plural = listing([each.file.path for each in same]), PART_TYPES[same[0].file.type].plural
             message = f"{len(same)} {plural} are named '{same[0].name}': {where}."
             second = same[1].document
-            yield rules.DUPLICATE_NAME.at(second.path, second.line_of("name"), message, "Rename one of them.")
+            yield rules.DUPLICATE_NAME.at(
+                second.path, second.line_of("name"), message, "Rename one of them.", subject=same[0].name
+            )

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 
 from skillgraph.model import paths
 from skillgraph.model.part import PART_TYPES
-from skillgraph.model.rules import kits as rules
-from skillgraph.model.runtimes import PROJECT_FILES, RUNTIME_FOLDERS, SHARED_PLUGIN_FILES, project_pattern
+from skillgraph.model.runtimes import (
+    PROJECT_FILES,
+    SHARED_PLUGIN_FILES,
+    project_of,
+    project_pattern,
+)
 from skillgraph.read.globs import glob_matcher
 from skillgraph.read.kits.layout import Layout, PartFile, holder_of
-from skillgraph.read.kits.manifests.manifest import Listed, Manifest
+from skillgraph.read.kits.manifests.manifest import Listed, Manifest, report_missing
 from skillgraph.read.parts import READERS
 
 
@@ -47,7 +51,7 @@ def _listers(layout: Layout, type: str) -> dict[str, list[Manifest]]:
                 listers[path].append(manifest)
             if not found:
                 message = f"There is no {PART_TYPES[type].noun} at '{entry.written}'."
-                entry.setting.report(rules.MISSING_EXPORT, message)
+                report_missing(layout.tree, entry, manifest.runtime, message)
     return listers
 
 
@@ -71,7 +75,7 @@ def _kits_of(layout: Layout, type: str, path: str, listers: list[Manifest]) -> l
         ):
             # A plugin's list replaces its own folder, not the one of the project that develops it.
             exported = not any(type in manifest.only for manifest in here) or (
-                here[0].kind != "kit" and _project_of(paths.relative_to(path, folder)) is not None
+                here[0].kind != "kit" and project_of(paths.relative_to(path, folder)) is not None
             )
             return [*kits, (here[0].id, folder, exported)]
     if kits:
@@ -84,15 +88,9 @@ def _folder_without_manifest(layout: Layout, type: str, path: str) -> str:
     home = holder_of(path, PART_TYPES[type].plural)
     if home is not None and (type == "skill" or home in layout.skill_holders):
         return home
-    if type != "skill" and not layout.is_in_skill(path) and (project := _project_of(path)) is not None:
+    if type != "skill" and not layout.is_in_skill(path) and (project := project_of(path)) is not None:
         return project
     return next((each for each in paths.upwards(paths.parent(path)) if each in layout.skill_holders), "")
-
-
-def _project_of(path: str) -> str | None:
-    """The folder that holds the `.claude`, or the like, in which a file is."""
-    folders = paths.upwards(paths.parent(path))
-    return next((paths.parent(each) for each in folders if paths.last_part(each) in RUNTIME_FOLDERS), None)
 
 
 def _loads(manifest: Manifest, type: str, path: str, listers: list[Manifest]) -> bool:

@@ -28,14 +28,18 @@ def find_listed(layout: Layout, path: str) -> list[str]:
 
 
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
+    from skillgraph.read.parts.missing_scripts import report_missing_script
     from skillgraph.read.parts.scripts import command_files
 
     # A packed server is a zip, which is not opened.
     for server in () if file.path.endswith((".mcpb", ".dxt")) else _servers(layout.settings(file)):
         name, transport = str(server.keys[-1]), _transport(server)
         if transport is None:
-            server.report(rules.PART_SHAPE, f"The server '{shorten(name, 40)}' has no command and no URL.")
+            server.report(
+                rules.PART_SHAPE, f"The server '{shorten(name, 40)}' has no command and no URL.", subject=name
+            )
         if isinstance(server.value, dict):
+            report_missing_script(layout, file, server)
             yield Definition(
                 file,
                 Document(file.path, b""),

@@ -78,7 +78,7 @@ def read_manifests(
         if place in KIT_FILES:
             found = [read_kit(setting, folder, folder_name)]
         elif runtime and place in runtime.marketplaces:
-            marketplace, found = read_marketplace(setting, folder, runtime, name, tree.files, other_findings)
+            marketplace, found = read_marketplace(setting, folder, runtime, name, tree, other_findings)
             marketplaces.append(marketplace)
         else:
             found = [read_lists(Manifest("plugin", name, folder, setting, runtime), other_findings)]

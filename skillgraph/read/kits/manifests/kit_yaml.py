@@ -49,7 +49,9 @@ def _report_slips(setting: Setting, keys: tuple[str, ...]) -> None:
             # `external` and `imports` are other words, not slips.
             if word[:3] == key[:3] and abs(len(word) - len(key)) <= 1:
                 message = f"The key '{shorten(str(written), 80)}' is not read."
-                setting.at(written).report(rules.MANIFEST, message, f"Did you mean '{key}'?")
+                setting.at(written).report(
+                    rules.MANIFEST, message, f"Did you mean '{key}'?", subject=str(written)
+                )
 
 
 def _export(entry: Setting, folder: str, section: str, plural: str) -> list[Listed]:

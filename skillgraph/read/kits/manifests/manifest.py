@@ -1,5 +1,6 @@
 """The one shape into which every kind of manifest is read."""
 
+import os
 from typing import Literal, NamedTuple
 
 from skillgraph.model import paths
@@ -7,6 +8,7 @@ from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes import PLUGIN_VARIABLES
 from skillgraph.model.runtimes.runtime import Runtime
 from skillgraph.read.kits.settings_file import Setting
+from skillgraph.read.walk import Tree
 
 
 class Listed(NamedTuple):
@@ -39,9 +41,26 @@ class Manifest:
         self.only: set[str] = set()
         self.extends: list[str] = []
         self.internal = False
-        # For an entry: its marketplace's name, and whether it owns only what it lists in its folder.
+        # For an entry: its marketplace's name and the names of all its entries, and whether the entry owns
+        # only what it lists in its folder.
         self.marketplace = ""
+        self.marketplace_entries: frozenset[str] = frozenset()
         self.shares_folder = False
+
+
+def report_missing(tree: Tree, listed: Listed, runtime: Runtime | None, message: str) -> None:
+    """A listed path with nothing of use. It is an error where the runtime refuses the plugin for it."""
+    is_gone = "*" not in listed.path and not os.path.lexists(f"{tree.root}/{listed.path}")
+    is_refused = (
+        runtime and runtime.needs_listed_paths and is_gone and paths.join("", listed.written) != "skills"
+    )
+    listed.setting.report(
+        rules.MISSING_EXPORT,
+        message,
+        f"{runtime.title} will not load the plugin." if runtime and is_refused else None,
+        subject=listed.written,
+        severity="error" if is_refused else None,
+    )
 
 
 def listed_path(folder: str, written: str, setting: Setting) -> list[Listed]:
@@ -51,6 +70,10 @@ def listed_path(folder: str, written: str, setting: Setting) -> list[Listed]:
         inside = inside.replace(f"${{{variable}}}", ".")
     path = paths.join(folder, inside)
     if path is None:
-        setting.report(rules.PATH_OUTSIDE_ROOT, f"The path '{written}' leaves the root, and is not read.")
+        setting.report(
+            rules.PATH_OUTSIDE_ROOT,
+            f"The path '{written}' leaves the root, and is not read.",
+            subject=written,
+        )
         return []
     return [Listed(path, written, setting)]

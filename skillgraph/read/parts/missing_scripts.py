@@ -1,0 +1,71 @@
+"""A hook or server whose own program is not there. Only a path is ever named, never the command."""
+
+import re
+
+from skillgraph.model import paths
+from skillgraph.model.part import PART_TYPES
+from skillgraph.model.rules import kits as rules
+from skillgraph.model.runtimes import PLUGIN_VARIABLES, PROJECT_VARIABLES, project_of
+from skillgraph.read.kits.layout import Layout, PartFile
+from skillgraph.read.kits.settings_file import Setting
+from skillgraph.read.parts.scripts import SCRIPT_ENDINGS, command_words
+from skillgraph.wording import shorten
+
+_LAUNCHER = re.compile(
+    r"(?:ba|z)?sh|python[\d.]*|py|node|deno|bunx?|npx|tsx|uv|run|ruby|perl|php|pwsh|powershell|env|exec"
+)
+# No space, because what follows one may be an argument.
+_PLAIN_PATH = re.compile(r"(?:\$\{(\w+)\}/|\$(\w+)/)?([\w.@+/-]+)")
+# A build or an installation makes these, so they are rightly missing from a checkout.
+_MADE_LATER = frozenset({"build", "dist", "node_modules", "out", "target", "vendor", "venv", ".venv"})
+
+
+def report_missing_script(layout: Layout, file: PartFile, handler: Setting) -> None:
+    for words in command_words(handler):
+        program = _program(words)
+        found = program and _PLAIN_PATH.fullmatch(program[0].replace("${/}", "/").replace("\\", "/"))
+        if not (program and found) or not _MADE_LATER.isdisjoint(found[3].split("/")):
+            continue
+        variable, written = found[1] or found[2], found[3]
+        if not variable and handler.text("cwd") not in (None, "."):
+            continue
+        bases = _bases(layout, file, variable, written)
+        places = [place for base in bases if (place := paths.join(base, written))]
+        # Node and Windows add the ending themselves.
+        if places and not any(layout.exists(place + end) for place in places for end in ("", ".js", ".exe")):
+            shown = shorten(places[0], 200)
+            message = f"The {PART_TYPES[file.type].noun} runs '{shown}', which does not exist."
+            program[1].report(rules.SCRIPT_MISSING, message, subject=places[0])
+
+
+def _program(words: list[tuple[str, Setting]]) -> tuple[str, Setting] | None:
+    """The file that the first command of a line runs. None if the line provides for its failing."""
+    if any(word == "||" for word, _ in words):
+        return None
+    after_flag = False
+    for word, setting in words:
+        if word.startswith("-"):
+            after_flag = True
+        elif not (_LAUNCHER.fullmatch(paths.last_part(word)) or re.match(r"\w+=", word)):
+            # After a flag, a word may be that flag's value, and so a secret.
+            return (word, setting) if word.endswith(SCRIPT_ENDINGS) or not after_flag else None
+    return None
+
+
+def _bases(layout: Layout, file: PartFile, variable: str | None, written: str) -> list[str]:
+    """The folders from which a path may count, the likeliest first. Empty, unless that is certain."""
+    folder = paths.parent(file.path)
+    if variable in PLUGIN_VARIABLES:
+        # A plugin needs no manifest.
+        is_plugins = paths.relative_to(file.path, file.kit_folder) in ("hooks/hooks.json", ".mcp.json")
+        return [file.kit_folder] if file.plugin or is_plugins else []
+    if variable == "CLAUDE_SKILL_DIR":
+        return [folder] if folder in layout.skill_files else []
+    # A plugin runs in its user's project, and so do the settings in a home folder's `.claude`.
+    if file.plugin or not file.runtime or layout.root_prefix:
+        return []
+    project = project_of(file.path)
+    project = folder if project is None else project
+    if variable:
+        return [project] if variable in PROJECT_VARIABLES else []
+    return [project, folder] if written.startswith(("./", *file.runtime.folders)) else []

@@ -1,0 +1,132 @@
+"""What a runtime will refuse or ignore, each beside a near case that is sound."""
+
+import pytest
+
+from tests.support import skill
+
+PLUGIN, MARKET = ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"
+NAMELESS = "---\ndescription: Helps.\n---\n"
+WORDY = f"when_to_use: {'word ' * 320}"
+
+
+@pytest.fixture
+def faults(cli, write):
+    def check(files):
+        write({"skills/a/SKILL.md": skill("a"), **files})
+        found = cli("check", "--root", ".", "--json").data["findings"]
+        return [
+            (each["code"], each["severity"], each.get("subject"))
+            for each in found
+            if each["severity"] != "info"
+        ]
+
+    return check
+
+
+def hook(command, **more):
+    return {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command, **more}]}]}}
+
+
+def in_plugin(command, **more):
+    return {PLUGIN: {"name": "p"}, "hooks/hooks.json": hook(command, **more)}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        in_plugin('"${CLAUDE_PLUGIN_ROOT}"/bin/gone.sh --key SECRET'),
+        in_plugin("KEY=SECRET python3 -u $CLAUDE_PLUGIN_ROOT/bin/gone.sh; echo done"),
+        in_plugin("bash", args=["${CLAUDE_PLUGIN_ROOT}/bin/gone.sh"]),
+        {".claude/settings.json": hook('"$CLAUDE_PROJECT_DIR"/bin/gone.sh')},
+        {".cursor/hooks.json": {"hooks": {"stop": [{"command": "./bin/gone.sh"}]}}},
+        {PLUGIN: {"name": "p"}, ".mcp.json": {"x": {"command": "${CLAUDE_PLUGIN_ROOT}/bin/gone.sh"}}},
+        {"gemini-extension.json": {"mcpServers": {"x": {"command": "${extensionPath}${/}bin${/}gone.sh"}}}},
+    ],
+)
+def test_a_missing_script_is_an_error_that_names_only_its_path(cli, faults, files):
+    assert faults(files) == [("script-missing", "error", "bin/gone.sh")]
+    assert "SECRET" not in cli("check").out
+    assert cli("graph", "--json").data["warnings"] == []
+    assert faults({"bin/gone.sh": ""}) == []
+    assert faults({"skillgraph.toml": 'exclude = ["bin"]'}) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        in_plugin("./scripts/in-the-users-project.sh"),
+        in_plugin("$CLAUDE_PROJECT_DIR/theirs.sh"),
+        in_plugin("${CLAUDE_PLUGIN_DATA}/made.sh"),
+        in_plugin("node ${CLAUDE_PLUGIN_ROOT}/dist/index.js"),
+        in_plugin("${CLAUDE_PLUGIN_ROOT}/optional.sh || true"),
+        in_plugin('[ -x "$CLAUDE_PLUGIN_ROOT/x.sh" ] && "$CLAUDE_PLUGIN_ROOT/x.sh"'),
+        in_plugin("date > ${CLAUDE_PLUGIN_ROOT}/log.txt"),
+        in_plugin("node --env-file ${CLAUDE_PLUGIN_ROOT}/local.env"),
+        in_plugin("${CLAUDE_PLUGIN_ROOT}/$OS/run.sh"),
+        {".claude/settings.json": hook("npx prettier ./src/x.js")},
+        {".claude/settings.json": hook("~/bin/mine.sh")},
+    ],
+)
+def test_a_path_that_is_not_certainly_missing_is_no_finding(faults, files):
+    assert faults(files) == []
+
+
+def market(**entry):
+    return {
+        MARKET: {
+            "name": "m",
+            "plugins": [{"name": "p", "source": "./", **entry}, {"name": "far", "source": {}}],
+        }
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({PLUGIN: {"hooks": "./gone.json"}}, ("kit-missing-export", "error", "./gone.json")),
+        ({PLUGIN: {"skills": ["./skills/gone"]}}, ("kit-missing-export", "error", "./skills/gone")),
+        ({PLUGIN: {"agents": "./bots"}, "bots/.keep": ""}, ("kit-missing-export", "warning", "./bots")),
+        ({".cursor-plugin/plugin.json": {"hooks": "./x"}}, ("kit-missing-export", "warning", "./x")),
+        (market(source="./gone"), ("kit-missing-export", "error", "./gone")),
+        (
+            {PLUGIN: {"skills": "./skills/a/SKILL.md"}},
+            ("plugin-skill-file", "warning", "./skills/a/SKILL.md"),
+        ),
+        ({".cursor-plugin/plugin.json": {"skills": "./skills/a/SKILL.md"}}, None),
+        (market(strict=False) | {PLUGIN: {"skills": "./skills/a"}}, ("plugin-strict", "error", "p")),
+        (market(strict=False, skills="./skills/a") | {PLUGIN: {"name": "p"}}, None),
+        (market() | {PLUGIN: {"dependencies": ["fra"]}}, ("plugin-dependency", "error", "fra")),
+        (market() | {PLUGIN: {"dependencies": ["far", {"name": "x", "marketplace": "other"}]}}, None),
+        ({PLUGIN: {"dependencies": ["anything"]}}, None),
+        (
+            {
+                MARKET: {"metadata": {"pluginRoot": "./all"}, "plugins": [{"name": "p", "source": "./p"}]},
+                "all/p/x": "",
+            },
+            ("plugin-source", "error", "./p"),
+        ),
+        ({".claude/agents/b.md": NAMELESS}, ("agent-name", "error", "b")),
+        ({".claude/agents/b.md": skill("team:b")}, ("agent-name", "error", "team:b")),
+        ({PLUGIN: {}, "agents/b.md": NAMELESS}, ("agent-name", "warning", "b")),
+        ({".github/agents/b.agent.md": NAMELESS, "agents/c.md": NAMELESS}, None),
+        ({".claude/skills/ops/b/SKILL.md": skill("b")}, ("skill-too-deep", "warning", ".claude/skills/ops")),
+        ({".claude/skills/b/SKILL.md": skill("b"), ".claude/skills/b/c/SKILL.md": skill("c")}, None),
+        ({".agents/skills/ops/b/SKILL.md": skill("b")}, None),
+        ({PLUGIN: {"skills": "./.claude/skills/ops/b"}, ".claude/skills/ops/b/SKILL.md": skill("b")}, None),
+        ({".claude/skills/b/SKILL.md": skill("b", fields=WORDY)}, ("description-cut", "warning", "b")),
+        ({".agents/skills/b/SKILL.md": skill("b", fields=WORDY)}, None),
+    ],
+)
+def test_what_claude_code_will_not_load(faults, files, expected):
+    assert faults(files) == ([expected] if expected else [])
+
+
+def test_a_link_lifts_a_deep_skill(faults, write, project):
+    write({".claude/skills/ops/b/SKILL.md": skill("b")})
+    (project / ".claude/skills/b").symlink_to("ops/b")
+    assert faults({}) == []
+
+
+def test_built_ins_are_known(faults):
+    body = 'Run `/verify` and `/babysit`, use the `skill-creator` skill, and call Skill(skill="init").'
+    assert faults({".claude/skills/b/SKILL.md": skill("b", body, "context: fork\nagent: claude")}) == []
