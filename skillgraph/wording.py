@@ -43,6 +43,13 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
+def shorten_at_word(text: str, most: int) -> str:
+    """As `shorten`, but it ends with a whole word, unless that would lose over half."""
+    text = one_line(text)
+    words = text[: most - 1].rpartition(" ")[0]
+    return f"{words} …" if len(text) > most and len(words) > most // 2 else shorten(text, most)
+
+
 def nearest(word: str, known: Iterable[str], most: int = 1) -> list[str]:
     """The known words that `word` could be a slip for, best first. Linear in `known`."""
     from rapidfuzz import fuzz, process

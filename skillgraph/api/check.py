@@ -43,13 +43,18 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
 
 
 def inspect(
-    catalog: Catalog, *, phases: bool = True, listing: Listing | None = None, names: Iterable[str] = ()
+    catalog: Catalog,
+    *,
+    phases: bool = True,
+    listing: Listing | None = None,
+    names: Iterable[str] = (),
+    include_values: bool = False,
 ) -> Inspection:
     """A root's findings with all that they came from. A skill's phases are flows, but have no findings."""
     index = index_of(
         catalog, (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES, listing=listing, names=names
     )
-    flows = flows_in(index)
+    flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)
     runs = find_runs(catalog, flows=flows) if run_files else FoundRuns()
     findings = in_order([*run_checks(index), *flows.all_findings, *runs.findings])

@@ -22,8 +22,9 @@ _NO_PHASES = "it has no run of three or more headings such as 'Phase 1' or 'Step
 class FlowFiles:
     """Reads any number of paths, and each of their roots once."""
 
-    def __init__(self, root: str | os.PathLike[str] | None) -> None:
+    def __init__(self, root: str | os.PathLike[str] | None, *, include_values: bool = False) -> None:
         self._root = root
+        self._include_values = include_values
         self._resolvers: dict[Path, FlowResolver] = {}
         self._found: dict[Path, FoundFlows] = {}
         self._resolver_for = cache(self._load)
@@ -32,7 +33,7 @@ class FlowFiles:
         """Raises UnreadableError if there are none."""
         if path.is_dir():
             try:
-                return flows_at(path)
+                return flows_at(path, include_values=self._include_values)
             except NoFlowError:
                 skill = next(
                     (path / name for name in ("SKILL.md", "skill.md") if (path / name).is_file()), None
@@ -42,7 +43,7 @@ class FlowFiles:
                 path = skill
         if path.suffix.lower() in (".md", ".markdown"):
             return self._phases(path)
-        return [self._resolved(flow, path) for flow in flows_at(path)]
+        return [self._resolved(flow, path) for flow in flows_at(path, include_values=self._include_values)]
 
     def _resolved(self, flow: Flow, file: Path) -> Flow:
         if not flow.requires and not any(step.reference for step in flow.steps):
@@ -73,7 +74,10 @@ class FlowFiles:
             return resolver.resolve_at(reference, place)
 
         surroundings = cache(lambda: self._surroundings(file))
-        name = as_text(document.fields.get("name")) or Path(os.path.abspath(file)).parent.name
+        named_after = (
+            Path(os.path.abspath(file)).parent.name if file.name.lower() == "skill.md" else file.stem
+        )
+        name = as_text(document.fields.get("name")) or named_after
         procedures = scan(document, ScanOptions(frozenset({"delegations", "phases"}))).procedures
         flows = [*procedure_flows(procedures, name, as_text(document.fields.get("description")), resolve)]
         if not flows:

@@ -27,27 +27,35 @@ if TYPE_CHECKING:
 FORMATS = ("mermaid", "dot", "svg", "json")
 
 
-def read_flows(path: PathLike, *, root: PathLike | None = None) -> tuple[Flow, ...]:
-    """The flows in a file, a folder of fragments or a skill. Most hold one.
+def read_flows(
+    path: PathLike, *, root: PathLike | None = None, include_values: bool = False
+) -> tuple[Flow, ...]:
+    """The flows in a file, a folder of fragments, a skill or a command. Most hold one.
 
     What a flow names is looked for under `root`, else in the nearest kit above it, else in its folder.
+    `include_values` shows the values that conditions compare with, which could be secrets.
     Raises SkillgraphError if there is no flow; a faulty one is given, with its `findings`.
     """
     return tuple(
-        subject if isinstance(subject, Flow) else subject.flow for subject in read_subjects(path, root)
+        subject if isinstance(subject, Flow) else subject.flow
+        for subject in read_subjects(path, root, include_values)
     )
 
 
-def read_flow(path: PathLike, *, root: PathLike | None = None, part: int = 1) -> Flow:
+def read_flow(
+    path: PathLike, *, root: PathLike | None = None, part: int = 1, include_values: bool = False
+) -> Flow:
     """The flow at a path; of several, number `part`, counting from 1. See `read_flows`."""
-    flows = read_flows(path, root=root)
+    flows = read_flows(path, root=root, include_values=include_values)
     return flows[part_index(path, len(flows), part)]
 
 
-def read_subjects(path: PathLike, root: PathLike | None) -> "Sequence[Flow | Run]":
+def read_subjects(
+    path: PathLike, root: PathLike | None, include_values: bool = False
+) -> "Sequence[Flow | Run]":
     """What `skills diagram` draws: the flows at a path, or the run."""
     try:
-        return FlowFiles(root).flows_at(Path(path))
+        return FlowFiles(root, include_values=include_values).flows_at(Path(path))
     except NoFlowError as error:
         if error.kind != "state":
             raise SkillgraphError(str(error.finding), "not_a_flow") from None

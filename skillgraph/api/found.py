@@ -11,17 +11,27 @@ from skillgraph.model.finding import in_order
 from skillgraph.model.flow import FoundFlows
 from skillgraph.read.flows.discovery import discover
 
-
-def find_flows(catalog: Catalog, *, phases: bool = True) -> FoundFlows:
-    """Every flow under a root, by path. Without `phases`, skills are not searched for theirs."""
-    return flows_in(index_of(catalog, ("delegations", "phases"), parts=catalog.skills if phases else ()))
+_WRITTEN_IN_PHASES = ("skill", "command")
 
 
-def flows_in(index: Index) -> FoundFlows:
+def find_flows(catalog: Catalog, *, phases: bool = True, include_values: bool = False) -> FoundFlows:
+    """Every flow under a root, by path. Without `phases`, skills and commands are not searched for theirs.
+
+    `include_values` shows the values that conditions compare with, which could be secrets.
+    """
+    parts = [part for part in catalog.parts if part.type in _WRITTEN_IN_PHASES] if phases else []
+    return flows_in(index_of(catalog, ("delegations", "phases"), parts=parts), include_values=include_values)
+
+
+def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
     """The flow files under an index's root, and the procedures that it holds."""
-    found = discover(index.catalog)
+    found = discover(index.catalog, include_values=include_values)
     # An internal kit's file counts in the first kit that inherits it.
-    written = [file for file in index.files.values() if file.facts.procedures and file.owner.type == "skill"]
+    written = [
+        file
+        for file in index.files.values()
+        if file.facts.procedures and file.owner.type in _WRITTEN_IN_PHASES
+    ]
     if not found.flows and not written:
         return found
     from skillgraph.analysis.flows.collect import FlowResolver
@@ -32,7 +42,12 @@ def flows_in(index: Index) -> FoundFlows:
     for file in (file for file in written if file.owner.id in listed):
         part, resolve = file.owner, partial(index.resolver.resolve, owner=file.owner)
         for flow in procedure_flows(file.facts.procedures, part.name, part.description, resolve):
-            flows.append(replace(flow, kit_id=part.kit_id, skill_id=part.id))
+            if part.type == "command":
+                flows.append(
+                    replace(flow, kit_id=part.kit_id, command_id=part.id, variant="Command in phases")
+                )
+            else:
+                flows.append(replace(flow, kit_id=part.kit_id, skill_id=part.id))
     return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
 
 

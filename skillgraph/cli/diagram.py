@@ -13,13 +13,22 @@ from skillgraph.cli.invocation import Invocation, command
     "--depth", type=click.IntRange(min=0), metavar="N", help="How many links --focus goes. Default: 1."
 )
 @part_option
+@click.option(
+    "--include-values", is_flag=True, help="Show the values in a flow's conditions, which could be secrets."
+)
 def diagram(
-    invocation: Invocation, path: Path, focus: str | None, depth: int | None, part: int | None
+    invocation: Invocation,
+    path: Path,
+    focus: str | None,
+    depth: int | None,
+    part: int | None,
+    include_values: bool,
 ) -> None:
-    """Draw a pipeline, chatflow, phased skill or saved run.
+    """Draw a pipeline, chatflow, phased skill or command, or saved run.
 
     PATH is a Multi-Agent Pro pipeline or run state, a CHAT_FLOW or its folder of fragments, a MULTI_AGENT or
-    Dify export, or a SKILL.md. A faulty flow is drawn as far as it goes, with its findings on stderr.
+    Dify export, a SKILL.md or a command. A faulty flow is drawn as far as it goes, with its findings on
+    stderr.
 
     \b
     Examples:
@@ -32,7 +41,7 @@ def diagram(
         raise click.UsageError("--depth needs --focus.")
     from skillgraph.api.flows import draw_flow
 
-    with subject_at(invocation, path, part) as subject:
+    with subject_at(invocation, path, part, include_values) as subject:
         drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)
         invocation.emit(drawing.text)
     for note in drawing.notes:

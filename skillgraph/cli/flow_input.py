@@ -23,7 +23,9 @@ part_option = click.option(
 
 
 @contextmanager
-def subject_at(invocation: Invocation, path: Path, part: int | None) -> "Iterator[Flow | Run]":
+def subject_at(
+    invocation: Invocation, path: Path, part: int | None, include_values: bool = False
+) -> "Iterator[Flow | Run]":
     """The flow or run at a path.
 
     Its findings, and word of any other flows there, follow on stderr once the work is done: a failure
@@ -32,7 +34,7 @@ def subject_at(invocation: Invocation, path: Path, part: int | None) -> "Iterato
     from skillgraph.api.flows import part_index, read_subjects
     from skillgraph.wording import listing
 
-    subjects = read_subjects(path, invocation.root)
+    subjects = read_subjects(path, invocation.root, include_values)
     subject = subjects[part_index(path, len(subjects), part or 1)]
     yield subject
     invocation.report(subject.findings)

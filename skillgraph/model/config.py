@@ -33,6 +33,7 @@ class SiteConfig:
     logo: Path | None = None
     extra_css: tuple[Path, ...] = ()
     templates: Path | None = None
+    include_values: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,12 +21,14 @@ class FormatTraits(NamedTuple):
     has_times: bool = False
     # Saved runs, and the steps of other flows, refer to such a flow by its name.
     is_called_by_name: bool = False
-    # It is inferred from a skill's prose, and is no file of its own.
+    # It is inferred from a skill's or a command's prose, and is no file of its own.
     is_inferred: bool = False
     # Its steps may form cycles and none is a start step, so pictures add a Start box.
     needs_start_box: bool = False
     # The type of most of its steps, which pictures do not spell out.
     usual_type: str | None = None
+    # Its steps hand a conversation to and fro, so they have no order to plan.
+    is_conversation: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,12 +122,25 @@ class Flow:
     # Known for flows found under a root: the kit and the skill whose folders hold it.
     kit_id: str | None = None
     skill_id: str | None = None
+    # The command that is written as these phases.
+    command_id: str | None = None
+    # Which sort of its format's flows it is, where there are several, such as "Dify chatflow".
+    variant: str | None = None
+    # Its conditions compare with values that were left out, as they could be secrets.
+    hides_values: bool = False
+    # Links as written, of which one end is a step and the other names none.
+    broken_links: tuple[Link, ...] = ()
     traits: FormatTraits = field(default=FormatTraits("Flow"), compare=False, repr=False)
 
     @property
     def id(self) -> str:
         """Unique under a root: the path, and `#2` and so on for a file's further flows."""
         return self.path if self.part == 1 else f"{self.path}#{self.part}"
+
+    @property
+    def format_title(self) -> str:
+        """What sort of flow it is, for people to read."""
+        return self.variant or self.traits.title
 
     @cached_property
     def steps_by_id(self) -> Mapping[str, Step]:

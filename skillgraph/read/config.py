@@ -34,6 +34,7 @@ KEYS = {
     "site.logo": "text",
     "site.extra_css": "list",
     "site.templates": "text",
+    "site.include_values": "flag",
 }
 _SECTIONS = {key.partition(".")[0] for key in KEYS if "." in key}
 
@@ -91,6 +92,7 @@ class _ConfigFile:
                 logo=self._path(get("site.logo")),
                 extra_css=tuple(self._file.parent / name for name in get("site.extra_css", ())),
                 templates=self._path(get("site.templates")),
+                include_values=get("site.include_values", False),
             ),
         )
 
@@ -109,7 +111,9 @@ class _ConfigFile:
             self._fail(key, f"'{key}' must be a table: write [{key}] above its entries.")
         elif kind == "text" and not (isinstance(value, str) and value.strip()):
             self._fail(key, f"'{key}' must be text in quotes, and not empty.")
-        if "\0" in "".join(value):
+        elif kind == "flag" and not isinstance(value, bool):
+            self._fail(key, f"'{key}' must be true or false, without quotes.")
+        if kind != "flag" and "\0" in "".join(value):
             self._fail(key, f"'{key}' must not hold a null character.")
         self._values[key] = value
 

@@ -102,7 +102,13 @@ class Content:
     @cached_property
     def flows_in_folder(self) -> defaultdict[str | None, list[Flow]]:
         """Flows by the folder of the skill that holds them, which every kit that inherits it shares."""
-        return grouped(self.flows, lambda flow: self.catalog.skill_folder_of(flow.path))
+        held = (flow for flow in self.flows if flow.command_id is None)
+        return grouped(held, lambda flow: self.catalog.skill_folder_of(flow.path))
+
+    @cached_property
+    def flows_of_command(self) -> defaultdict[str | None, list[Flow]]:
+        """The flows that each command's phases make, by the command's id."""
+        return grouped(self.flows, lambda flow: flow.command_id)
 
     @cached_property
     def flows_naming(self) -> defaultdict[str | None, list[Flow]]:

@@ -59,7 +59,8 @@ def part_of(flow: Flow, step_ids: Collection[str]) -> Flow:
         if step.id in kept or step.id in linked
     ]
     entry = tuple(each for each in flow.entry if each in kept)
-    return replace(flow, steps=(*steps, *bundles), links=tuple(links), entry=entry)
+    broken = tuple(link for link in flow.broken_links if link.source in kept or link.target in kept)
+    return replace(flow, steps=(*steps, *bundles), links=tuple(links), entry=entry, broken_links=broken)
 
 
 def _containers(flow: Flow, step: Step) -> Iterator[str]:

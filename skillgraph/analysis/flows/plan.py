@@ -21,6 +21,12 @@ def plan(flow: Flow) -> Plan:
     try:
         stages = tuple(tuple(sorted(stage)) for stage in networkx.topological_generations(graph))
     except networkx.NetworkXUnfeasible:
+        if flow.traits.is_conversation:
+            names = cycle_text([flow.steps_by_id[each].label for each in next(cycles(graph))])
+            message = (
+                f"{flow.path} is a conversation, so it has no order to plan. It can go in a cycle: {names}."
+            )
+            raise SkillgraphError(message, "cycle") from None
         cycle = listing([cycle_text(each) for each in cycles(graph)], 3)
         message = f"{flow.path} has no order to plan, as its steps form a cycle: {cycle}."
         raise SkillgraphError(message, "cycle") from None

@@ -39,7 +39,7 @@ EXPRESSION = Rule(
 EXPRESSION_SLIP = Rule(
     "pipeline-expression-slip",
     "warning",
-    "An expression has a lower-case 'true', a '.0' index or a field that steps lack.",
+    "An expression has a lower-case 'true', a '.0' index, a dot after a subscript or an unknown field.",
 )
 SUB_PIPELINE_MISSING = Rule("pipeline-not-found", "warning", "A sub-pipeline is not under the root.")
 SELF_INCLUSION = Rule(
@@ -54,9 +54,9 @@ TERMINAL_EXIT = Rule("chatflow-terminal-exit", "warning", "An edge leaves a fini
 BAD_EDGE = Rule("chatflow-bad-edge", "error", "An edge has a blank field, or repeats another or its id.")
 TITLE = Rule("chatflow-title", "error", "A node's title is blank, or another node has it too.")
 REPEATED_BRANCH = Rule("chatflow-repeated-branch", "error", "Two replies or intents of a node have one name.")
-SELECTOR = Rule("chatflow-selector", "error", "A selector reads a node that is not upstream.")
+SELECTOR = Rule("chatflow-selector", "error", "A selector reads a node that is missing or not upstream.")
 UNKNOWN_SELECTOR = Rule(
-    "chatflow-unknown-selector", "warning", "A selector starts with neither a node nor a usual scope."
+    "chatflow-unknown-selector", "warning", "A selector does not start with a kind, such as TOOL or SYSTEM."
 )
 METADATA = Rule("chatflow-metadata", "error", "A node uses a metadata path, which chatflows cannot read.")
 FRAGMENT = Rule("chatflow-fragment", "error", "A node or edge is in the wrong file of a flow in fragments.")
@@ -76,4 +76,10 @@ GARBLED_PROMPT = Rule("multi-agent-garbled-prompt", "warning", "A prompt was sav
 
 CONTAINER = Rule(
     "dify-container", "warning", "An iteration or loop, and the nodes in it, do not fit together."
+)
+DIFY_SELECTOR = Rule(
+    "dify-selector", "warning", "A node reads a node that is gone, or an input that the start lacks."
+)
+DIFY_MODE = Rule(
+    "dify-mode", "warning", "A node is not allowed in its app's mode, such as an answer in a workflow."
 )

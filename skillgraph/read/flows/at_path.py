@@ -22,12 +22,12 @@ class NoFlowError(UnreadableError):
         self.kind = kind
 
 
-def flows_at(file: Path) -> list[Flow]:
+def flows_at(file: Path, *, include_values: bool = False) -> list[Flow]:
     """The flows of a JSON or YAML file, or of a folder of fragments. Raises UnreadableError if none.
 
     Naming one file of a flow that is kept in several gives the whole flow.
     """
-    files, path = DataFiles(Path()), file.as_posix()
+    files, path = DataFiles(Path(), include_values=include_values), file.as_posix()
     parsed = None if file.is_dir() else files.read(path)
     if isinstance(parsed, Finding):
         # A run can be larger than a flow may be, or half-written.

@@ -23,8 +23,11 @@ _END_BYTES = 64 * 1024
 class DataFiles:
     """The files under `base`. Given a list of `files`, it reads no others; else it looks on disk."""
 
-    def __init__(self, base: Path, files: Iterable[str] | None = None) -> None:
+    def __init__(
+        self, base: Path, files: Iterable[str] | None = None, *, include_values: bool = False
+    ) -> None:
         self.base = base
+        self._include_values = include_values
         self._looks_on_disk = files is None
         self._folders: dict[str, list[str]] = defaultdict(list)
         self._relevant: dict[str, ParsedFile | Finding | None] = {}
@@ -50,7 +53,7 @@ class DataFiles:
     def read(self, path: str) -> ParsedFile | Finding:
         """A file that is meant as a flow, or why it cannot be read."""
         try:
-            return parse(self._bytes(path), path, FORMATS)
+            return parse(self._bytes(path), path, FORMATS, self._include_values)
         except UnreadableError as error:
             return unreadable_flow(error)
 
@@ -78,7 +81,7 @@ class DataFiles:
         if len(data) > _END_BYTES and (run := _as_run(text[:_END_BYTES], path)):
             return run
         try:
-            file = parse(data, path, formats)
+            file = parse(data, path, formats, self._include_values)
         except UnreadableError as error:
             return _unparsed(text, error)
         return file._replace(value=Value(None)) if file.kind in RUN_KINDS else file if file.kind else None

@@ -10,9 +10,9 @@ from skillgraph.read.flows.formats import FORMATS, flows_in, with_traits
 from skillgraph.read.text import UnreadableError
 
 
-def discover(catalog: Catalog) -> FoundFlows:
+def discover(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:
     """The flows in the JSON and YAML files that a catalog lists. Nothing that they name is resolved yet."""
-    files = DataFiles(catalog.root, catalog.files)
+    files = DataFiles(catalog.root, catalog.files, include_values=include_values)
     unread = {path: file for path in files.paths if (file := files.read_if_relevant(path))}
     flows: list[Flow] = []
     for folder in dict.fromkeys(map(posixpath.dirname, unread)):

@@ -23,7 +23,7 @@ _ADVICE = {
 }
 
 
-def parse(data: bytes, path: str, formats: Sequence[Format]) -> ParsedFile:
+def parse(data: bytes, path: str, formats: Sequence[Format], include_values: bool = False) -> ParsedFile:
     """A file, recognised among `formats`. Raises UnreadableError if it does not parse or is past a limit."""
     (text, findings), name = decode(data, path), path.lower()
     try:
@@ -34,6 +34,7 @@ def parse(data: bytes, path: str, formats: Sequence[Format]) -> ParsedFile:
         if not formats or (looks_like_json and not name.endswith(YAML_ENDINGS)):
             raise
         value = _yaml(text, path)
+    value.include_values = include_values
     file = recognise(value, formats)
     if file.kind not in (None, *RUN_KINDS):
         _check_size(value.raw, path)

@@ -26,13 +26,19 @@ def _no_line(*keys: str | int) -> None:
 
 
 class Value:
-    """A value in a file. One that is missing has `raw` None and the line of its nearest parent."""
+    """A value in a file. One that is missing has `raw` None and the line of its nearest parent.
 
-    __slots__ = ("_line_of", "_parent", "key", "path", "raw")
+    `include_values` says that the user asked to see what this file's conditions compare with.
+    """
 
-    def __init__(self, raw: Any, path: str = "", line_of: LineOf = _no_line) -> None:
+    __slots__ = ("_line_of", "_parent", "include_values", "key", "path", "raw")
+
+    def __init__(
+        self, raw: Any, path: str = "", line_of: LineOf = _no_line, include_values: bool = False
+    ) -> None:
         self.raw = raw
         self.path = path
+        self.include_values = include_values
         self._line_of = line_of
         # The field name or index that it stands under.
         self.key: str | int | None = None
@@ -147,7 +153,7 @@ class Value:
 
     def child(self, key: str | int, raw: Any) -> "Value":
         """The value `raw`, which stands under a field name or an index of this one."""
-        child = Value(raw, self.path, self._line_of)
+        child = Value(raw, self.path, self._line_of, self.include_values)
         child.key, child._parent = key, self
         return child
 

@@ -44,6 +44,7 @@ SCHEMA = record(
         "requires": array(_REFERENCE),
         "kitId": TEXT,
         "skillId": TEXT,
+        "commandId": TEXT,
         "stubs": array(record({"id": TEXT, "label": TEXT, "links": array(LINK)})),
     },
 )
@@ -63,6 +64,7 @@ def flow_json(flow: Flow, outcomes: Mapping[str, str] | None = None) -> str:
         description=flow.description,
         kitId=flow.kit_id,
         skillId=flow.skill_id,
+        commandId=flow.command_id,
         captions=flow.captions or None,
         entry=flow.entry,
         entryInferred=flow.entry_inferred,

@@ -73,7 +73,7 @@ class Planner:
         return {
             "name": flow.name,
             "url": quote(self.addresses.flow(flow)),
-            "format": flow.traits.title,
+            "format": flow.format_title,
             "steps": len(flow.steps),
             "kit": flow.kit_id if len(self.content.kits) > 1 else None,
             "path": flow.path,

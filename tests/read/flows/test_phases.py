@@ -1,5 +1,6 @@
 import pytest
 
+from skillgraph import find_flows, load_catalog
 from skillgraph.api.flows import read_flow, read_flows
 from skillgraph.errors import SkillgraphError
 from tests.flow_support import FLOWS, links
@@ -134,3 +135,41 @@ def test_inline_html_and_anchors_are_no_part_of_a_phase(phased):
 def test_a_way_back_may_give_the_title_before_the_number(phased):
     (flow,) = phased(THREE + "If it fails, return to the plan (Step 1). It is in the notes (Step 2).")
     assert {each for each in links(flow) if each[2] == "loop"} == {("3", "1", "loop", "go back")}
+
+
+@pytest.mark.parametrize(
+    ("agent", "later", "is_linked"),
+    [
+        ("critic", "Re-check with the critic.", True),
+        ("critic", "Re-check with the Critic.", True),
+        ("fact-checker", "Re-check with fact-checker.", True),
+        ("fact-checker", "Re-check with the fact\nchecker.", True),
+        ("Plan", "Re-check with `Plan`.", True),
+        ("Plan", "Plan the next release.", False),
+        ("critic", "Critic reviews vary.", False),
+    ],
+)
+def test_a_later_phase_may_name_an_agent_again_though_the_kit_lacks_it(phased, agent, later, is_linked):
+    (flow,) = phased(f'## Step 1\n\nsubagent_type: "{agent}"\n\n## Step 2\n\n## Step 3\n\n{later}\n')
+    assert (("3", f"agent:{agent}", "delegates", None) in links(flow)) == is_linked
+
+
+@pytest.mark.parametrize("after", [" Then stop.", "\n\nAnother paragraph.", "\n- An item."])
+def test_a_wrapped_fallback_is_a_whole_sentence(phased, after):
+    sentence = "if the agent is not installed, check each claim\nyourself against the sources, and say so."
+    (flow,) = phased(f"{THREE}**Fallback:** {sentence}{after}")
+    assert flow.steps[-1].notes == (f"Fallback: {' '.join(sentence.split())}",)
+
+
+def test_a_command_in_phases_is_a_flow(write, cli):
+    write(
+        {
+            ".claude-plugin/plugin.json": {"name": "kit"},
+            "commands/build.md": f'---\ndescription: Builds.\n---\n{THREE}subagent_type: "critic"\n',
+            "agents/critic.md": skill("critic"),
+        }
+    )
+    (flow,) = find_flows(load_catalog(".")).flows
+    assert (flow.name, flow.command_id, flow.skill_id) == ("build", "kit/commands/build", None)
+    assert flow.steps[-1].reference.target == "kit/agents/critic"
+    assert cli("diagram", "commands/build.md", "--json").data["name"] == "build"

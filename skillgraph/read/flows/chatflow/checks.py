@@ -7,10 +7,11 @@ from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.model.flow_order import order_of
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.chatflow.exports import chat_graph_of
-from skillgraph.read.flows.chatflow.node_checks import check_node, check_selectors
+from skillgraph.read.flows.chatflow.node_checks import check_node
 from skillgraph.read.flows.chatflow.node_types import SOURCE
 from skillgraph.read.flows.chatflow.nodes import Node
 from skillgraph.read.flows.chatflow.reader import Chatflow, Edge
+from skillgraph.read.flows.chatflow.selectors import check_selectors
 from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_cycles, check_ids, check_list, check_reach
 from skillgraph.read.flows.value import Value

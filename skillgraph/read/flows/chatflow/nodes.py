@@ -102,6 +102,12 @@ class Node:
         """Whether a tool is left by its statuses."""
         return self.field("enable_action_status").is_true
 
+    @property
+    def hides_values(self) -> bool:
+        """Whether it compares with values that are not shown."""
+        conditions = (each for branch in self.branches for each in branch.source["conditions"])
+        return not self.source.include_values and any(each["value"] for each in conditions)
+
     @cached_property
     def _handles(self) -> dict[str, str]:
         handles = {name: name for name in self.required_exits}
@@ -122,6 +128,8 @@ class Node:
             notes.append(f"at most {count(rounds, 'round')}")
         if self.category == "SUB_GRAPH" and (target := self.field("target_agent_id").label):
             notes.append(f"hands over to agent {target}")
+        if self.category == "IF_ELSE" and self.source.include_values:
+            notes += (f"{branch.label}: {_tests(branch.source)}" for branch in self.branches)
         untitled = self.category.replace("_", " ").capitalize() if self.compiled else ""
         return Step(
             id=step_id,
@@ -133,6 +141,18 @@ class Node:
             line=self.source["id" if self.compiled else "key"].line,
             digest=self.source.digest(),
         )
+
+
+def _tests(case: Value) -> str:
+    """A case's conditions with their values, such as `status EQUAL "paid"`."""
+    tests = []
+    for condition in case["conditions"]:
+        selector, value = condition.first("variable_selector"), condition["value"]
+        variable = [part.label for part in selector.walk() if part.label][-1:]
+        values = ", ".join(f'"{part.label}"' for part in value.walk() if part.label)
+        name = [selector["field"].label] if selector["field"] else variable
+        tests.append(" ".join([*name, condition.first("comparison_operator").label, values]).strip())
+    return (" or " if case.first("logical_operator").label.lower() == "or" else " and ").join(tests)
 
 
 def cleaned(name: str) -> str:

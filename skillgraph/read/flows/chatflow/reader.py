@@ -62,6 +62,12 @@ class Chatflow:
             steps=tuple(sorted(steps, key=lambda step: (step.id != START, step.id in TERMINALS))),
             links=tuple(dict.fromkeys(links)),
             fragments=tuple(self._parts),
+            hides_values=any(node.hides_values for node in self.nodes.values()),
+            broken_links=tuple(
+                self._link(edge)
+                for edge in self.edges
+                if edge.tail.text in self.nodes and edge.head.label and edge.head.text not in self.nodes
+            ),
         )
 
     def has_both_ends(self, edge: Edge) -> bool:

@@ -6,7 +6,7 @@ from skillgraph.model.flow import Flow, FormatTraits
 from skillgraph.read.flows.format import Format, has_key
 from skillgraph.read.flows.value import Value
 
-_APP = rb"""\n["']?app["']?[ \t]*:"""
+_APP = rb"""\n["']?(?:app|rag_pipeline)["']?[ \t]*:"""
 _WORKFLOW = rb"""\n["']?workflow["']?[ \t]*:"""
 _GRAPH = rb"""\n[ \t]+["']?graph["']?[ \t]*:"""
 _MODE = rb"""mode: *["']?(?:workflow|advanced-chat)\b"""
@@ -15,10 +15,15 @@ _MODE = rb"""mode: *["']?(?:workflow|advanced-chat)\b"""
 def _sniff(data: bytes) -> bool:
     if b"workflow" not in data and b"advanced-chat" not in data:
         return False
-    if all(has_key(data, key) for key in ("app", "workflow", "graph")):
+    if has_key(data, "app", "rag_pipeline") and has_key(data, "workflow") and has_key(data, "graph"):
         return True
     app, mode, workflow, graph = (re.search(each, b"\n" + data) for each in (_APP, _MODE, _WORKFLOW, _GRAPH))
     return bool(app and (mode or (workflow and graph)))
+
+
+def _recognise(file: Value) -> str | None:
+    is_export = "app" in file or "rag_pipeline" in file
+    return "dify" if is_export and file["workflow"]["graph"].is_object else None
 
 
 def _near_miss(file: Value) -> str | None:
@@ -38,7 +43,7 @@ FORMAT = Format(
     summary="Dify exports (YAML)",
     sniff=_sniff,
     is_damaged_flow=_sniff,
-    recognise=lambda file: "dify" if "app" in file and file["workflow"]["graph"].is_object else None,
+    recognise=_recognise,
     read=_read,
     reads_yaml=True,
     near_miss=_near_miss,

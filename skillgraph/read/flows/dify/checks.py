@@ -1,15 +1,18 @@
 """What is wrong with a Dify export. Its set of types is open, and an unwired branch is normal."""
 
 from skillgraph.model.flow import Flow
-from skillgraph.model.flow_findings import quoted
+from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.model.flow_order import order_of
 from skillgraph.model.rules import flows as rules
-from skillgraph.read.flows.dify.reader import Dify, Node, handle_of
+from skillgraph.read.flows.dify.reader import MODES, Dify, Node, handle_of
+from skillgraph.read.flows.dify.selectors import selectors_of
 from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_cycles, check_ids, check_list, check_reach
 from skillgraph.read.flows.value import Value
 
 _EXPORT_AGAIN = "Mend it in Dify, and export the app again."
+# The node that gives the result in each mode, and in no other.
+_RESULT_TYPES = {"advanced-chat": "answer", "workflow": "end", "rag_pipeline": "knowledge-index"}
 
 
 def checked_flow(file: Value) -> Flow:
@@ -26,6 +29,8 @@ def checked_flow(file: Value) -> Flow:
         )
     for node in nodes:
         _check_node(node, faults)
+        _check_mode(export.mode, node, faults)
+    _check_selectors(export, faults)
     for edge in export.edges:
         _check_edge(export, edge, faults)
     graph = order_of(flow)
@@ -46,6 +51,45 @@ def _check_node(node: Node, faults: Faults) -> None:
     if step.first_child is not None and first.text != step.first_child:
         predicate = "has a 'start_node_id' that names none of the nodes in it"
         faults.of(node, rules.CONTAINER, first, predicate, f"Did you mean {quoted(step.first_child)}?")
+
+
+def _check_mode(mode: str, node: Node, faults: Faults) -> None:
+    if mode in MODES and node.step.type in ("answer", "end") and node.step.type != _RESULT_TYPES[mode]:
+        predicate = f"is an {node.step.type} node, which a {MODES[mode]} does not allow"
+        advice = f"Replace it with a node of the type {_RESULT_TYPES[mode]}."
+        faults.of(node, rules.DIFY_MODE, node.source["data"]["type"], predicate, advice)
+
+
+def _check_selectors(export: Dify, faults: Faults) -> None:
+    inputs = {
+        step_id: {each["variable"].text for each in declared}
+        for step_id, node in export.nodes.items()
+        if node.step.type == "start" and (declared := node.source["data"]["variables"]).is_list
+    }
+    for node in export.nodes.values():
+        # Each variable once, however often a prompt repeats it.
+        reads = {
+            (each.node, each.variable.partition(".")[0]): each.field
+            for each in selectors_of(node.source["data"])
+        }
+        for (other, variable), field in reads.items():
+            if other not in export.nodes:
+                predicate = f"reads {quoted(variable)} of the node {quoted(other)}, which is not in the flow"
+                faults.of(
+                    node,
+                    rules.DIFY_SELECTOR,
+                    field,
+                    predicate,
+                    "Choose another variable, or restore the node.",
+                )
+            elif other in inputs and variable not in inputs[other] and variable != "sys":
+                predicate = (
+                    f"reads the input {quoted(variable)}, which {step_name(export.nodes[other].step)} lacks"
+                )
+                advice = faults.nearest(
+                    variable, inputs[other], "Add that input, or choose another variable."
+                )
+                faults.of(node, rules.DIFY_SELECTOR, field, predicate, advice)
 
 
 def _check_edge(export: Dify, edge: Value, faults: Faults) -> None:

@@ -1,18 +1,21 @@
 """Dify exports. They often hold keys, so only titles, types, descriptions and branch labels are taken."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from skillgraph.model.flow import Flow, Link, Role, Step
+from skillgraph.read.flows.dify.conditions import case_labels, hides_values
 from skillgraph.read.flows.value import UniqueIds, Value
 from skillgraph.wording import one_line, shorten
 
+MODES = {"advanced-chat": "chatflow", "workflow": "workflow", "rag_pipeline": "knowledge pipeline"}
 CONTAINERS = ("iteration", "loop")
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("start", "datasource", "iteration-start", "loop-start"), "start"),
-    **dict.fromkeys(("end", "loop-end"), "end"),
+    **dict.fromkeys(("end", "loop-end", "knowledge-index"), "end"),
     **dict.fromkeys(("if-else", "question-classifier"), "decision"),
     **dict.fromkeys(("llm", "agent", "parameter-extractor"), "model"),
     **dict.fromkeys(("code", "template-transform"), "code"),
@@ -23,7 +26,6 @@ _ROLES: dict[str, Role] = {
 _PLAIN_HANDLES = ("source", "success-branch")
 _FAIL_HANDLE = "fail-branch"
 _DEEPEST = 10
-_LONGEST_TEST = 60
 
 
 class Node(NamedTuple):
@@ -40,24 +42,30 @@ class Dify:
     def __init__(self, export: Value) -> None:
         self.export = export
         self.graph = export["workflow"]["graph"]
+        self.mode = export["app"]["mode"].label if "app" in export else "rag_pipeline"
         self.nodes: dict[str, Node] = {}
+        titles = {node["id"].text: node["data"]["title"].label for node in self.graph["nodes"]}
         ids, notes = UniqueIds(), set()
         for number, source in enumerate(self.graph["nodes"], 1):
             if source["type"].raw == "custom-note":
                 notes.add(source["id"].text)
             elif source.is_object:
                 step = _step(source, ids.claim(source["id"].text or f"#{number}"))
-                self.nodes[step.id] = Node(step, source, _exits(source["data"]))
+                self.nodes[step.id] = Node(step, source, _exits(source["data"], titles))
         self.edges = [
             edge
             for edge in self.graph["edges"]
             if edge.is_object and notes.isdisjoint((edge["source"].text, edge["target"].text))
         ]
         self._nest()
+        self._end_at_last_answers()
 
     def flow(self) -> Flow:
         """Its steps and links, with no findings yet."""
-        app, steps = self.export["app"], tuple(node.step for node in self.nodes.values())
+        app, steps = (
+            self.export.first("app", "rag_pipeline"),
+            tuple(node.step for node in self.nodes.values()),
+        )
         return Flow(
             name=app["name"].label or PurePosixPath(self.export.path).stem,
             format="dify",
@@ -70,7 +78,27 @@ class Dify:
                 for edge in self.edges
                 if edge["source"].text in self.nodes and edge["target"].text in self.nodes
             ),
+            variant=f"Dify {MODES[self.mode]}" if self.mode in MODES else None,
+            hides_values=any(
+                hides_values(case)
+                for node in self.nodes.values()
+                for case in _cases(node.source["data"]).values()
+            ),
+            broken_links=tuple(
+                self._link(edge)
+                for edge in self.edges
+                if edge["source"].text in self.nodes
+                and edge["target"].label
+                and edge["target"].text not in self.nodes
+            ),
         )
+
+    def _end_at_last_answers(self) -> None:
+        """A chatflow has no end nodes: it stops at an answer that nothing follows."""
+        continued = {edge["source"].text for edge in self.edges}
+        for step_id, node in self.nodes.items():
+            if node.step.type == "answer" and step_id not in continued and node.step.parent is None:
+                self.nodes[step_id] = node._replace(step=replace(node.step, role="end"))
 
     def _link(self, edge: Value) -> Link:
         handle = handle_of(edge)
@@ -154,17 +182,17 @@ def _step(node: Value, step_id: str) -> Step:
     )
 
 
-def _exits(data: Value) -> dict[str, str | None]:
+def _cases(data: Value) -> dict[str, Value]:
+    """An if-else's cases by handle. Old exports have the one case's conditions on the node itself."""
+    if data["type"].raw != "if-else":
+        return {}
+    return {_handle(case.first("case_id", "id")): case for case in data["cases"]} or {"true": data}
+
+
+def _exits(data: Value, titles: Mapping[str, str]) -> dict[str, str | None]:
     exits: dict[str, str | None]
-    if data["type"].raw == "if-else":
-        # Old exports have the one case's conditions on the node itself.
-        cases = [(_handle(case.first("case_id", "id")), case) for case in data["cases"]] or [("true", data)]
-        exits = {
-            handle: f"{'ELIF' if index else 'IF'} {_test(case)}".strip()
-            for index, (handle, case) in enumerate(cases)
-        }
-        if len(set(exits.values())) < len(exits):  # They differ only in values, which are hidden.
-            exits = {handle: f"{label} (case {n})" for n, (handle, label) in enumerate(exits.items(), 1)}
+    if cases := _cases(data):
+        exits = dict(zip(cases, case_labels([*cases.values()], titles), strict=True))
         exits["false"] = "ELSE"
     elif data["type"].raw == "question-classifier":
         exits = {_handle(each["id"]): each.first("label", "name", "id").label for each in data["classes"]}
@@ -176,14 +204,3 @@ def _exits(data: Value) -> dict[str, str | None]:
     if data["error_strategy"].raw == _FAIL_HANDLE:
         exits[_FAIL_HANDLE] = "on error"
     return exits
-
-
-def _test(case: Value) -> str:
-    """Variables and operators only: the value that is compared could be a password."""
-    tests = []
-    for condition in case["conditions"]:
-        variable = [part.label for part in condition["variable_selector"]][-1:]
-        hidden = ["…"] if condition.first("value", "sub_variable_condition") else []
-        tests.append(" ".join([*variable, condition["comparison_operator"].label, *hidden]).strip())
-    joint = " or " if case["logical_operator"].raw == "or" else " and "
-    return shorten(joint.join(dict.fromkeys(filter(None, tests))), _LONGEST_TEST)

@@ -40,7 +40,7 @@ def _read(file: Value, kind: str) -> list[Flow]:
 
 FORMAT = Format(
     name="multi_agent",
-    traits=FormatTraits("MULTI_AGENT", needs_start_box=True),
+    traits=FormatTraits("MULTI_AGENT", needs_start_box=True, is_conversation=True),
     summary="MULTI_AGENT exports (JSON)",
     sniff=_sniff,
     is_damaged_flow=_sniff,

@@ -67,6 +67,11 @@ class MultiAgent:
             entry_inferred=is_inferred,
             steps=(*(agent.step for agent in self.agents.values()), *terminals),
             links=tuple(dict.fromkeys(links)),
+            broken_links=tuple(
+                link
+                for link, _ in self.written_links
+                if link.source in self.agents and link.target and self.missing_ends(link)
+            ),
         )
 
     def missing_ends(self, link: Link) -> list[str]:

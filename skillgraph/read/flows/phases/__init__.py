@@ -1,4 +1,4 @@
-"""Skills written as phases. They are found by the scan of a Markdown file, and not among JSON or YAML."""
+"""Skills and commands written as phases. The scan of a Markdown file finds them."""
 
 from skillgraph.model.flow import FormatTraits
 from skillgraph.read.flows.format import Format
@@ -6,5 +6,5 @@ from skillgraph.read.flows.format import Format
 FORMAT = Format(
     name="phases",
     traits=FormatTraits("Skill in phases", is_inferred=True, usual_type="phase"),
-    summary="a SKILL.md written in phases",
+    summary="a SKILL.md or a command written in phases",
 )

@@ -18,8 +18,9 @@ from skillgraph.read.flows.value import UniqueIds
 from skillgraph.read.markdown import Markdown, Span
 from skillgraph.wording import one_line
 
-_CAPTION = "Inferred from the skill's headings and prose."
+_CAPTION = "Inferred from headings and prose."
 _MOST_NOTES = 2
+_BEFORE_A_NAME = re.compile(r"(?:[`@]|\b(?:with|to|ask)\s+the\s+|\bwith\s+)\Z", re.IGNORECASE)
 
 
 def phases_are_off(document: Document) -> bool:
@@ -61,18 +62,9 @@ def _agents_by_phase(
     calls = [each for each in names if each.relation == "delegates_to" and each.start >= markdown.body_start]
     if not calls:
         return agents
-    # Once an agent has been called, its bare name is enough.
-    known = {each.name: each._replace(certain=False) for each in reversed(calls)}
-    choices = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    bare = re.compile(rf"(?<![A-Za-z0-9_/.-])(?:{choices})(?![A-Za-z0-9_/-]|\.[a-z])")
-    named = [
-        known[match[0]]._replace(start=match.start())
-        for match in bare.finditer(markdown.text, markdown.body_start)
-        if markdown.zone_at(match.start()) != "comment"
-    ]
     overviews = list(_overview_lines(markdown, groups))
     sections = [((phase.start, phase.end), phase) for group in groups for phase in group.phases]
-    for reference in (*calls, *named):
+    for reference in (*calls, *_named_again(markdown, calls)):
         # An overview may stand in the section of one phase, and speak of the others.
         for spans in (overviews, sections):
             index = bisect_right(spans, reference.start, key=lambda each: each[0][0]) - 1
@@ -80,6 +72,29 @@ def _agents_by_phase(
                 agents[spans[index][1]].append(reference)
                 break
     return agents
+
+
+def _named_again(markdown: Markdown, calls: Sequence[Reference]) -> Iterator[Reference]:
+    """Once an agent has been called, its bare name is enough: `fact-checker`, or "the fact checker"."""
+    known: dict[tuple[str, ...], Reference] = {}
+    for each in sorted(calls, key=lambda each: not each.certain):
+        known.setdefault(_words(each.name), each)
+    choices = "|".join(r"[-\s]".join(map(re.escape, words)) for words in sorted(known, key=len, reverse=True))
+    bare = re.compile(rf"(?<![A-Za-z0-9_/.-])(?i:{choices})(?![A-Za-z0-9_/-]|\.[a-z])")
+    for match in bare.finditer(markdown.text, markdown.body_start):
+        call = known.get(_words(match[0]))
+        if call is None or markdown.zone_at(match.start()) == "comment":
+            continue
+        # A name such as Plan is also a plain word, so only its place shows that the agent is meant.
+        is_placed = bool(_BEFORE_A_NAME.search(markdown.text, max(0, match.start() - 20), match.start()))
+        if match[0] == call.name:
+            yield call._replace(start=match.start(), certain=call.certain and (is_placed or "-" in call.name))
+        elif is_placed or "-" in match[0]:
+            yield call._replace(start=match.start(), certain=call.certain and "-" in call.name)
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(re.split(r"[-\s]", name.lower()))
 
 
 def _overview_lines(markdown: Markdown, groups: list[PhaseGroup]) -> Iterator[tuple[Span, Phase]]:

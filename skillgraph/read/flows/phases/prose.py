@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillgraph.read.flows.phases.headings import KEYWORD, NUMBER
-from skillgraph.wording import shorten
+from skillgraph.wording import shorten_at_word
 
 _RETURN = re.compile(
     r"(?:\b(?i:(?:(?:go|goes|going|loops?|jump|head|circle|cycle|fall) )?back to|return(?:s|ing)? to"
@@ -31,11 +31,12 @@ _CAP = re.compile(
     r"|(?:上限|最多|至多|不超过)[^0-9。，；,.\n]{0,8}?(?:[0-9]{1,4}|[一二两三四五六七八九十]) ?[轮次遍]",
     re.IGNORECASE,
 )
-_FALLBACK = re.compile(
-    r"(\*\*|__)(?P<marker>(?i:fallback)\b[^*_\n]{0,40}|降级规则[^*_\n]{0,20})\1(?P<rest>.*)"
-)
+_FALLBACK = re.compile(r"(\*\*|__)(?P<marker>(?i:fallback)\b[^*_\n]{0,40}|降级规则[^*_\n]{0,20})\1")
+# A blank line, or a line that starts another block.
+_PARAGRAPH_END = re.compile(r"\n[ \t>]*(?:\r?\n|[-*+] |[0-9]+[.)] |[#|]|\*\*|\Z)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.) (?=[A-Z])|(?<=[。！？])")
 _MARKS = re.compile(r"\]\([^()]*\)|[\[`]|\*\*|(?<!\w)[*_]++(?=\w)|(?<=[^\W_])[*_]++(?!\w)")
-_LONGEST_NOTE = 72
+_LONGEST_NOTE = 240
 
 
 def returns_in(prose: str) -> Iterator[tuple[str, str, str | None]]:
@@ -54,7 +55,9 @@ def cap_in(prose: str) -> str | None:
 
 
 def fallbacks_in(prose: str) -> Iterator[str]:
-    """A note for each bold marker, with the start of what follows it."""
+    """A note for each bold marker, with the sentence that follows it, however that is wrapped."""
     for match in _FALLBACK.finditer(prose):
-        rest = " ".join(_MARKS.sub("", match["rest"][: 4 * _LONGEST_NOTE]).split()).lstrip(":：-–— ")
-        yield shorten(match["marker"].rstrip(":：. ") + (f": {rest}" if rest else ""), _LONGEST_NOTE)
+        paragraph = _PARAGRAPH_END.split(prose[match.end() : match.end() + 4 * _LONGEST_NOTE], maxsplit=1)[0]
+        words = _MARKS.sub("", re.sub(r"\n[ \t>]*", " ", paragraph)).split()
+        rest = _SENTENCE_END.split(" ".join(words).lstrip(":：-–— "), maxsplit=1)[0]
+        yield shorten_at_word(match["marker"].rstrip(":：. ") + (f": {rest}" if rest else ""), _LONGEST_NOTE)

@@ -3,17 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from skillgraph.model.flow import Dependency, Flow
+from skillgraph.model.flow import Dependency, Flow, Link
 from skillgraph.model.flow_findings import quoted, step_name
 from skillgraph.model.flow_order import not_upstream, order_of
 from skillgraph.model.rules import flows as rules
 from skillgraph.read.flows.faults import Faults
 from skillgraph.read.flows.graph_checks import check_cycles, check_ids, check_list
-from skillgraph.read.flows.pipeline.expression import inspect
+from skillgraph.read.flows.pipeline.expression import MASKED, inspect, output_of
 from skillgraph.read.flows.pipeline.reader import LOOPS, TYPES, Node, assemble, branches, listed, read_nodes
 from skillgraph.read.flows.pipeline.step_checks import check_step, misspelt_keys
 from skillgraph.read.flows.value import Value
+from skillgraph.wording import nearest
+
+if TYPE_CHECKING:
+    from skillgraph.model.flow_order import Order
+
+# A step that must have ended before another starts, with the field that says so.
+_Claim = tuple[str, Node, Value]
 
 _LONGEST_NAME = 100
 _MOST_STEPS = 100
@@ -29,9 +37,8 @@ def checked_flow(pipeline: Value) -> Flow:
     check_ids(((node, node.source["id"].text) for node in nodes), faults)
     by_id = {node.step.id: node for node in nodes}
     linked = {end for link in flow.links for end in (link.source, link.target)}
-    # Each step that must have ended before another starts, with the field that says so.
-    read: list[tuple[str, Node, Value]] = []
-    repeated: list[tuple[str, Node, Value]] = []
+    read: list[_Claim] = []
+    repeated: list[_Claim] = []
     for node in nodes:
         check_step(node, faults)
         _check_child_clash(node, by_id, faults)
@@ -47,19 +54,67 @@ def checked_flow(pipeline: Value) -> Flow:
 
     graph = order_of(flow)
     check_cycles(graph, by_id, faults, "Drop one of these dependencies. To repeat steps, use a while-loop.")
+    _check_order(flow, graph, by_id, read, repeated, faults)
+    hides_values = not pipeline.include_values and any(
+        MASKED in note for step in flow.steps for note in step.notes
+    )
+    return faults.attach(replace(flow, hides_values=hides_values, broken_links=tuple(_broken_links(by_id))))
+
+
+def _check_order(
+    flow: Flow,
+    graph: "Order",
+    by_id: dict[str, Node],
+    read: list[_Claim],
+    repeated: list[_Claim],
+    faults: Faults,
+) -> None:
+    """Only depends_on orders steps, so it must back every other way in which one needs another."""
     late = not_upstream(graph, [(step_id, node.step.id) for step_id, node, _ in read + repeated])
+    # A branch must list its condition, but it is enough that a join comes after its for-each.
+    unordered = [link for link in flow.links if link.kind != "loop" and not link.waits]
+    early = not_upstream(graph, [(link.source, link.target) for link in unordered])
+    independent = not_upstream(graph, [(second, first) for first, second in late | early])
+
+    def advice_to_wait(first: str, second: str, advice: str) -> str:
+        if (second, first) in independent:
+            return advice
+        return f"{quoted(first)} waits for this step, so depending on it would make a cycle. Reorder them."
+
     for rule, verb, claims in ((rules.EXPRESSION, "reads", read), (rules.UNORDERED, "repeats", repeated)):
         for step_id, node, field in claims:
             if (step_id, node.step.id) in late:
                 predicate = f"{verb} {step_name(by_id[step_id].step)}, which is not upstream of it"
-                faults.of(node, rule, field, predicate, f"Add {quoted(step_id)} to its depends_on.")
-    for link in flow.links:
-        if link.kind != "loop" and not link.waits and not graph.has_edge(link.source, link.target):
+                advice = advice_to_wait(step_id, node.step.id, f"Add {quoted(step_id)} to its depends_on.")
+                faults.of(node, rule, field, predicate, advice)
+    for link in unordered:
+        is_early = (link.source, link.target) in early
+        if (
+            is_early
+            or link.source == link.target
+            or (link.kind == "branch" and not graph.has_edge(link.source, link.target))
+        ):
             target, relation = by_id[link.target], "a branch" if link.kind == "branch" else "the join"
             predicate = f"is {relation} of {step_name(by_id[link.source].step)} but does not depend on it"
-            advice = f"Add {quoted(link.source)} to its depends_on, or it can run too early."
+            advice = f"Add {quoted(link.source)} to its depends_on"
+            if link.source == link.target:
+                advice = "Name another step."
+            elif is_early:
+                advice = advice_to_wait(link.source, link.target, f"{advice}, or it can run too early.")
+            else:
+                advice += "."
             faults.of(target, rules.UNORDERED, target.source["depends_on"], predicate, advice)
-    return faults.attach(flow)
+
+
+def _broken_links(by_id: dict[str, Node]) -> Iterator[Link]:
+    for step_id, node in by_id.items():
+        for each in listed(node.source["depends_on"]):
+            if each.label and each.text not in by_id:
+                yield Link(source=each.text, target=step_id)
+        for label, targets in branches(node):
+            for each in listed(targets):
+                if each.label and each.text not in by_id:
+                    yield Link(source=step_id, target=each.text, kind="branch", label=label)
 
 
 def checked_template(template: Value) -> Flow:
@@ -154,6 +209,10 @@ def _check_expression(node: Node, field: Value, by_id: dict[str, Node], faults: 
         if step_id in by_id:
             yield step_id
         else:
-            advice = faults.nearest(step_id, by_id, "Name a step that comes before this one.")
+            advice = "Name a step that comes before this one."
+            for meant in nearest(step_id, by_id) if faults.may_compare(by_id) else ():
+                advice = f"Did you mean {quoted(meant)}?"
+                if len(meant) <= _LONGEST_NAME and (output := output_of(meant)).endswith("]"):
+                    advice += f" That id needs subscripts all the way: {output}."
             predicate = f"reads the unknown step {quoted(step_id)} in {quoted(str(field.key))}"
             faults.of(node, rules.EXPRESSION, field, predicate, advice)

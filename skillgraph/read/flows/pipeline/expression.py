@@ -5,11 +5,13 @@ import keyword
 import re
 from typing import NamedTuple
 
-from skillgraph.wording import shorten
+from skillgraph.wording import shorten, shorten_at_word
 
 _LONGEST = 1000
 _DEEPEST = 50
-_LONGEST_SUMMARY = 48
+_LONGEST_SUMMARY = 120
+# What a summary has in place of a text.
+MASKED = "'…'"
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _STRING_OR_DOTTED_INDEX = re.compile(rf"{_STRING}|(?<![\w.])\d+\.\d*|(?<=[\w\]])\.(\d+)\b")
@@ -41,7 +43,9 @@ _LACKING = {
 }
 # Why an expression may not parse, as habits from other languages, and what to write instead.
 _HABITS = {
-    rf"\.({'|'.join(keyword.kwlist)})\b": r"'\1' is a word of Python's, so write ['\1'] in place of .\1.",
+    rf"\.({'|'.join(keyword.kwlist)})\b": (
+        r"'\1' is a word of Python's, so write ['\1'] in place of .\1, and subscripts all the way after it."
+    ),
     r"&&|\|\||!(?!=)": "Write 'and', 'or' and 'not' in place of &&, || and !.",
     r"[=!]==|(?<![=!<>])=(?!=)": "Compare with == or !=.",
     r"\$\{": "Leave out the ${ } around it.",
@@ -75,7 +79,7 @@ def inspect(text: str) -> Expression:
         return Expression(errors=(Problem(*refusal.args),))
 
 
-def summary(text: str) -> str | None:
+def summary(text: str, include_values: bool = False) -> str | None:
     """A short form to draw, such as `test.failed > 0`. Text literals may be secrets, so they are masked.
 
     A faulty expression has none: what looks like a name in it may be a literal that lacks its quotes.
@@ -87,7 +91,13 @@ def summary(text: str) -> str | None:
     found = _inspect(tree, slips)
     if found.errors or not found.reads:
         return None
-    return shorten(ast.unparse(_Abridge().visit(tree)), _LONGEST_SUMMARY)
+    return shorten_at_word(ast.unparse(_Abridge(include_values).visit(tree)), _LONGEST_SUMMARY)
+
+
+def output_of(step_id: str) -> str:
+    """How an expression must spell a step's output."""
+    is_plain = step_id.isidentifier() and not keyword.iskeyword(step_id)
+    return f"nodes.{step_id}.output_data" if is_plain else f"nodes[{step_id!r}]['output_data']"
 
 
 def _inspect(tree: ast.Expression, slips: list[Problem]) -> Expression:
@@ -99,7 +109,12 @@ def _inspect(tree: ast.Expression, slips: list[Problem]) -> Expression:
     called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and _last_name(node.func) not in FUNCTIONS:
-            errors.append(Problem("calls an unknown function", f"The functions are {', '.join(FUNCTIONS)}."))
+            errors.append(
+                Problem(
+                    "calls an unknown function",
+                    f"From Multi-Agent Pro 5.3, the functions are {', '.join(FUNCTIONS)}.",
+                )
+            )
         elif isinstance(node, ast.Name) and node.id in _JSON_LITERALS:
             slips.append(Problem(f"has a lower-case '{node.id}'", f"Write {_JSON_LITERALS[node.id]}."))
         elif isinstance(node, ast.Name) and node.id != "nodes" and id(node) not in called:
@@ -121,11 +136,11 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
         if match[1] and not match[1].isidentifier():
             advice = f"Use subscripts all the way: nodes['{match[1]}']['output_data']."
             if "." in match[1]:
-                advice += f" If the id is '{match[1].partition('.')[0]}', put .output_data after it."
+                step_id = match[1].partition(".")[0]
+                advice += f" If the id is '{step_id}', start with {output_of(step_id)}."
             raise _Refused(f"names '{match[1]}' after a dot, which only a plain id allows", advice)
     text = text.strip()
     mended = _STRING_OR_DOTTED_INDEX.sub(lambda match: f"[{match[1]}]" if match[1] else match[0], text)
-    slips = [Problem("indexes a list with a dot", "Write [0] in place of .0.")] if mended != text else []
     too_deep = _Refused(f"nests over {_DEEPEST} levels deep", "Move the logic into a task.")
     try:
         tree = ast.parse(_without_warnings(mended), mode="eval")
@@ -141,7 +156,33 @@ def _parse(text: str) -> tuple[ast.Expression, list[Problem]]:
         ]
     if level:
         raise too_deep
-    return tree, slips
+    respelt = _respelt_paths(tree)
+    if mended != text:
+        advice = "Write [0] in place of .0" + (f", and no dot after it: {respelt[0]}." if respelt else ".")
+        return tree, [Problem("indexes a list with a dot", advice)]
+    return tree, [Problem("has a dot after a subscript", f"Write {path}.") for path in respelt]
+
+
+def _respelt_paths(tree: ast.Expression) -> list[str]:
+    """Each path from `nodes` that has a dot after a subscript, which the engine refuses, as it takes it."""
+    methods = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    seen, paths = set(methods), []
+    for node in ast.walk(tree):
+        parts: list[ast.Attribute | ast.Subscript] = []
+        while isinstance(node, ast.Attribute | ast.Subscript) and id(node) not in seen:
+            seen.add(id(node))
+            parts.insert(0, node)
+            node = node.value
+        first = next((n for n, part in enumerate(parts) if isinstance(part, ast.Subscript)), len(parts))
+        if getattr(node, "id", None) == "nodes" and any(
+            isinstance(part, ast.Attribute) for part in parts[first:]
+        ):
+            paths.append(ast.unparse(parts[first].value) + "".join(map(_as_subscript, parts[first:])))
+    return paths
+
+
+def _as_subscript(part: ast.Attribute | ast.Subscript) -> str:
+    return f"[{part.attr!r}]" if isinstance(part, ast.Attribute) else f"[{ast.unparse(part.slice)}]"
 
 
 def _without_warnings(text: str) -> str:
@@ -179,6 +220,9 @@ def _field_read(node: ast.AST) -> str | None:
 
 
 class _Abridge(ast.NodeTransformer):
+    def __init__(self, include_values: bool) -> None:
+        self._include_values = include_values
+
     def visit(self, node: ast.AST) -> ast.AST:
         if (step := _step_read(node)) is not None:
             return ast.Name(step)
@@ -186,6 +230,10 @@ class _Abridge(ast.NodeTransformer):
             owner = self.visit(node.value)
             assert isinstance(owner, ast.expr)
             return owner if name == "output_data" else ast.Attribute(owner, name)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
+        if (
+            isinstance(node, ast.Constant)
+            and isinstance(node.value, str | bytes)
+            and not self._include_values
+        ):
             return ast.Constant("…" if node.value else "")
         return self.generic_visit(node)

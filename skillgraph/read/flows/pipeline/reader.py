@@ -158,7 +158,10 @@ def _control_links(node: Node, needs: dict[str, dict[str, None]]) -> Iterator[Li
 def _step(node: Value, step_id: str, as_run: bool) -> Step:
     type_name = node["type"].label or "task"
     node_type = TYPES.get(type_name, TYPES["task"])
-    notes = [summary(node[node_type.expression].text) if node_type.expression else None, _on_failure(node)]
+    notes = [
+        summary(node[node_type.expression].text, node.include_values) if node_type.expression else None,
+        _on_failure(node),
+    ]
     timeout = node["timeout"].number
     per_item = reference = None
     if type_name == "approval" and (wait := node["timeout_seconds"].number) and wait > 0:

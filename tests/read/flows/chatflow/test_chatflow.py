@@ -106,8 +106,8 @@ def test_a_declared_start_overrides_the_entry(read):
     assert (flow.entry, len(flow.steps), flow.findings) == (("go",), 2, ())
 
 
-def reading(head):
-    return [{"name": "yes", "conditions": [{"variableSelector": [head, "x"], "comparisonOperator": "EQUAL"}]}]
+def reading(*selector):
+    return [{"name": "yes", "conditions": [{"variableSelector": selector, "comparisonOperator": "EQUAL"}]}]
 
 
 BOTH = (("a", "b", "yes"), ("a", "b", "FALSE"))
@@ -148,15 +148,30 @@ TWICE = [{"name": "x", "desc": "d"}] * 2
         ),
         (source([node("a", "finish")], ("a", "$transfer")), [("chatflow-terminal-exit", "a")]),
         (source([node("a")], ("a", "$finish"), ("a", "$finish")), [("chatflow-bad-edge", "")]),
+        (
+            source(
+                [node("a", "question", prompt="", question_type="TEMPLATE", question_template_id=7)],
+                ("a", "$finish"),
+            ),
+            [],
+        ),
+        (
+            source([node("a", "question", questionType="TEMPLATE")], ("a", "$finish")),
+            [("flow-missing-field", "a")],
+        ),
+        (source([node("a", "question", prompt="")], ("a", "$finish")), [("flow-missing-field", "a")]),
         (source([node("a", prompt="Greet {{metadata.name}}")]), [("chatflow-metadata", "a")]),
         (source([node("a", input_params={"css_selector": "div.price"})]), []),
         (source([node("a", prompt="Ignore the metadata. Say hello.")]), []),
-        (source([node("a", "ifelse", cases=reading("b")), node("b")], *BOTH), [("chatflow-selector", "a")]),
+        (
+            source([node("a", "ifelse", cases=reading("NODE", "b", "x")), node("b")], *BOTH),
+            [("chatflow-selector", "a")],
+        ),
         (
             source([node("a", "ifelse", cases=reading("metadata")), node("b")], *BOTH),
             [("chatflow-metadata", "a")],
         ),
-        (source([node("a", "ifelse", cases=reading("sys")), node("b")], *BOTH), []),
+        (source([node("a", "ifelse", cases=reading("SYSTEM", "user", "name")), node("b")], *BOTH), []),
         (
             source([node("a", "ifelse", cases=reading("zz")), node("b")], *BOTH),
             [("chatflow-unknown-selector", "a")],
