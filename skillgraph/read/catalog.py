@@ -9,7 +9,6 @@ from skillgraph.model.finding import in_order
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes import RUNTIME_FOLDERS
-from skillgraph.read.claude_code_checks import claude_code_faults
 from skillgraph.read.kits.inheritance import ancestors_of
 from skillgraph.read.kits.kit import make_kit
 from skillgraph.read.kits.layout import Layout, PartFile
@@ -82,10 +81,11 @@ class _CatalogBuilder:
             for type in PART_TYPES.values():
                 if type.states_name:
                     self._findings += duplicate_names(self._definitions[kit_id, type.name, True])
-        own = (
-            each for definitions in self._definitions.values() for each in definitions if each.file.runtime
-        )
-        layout.other_findings += claude_code_faults(layout, own)
+        if any(each.runtime for each in layout.manifests) or layout.hidden_files:
+            from skillgraph.read.claude_code_checks import claude_code_faults
+
+            own = (each for definitions in self._definitions.values() for each in definitions)
+            layout.other_findings += claude_code_faults(layout, own)
         listed.sort(key=lambda part: part.id)
         return Catalog(
             root=root,

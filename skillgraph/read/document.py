@@ -6,11 +6,14 @@ from skillgraph import limits
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.read.frontmatter import read_frontmatter
-from skillgraph.read.text import read_text
+from skillgraph.read.text import decode, read_bytes
 
 
 def read_document(file: str | os.PathLike[str], path: str) -> tuple[Document, list[Finding]]:
     """Read `file`, which findings call `path`. Raises UnreadableError if there is no text to be had."""
-    text, findings = read_text(file, path, limits.MARKDOWN_BYTES)
+    data = read_bytes(file, path, limits.MARKDOWN_BYTES)
+    text, findings = decode(data, path)
     fields, lines, body_start, more = read_frontmatter(text, path)
-    return Document(path, text.encode(), body_start, fields, lines), findings + more
+    # Most files are saved just as a document keeps them, and encoding them again takes time.
+    is_as_saved = data.startswith(b"---\n") and b"\r" not in data and not findings
+    return Document(path, data if is_as_saved else text.encode(), body_start, fields, lines), findings + more

@@ -7,7 +7,11 @@ from skillgraph.model.finding import Finding
 from skillgraph.read.kits.settings_file import Setting
 
 _TYPE_OF_KEY = {"hooks": "hook", "mcpservers": "mcp", "mcp-servers": "mcp", "mcp_servers": "mcp"}
-_KEY = re.compile(rf"""(?im)^([ \t]*)["']?({"|".join(_TYPE_OF_KEY)})["']?[ \t]*[:：]""")
+_KEY = rf"""(?im)((?:^|[{{,])[ \t]*)["']?({"|".join(_TYPE_OF_KEY)})["']?[ \t]*[:：]"""
+
+
+def has_settings(document: Document) -> bool:
+    return not _TYPE_OF_KEY.keys().isdisjoint(map(str.lower, document.fields))
 
 
 def without_settings(document: Document, findings: list[Finding]) -> tuple[Document, dict[str, Setting]]:
@@ -15,17 +19,14 @@ def without_settings(document: Document, findings: list[Finding]) -> tuple[Docum
 
     The text is searched rather than the fields, because frontmatter that does not parse must not leak either.
     """
-    head = document.utf8[: 4 * document.body_start].lower()
-    if b"hooks" not in head and b"servers" not in head:
-        return document, {}
     text, fields, settings = document.text, dict(document.fields), {}
-    for found in _KEY.finditer(document.text, 0, document.body_start):
+    for found in re.compile(_KEY).finditer(document.text, 0, document.body_start):
         indent, key = found.groups()
         line = text.count("\n", 0, found.start()) + 1
         keys = next(
             (keys for keys, at in document.field_lines.items() if at == line and keys[-1] == key), None
         )
-        # An indented key is a word of some longer text, or some vendor's own field.
+        # Further into a line, it may be a word of some longer text, or some vendor's own field.
         if indent and keys != (key,):
             continue
         if _is_only_names(fields.get(key)):
@@ -48,7 +49,7 @@ def _is_only_names(value: object) -> bool:
 def _end_of_value(document: Document, start: int, line: int, indent: str) -> int:
     """The start of the next field, or of the line that closes the frontmatter."""
     text = document.text
-    next_key = re.compile(rf"""(?m)^(?:{indent}["']?\w[\w -]*["']?:|---|\.\.\.)""")
+    next_key = re.compile(rf"""(?m)^(?:{re.escape(indent)}["']?\w[\w -]*["']?:|---|\.\.\.)""")
     # Inside `{...}` a line can look like a field, so the parser's word counts where there is one.
     field_lines = {at for keys, at in document.field_lines.items() if len(keys) == 1}
     position = start

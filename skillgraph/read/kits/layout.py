@@ -12,7 +12,7 @@ from skillgraph.model.part import NamedFile
 from skillgraph.model.runtimes import PROJECT_FILES, project_pattern
 from skillgraph.model.runtimes.runtime import Runtime
 from skillgraph.read.document import read_document
-from skillgraph.read.kits.frontmatter_settings import without_settings
+from skillgraph.read.kits.frontmatter_settings import has_settings, without_settings
 from skillgraph.read.kits.manifests import read_manifests
 from skillgraph.read.kits.settings_file import Setting, read_settings
 from skillgraph.read.walk import RESOURCE_FOLDERS, Tree
@@ -71,7 +71,8 @@ class Layout:
         # Each SKILL.md by its folder.
         self.skill_files = _skill_files(tree.files)
         # The folders that hold `skills/`, or `.claude/skills/` and the like.
-        holders = {holder_of(path, "skills") for path in self.skill_files.values()}
+        groups = {folder.rpartition("/")[0] for folder in self.skill_files}
+        holders = {holder_of(f"{folder}/", "skills") for folder in groups}
         self.skill_holders = {holder for holder in holders if holder is not None}
         self.manifests_at, self.marketplaces = read_manifests(
             tree, root_name, self.is_resource, self.other_findings
@@ -150,9 +151,9 @@ class Layout:
         """A Markdown file and its faults, read once, with no hook or server in it. Raises UnreadableError."""
         if path not in self._documents:
             document, faults = read_document(self.tree.file(path), path)
-            document, settings = without_settings(document, self.other_findings)
-            if settings:
-                self.frontmatter_settings[path] = settings
+            # Frontmatter with a fault may hold more than its fields show.
+            if faults or has_settings(document):
+                document, self.frontmatter_settings[path] = without_settings(document, self.other_findings)
             known = self._known.get(path)
             self._documents[path] = known if known and known.utf8 == document.utf8 else document, faults
         return self._documents[path]
@@ -167,7 +168,7 @@ class Layout:
 
     def settings(self, file: PartFile) -> list[Setting]:
         """Where a file defines hooks or servers: in frontmatter, in a kit's manifest, or as a whole."""
-        if file.path in self.frontmatter_settings:
+        if file.type in self.frontmatter_settings.get(file.path, ()):
             return [self.frontmatter_settings[file.path][file.type]]
         if manifests := [each for each in self.manifests if each.path == file.path]:
             own = (each for each in manifests if each.id == file.kit_id)

@@ -21,22 +21,42 @@ def part_files(layout: Layout, type: str) -> Iterator[PartFile]:
     """Each file of one type of part, once for each kit that holds it."""
     tree, listers = layout.tree, _listers(layout, type)
     seen: set[tuple[str, str]] = set()
+    # Most files lie side by side with nothing to tell them apart, so their kits are looked up once.
+    neighbours: dict[str, list[PartFile]] = {}
+    owns_folder = PART_TYPES[type].owns_folder
     # A file comes before the links to it, so that it is known by its own path.
     for path in sorted(sorted({*listers, *READERS[type].find(layout)}), key=tree.real.__contains__):
-        listing = listers.get(path, [])
-        for kit_id, folder, exported in _kits_of(layout, type, path, listing):
-            if (identity := (kit_id, tree.file(path))) in seen:
-                continue
-            seen.add(identity)
-            here = layout.manifests_at.get(folder, ())
-            plugins = [each for each in here if each.id == kit_id and _loads(each, type, path, listing)]
-            if plugins:
-                yield PartFile(type, path, kit_id, folder, exported, plugins[0].runtime, plugins[0].name)
-            else:
-                pattern = project_pattern(type, layout.root_prefix + path)
-                yield PartFile(
-                    type, path, kit_id, folder, exported, PROJECT_FILES[type][pattern] if pattern else None
-                )
+        folder = path.rpartition("/")[0]
+        above, _, name = folder.rpartition("/")
+        if (
+            not (owns_folder and above)
+            or name == "skills"
+            or path in listers
+            or folder in layout.manifests_at
+        ):
+            files = _in_each_kit(layout, type, path, listers.get(path, []))
+        elif above in neighbours:
+            files = [PartFile(type, path, *each[2:]) for each in neighbours[above]]
+        else:
+            files = neighbours[above] = _in_each_kit(layout, type, path, [])
+        for file in files:
+            if (identity := (file.kit_id, tree.file(path))) not in seen:
+                seen.add(identity)
+                yield file
+
+
+def _in_each_kit(layout: Layout, type: str, path: str, listers: list[Manifest]) -> list[PartFile]:
+    pattern = project_pattern(type, layout.root_prefix + path)
+    project_runtime = PROJECT_FILES[type][pattern] if pattern else None
+    files = []
+    for kit_id, folder, exported in _kits_of(layout, type, path, listers):
+        here = layout.manifests_at.get(folder, ())
+        plugin = next(
+            (each for each in here if each.id == kit_id and _loads(each, type, path, listers)), None
+        )
+        runtime, name = (plugin.runtime, plugin.name) if plugin else (project_runtime, None)
+        files.append(PartFile(type, path, kit_id, folder, exported, runtime, name))
+    return files
 
 
 def _listers(layout: Layout, type: str) -> dict[str, list[Manifest]]:

@@ -227,3 +227,9 @@ def test_what_manifests_say_of_kits_and_marketplaces(write):
     assert [(each.name, each.source) for each in marketplace.remote_entries] == [
         ("far", "https://example.org/far.git")
     ]
+
+
+def test_a_plugin_named_as_its_repository_does_not_move_the_repositorys_kit(write):
+    write({"skills/a/SKILL.md": skill("a"), "plugins/x/plugin.json": SHARED | {"name": "project"}})
+    assert [(kit.id, kit.path) for kit in load_catalog(".").kits] == [("project", "")]
+    assert parts()["project/a"].plugin is None

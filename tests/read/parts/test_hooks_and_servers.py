@@ -112,6 +112,13 @@ def test_settings_in_frontmatter_are_blanked_in_place(write, fields):
     assert "CANARY" not in document.text + repr(catalog)
 
 
+def test_frontmatter_on_one_line_hides_its_hooks_too(write):
+    write({"skills/a/SKILL.md": "---\n{name: a, hooks: {Stop: [{command: CANARY}]}}\n---\n"})
+    catalog = load_catalog(".")
+    assert [part.id for part in catalog.parts] == ["project/a", "project/hooks/Stop"]
+    assert b"CANARY" not in pickle.dumps(catalog)
+
+
 def test_no_secret_reaches_the_catalog_any_output_or_the_site(cli, write, project):
     handlers = [
         {"type": "command", "command": "KEY=CANARY ${CLAUDE_PLUGIN_ROOT}/go.sh CANARY", "args": ["CANARY"]},
