@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from skillgraph.model.flow import Flow
+from skillgraph.model.flow import Flow, Step
 from skillgraph.wording import shorten
 
 if TYPE_CHECKING:
@@ -30,6 +30,23 @@ def order_of(flow: Flow) -> "Order":
         (step.id, step.first_child) for step in flow.steps if step.first_child and step.first_child in graph
     )
     return graph
+
+
+def reading_order(flow: Flow) -> list[Step]:
+    """Each step after those that it waits for, one branch before the next, and the unreachable last."""
+    import networkx
+
+    graph = order_of(flow)
+    reached = distances(graph, flow.entry)
+    others = [step_id for step_id in graph if step_id not in reached]
+    order: list[str] = []
+    for starts, members in ((flow.entry, reached.keys()), (others, set(others))):
+        # The reverse of a depth-first postorder, so the last branch is walked first. No step's id is empty.
+        edges = [("", start) for start in starts] + [
+            edge for edge in graph.edges if all(end in members for end in edge)
+        ]
+        order += reversed([*networkx.dfs_postorder_nodes(digraph([""], reversed(edges)), "")][:-1])
+    return [flow.steps_by_id[step_id] for step_id in order]
 
 
 def digraph(nodes: Iterable[str], edges: Iterable[tuple[str, str]]) -> "Order":

@@ -17,17 +17,18 @@ KITS, FLOWS, RUNS = "kits/index.html", "flows/index.html", "runs/index.html"
 REPORTS, FINDINGS = "reports/index.html", "reports/findings.html"
 
 _LONGEST = 60
+_LONGEST_BYTES = 120
 _FILE_ENDING = re.compile(r"(?:/skill)?\.(?:md|markdown|json|ya?ml)(?=#|$)")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
-def slugs(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+def slugs(names: Iterable[str], taken: Iterable[str] = (), *, whole_words: bool = False) -> dict[str, str]:
     """A distinct file name for each name, also where letter case is ignored.
 
     Where two would clash, a hash of the name keeps them apart, so adding a third moves neither.
     """
     used = set(taken)
-    wanted = {name: _slug(name) for name in names}
+    wanted = {name: _slug(name, whole_words) for name in names}
     chosen = {}
     for name in sorted(wanted, key=lambda name: (wanted[name] != name, name)):
         slug = wanted[name]
@@ -38,9 +39,18 @@ def slugs(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
     return chosen
 
 
-def _slug(name: str) -> str:
+def _slug(name: str, whole_words: bool = False) -> str:
+    """The end of a long name. With `whole_words` it keeps the start of a word that would be cut."""
     folded = _FILE_ENDING.sub("", unicodedata.normalize("NFKC", name).casefold())
-    return "-".join(re.findall(r"[^\W_]+", folded))[-_LONGEST:].strip("-") or "page"
+    words = "-".join(re.findall(r"[^\W_]+", folded))
+    end = words[-_LONGEST:].strip("-")
+    whole = words[words.rfind("-", 0, len(words) - len(end)) + 1 :]
+    return (whole if whole_words and len(whole.encode()) <= _LONGEST_BYTES else end) or "page"
+
+
+def step_anchor(step_id: str) -> str:
+    """Where a step is on its flow's page."""
+    return "page.step-" + re.sub(r"[^A-Za-z0-9_-]", lambda match: f".{ord(match[0]):x}.", step_id)
 
 
 def href(address: str, page: str) -> str:
@@ -66,11 +76,23 @@ class Addresses:
                 names = slugs(member.id[start:] for member in members)
                 for member in members:
                     self.nodes[member.id] = f"{section}/{kit_slug}/{names[member.id[start:]]}/index.html"
-        self._flows = slugs(flow.id for flow in content.flows)
+        # Earlier releases cut long addresses mid-word and had no commands' flows. Their addresses stay.
+        self._former_flows = slugs(flow.id for flow in content.flows if flow.command_id is None)
+        new = [
+            flow.id
+            for flow in content.flows
+            if flow.command_id or _slug(flow.id) != _slug(flow.id, whole_words=True)
+        ]
+        self._flows = self._former_flows | slugs(new, self._former_flows.values(), whole_words=True)
         self._runs = slugs(run.path for run in content.runs)
 
     def flow(self, flow: Flow) -> str:
         return f"flows/{self._flows[flow.id]}/index.html"
+
+    def former_flow(self, flow: Flow) -> str | None:
+        """The address that earlier releases gave a flow, if it was another."""
+        slug = self._former_flows.get(flow.id)
+        return f"flows/{slug}/index.html" if slug and slug != self._flows[flow.id] else None
 
     def run(self, run: Run) -> str | None:
         slug = self._runs.get(run.path)

@@ -15,9 +15,18 @@ from skillgraph.site.markdown.page_text import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
 from skillgraph.site.theme import theme_file
 
-_STYLES = ("base.css", "run.css", "layout.css", "components.css", "prose.css", "map.css", "search.css")
+_STYLES = (
+    "base.css",
+    "run.css",
+    "layout.css",
+    "components.css",
+    "prose.css",
+    "map.css",
+    "flow.css",
+    "search.css",
+)
 _SCRIPTS = {
-    "assets/site.js": ("page.js", "search.js", "catalogue.js"),
+    "assets/site.js": ("page.js", "search.js", "catalogue.js", "flow.js"),
     "assets/map.js": ("viewport.js", "map-panel.js", "map.js"),
 }
 

@@ -2,23 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from skillgraph.errors import SkillgraphError
 from skillgraph.model.comparison import RunSeries
+from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Dependency, Flow
 from skillgraph.model.run import Run
 from skillgraph.render.templates import Overrides
 from skillgraph.site import addresses as at
-from skillgraph.site.content import grouped
-from skillgraph.site.jobs import Job, Output, encoded
-from skillgraph.site.pages.page import Later, Page, Site, fitted, render_page
+from skillgraph.site.jobs import Job
+from skillgraph.site.pages.flow_page import render_flow_page
+from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Menus, Planner
+
+_LATEST_RUNS = 3
 
 
 def jobs(planner: Planner) -> Iterator[Job]:
@@ -38,29 +39,23 @@ def _flow_jobs(planner: Planner) -> Iterator[Job]:
     names = [flow.name if uses[flow.name] == 1 else f"{flow.name} ({flow.path})" for flow in flows]
     addresses = [quote(planner.addresses.flow(flow)) for flow in flows]
     menus = Menus(section, list(zip(names, addresses, strict=True)), "flow")
-    if flows:
-        groups = grouped(map(planner.flow_row, flows), lambda row: str(row["format"]))
-        yield planner.job(Page(at.FLOWS, "flows", "Flows", menus=menus.around()), groups=dict(groups))
-
-    urls = {node.id: planner.link(node)[1] for node in content.graph.nodes}
+    urls = {part: quote(address) for part, address in planner.addresses.nodes.items()}
     urls |= {flow.path: quote(planner.addresses.flow(flow)) for flow in flows}
     series_of = {series.pipeline_path: series for series in content.series}
+    part_names = {part.id: part.name for part in content.catalog.parts}
 
     def named(reference: Dependency) -> tuple[str, str | None]:
         return reference.name, urls.get(reference.target or "")
 
+    listed = []
     for flow in flows:
         address = planner.addresses.flow(flow)
-        owner = content.nodes.get(flow.skill_id or "")
+        owner = flow.skill_id or flow.command_id or ""
         series = series_of.get(flow.path)
-        # The flow's own findings are as read; the site shows them as the config grades and silences them.
-        own = {(each.code, each.path, each.line) for each in flow.findings}
-        findings = [
-            f
-            for path in sorted({path for _, path, _ in own})
-            for f in content.findings_in[path]
-            if (f.code, f.path, f.line) in own
-        ]
+        findings, latest = _graded_findings(planner, flow), _latest_runs(planner, series) if series else []
+        listed.append(
+            planner.flow_row(flow) | {"findings": len(findings), "last_run": next(iter(latest), None)}
+        )
         page = Page(
             address,
             "flow",
@@ -71,54 +66,50 @@ def _flow_jobs(planner: Planner) -> Iterator[Job]:
             source_url=planner.targets.source_url(flow.path),
         )
         context = {
-            "format": flow.traits.title,
+            "format": flow.format_title,
             "path": flow.path,
-            "owner": planner.link(owner) if owner else planner.kit_links.get(flow.kit_id or ""),
+            "owner": (part_names[owner], urls[owner])
+            if owner in urls
+            else planner.kit_links.get(flow.kit_id or ""),
             "named": {step.id: named(step.reference) for step in flow.steps if step.reference},
             "requires": [*map(named, flow.requires)],
             "used_by": [planner.flow_row(other) for other in content.flows_naming[flow.path]],
-            "findings": [*map(planner.finding_row, findings)],
+            "findings": [planner.finding_row(each) | {"step": each.step} for each in findings],
+            "latest_runs": latest,
+            "run_count": series and len(series.runs) + series.earlier,
             "runs": series and _series(planner, series, address, "Runs", "page.runs"),
         }
-        yield Job(address, _render_flow, (planner.site, page, flow, context))
+        former = planner.addresses.former_flow(flow)
+        yield Job(address, render_flow_page, (planner.site, page, flow, findings, former, context))
+    if flows:
+        yield planner.job(Page(at.FLOWS, "flows", "Flows", menus=menus.around()), flows=listed)
 
 
-def _render_flow(site: Site, page: Page, flow: Flow, context: dict[str, Any]) -> Output:
-    from skillgraph.analysis.flows.plan import plan
-    from skillgraph.analysis.runs.units import duration
-    from skillgraph.render.flow_picture import flow_picture
-    from skillgraph.render.json.flow import flow_json
-    from skillgraph.render.picture.formats import draw_mermaid
-    from skillgraph.render.picture.svg import inline_svg
-    from skillgraph.render.runs.gantt.build import plan_chart
-    from skillgraph.render.runs.html import gantt_figure
+def _graded_findings(planner: Planner, flow: Flow) -> list[Finding]:
+    """A flow's own findings are as read. The site shows them as the config grades and silences them."""
+    own = {(each.code, each.place, each.message) for each in flow.findings}
+    return [
+        each
+        for path in sorted({each.path for each in flow.findings})
+        for each in planner.content.findings_in[path]
+        if (each.code, each.place, each.message) in own
+    ]
 
-    picture = flow_picture(flow)
-    mermaid = draw_mermaid(picture).text
-    links = {step: at.href("", page.address) + url for step, (_, url) in context["named"].items() if url}
-    linked = replace(picture, boxes=tuple(replace(box, href=links.get(box.id)) for box in picture.boxes))
-    try:
-        planned, no_plan = plan(flow), None
-    except SkillgraphError as error:
-        planned, no_plan = None, str(error)
-    leads_to = grouped(flow.links, lambda link: link.source)
-    more = {
-        "diagram": fitted(inline_svg(linked)),
-        "mermaid": mermaid,
-        "steps": flow.steps_by_id,
-        "leads_to": leads_to,
-        "plan": planned,
-        "no_plan": no_plan,
-        "schedule": gantt_figure(plan_chart(planned), overrides=site.templates)
-        if planned and planned.slots
-        else None,
-        "planned_time": duration(planned.seconds) if planned and planned.seconds is not None else None,
-    }
-    step_labels = tuple(dict.fromkeys(step.label for step in flow.steps[:200]))
-    output = render_page(site, page._replace(tags=step_labels), context | more)
-    output.files[at.beside(page.address, "flow.json")] = encoded(flow_json(flow))
-    output.files[at.beside(page.address, "flow.mmd")] = encoded(mermaid)
-    return output
+
+def _latest_runs(planner: Planner, series: RunSeries) -> list[dict[str, Any]]:
+    """A pipeline's last few runs, newest first."""
+    from skillgraph.analysis.runs.units import moment
+    from skillgraph.render.runs.comparison_sheet import record_look
+
+    return [
+        {
+            "outcome": str(record_look(record)),
+            "tone": record_look(record).tone,
+            "when": moment(record.when) if record.when else "undated",
+            "url": record.run and quote(planner.addresses.run(record.run) or ""),
+        }
+        for record in reversed(series.runs[-_LATEST_RUNS:])
+    ]
 
 
 def _run_jobs(planner: Planner) -> Iterator[Job]:

@@ -28,6 +28,7 @@ class Planner:
         self.targets = LinkTargets(content, self.addresses)
         self._urls = {node: quote(address) for node, address in self.addresses.nodes.items()}
         self.kit_links = {kit: (kit, quote(address)) for kit, address in self.addresses.kits.items()}
+        self._flow_at_fault = {(f.place, f.message): flow for flow in content.flows for f in flow.findings}
         self._member_menus: dict[str, Menus] = {}
 
         settings = content.catalog.config.site
@@ -88,6 +89,14 @@ class Planner:
             "place": finding.place,
             "source_url": self.targets.source_url(finding.path, finding.line),
         }
+
+    def step_url(self, finding: Finding) -> str | None:
+        """The place on a flow's page of the step that a finding is about."""
+        flow = self._flow_at_fault.get((finding.place, finding.message))
+        step = flow and flow.steps_by_id.get(finding.step or "")
+        if not flow or not step or (step.is_inner_start and finding.severity == "info"):
+            return None
+        return f"{quote(self.addresses.flow(flow))}#{at.step_anchor(step.id)}"
 
     def member_menus(self, kit_id: str, node: Part | None = None) -> tuple[Menu, ...]:
         """A kit's skills and agents, around one of them."""

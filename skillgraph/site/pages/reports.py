@@ -91,7 +91,8 @@ def _by_rule(planner: Planner, pages: dict[str, str]) -> list[dict[str, Any]]:
             "summary": all_rules()[code or ""].summary,
             "count": len(findings),
             "findings": [
-                planner.finding_row(each) | {"url": pages.get(each.path)} for each in findings[:_MOST_A_RULE]
+                planner.finding_row(each) | {"url": planner.step_url(each) or pages.get(each.path)}
+                for each in findings[:_MOST_A_RULE]
             ],
         }
         for code, findings in grouped(planner.content.findings, lambda finding: finding.code).items()

@@ -1,7 +1,7 @@
 """Dify exports. They often hold keys, so only titles, types, descriptions and branch labels are taken."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -74,9 +74,7 @@ class Dify:
             entry=tuple(step.id for step in steps if step.role == "start" and not step.is_inner_start),
             steps=steps,
             links=tuple(
-                self._link(edge)
-                for edge in self.edges
-                if edge["source"].text in self.nodes and edge["target"].text in self.nodes
+                self._link(edge) for edge in self._in_order_of_exits() if edge["target"].text in self.nodes
             ),
             variant=f"Dify {MODES[self.mode]}" if self.mode in MODES else None,
             hides_values=any(
@@ -92,6 +90,16 @@ class Dify:
                 and edge["target"].text not in self.nodes
             ),
         )
+
+    def _in_order_of_exits(self) -> Iterator[Value]:
+        """Each node's edges, IF before ELSE. The file has them as they were drawn."""
+        leaving = defaultdict(list)
+        for edge in self.edges:
+            leaving[edge["source"].text].append(edge)
+        for step_id, edges in leaving.items():
+            if node := self.nodes.get(step_id):
+                rank = {handle: index for index, handle in enumerate(node.exits)}
+                yield from sorted(edges, key=lambda edge: rank.get(handle_of(edge), len(rank)))
 
     def _end_at_last_answers(self) -> None:
         """A chatflow has no end nodes: it stops at an answer that nothing follows."""

@@ -1,0 +1,136 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from skillgraph import build_site, load_catalog
+from tests.flow_support import pipeline, task
+from tests.site.reading import Page, link_faults
+from tests.support import DEMO, skill
+
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
+PHASES = '## Phase 1: Plan\n\nsubagent_type: "critic"\n\n## Phase 2: Build\n\n## Phase 3: Ship\n'
+LONG = "plugins/" + "x" * 30 + "/skills/" + "y" * 15
+
+
+def dify(name, mode, nodes, *edges):
+    graph = {
+        "nodes": [
+            {"id": id, "data": {"type": kind, "title": title, **data}} for id, kind, title, data in nodes
+        ],
+        "edges": [dict(zip(("source", "target", "sourceHandle"), edge, strict=False)) for edge in edges],
+    }
+    return {"app": {"name": name, "mode": mode}, "workflow": {"graph": graph}}
+
+
+def sorter(branches):
+    """A chatflow with an answer for each case, saved backwards. The last answer reads a deleted node."""
+    test = {"variable_selector": ["s", "type"], "comparison_operator": "contains"}
+    cases = [{"case_id": f"c{n}", "conditions": [test | {"value": f"v{n}"}]} for n in range(branches)]
+    answers = [(f"a{n}", "answer", "Reply", {}) for n in range(branches)]
+    answers[-1][3]["answer"] = "{{#gone.text#}}"
+    nodes = [("s", "start", "Begin", {}), ("if", "if-else", "Sort", {"cases": cases}), *answers]
+    edges = [("s", "if"), *(("if", f"a{n}", f"c{n}") for n in range(branches))]
+    return dify("Sorter", "advanced-chat", nodes[::-1], *edges[::-1])
+
+
+@pytest.fixture
+def built(write, project):
+    def build(files):
+        write({f"kit/{name}": content for name, content in files.items()})
+        site = build_site(load_catalog(project / "kit"), project / "site").output
+        assert link_faults(site) == []
+        return site
+
+    return build
+
+
+def test_the_table_is_in_flow_order_with_distinct_names(built):
+    page = Page(built({"f.json": sorter(3)}) / "flows/f/index.html")
+    assert page.values("tr", "id") == [f"page.step-{id}" for id in ("s", "if", "a0", "a1", "a2")]
+    assert "Reply #4 answer After Sort (ELIF type contains hidden value 2) end" in page.text
+    assert page.values("a", "href").count("#page.step-a1") == 4  # Its box, its row, Sort's row and the plan.
+    assert "values in conditions are hidden" in page.text
+
+
+def test_a_page_that_shows_values_does_not_say_that_it_hides_them(built):
+    site = built({"f.json": sorter(3), "skillgraph.toml": "[site]\ninclude_values = true\n"})
+    text = Page(site / "flows/f/index.html").text
+    assert ('ELIF type contains "v1"' in text, "hidden" in text) == (True, False)
+
+
+def test_a_finding_leads_to_its_step_unless_it_is_silenced(built):
+    site = built({"f.json": sorter(2)})
+    assert "../flows/f/index.html#page.step-a1" in Page(site / "reports/findings.html").values("a", "href")
+    assert "⚠ 1 warning" in Page(site / "flows/f/index.html").text
+    site = built({"skillgraph.toml": '[check.severity]\ndify-selector = "off"\n'})
+    assert "warning" not in Page(site / "flows/f/index.html").text
+
+
+def test_a_conversation_has_no_plan_and_shows_a_branch_to_a_missing_agent(built, cli):
+    def agent(id, name, *targets):
+        groups = [
+            {"matchStatus": each, "actions": [{"type": "SWITCH_AGENT", "value": each}]} for each in targets
+        ]
+        return {"id": id, "name": name, "usedPlugins": [{"name": "tool", "toolAfterExecuteActions": groups}]}
+
+    desk = {
+        "entryAgentId": "71",
+        "agents": [agent("71", "Greeter", "72", "lost"), agent("72", "Booker", "71")],
+    }
+    page = Page(built({"f.json": desk}) / "flows/f/index.html")
+    assert ("is a conversation" in page.text, "71 ->" in page.text) == (True, False)
+    assert "lost missing (tool: lost)" in page.text
+    assert "box red dashed" in page.values("g", "class")
+    assert "Greeter -> Booker -> Greeter" in cli("plan", "kit/f.json").err
+
+
+def test_a_pipeline_opens_with_its_last_run(project):
+    site = build_site(load_catalog(DEMO), project / "site").output
+    html = Page(site / "flows/marketing-pipelines-launch-post/index.html").html
+    top = html[: html.index('id="page.diagram"')]
+    assert re.search(
+        r'Last run.*?succeeded</span> <a href="../../runs/marketing-runs-launch-post-2026-03-31/', top
+    )
+    assert 'href="#page.runs"' in top
+
+
+def test_a_commands_phases_are_linked_with_its_agents(built):
+    site = built(
+        {
+            "commands/build.md": PHASES,
+            "agents/critic.md": skill("critic"),
+            ".claude-plugin/plugin.json": {"name": "kit"},
+        }
+    )
+    page = Page(site / "flows/commands-build/index.html")
+    assert "Command in phases" in page.text
+    assert "../../agents/kit/critic/index.html" in page.values("a", "href")
+    agent = Page(site / "agents/kit/critic/index.html")
+    assert "../../../flows/commands-build/index.html" in agent.values("a", "href")
+
+
+def test_an_address_keeps_its_first_letter_and_the_old_one_leads_there(built, visit):
+    site = built({f"{LONG}.json": pipeline(task("a"))})
+    right = LONG.replace("/", "-")
+    old = site / "flows" / right[1:]
+    assert json.loads((old / "flow.json").read_text())["data"]["name"] == "Sample"
+    page = visit((old / "index.html").as_uri() + "#page.steps")
+    expect(page).to_have_url((site / "flows" / right / "index.html").as_uri() + "#page.steps")
+    page = visit((old / "index.html").as_uri(), java_script_enabled=False)
+    expect(page.locator("h1")).to_have_text("Sample")
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE])
+def test_a_large_diagram_opens_on_the_start_and_a_finding_shows_its_step(built, visit, screen):
+    page = visit((built({"f.json": sorter(24)}) / "flows/f/index.html").as_uri(), **screen)
+    expect(page.locator('.box[aria-label="Begin"]')).to_be_in_viewport(ratio=0.99)
+    faulty = page.locator('.box[aria-label="Reply #26"]')
+    expect(faulty).not_to_be_in_viewport()
+    page.locator(".findings a").first.click()
+    expect(faulty).to_have_class(re.compile("marked"))
+    expect(faulty).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("tr:target")).to_contain_text("Reply #26")
+    page.reload()
+    expect(faulty).to_have_class(re.compile("marked"))
