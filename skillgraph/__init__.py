@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from skillgraph.api.flows import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
     from skillgraph.api.found import find_flows, find_runs
     from skillgraph.api.graph import build_graph, render_graph
+    from skillgraph.api.parts import list_parts, needs, render_needs, render_parts
     from skillgraph.api.runs import compare_runs, read_run, render_comparison, render_gantt, render_report
     from skillgraph.api.site import build_site
     from skillgraph.errors import SkillgraphError
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
     from skillgraph.model.finding import Finding
     from skillgraph.model.flow import Flow, Link, Step
     from skillgraph.model.graph import Edge, Graph, Location
-    from skillgraph.model.part import Agent, Skill
+    from skillgraph.model.needs import Needs
+    from skillgraph.model.part import Agent, Part, Skill
     from skillgraph.model.plan import Impact, Plan
     from skillgraph.model.run import Run, RunStep
     from skillgraph.model.site import BuiltSite
@@ -52,7 +54,9 @@ _HOMES = {
     "model.finding": "Finding",
     "model.flow": "Flow Link Step",
     "model.graph": "Edge Graph Location",
-    "model.part": "Agent Skill",
+    "model.part": "Agent Part Skill",
+    "model.needs": "Needs",
+    "api.parts": "list_parts needs render_needs render_parts",
     "model.plan": "Impact Plan",
     "model.run": "Run RunStep",
     "model.site": "BuiltSite",
@@ -72,6 +76,8 @@ __all__ = [
     "Kit",
     "Link",
     "Location",
+    "Needs",
+    "Part",
     "Plan",
     "Run",
     "RunStep",
@@ -88,8 +94,10 @@ __all__ = [
     "find_flows",
     "find_runs",
     "flow_impact",
+    "list_parts",
     "load_catalog",
     "load_config",
+    "needs",
     "plan_flow",
     "read_flow",
     "read_flows",
@@ -99,6 +107,8 @@ __all__ = [
     "render_flow",
     "render_gantt",
     "render_graph",
+    "render_needs",
+    "render_parts",
     "render_report",
     "select_graph",
     "to_networkx",

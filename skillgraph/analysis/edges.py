@@ -1,46 +1,80 @@
-"""From references to the graph."""
+"""The graph without `--all`: skills and perhaps agents, with the kinds of edge that `ak skills graph` has."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from skillgraph.analysis.index import Index, IndexedFile, ResolvedName
+from skillgraph.analysis.index import Index
 from skillgraph.analysis.name_advice import NameAdvice
 from skillgraph.model.finding import Finding, in_order
-from skillgraph.model.graph import Edge, Graph, Location
+from skillgraph.model.graph import Edge, Graph, Location, Statement
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES, Reference, Relation
 
 
 def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
-    """The skills, and perhaps the agents, with the edges among them."""
-    catalog, advice = index.catalog, NameAdvice(index.resolver)
+    catalog = index.catalog
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
-    findings: list[Finding] = [finding for finding in catalog.graph_findings if finding.severity != "info"]
-    edges: list[Edge] = []
-    for node in nodes:
-        file = index.files[node.source_path]
-        if not file.names[node.id]:
-            continue
-        found = [each for each in file.names[node.id] if heuristic or each[0].confidence != "heuristic"]
-        edges += [edge for edge in edges_of(node, file, found) if agents or edge.kind != "delegates_to"]
-        for reference, resolution in found:
-            if resolution.status != "found" and (
-                agents or reference.relation not in ("delegates_to", "uses")
-            ):
-                findings += filter(None, [advice.lost_edge(file.path, node, reference, resolution)])
+
+    def counts(reference: Reference) -> bool:
+        return (
+            heuristic
+            if reference.is_mention
+            else agents or reference.relation not in ("delegates_to", "uses")
+        )
+
+    findings = [finding for finding in catalog.graph_findings if finding.severity != "info"]
+    findings += [*index.chain_findings, *lost_edges(index, nodes, counts)]
+    statements = [each for node in nodes for each in _statements(index, node, counts)]
+    statements += (each for each in index.chains if each.source.type == each.target.type == "skill")
     return Graph(
-        nodes=nodes, edges=tuple(edges), kits=catalog.kits, warnings=tuple(map(str, in_order(findings)))
+        nodes=nodes,
+        edges=edges_from(statements),
+        kits=catalog.kits,
+        warnings=tuple(map(str, in_order(findings))),
     )
 
 
-def edges_of(source: Part, file: IndexedFile, references: Iterable[ResolvedName]) -> list[Edge]:
-    """One edge for each kind and target that a node's references give, in that order."""
-    stated: dict[tuple[Relation, str], list[Reference]] = defaultdict(list)
-    for reference, resolution in references:
+def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference], bool]) -> Iterator[Finding]:
+    """Why some of the references that count give no edge."""
+    advice = NameAdvice(index.resolver)
+    for node in nodes:
+        for reference, resolution in index.names_of(node):
+            if resolution.status != "found" and counts(reference):
+                yield from filter(None, [advice.lost_edge(node.source_path, node, reference, resolution)])
+
+
+def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
+    """One edge for each source, kind and target, in that order, with every place that states it."""
+    grouped = defaultdict(list)
+    for each in statements:
+        grouped[each.source.id, each.kind, each.target.id].append(each)
+    edges = []
+    for (source, kind, target), stated in sorted(grouped.items()):
+        stated.sort(key=lambda each: (CONFIDENCES.index(each.confidence), each.is_aside, each.location[:2]))
+        by_line: dict[tuple[str, int], Location] = {}
+        for each in stated:
+            by_line.setdefault(each.location[:2], each.location)
+        first = stated[0]
+        edges.append(
+            Edge(
+                source=source,
+                kind=kind,
+                target=target,
+                confidence=first.confidence,
+                locations=(*by_line.values(),),
+                cue=first.cue or None,
+            )
+        )
+    return tuple(edges)
+
+
+def _statements(index: Index, node: Part, counts: Callable[[Reference], bool]) -> Iterator[Statement]:
+    for reference, resolution in index.names_of(node):
         target = resolution.target
-        if target and target.id != source.id and (kind := _kind(source, reference, target)):
-            stated[kind, target.id].append(reference)
-    return [_edge(source, file, kind, target, stated[kind, target]) for kind, target in sorted(stated)]
+        if target and target.id != node.id and counts(reference) and (kind := _kind(node, reference, target)):
+            where = index.files[node.source_path].location(reference)
+            confidence = "heuristic" if reference.is_mention else reference.confidence
+            yield Statement(node, kind, target, confidence, "", where, reference.is_example)
 
 
 def _kind(source: Part, reference: Reference, target: Part) -> Relation | None:
@@ -49,14 +83,3 @@ def _kind(source: Part, reference: Reference, target: Part) -> Relation | None:
     if reference.relation == "delegates_to":
         return "delegates_to"
     return reference.relation if target.type == "skill" and reference.relation != "uses" else None
-
-
-def _edge(source: Part, file: IndexedFile, kind: Relation, target: str, references: list[Reference]) -> Edge:
-    references.sort(key=lambda each: (CONFIDENCES.index(each.confidence), each.is_example, each.line))
-    by_line: dict[int, Location] = {}
-    for reference in references:
-        by_line.setdefault(reference.line, file.location(reference))
-    confidence = references[0].confidence
-    return Edge(
-        source=source.id, kind=kind, target=target, confidence=confidence, locations=(*by_line.values(),)
-    )

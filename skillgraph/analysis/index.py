@@ -4,7 +4,7 @@ Edges, findings, `show`, `diff` and the site's links all read this, so they cann
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
@@ -13,14 +13,12 @@ from skillgraph.analysis.resolve_names import NameResolver
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.file_facts import FileFacts
-from skillgraph.model.graph import Location
+from skillgraph.model.finding import Finding
+from skillgraph.model.graph import Location, Statement
 from skillgraph.model.listing import Listing
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown
-from skillgraph.model.reference import PathResolution, Reference, Resolution
-
-ResolvedName = tuple[Reference, Resolution]
-ResolvedPath = tuple[Reference, PathResolution]
+from skillgraph.model.reference import Reference, ResolvedName, ResolvedPath
 
 
 class IndexedFile(NamedTuple):
@@ -59,6 +57,9 @@ class Index:
     anchors: Mapping[str, frozenset[str]]
     resolver: NameResolver
     listing: Listing
+    # What `workflow.chains` in the config states, and its faults.
+    chains: tuple[Statement, ...] = ()
+    chain_findings: tuple[Finding, ...] = ()
 
     def names_of(self, part: Part) -> tuple[ResolvedName, ...]:
         """The references to other parts in a part's own file."""
@@ -92,14 +93,25 @@ def build_index(
     scanned: Iterable[tuple[Document, FileFacts]],
     listing: Listing,
     scan_other: Callable[[str], FileFacts | None],
+    *,
+    reads_prose: bool,
 ) -> Index:
-    """`scanned` has each file of `owners`. `scan_other` gives any other file that an anchor leads into."""
+    """`scanned` has each file of `owners`. `scan_other` gives any other file that an anchor leads into.
+
+    With `reads_prose`, each reference gets the kind that its words give it.
+    """
     resolver, files = NameResolver(catalog), {}
     for document, facts in scanned:
         names = {}
         for owner in owners[document.path]:
-            resolved = [(each, resolver.resolve(each, owner)) for each in facts.names]
-            names[owner.id] = tuple([each for each in resolved if each[1].status != "prose"])
+            # A hook in a skill's frontmatter shares the skill's file, but says nothing in it.
+            answers = [(each, resolver.resolve(each, owner)) for each in facts.names if owner.document.utf8]
+            resolved = [each for each in answers if each[1].status != "prose"]
+            if reads_prose and resolved:
+                from skillgraph.analysis.prose.reading import read_prose
+
+                resolved = list(read_prose(document, owner, resolved))
+            names[owner.id] = tuple(each for each in resolved if reads_prose or each[0].form != "known")
         files[document.path] = IndexedFile(document, facts, tuple(owners[document.path]), names, ())
     anchors: dict[str, frozenset[str]] = {}
 
@@ -117,4 +129,14 @@ def build_index(
         for file in with_paths:
             paths = tuple((each, resolve(each, file.document, file.owner)) for each in file.facts.paths)
             files[file.path] = file._replace(paths=paths)
-    return Index(catalog, MappingProxyType(files), MappingProxyType(anchors), resolver, listing)
+    index = Index(catalog, MappingProxyType(files), MappingProxyType(anchors), resolver, listing)
+    if not catalog.config.workflow.chains:
+        return index
+    from skillgraph.analysis.chains import chain_statements
+
+    stated = list(chain_statements(catalog, resolver))
+    return replace(
+        index,
+        chains=tuple(each for each in stated if isinstance(each, Statement)),
+        chain_findings=tuple(each for each in stated if isinstance(each, Finding)),
+    )

@@ -15,7 +15,7 @@ def to_networkx(graph: Graph) -> "nx.MultiDiGraph[str]":
     network: nx.MultiDiGraph[str] = nx.MultiDiGraph()
     for node in graph.nodes:
         fields = {"name": node.name, "kitId": node.kit_id, "description": node.description}
-        fields |= {"type": "skill" if node.type == "skill" else "agent", "sourcePath": node.source_path}
+        fields |= {"type": node.type, "sourcePath": node.source_path}
         fields["category"] = node.category if node.type == "skill" else None
         tags = list(node.tags) if node.type == "skill" else []
         network.add_node(node.id, **{name: value for name, value in fields.items() if value}, tags=tags)
@@ -27,6 +27,7 @@ def to_networkx(graph: Graph) -> "nx.MultiDiGraph[str]":
             kind=edge.kind,
             confidence=edge.confidence,
             evidence=edge.evidence,
+            **({"cue": edge.cue} if edge.cue else {}),
             locations=[f"{location.path}:{location.line}" for location in edge.locations],
         )
     return network

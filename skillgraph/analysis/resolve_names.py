@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference, Resolution
 
 _KIT_ALIASES = {"ake": "engineer", "akm": "marketing"}
@@ -16,6 +16,12 @@ _MISSING, _OUTSIDE, _PROSE = Resolution("missing"), Resolution("outside"), Resol
 _AS_SKILL = ("folder", "name", "slug")
 _AS_ANYTHING = (*_AS_SKILL, "command", "agent")
 _AS_AGENT = ("agent",)
+# Where a skill, an agent and a command share a name, the words around it choose.
+_WANTED_FIRST = {
+    "agent": ("agent", *_AS_SKILL, "command"),
+    "command": ("command", *_AS_SKILL, "agent"),
+    "mcp": ("mcp",),
+}
 
 
 def fold(name: str) -> str:
@@ -44,7 +50,7 @@ class NameResolver:
         for part in (*catalog.parts, *internal):
             for way, name in set(_names_of(part)):
                 self._known.setdefault((way, fold(name)), {}).setdefault(part.kit_id, []).append(part)
-            if part.type in ("skill", "agent", "command"):
+            if not PART_TYPES[part.type].in_settings:
                 self._at_path[part.source_path].append(part)
             if part.type == "skill":
                 self._at_path[part.folder].append(part)
@@ -55,11 +61,29 @@ class NameResolver:
 
     def resolve(self, reference: Reference, owner: Part) -> Resolution:
         """What a reference in one of a part's files names."""
-        return self.resolve_in(reference, owner.kit_id)
+        answer = self.resolve_in(reference, owner.kit_id)
+        if owner.type == "command" and reference.written.lstrip("/") == owner.name and not reference.wants:
+            # A command that says how it is used does not mean the skill of the same name.
+            answer = Resolution("found", (owner,)) if reference.written[0] == "/" else answer
+        if answer.status == "ambiguous" or (owner.variant and answer.matches):
+            answer = _verdict(self._nearest(answer.matches, owner))
+            answer = answer if answer.matches or reference.certain else _PROSE
+        return _PROSE if reference.form == "known" and answer.status != "found" else answer
+
+    def _nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
+        """A reference stays in its own runtime's copy of a kit, and prefers a plugin that its own needs."""
+        if owner.variant:
+            matches = [
+                part for part in matches if part.variant in ("", owner.variant) or part.kit_id != owner.kit_id
+            ]
+        elif all(part.variant for part in matches):
+            matches = [part for part in matches if part.variant == min(each.variant for each in matches)]
+        needed = {dependency.kit_id for dependency in self._kits[owner.kit_id].dependencies}
+        return [part for part in matches if part.kit_id in needed] or list(matches)
 
     def resolve_in(self, reference: Reference, kit_id: str) -> Resolution:
         """What a reference in a file of this kit names."""
-        ways = _AS_AGENT if reference.relation == "delegates_to" else _AS_ANYTHING
+        ways = _ways(reference)
         question = (*reference[:3], reference.certain, reference.comment_on, ways, kit_id)
         if question not in self._answers:
             self._answers[question] = self._answer(reference, kit_id, ways)
@@ -84,7 +108,7 @@ class NameResolver:
 
     def without_prefix(self, reference: Reference, kit_id: str) -> Part | None:
         """What a reference would name in its own kit if its prefix were that kit's."""
-        ways = _AS_AGENT if reference.relation == "delegates_to" else _AS_ANYTHING
+        ways = _ways(reference)
         return _verdict(self._in_kit([fold(reference.name)], kit_id, ways)).target
 
     def is_external(self, reference: Reference) -> bool:
@@ -105,8 +129,6 @@ class NameResolver:
     def _look_up(self, reference: Reference, kit_id: str, ways: Sequence[str]) -> Resolution:
         name, qualifier = fold(reference.name), fold(reference.qualifier or "")
         certain = reference.certain
-        if reference.form == "known":
-            return _PROSE
         if reference.form == "link":
             answer = self._linked(reference.name, kit_id)
         elif reference.form == "prose" or not qualifier:
@@ -116,11 +138,11 @@ class NameResolver:
             # An installed kit has lost its name, so a word that names no kit here is ignored.
             named = self._kit_ids.get(qualifier)
             answer = self._find_in([name], named, kit_id, ways) if named else self._find([name], kit_id, ways)
-            certain = certain or bool(named) or (has_prefix and reference.form != "prose")
+            certain = certain or bool(named) or (has_prefix and reference.form not in ("prose", "known"))
         elif reference.form == "path":
             named = self._kit_ids.get(qualifier)
             if named is None:
-                return _OUTSIDE if reference.confidence == "explicit" else _PROSE
+                return _OUTSIDE if reference.confidence == "explicit" and not reference.is_mention else _PROSE
             answer = self._find_in([name], named, kit_id, ways)
         else:
             answer = self._prefixed(qualifier, name, kit_id, ways)
@@ -182,6 +204,19 @@ class NameResolver:
         return _verdict(own or [part for part in nodes if not part.inherited_from] or nodes)
 
 
+def _ways(reference: Reference) -> Sequence[str]:
+    if reference.relation == "delegates_to":
+        return _AS_AGENT
+    return _WANTED_FIRST.get(reference.wants or "", _AS_ANYTHING)
+
+
+def names_in_use(parts: Iterable[Part]) -> frozenset[str]:
+    """Every name by which one of these parts may stand in a text."""
+    return frozenset(
+        name for part in parts for way, name in _names_of(part) if way != "mcp" and len(name) > 1
+    )
+
+
 def _verdict(matches: list[Part]) -> Resolution:
     return Resolution("found" if len(matches) == 1 else "ambiguous", tuple(matches)) if matches else _MISSING
 
@@ -196,3 +231,6 @@ def _names_of(part: Part) -> Iterable[tuple[str, str]]:
         yield from (("agent", name) for name in (part.name, *part.aliases))
     elif part.type == "command":
         yield from (("command", name) for name in (part.name, *part.aliases))
+    elif part.type == "mcp":
+        # A plugin's server has the plugin's name in its tools: `mcp__plugin_KIT_SERVER__tool`.
+        yield from (("mcp", part.name), ("mcp", f"plugin_{part.kit_id}_{part.name}"))

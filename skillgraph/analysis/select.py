@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from skillgraph.analysis.resolve_names import fold
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.catalog import Kit
+from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.graph import EDGE_KINDS, Graph
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.wording import did_you_mean, listing, nearest
 
 _WAYS_TO_MATCH: tuple[Callable[[Part], str], ...] = (
     lambda node: node.id,
     lambda node: node.name,
-    lambda node: node.folder_name if node.type == "skill" else "",
-    lambda node: node.slug if node.type == "skill" else "",
+    lambda node: node.folder_name,
+    lambda node: node.slug,
 )
 
 
@@ -22,13 +22,14 @@ def select_graph(
     graph: Graph,
     *,
     kit: str | None = None,
+    types: Iterable[str] = (),
     edge_kinds: Iterable[str] = (),
     skill: str | None = None,
     depth: int | None = None,
     upstream: bool = False,
     downstream: bool = False,
 ) -> Graph:
-    """A part of a graph: one kit's nodes, then some kinds of edge, then what is connected to one skill.
+    """A part of a graph: one kit's nodes, some types of part, some kinds of edge, then what one part reaches.
 
     `depth`, `upstream` and `downstream` narrow `skill`. An unknown kit raises SkillgraphError; an unknown
     kind or skill adds a warning.
@@ -36,6 +37,8 @@ def select_graph(
     if kit is not None:
         require_kit(graph.kits, kit)
         graph = _only(graph, {node.id for node in graph.nodes if node.kit_id == kit})
+    if wanted := {types} if isinstance(types, str) else set(types):
+        graph = _only(graph, {node.id for node in graph.nodes if node.type in wanted})
     if kinds := dict.fromkeys([edge_kinds] if isinstance(edge_kinds, str) else edge_kinds):
         graph = replace(graph, edges=tuple(edge for edge in graph.edges if edge.kind in kinds))
         for unknown in (kind for kind in kinds if kind not in EDGE_KINDS):
@@ -69,12 +72,33 @@ def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
 def match_nodes(nodes: Sequence[Part], name: str) -> list[Part]:
     """The nodes that fit by id, else name, else folder, else slug, else as `kit:name`; lowest id first."""
     for spelling, compare in ((name, str), (fold(name).strip("/$"), fold)):
-        for way in _WAYS_TO_MATCH:
-            if spelling and (matches := [node for node in nodes if compare(way(node)) == spelling]):
-                return sorted(matches, key=lambda node: (node.type != "skill", node.id))
+        # A skill that fits in any way comes before a command or agent of that very name.
+        for group in ([node for node in nodes if node.type == "skill"], nodes):
+            for way in _WAYS_TO_MATCH:
+                if spelling and any(compare(way(node)) == spelling for node in group):
+                    matches = [node for node in nodes if compare(way(node)) == spelling]
+                    return sorted(matches, key=lambda node: ([*PART_TYPES].index(node.type), node.id))
+    if by_alias := [node for node in nodes if name in (*node.aliases, node.invocation)]:
+        return by_alias
     kit_id, _, rest = fold(name).lstrip("/$").partition(":")
     in_kit = [node for node in nodes if fold(node.kit_id) == kit_id] if rest else []
     return match_nodes(in_kit, rest) if in_kit else []
+
+
+def parts_named(catalog: Catalog, name: str) -> list[Part]:
+    """The parts that fit a name as `graph --skill` takes it, or a path. Raises if none does."""
+    path = name.replace("\\", "/").removeprefix("./").rstrip("/")
+    matches = match_nodes(catalog.parts, name) or [
+        part for part in catalog.parts if path in (part.source_path, part.owns_folder and part.folder)
+    ]
+    if matches:
+        return matches
+    advice = near_names(catalog.parts, name) or " `skills list` shows them all."
+    if hidden := match_nodes(catalog.unlisted, name):
+        advice = f" It is at {hidden[0].source_path}, but no kit exports or inherits it."
+    elif not catalog.parts:
+        advice = f" No SKILL.md was found under {catalog.root}; choose another folder with --root."
+    raise SkillgraphError(f"No skill or other part matches '{name}'.{advice}", "unknown_skill")
 
 
 def near_names(nodes: Sequence[Part], name: str) -> str:

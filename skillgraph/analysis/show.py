@@ -1,119 +1,81 @@
-"""All that touches one skill. Unlike the graph, this counts what reference files and commands say too."""
+"""All that touches one part. Its connections are its edges in the graph of all parts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
-from skillgraph.analysis.index import Index, IndexedFile
-from skillgraph.analysis.select import match_nodes, near_names
-from skillgraph.analysis.tokens import estimate_tokens, tokens_of
-from skillgraph.errors import SkillgraphError
+from skillgraph.analysis.index import Index
+from skillgraph.analysis.tokens import estimate_tokens
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.graph import WORKFLOW_KINDS, Location
+from skillgraph.model.graph import Edge, Graph, Location
 from skillgraph.model.part import Part
-from skillgraph.model.profile import BundledFile, Connection, FlowUse, Profile
-from skillgraph.model.reference import CONFIDENCES, Reference
+from skillgraph.model.profile import BundledFile, Connection, FlowUse, Profile, Side
+from skillgraph.model.reference import CONFIDENCES
 
-_Evidence = tuple[Part, IndexedFile, Reference]
-
-
-def skills_named(catalog: Catalog, name: str) -> list[Part]:
-    """The skills that fit a name as `graph --skill` takes it, or a path. Raises if none does."""
-    path = name.replace("\\", "/").removeprefix("./").rstrip("/")
-    matches = match_nodes(catalog.skills, name) or [
-        skill for skill in catalog.skills if path in (skill.folder, skill.source_path)
-    ]
-    if matches:
-        return [each for each in matches if each.type == "skill"]
-    advice = near_names(catalog.skills, name) or " `skills graph --json` lists them."
-    if agents := match_nodes(catalog.agents, name):
-        advice = f" It is an agent: try `skills graph --agents --skill {agents[0].id}`."
-    elif hidden := match_nodes([each for each in catalog.unlisted if each.type == "skill"], name):
-        advice = f" It is at {hidden[0].source_path}, but no kit exports or inherits it."
-    elif not catalog.skills:
-        advice = f" No SKILL.md was found under {catalog.root}; choose another folder with --root."
-    raise SkillgraphError(f"No skill matches '{name}'.{advice}", "unknown_skill")
+# The side on which an edge of each kind is listed, if it leaves the part and if it enters it.
+_SIDES: dict[str, tuple[Side, Side]] = {
+    "typically_follows": ("before", "after"),
+    "typically_precedes": ("after", "before"),
+    "requires": ("requires", "required_by"),
+    "alternative": ("alternatives", "alternative_to"),
+    "related": ("mentions", "mentioned_by"),
+}
 
 
-def profile_of(skill: Part, index: Index, flows: Iterable[Flow], findings: Iterable[Finding]) -> Profile:
-    evidence: dict[str, list[_Evidence]] = defaultdict(list)
-    for source in index.files.values():
-        for owner in source.owners:
-            for reference, resolution in source.names[owner.id]:
-                target = resolution.target
-                if target and (owner is skill) != (target is skill):
-                    side = _side(owner, reference, target, outgoing=owner is skill)
-                    evidence[side].append((target if owner is skill else owner, source, reference))
-    # The scanner also sees each workflow statement as a mention, which would only repeat it.
-    stated = {_place(each) for side in ("before", "after") for each in evidence[side]}
-    for side in ("mentions", "mentioned_by"):
-        evidence[side] = [each for each in evidence[side] if _place(each) not in stated]
-    files = index.catalog.files_of(skill)
-    own_paths = {skill.source_path, *files}
+def profile_of(
+    part: Part, index: Index, graph: Graph, flows: Iterable[Flow], findings: Iterable[Finding]
+) -> Profile:
+    edges = tuple(edge for edge in graph.edges if part.id in (edge.source, edge.target))
+    files = index.catalog.files_of(part)
+    own_paths = {part.source_path, *files}
     return Profile(
-        skill=skill,
-        tokens=tokens_of(skill),
-        before=_connections(evidence["before"]),
-        after=_connections(evidence["after"]),
-        mentions=_connections(evidence["mentions"]),
-        mentioned_by=_connections(evidence["mentioned_by"]),
-        delegates_to=_connections(evidence["delegates_to"]),
-        used_by=_connections(evidence["used_by"]),
-        flows=tuple(_flow_uses(skill, flows, own_paths, index.catalog)),
-        files=tuple(_bundled(index, skill, files)),
+        part=part,
+        cost=(graph.costs or {})[part.id],
+        edges=edges,
+        connections=connections_of(part, edges, {node.id: node for node in graph.nodes}),
+        flows=tuple(_flow_uses(part, flows, own_paths, index.catalog)),
+        files=tuple(_bundled(index, part, files)),
         findings=tuple(finding for finding in findings if finding.path in own_paths),
     )
 
 
-def _side(owner: Part, reference: Reference, target: Part, *, outgoing: bool) -> str:
-    if reference.relation in WORKFLOW_KINDS and owner.type == "skill" and target.type == "skill":
-        return "before" if (reference.relation == "typically_follows") == outgoing else "after"
-    if outgoing:
-        return "delegates_to" if reference.relation == "delegates_to" else "mentions"
-    return "used_by" if owner.type == "agent" else "mentioned_by"
+def connections_of(
+    part: Part, edges: Iterable[Edge], nodes: dict[str, Part]
+) -> dict[Side, tuple[Connection, ...]]:
+    """The other ends of a part's edges, by side. An order that both parts state is one connection."""
+    shared: dict[Side, dict[str, list[Edge]]] = defaultdict(lambda: defaultdict(list))
+    for edge in edges:
+        enters = edge.target == part.id
+        shared[_SIDES[edge.kind][enters]][edge.source if enters else edge.target].append(edge)
+    return {
+        side: tuple(_connection(nodes[other], shared[side][other]) for other in sorted(shared[side]))
+        for sides in _SIDES.values()
+        for side in sides
+    }
 
 
-def _place(evidence: _Evidence) -> tuple[str, str, int]:
-    other, source, reference = evidence
-    return other.id, source.path, reference.line
+def _connection(other: Part, edges: list[Edge]) -> Connection:
+    edges.sort(key=lambda edge: (CONFIDENCES.index(edge.confidence), edge.locations[0]))
+    locations = dict.fromkeys(location for edge in edges for location in edge.locations)
+    return Connection(other, edges[0].confidence, tuple(locations), edges[0].cue)
 
 
-def _connections(evidence: list[_Evidence]) -> tuple[Connection, ...]:
-    def strength(each: _Evidence) -> tuple[object, ...]:
-        other, source, reference = each
-        rank = CONFIDENCES.index(reference.confidence)
-        return other.id, rank, reference.is_example, source.is_bundled, source.path, reference.line
-
-    ordered = sorted(evidence, key=strength)
-    connections = []
-    for _, group in groupby(ordered, key=lambda each: each[0].id):
-        lines = list(group)
-        locations: dict[tuple[str, int], Location] = {}
-        for _, source, reference in lines:
-            locations.setdefault((source.path, reference.line), source.location(reference))
-        connections.append(Connection(lines[0][0], lines[0][2].confidence, tuple(locations.values())))
-    return tuple(connections)
-
-
-def _flow_uses(
-    skill: Part, flows: Iterable[Flow], own_paths: set[str], catalog: Catalog
-) -> Iterator[FlowUse]:
+def _flow_uses(part: Part, flows: Iterable[Flow], own_paths: set[str], catalog: Catalog) -> Iterator[FlowUse]:
     for flow in flows:
         references = [*flow.requires, *(step.reference for step in flow.steps if step.reference)]
-        naming = [each for each in references if each.kind == "skill" and each.target == skill.id]
+        naming = [each for each in references if each.target == part.id]
         if flow.path in own_paths or (
-            flow.fragments and catalog.skill_folder_of(f"{flow.path}/") == skill.folder
+            flow.fragments and part.owns_folder and catalog.skill_folder_of(f"{flow.path}/") == part.folder
         ):
             yield FlowUse(flow, is_own=True)
         elif naming:
             yield FlowUse(flow, is_own=False, line=naming[0].line)
 
 
-def _bundled(index: Index, skill: Part, files: list[str]) -> Iterator[BundledFile]:
+def _bundled(index: Index, part: Part, files: list[str]) -> Iterator[BundledFile]:
     named_at: dict[str, Location] = {}
-    own = {file.path: file for file in index.files_of(skill)}
+    own = {file.path: file for file in index.files_of(part)}
     for file in own.values():
         for reference, (status, path, _) in file.paths:
             if status in ("found", "displaced") and path != file.path:

@@ -1,7 +1,10 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
+from collections.abc import Iterable
+
+from skillgraph.model.document import Document
 from skillgraph.model.part import Part
-from skillgraph.model.tokens import Tokens
+from skillgraph.model.tokens import Cost, Tokens
 
 _ASCII_PER_TOKEN = 4
 
@@ -16,11 +19,19 @@ def estimate_tokens(text: str) -> int:
     return -(-(plain + further_bytes * _ASCII_PER_TOKEN // 2) // _ASCII_PER_TOKEN)
 
 
-def listing_tokens(name: str, description: str | None) -> int:
-    """What a skill costs in every conversation, used or not: its name and description."""
-    return estimate_tokens(f"{name}: {description or ''}")
-
-
 def tokens_of(part: Part) -> Tokens:
-    """The estimate for a skill's or agent's listing and for its body."""
-    return Tokens(listing_tokens(part.name, part.description), estimate_tokens(part.document.body))
+    """What a part takes in every conversation, and what it takes more in those that use it."""
+    body, fields = estimate_tokens(part.document.body), part.document.fields
+    if part.type == "instructions":
+        # A rule for only some files waits until one of them is touched.
+        is_scoped = (
+            any(map(fields.get, ("paths", "globs", "applyTo"))) and fields.get("alwaysApply") != "true"
+        )
+        return Tokens(0, body) if is_scoped else Tokens(body, 0)
+    # A model is not told of what it may not use.
+    return Tokens(estimate_tokens(f"{part.name}: {part.description or ''}") * part.model_invocable, body)
+
+
+def cost_of(part: Part, bundled: Iterable[Document]) -> Cost:
+    """The same, and the Markdown that is bundled with it."""
+    return Cost(*tokens_of(part), sum(estimate_tokens(document.text) for document in bundled))

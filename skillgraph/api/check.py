@@ -49,10 +49,15 @@ def inspect(
     listing: Listing | None = None,
     names: Iterable[str] = (),
     include_values: bool = False,
+    prose: bool = False,
 ) -> Inspection:
-    """A root's findings with all that they came from. A skill's phases are flows, but have no findings."""
+    """A root's findings with all that they came from. `phases` and `prose` add nothing to the findings."""
     index = index_of(
-        catalog, (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES, listing=listing, names=names
+        catalog,
+        (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES,
+        listing=listing,
+        names=names,
+        prose=prose,
     )
     flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)

@@ -146,7 +146,10 @@ def _compare(
     base: Catalog, listing: Listing | None, head: Catalog, label: str, heuristic: bool, agents: bool
 ) -> Diff:
     lost = _names(base) - _names(head)
-    before, after = inspect(base, listing=listing), inspect(head, names=lost)
+    before, after = (
+        inspect(base, prose=heuristic, listing=listing),
+        inspect(head, prose=heuristic, names=lost),
+    )
     if not before.index.files and not before.flows:
         require_content(after)
     old, new = (

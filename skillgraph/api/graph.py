@@ -1,24 +1,46 @@
 """Building and writing the skill graph."""
 
 from skillgraph.analysis.edges import graph_of
-from skillgraph.api.index import index_of
+from skillgraph.api.index import ALL_NAMES, index_of
 from skillgraph.errors import require_format
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
 from skillgraph.read.references.options import Topic
 
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
+_MOST_COUNTED, _SAMPLE = 600, 20
 
 
-def build_graph(catalog: Catalog, *, heuristic: bool = False, agents: bool = False) -> Graph:
+def build_graph(
+    catalog: Catalog, *, heuristic: bool = False, agents: bool = False, all_parts: bool = False
+) -> Graph:
     """The catalog's skills and the edges among them.
 
     `heuristic` adds the edges that mentions suggest, and `agents` adds agents with their edges.
+    `all_parts` gives every part and the five kinds of relation instead; `heuristic` then reads prose too.
     """
+    if all_parts:
+        from skillgraph.analysis.relations import whole_graph
+
+        return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic), heuristic=heuristic)
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
-    index = index_of(catalog, (topic for topic in wanted if wanted[topic]), parts=nodes)
+    index = index_of(catalog, (topic for topic in wanted if wanted[topic]), parts=nodes, prose=heuristic)
     return graph_of(index, heuristic=heuristic, agents=agents)
+
+
+def relations_in_reach(catalog: Catalog) -> tuple[int, bool]:
+    """How many edges the graph of all parts has with its prose read, and whether that is all of them.
+
+    A large root would take several times as long as the default graph, so only a sample of it is read.
+    """
+    from skillgraph.analysis.relations import statements_of, whole_graph
+
+    if len(catalog.parts) <= _MOST_COUNTED:
+        return len(whole_graph(index_of(catalog, ALL_NAMES, prose=True), heuristic=True).edges), True
+    sample = catalog.parts[:: len(catalog.parts) // _SAMPLE]
+    stated = statements_of(index_of(catalog, ALL_NAMES, parts=sample, prose=True))
+    return len({(each.source.id, each.target.id) for each in stated}), False
 
 
 def render_graph(graph: Graph, *, format: str = "json") -> str:
@@ -43,5 +65,6 @@ def graph_output(
         ), ()
     from skillgraph.render.graph_picture import graph_picture
     from skillgraph.render.picture.formats import draw
+    from skillgraph.render.relations_picture import relations_picture
 
-    return draw(graph_picture(graph), format)
+    return draw(relations_picture(graph) if graph.has_all_parts else graph_picture(graph), format)

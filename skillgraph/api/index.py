@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from skillgraph.analysis.index import Index, build_index, owners_by_file
+from skillgraph.analysis.resolve_names import names_in_use
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.listing import Listing
 from skillgraph.model.part import Part
@@ -10,7 +11,8 @@ from skillgraph.read.listing import DiskListing
 from skillgraph.read.references.options import ScanOptions, Topic
 from skillgraph.read.scan import scan_files, scan_other
 
-ALL_REFERENCES: tuple[Topic, ...] = ("order", "delegations", "mentions", "files")
+ALL_NAMES: tuple[Topic, ...] = ("order", "delegations", "mentions")
+ALL_REFERENCES: tuple[Topic, ...] = (*ALL_NAMES, "files")
 
 
 def index_of(
@@ -20,12 +22,23 @@ def index_of(
     parts: Iterable[Part] | None = None,
     listing: Listing | None = None,
     names: Iterable[str] = (),
+    prose: bool = False,
 ) -> Index:
-    """An index of all Markdown, or of only some `parts`' own files. `names` are looked for with no mark."""
-    options = ScanOptions(frozenset(topics), catalog.config.workflow, frozenset(names))
+    """An index of all Markdown, or of only some `parts`' own files.
+
+    With `prose`, parts' names are found in any spelling, and the words around each are read for its kind.
+    `names` are looked for in the same way, though no part has them.
+    """
+    known = frozenset(names) | names_in_use(catalog.parts if prose else ())
+    options = ScanOptions(frozenset(topics), catalog.config.workflow, catalog.config.relations, known)
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
     scanned = scan_files(catalog, files, options)
     return build_index(
-        catalog, owners, scanned, listing or DiskListing(catalog), lambda path: scan_other(catalog, path)
+        catalog,
+        owners,
+        scanned,
+        listing or DiskListing(catalog),
+        lambda path: scan_other(catalog, path),
+        reads_prose=prose,
     )

@@ -55,7 +55,7 @@ def build_site(
 def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
     if kit is not None:
         require_kit(catalog.kits, kit)
-    inspection = inspect(catalog, include_values=catalog.config.site.include_values)
+    inspection = inspect(catalog, prose=True, include_values=catalog.config.site.include_values)
     index = inspection.index
     content = Content(
         catalog=catalog,

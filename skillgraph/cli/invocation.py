@@ -45,6 +45,10 @@ class Invocation(NamedTuple):
         """Whether the result goes to a terminal that wants colour."""
         return self.output is None and streams.is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
 
+    def way_to(self, folder: Path) -> str:
+        """A folder's path from where the result will stand: beside the file of `-o`, else here."""
+        return Path(os.path.relpath(folder, self.output.parent.resolve() if self.output else ".")).as_posix()
+
     def emit(self, result: str) -> None:
         """Write the result to stdout, or to the file of `-o`."""
         result = streams.without_workflow_commands(result, self.format)

@@ -19,6 +19,8 @@ from skillgraph.wording import did_you_mean
 # Each is the function of that name in the module of that name, imported only when it runs.
 COMMANDS = (
     "graph",
+    "list",
+    "needs",
     "show",
     "check",
     "diff",

@@ -4,12 +4,12 @@ from skillgraph.cli.invocation import Invocation, command
 
 
 @command("text", "json")
-@click.argument("skill")
+@click.argument("skill", metavar="PART")
 def show(invocation: Invocation, skill: str) -> None:
-    """Show one skill and all that touches it.
+    """Show one part and all that touches it.
 
-    That is what comes before and after it, who mentions it, and its agents, flows, files, findings and
-    estimated tokens. SKILL is an id, a name, kit:name or a path. -V quotes every line of evidence.
+    That is what it requires, what requires it, what comes before and after it, and its flows, files, findings
+    and estimated tokens. PART is an id, a name, kit:name or a path. -V quotes every line of evidence.
 
     \b
     Examples:
@@ -17,9 +17,9 @@ def show(invocation: Invocation, skill: str) -> None:
       skills show engineer/ak-plan --json
     """
     from skillgraph import load_catalog
-    from skillgraph.api.show import profile_text, skill_profile
+    from skillgraph.api.show import part_profile, profile_text
 
-    profile = skill_profile(load_catalog(invocation.root), skill)
+    profile = part_profile(load_catalog(invocation.root), skill)
     invocation.emit(
         profile_text(profile, invocation.format, colour=invocation.colour, verbose=invocation.verbose)
     )

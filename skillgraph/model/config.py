@@ -3,6 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+
+from skillgraph.model.reference import Kind
+
+# More frontmatter keys and labels, each with the kind of relation that it declares.
+RelationsConfig = tuple[tuple[str, Kind], ...]
+
+
+class ChainMember(NamedTuple):
+    """A name in `workflow.chains`, and its line in the config."""
+
+    name: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -12,6 +25,7 @@ class WorkflowConfig:
     headings: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
     precedes: tuple[str, ...] = ()
+    chains: tuple[tuple[ChainMember, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,5 +61,6 @@ class Config:
     external: tuple[str, ...] = ()
     allowed_tools: tuple[str, ...] | None = None
     workflow: WorkflowConfig = WorkflowConfig()
+    relations: RelationsConfig = ()
     check: CheckConfig = field(default_factory=CheckConfig)
     site: SiteConfig = SiteConfig()

@@ -1,18 +1,22 @@
 """Skills, and the evidence that connects them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillgraph.model.catalog import Kit
 from skillgraph.model.part import Part
-from skillgraph.model.reference import Confidence, Relation
+from skillgraph.model.reference import Confidence, Kind, Relation
+from skillgraph.model.tokens import Cost
 
-EDGE_KINDS: tuple[Relation, ...] = (
+EDGE_KINDS: tuple[Relation | Kind, ...] = (
     "typically_follows",
     "typically_precedes",
     "related",
     "delegates_to",
     "uses",
+    "requires",
+    "alternative",
 )
 WORKFLOW_KINDS = EDGE_KINDS[:2]
 
@@ -25,15 +29,29 @@ class Location(NamedTuple):
     quote: str
 
 
+class Statement(NamedTuple):
+    """One place that says how `source` stands to `target`. An aside is in a code block or a bundled file."""
+
+    source: Part
+    kind: Relation | Kind
+    target: Part
+    confidence: Confidence
+    cue: str
+    location: Location
+    is_aside: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Edge:
     """`source` made the statement. Its locations come strongest first."""
 
     source: str
-    kind: Relation
+    kind: Relation | Kind
     target: str
     confidence: Confidence
     locations: tuple[Location, ...]
+    # In a graph of all parts: the key, label or words that decided the kind, if any did.
+    cue: str | None = None
 
     @property
     def id(self) -> str:
@@ -59,3 +77,10 @@ class Graph:
     edges: tuple[Edge, ...] = ()
     kits: tuple[Kit, ...] = ()
     warnings: tuple[str, ...] = ()
+    # Each part's tokens, by id. Only a graph of all parts has them.
+    costs: Mapping[str, Cost] | None = None
+
+    @property
+    def has_all_parts(self) -> bool:
+        """Whether it is the graph of `--all`, or a selection from that."""
+        return self.costs is not None

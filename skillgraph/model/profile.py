@@ -1,22 +1,28 @@
-"""One skill, with all that touches it."""
+"""One part, with all that touches it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.graph import Location
+from skillgraph.model.graph import Edge, Location
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Confidence
-from skillgraph.model.tokens import Tokens
+from skillgraph.model.tokens import Cost
+
+Side = Literal[
+    "before", "after", "requires", "required_by", "alternatives", "alternative_to", "mentions", "mentioned_by"
+]
 
 
 class Connection(NamedTuple):
-    """Another skill, agent or command, and the lines that connect it, strongest first."""
+    """Another part, and the lines that connect it, strongest first."""
 
-    member: Part
+    part: Part
     confidence: Confidence
     locations: tuple[Location, ...]
+    cue: str | None = None
 
 
 class FlowUse(NamedTuple):
@@ -37,16 +43,12 @@ class BundledFile(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """`before` and `after` are in workflow order, whichever of the two skills states it."""
+    """`connections` has every side. `before` and `after` are in workflow order, whichever part states it."""
 
-    skill: Part
-    tokens: Tokens
-    before: tuple[Connection, ...] = ()
-    after: tuple[Connection, ...] = ()
-    mentions: tuple[Connection, ...] = ()
-    mentioned_by: tuple[Connection, ...] = ()
-    delegates_to: tuple[Connection, ...] = ()
-    used_by: tuple[Connection, ...] = ()
+    part: Part
+    cost: Cost
+    edges: tuple[Edge, ...]
+    connections: Mapping[Side, tuple[Connection, ...]]
     flows: tuple[FlowUse, ...] = ()
     files: tuple[BundledFile, ...] = ()
     findings: tuple[Finding, ...] = ()

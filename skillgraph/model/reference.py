@@ -9,13 +9,17 @@ from skillgraph.model.part import Part
 #   call      Skill(skill="plan"), subagent_type: "planner"  prose  the `plan` skill
 #   link      [Plan](../plan/SKILL.md)                       path   engineer/plan
 #   name      a whole item, a code span or a field's value   word   a hyphenated word amid prose
-#   known     a name that some part has, with no mark at all
+#   known     a name that some part has, in any spelling
 # To a file:
 #   link      [Guide](guide.md#setup), <img src="a.png">     code   `references/guide.md`
 #   variable  ${CLAUDE_SKILL_DIR}/scripts/run.py             bare   see GUIDE.md
 Form = Literal[
     "prefixed", "slash", "call", "prose", "link", "path", "name", "word", "known", "variable", "code", "bare"
 ]
+# How one part stands to another.
+Kind = Literal["requires", "typically_follows", "typically_precedes", "alternative", "related"]
+KINDS: tuple[Kind, ...] = ("requires", "typically_follows", "typically_precedes", "alternative", "related")
+# The same in the graph without `--all`, which has only skills and perhaps agents.
 Relation = Literal["typically_follows", "typically_precedes", "related", "delegates_to", "uses"]
 Confidence = Literal["explicit", "derived", "heuristic"]
 CONFIDENCES: tuple[Confidence, ...] = ("explicit", "derived", "heuristic")
@@ -65,14 +69,29 @@ class Reference(NamedTuple):
     line: int = 1
     context: Context = Context()
     relation: Relation = "related"
+    # What the form itself declares, and the key or label that says so.
+    kind: Kind | None = None
     confidence: Confidence = "heuristic"
+    cue: str = ""
+    # The type of part that the words around it ask for.
+    wants: str | None = None
+    # What sets a `known` name apart: `code` (or bold), `quotes`, `sigil`, `path` or `file`.
+    mark: str = ""
     # The bare word that its parentheses follow. If that word is a skill, this is only a comment on it.
     comment_on: str | None = None
     anchor: str | None = None
+    # What its prose says of the part that it names, and by which words. The index fills these in.
+    prose_kind: Kind | None = None
+    prose_cue: str = ""
 
     @property
     def end(self) -> int:
         return self.start + len(self.written)
+
+    @property
+    def is_mention(self) -> bool:
+        """Whether the graph without `--all` takes it for a mere mention, which needs `--heuristic`."""
+        return self.relation == "related"
 
     @property
     def is_example(self) -> bool:
@@ -107,3 +126,7 @@ class PathResolution(NamedTuple):
     path: str = ""
     # The heading or id that the reference's `#anchor` reaches. Empty for the top, and None if it is dead.
     anchor: str | None = ""
+
+
+ResolvedName = tuple[Reference, Resolution]
+ResolvedPath = tuple[Reference, PathResolution]

@@ -14,4 +14,12 @@ class Tokens(NamedTuple):
         return Tokens(self.listing - earlier.listing, self.body - earlier.body)
 
 
+class Cost(NamedTuple):
+    """An estimate of what is always listed, what is loaded on use, and what is loaded on demand."""
+
+    listing: int = 0
+    body: int = 0
+    files: int = 0
+
+
 NO_TOKENS = Tokens(0, 0)

@@ -7,8 +7,9 @@ from typing import Any, NoReturn
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.config import CheckConfig, Config, SiteConfig, WorkflowConfig
+from skillgraph.model.config import ChainMember, CheckConfig, Config, SiteConfig, WorkflowConfig
 from skillgraph.model.finding import SEVERITIES
+from skillgraph.model.reference import KINDS
 from skillgraph.read.gate import project_of, refusal
 from skillgraph.read.text import UnreadableError, link_refused, read_text
 from skillgraph.wording import nearest
@@ -24,6 +25,12 @@ KEYS = {
     "workflow.headings": "list",
     "workflow.follows": "list",
     "workflow.precedes": "list",
+    "workflow.chains": "lists",
+    "relations.requires": "list",
+    "relations.follows": "list",
+    "relations.precedes": "list",
+    "relations.alternative": "list",
+    "relations.related": "list",
     "agents.allowed_tools": "list",
     "check.severity": "table",
     "check.ignore": "table",
@@ -81,7 +88,15 @@ class _ConfigFile:
             external=get("external", ()),
             allowed_tools=get("agents.allowed_tools"),
             workflow=WorkflowConfig(
-                *(get(f"workflow.{key}", ()) for key in ("headings", "follows", "precedes"))
+                get("workflow.headings", ()),
+                get("workflow.follows", ()),
+                get("workflow.precedes", ()),
+                self._chains(),
+            ),
+            relations=tuple(
+                (word, kind)
+                for kind in KINDS
+                for word in get(f"relations.{kind.removeprefix('typically_')}", ())
             ),
             check=self._check(),
             site=SiteConfig(
@@ -107,13 +122,19 @@ class _ConfigFile:
             self._fail(key, f"Unknown key '{key}'. {advice}")
         if kind == "list":
             value = self._texts(key, value)
+        elif kind == "lists":
+            if not isinstance(value, list) or not all(isinstance(each, list) and each[1:] for each in value):
+                self._fail(
+                    key, f'\'{key}\' must hold lists of two names or more, such as [["plan", "cook"]].'
+                )
+            value = tuple(self._texts(key, each) for each in value)
         elif kind == "table" and not isinstance(value, dict):
             self._fail(key, f"'{key}' must be a table: write [{key}] above its entries.")
         elif kind == "text" and not (isinstance(value, str) and value.strip()):
             self._fail(key, f"'{key}' must be text in quotes, and not empty.")
         elif kind == "flag" and not isinstance(value, bool):
             self._fail(key, f"'{key}' must be true or false, without quotes.")
-        if kind != "flag" and "\0" in "".join(value):
+        if "\\x00" in repr(value):
             self._fail(key, f"'{key}' must not hold a null character.")
         self._values[key] = value
 
@@ -122,6 +143,20 @@ class _ConfigFile:
         if not isinstance(items, list) or not all(isinstance(item, str) and item.strip() for item in items):
             self._fail(key, f'\'{key}\' must be a list of texts, such as ["a", "b"].')
         return tuple(items)
+
+    def _chains(self) -> tuple[tuple[ChainMember, ...], ...]:
+        """TOML gives no lines, so each name is looked for after the one before it."""
+        text = re.sub(r"(?m)(?<!\S)#.*", "", self._text) if "workflow.chains" in self._values else ""
+        position, line = 0, 1
+
+        def member(name: str) -> ChainMember:
+            nonlocal position, line
+            quoted = re.compile(f"[\"']{re.escape(name)}[\"']")
+            if found := quoted.search(text, position or max(0, text.find("chains"))):
+                position, line = found.end(), line + text.count("\n", position, found.end())
+            return ChainMember(name, line)
+
+        return tuple(tuple(map(member, chain)) for chain in self._values.get("workflow.chains", ()))
 
     def _check(self) -> CheckConfig:
         severity = self._values.get("check.severity", {})

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from skillgraph.model.graph import Graph
 from skillgraph.model.reference import CONFIDENCES
+from skillgraph.render.parts_text import part_counts
 from skillgraph.render.terminal import painter, table
 from skillgraph.wording import count, one_line
 
@@ -21,6 +22,7 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
                 paint(edge.target, "blue"),
                 f"{edge.confidence:9}",
                 paint(f"{at.path}:{at.line}", "dim"),
+                paint(f"({edge.cue})" if edge.cue else "", "dim"),
             )
             for edge in edges
             for at in edge.locations[:1]
@@ -29,7 +31,11 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
         for edge, row in zip(edges, rows, strict=True):
             lines.append(f"  {row}")
             if quotes:
-                lines += [f"    {paint(f'{each.line}: {each.quote}', 'dim')}" for each in edge.locations]
+                first = edge.locations[0].path
+                for path, line, quote in edge.locations:
+                    lines.append(
+                        "    " + paint(f"{line if path == first else f'{path}:{line}'}: {quote}", "dim")
+                    )
     if graph.warnings:
         lines += ["", paint(count(len(graph.warnings), "warning"), "yellow")]
         lines += [f"  {paint(warning, '')}" for warning in graph.warnings]
@@ -37,13 +43,11 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
 
 
 def _counts(graph: Graph) -> str:
-    skills = sum(node.type == "skill" for node in graph.nodes)
-    agents = f" and {count(len(graph.nodes) - skills, 'agent')}" if skills < len(graph.nodes) else ""
     kits = count(len({node.kit_id for node in graph.nodes}), "kit")
     confidences = Counter(edge.confidence for edge in graph.edges)
     split = ", ".join(f"{confidences[each]:,} {each}" for each in CONFIDENCES if confidences[each])
     edges = count(len(graph.edges), "edge") + (f" ({split})" if split else "")
-    return f"{count(skills, 'skill')}{agents} in {kits}, {edges}"
+    return f"{part_counts(graph.nodes)} in {kits}, {edges}"
 
 
 def graph_graphml(graph: Graph) -> str:

@@ -76,8 +76,8 @@ def test_a_slip_in_kit_yaml_is_explained(cli, write, manifest, advice):
 
 
 def test_naming_the_kit_is_not_advised_where_it_would_not_help(cli, write):
-    write({f"{runtime}/skills/a/SKILL.md": skill("a") for runtime in (".claude", ".agents")})
-    write({".claude/skills/b/SKILL.md": skill("b", "## Workflow Position\nTypically follows: /a")})
+    write({f"skills/{group}/a/SKILL.md": skill("a") for group in ("new", "old")})
+    write({"skills/b/SKILL.md": skill("b", "## Workflow Position\nTypically follows: /a")})
     [advice] = [each["suggestion"] for each in findings(cli) if each["code"] == "reference-ambiguous"]
     assert advice.startswith("Link to the file.")
 

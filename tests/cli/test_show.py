@@ -68,14 +68,15 @@ def test_the_text_quotes_one_line_for_each_connection_and_all_with_verbose(cli):
     result = cli("show", "plan")
     assert result.code == 0
     quoted = "skills/cook/SKILL.md:6  follows: [plan]"
-    assert f"Typically precedes (1)\n  kit/cook  explicit, 2 lines\n    {quoted}\n\n" in result.out
+    facts = "explicit, 2 lines  (metadata.workflow.follows)"
+    assert f"Typically precedes (1)\n  kit/cook  {facts}\n    {quoted}\n\n" in result.out
     assert "skills/plan/SKILL.md:8  Typically precedes: `/kit:cook`" in cli("show", "plan", "-V").out
 
 
 def test_tokens_are_called_an_estimate(cli):
     out = cli("show", "alone").out
     assert "9 for its listing, 100 for its body (an estimate)" in out
-    assert "It names no other skill or agent, and none names it." in out
+    assert "It names no other part, and none names it." in out
 
 
 @pytest.mark.parametrize(
@@ -96,5 +97,4 @@ def test_a_name_that_fits_several_takes_the_first_and_says_so(cli, write):
 def test_an_unknown_name_fails_with_a_way_on(cli):
     result = cli("show", "plna")
     assert (result.code, result.out, "Near names: plan" in result.err) == (1, "", True)
-    assert "It is an agent" in cli("show", "planner").err
     assert json.loads(cli("show", "zzz", "--json").err)["error_code"] == "unknown_skill"

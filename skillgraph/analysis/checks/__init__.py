@@ -30,4 +30,9 @@ CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
 def run_checks(index: Index) -> list[Finding]:
     """What every check finds, with what the readers of kits and Markdown have found."""
     of_files = (finding for file in index.files.values() for finding in file.facts.findings)
-    return [*index.catalog.findings, *of_files, *(finding for check in CHECKS for finding in check(index))]
+    return [
+        *index.catalog.findings,
+        *index.chain_findings,
+        *of_files,
+        *(finding for check in CHECKS for finding in check(index)),
+    ]

@@ -3,20 +3,17 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from skillgraph.analysis.edges import edges_of
+from skillgraph.analysis.edges import graph_of
 from skillgraph.analysis.index import Index
 from skillgraph.model.finding import Finding
-from skillgraph.model.graph import WORKFLOW_KINDS, Edge
+from skillgraph.model.graph import Edge
 from skillgraph.model.rules import references as rules
 from skillgraph.wording import listing
 
 
 def workflow_cycles(index: Index) -> Iterator[Finding]:
     """One finding for each set of skills that all lead to each other."""
-    edges: list[Edge] = []
-    for skill in index.catalog.skills:
-        if stated := [each for each in index.names_of(skill) if each[0].relation in WORKFLOW_KINDS]:
-            edges += edges_of(skill, index.files[skill.source_path], stated)
+    edges = list(graph_of(index, heuristic=False, agents=False).edges)
     if not _has_cycle(edges):
         return
     import networkx as nx

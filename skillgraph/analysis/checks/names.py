@@ -13,14 +13,14 @@ from skillgraph.analysis.checks.intent import (
     is_template,
 )
 from skillgraph.analysis.checks.slashes import command_rule, is_run
-from skillgraph.analysis.index import Index, IndexedFile, ResolvedName
+from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.analysis.name_advice import NameAdvice
 from skillgraph.analysis.resolve_names import fold
 from skillgraph.analysis.sentence import Sentence, sentence_of
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
-from skillgraph.model.reference import Reference
+from skillgraph.model.reference import Reference, ResolvedName
 from skillgraph.model.rules import references as rules
 from skillgraph.model.runtimes import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, BUILT_IN_SKILLS
 
@@ -106,7 +106,7 @@ class _Judge:
             return None
         if reference.relation in WORKFLOW_KINDS or resolution.status == "ambiguous":
             # A passing mention that fits several skills is no fault: any of them will do for a reader.
-            if reference.confidence == "heuristic" or file.is_bundled or _is_built_in_command(resolved):
+            if reference.is_mention or file.is_bundled or _is_built_in_command(resolved):
                 return None
             return self._advice.lost_edge(file.path, owner, reference, resolution)
         # Links have a check of their own, which knows about files.
@@ -129,7 +129,7 @@ class _Judge:
         name = fold(reference.name)
         if not reference.qualifier and reference.relation == "delegates_to" and name in BUILT_IN_AGENTS:
             return None
-        if reference.confidence == "explicit":
+        if reference.confidence == "explicit" and not reference.is_mention:
             return rules.MISSING_AGENT if reference.relation == "delegates_to" else rules.MISSING_SKILL
         if is_placeholder(reference.name) or is_placeholder(name) or name in _ANY_NAME:
             return None

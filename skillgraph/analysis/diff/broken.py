@@ -57,7 +57,11 @@ def _broken_names(base: Index, head: Index, pairing: Pairing) -> Iterator[Findin
             seen: set[tuple[int, str]] = set()
             for reference in file.facts.names if earlier_kit else ():
                 answer = head.resolver.resolve(reference, owner)
-                if answer.target or reference.form == "link" or (reference.line, reference.name) in seen:
+                if (
+                    answer.target
+                    or reference.form in ("link", "known")
+                    or (reference.line, reference.name) in seen
+                ):
                     continue
                 target = base.resolver.resolve_in(reference, earlier_kit or "").target
                 if target is None or head.resolver.is_external(reference):

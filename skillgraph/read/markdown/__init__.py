@@ -23,6 +23,7 @@ _BLOCK_KINDS: dict[str, BlockKind] = {
     "Heading": "heading",
 }
 _ATX_START = re.compile(r"#{1,6}\s")
+_TITLE_IN_FENCE = re.compile(r"(?m)^ *(#+ .*|.*[:：]\**) *$")
 _FIELD_START = re.compile(r"\n(?=\S)")
 _LONGEST_LEAD_IN = 400
 
@@ -61,7 +62,7 @@ class Markdown:
 
     def placed(self, reference: Reference, start: int) -> Reference:
         """A reference with the line and context of the offset where it is written."""
-        return Reference(*reference[:5], start, self.line_at(start), self.context_at(start), *reference[8:])
+        return reference._replace(start=start, line=self.line_at(start), context=self.context_at(start))
 
     def line_at(self, offset: int) -> int:
         """The line that holds an offset. Counting resumes from the last question, so a pass is linear."""
@@ -112,6 +113,9 @@ class Markdown:
             end = text.find("\n", offset)
             line = text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end
             language = blocks[around[0]].info.partition(" ")[0].lower() if zone == "fence" else ""
+            if zone == "fence":  # A fence often holds a message for the user, with lists of its own.
+                above = text[max(blocks[around[0]].start, line[0] - _LONGEST_LEAD_IN) : line[0]]
+                lead_ins = (*_TITLE_IN_FENCE.findall(above)[-1:], *lead_ins)
             return Context(zone, "code", *line, headings, lead_ins, "", language, bool(self.link_at(offset)))
         block = blocks[around[0]]
         kind = _BLOCK_KINDS.get(block.kind, "paragraph")
@@ -214,7 +218,9 @@ class Markdown:
             levels = [level for level in levels if level < heading.level]
             outer = sections[-1][len(sections[-1]) - len(levels) :]
             levels.append(heading.level)
-            sections.append((heading.title[:_LONGEST_LEAD_IN], *outer))
+            # The file's own title is about the whole, and says nothing of any one reference.
+            is_title = heading.level == 1 and len(sections) == 1
+            sections.append(("" if is_title else heading.title[:_LONGEST_LEAD_IN], *outer))
         return sections
 
     def _own_text(self, item: int, offset: int) -> Span:

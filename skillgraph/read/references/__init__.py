@@ -26,10 +26,13 @@ class Finder(NamedTuple):
 
 # Where two meet the same words, the stronger reading comes first.
 NAME_FINDERS = (
-    Finder("fields.in_fields", "order", in_bundled_files=False),
+    Finder("fields.in_own_fields", "order", in_bundled_files=False),
     Finder("statements.workflow_statements", "order", in_bundled_files=False),
-    Finder("statements.related_lists", "mentions"),
+    Finder("fields.in_other_fields", "mentions", in_bundled_files=False),
+    Finder("relation_labels.labelled_lists", "mentions"),
+    Finder("relation_labels.related_sections", "mentions"),
     Finder("names.marked_names", "mentions"),
+    Finder("imports.imported_parts", "mentions"),
     Finder("delegations.delegations", "delegations"),
     Finder("known_names.known_names", "mentions"),
 )

@@ -34,7 +34,10 @@ def delegations(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
         if markdown.zone_at(start := match.start("written")) != "comment":
             certain = form == "call" and not _starts_prose(match)
             reference = Reference(form, match["name"], match["kit"], match["written"], certain)
-            yield markdown.placed(reference._replace(relation="delegates_to", confidence="derived"), start)
+            reference = reference._replace(relation="delegates_to", confidence="derived", wants="agent")
+            if form == "call":
+                reference = reference._replace(kind="requires", cue=re.split(r"\W", match[0].strip('"'))[0])
+            yield markdown.placed(reference, start)
 
 
 def _starts_prose(match: re.Match[str]) -> bool:

@@ -32,13 +32,14 @@ _CALL = re.compile(
     (?:["'`](?P<quoted>[^"'`\n]{1,200})["'`]|(?P<bare>[\w-]{1,80})\))""",
     re.VERBOSE,
 )
+_SERVER_TOOL = re.compile(r"mcp__([\w-]{1,80}?)__")
 _LOOK_BACK = 100
 
 
 def marked_names(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """The heuristic mentions in a file, frontmatter and code included."""
     text = markdown.text
-    found = [*_prefixed(text), *_slashed(markdown), *_linked(markdown)]
+    found = [*_prefixed(text), *_slashed(markdown), *_linked(markdown), *_server_tools(text)]
     if "kill" in text:  # As in "skill" and "Skill(".
         found += [*_in_prose(text), *_called(text)]
     if "技能" in text:
@@ -110,7 +111,14 @@ def _called(text: str) -> Iterator[tuple[int, Reference]]:
         reference = code_reference(match[group])
         if reference and reference.form != "prefixed":
             # With no quotes it can be a variable, as well as a permission rule.
-            yield match.start(group), reference._replace(form="call", certain=group == "quoted")
+            reference = reference._replace(form="call", certain=group == "quoted")
+        if reference:
+            yield match.start(group), reference._replace(kind="requires", confidence="derived", cue="Skill(")
+
+
+def _server_tools(text: str) -> Iterator[tuple[int, Reference]]:
+    for match in _SERVER_TOOL.finditer(text):
+        yield match.start(1), Reference("name", match[1], None, match[1], certain=False, wants="mcp")
 
 
 def _linked(markdown: Markdown) -> Iterator[tuple[int, Reference]]:

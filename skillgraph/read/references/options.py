@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from skillgraph.model.config import WorkflowConfig
+from skillgraph.model.config import RelationsConfig, WorkflowConfig
 
 # `order` is all that the default graph needs, and `files` is what only the checks and the site do.
 Topic = Literal["order", "delegations", "mentions", "files", "phases"]
@@ -13,5 +13,6 @@ class ScanOptions(NamedTuple):
 
     topics: frozenset[Topic]
     workflow: WorkflowConfig = WorkflowConfig()
-    # Names to look for even where nothing marks them.
+    relations: RelationsConfig = ()
+    # Names to look for in any spelling.
     names: frozenset[str] = frozenset()

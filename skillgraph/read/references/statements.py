@@ -1,25 +1,22 @@
-"""The statements that name skills: `Typically follows:` in its section, and lists of related skills."""
+"""The statements that name skills: `Typically follows:` and `Typically precedes:`."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Literal
 
 from skillgraph.model.config import WorkflowConfig
 from skillgraph.model.file_facts import StrayStatement
-from skillgraph.model.reference import Confidence, Reference, Relation
+from skillgraph.model.reference import Reference
 from skillgraph.read.markdown import Markdown, Span
-from skillgraph.read.references.labels import items_in, label_of, plain_words, statements_in
+from skillgraph.read.references.labels import plain_words, statements_in
 from skillgraph.read.references.options import ScanOptions
-
-_RELATED_LABELS = frozenset({"related", "related skills", "related skill", "works well with", "pairs with"})
-_RELATED_HEADINGS = frozenset({"related skills", "related skill"})
-_RELATED_HINTS = (re.compile(rb"related"), re.compile(rb"with(?:(?<=well.with)|(?<=pairs.with))"))
 
 
 @lru_cache(maxsize=8)
-def _workflow_labels(config: WorkflowConfig) -> dict[str, Relation]:
+def _workflow_labels(config: WorkflowConfig) -> dict[str, Literal["typically_follows", "typically_precedes"]]:
     """What each label means, by its plain words."""
-    labels: dict[str, Relation] = {}
+    labels: dict[str, Literal["typically_follows", "typically_precedes"]] = {}
     for label in ("Typically follows", *config.follows):
         labels[plain_words(label)] = "typically_follows"
     for label in ("Typically precedes", *config.precedes):
@@ -29,7 +26,7 @@ def _workflow_labels(config: WorkflowConfig) -> dict[str, Relation]:
 
 def _workflow_sections(markdown: Markdown, config: WorkflowConfig) -> Iterator[Span]:
     """The text under each Workflow Position heading."""
-    return _sections(markdown, frozenset({"workflow position", *map(plain_words, config.headings)}))
+    return sections_titled(markdown, frozenset({"workflow position", *map(plain_words, config.headings)}))
 
 
 def workflow_statements(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
@@ -37,7 +34,9 @@ def workflow_statements(markdown: Markdown, options: ScanOptions) -> Iterator[Re
     labels = _workflow_labels(options.workflow)
     for start, end in _workflow_sections(markdown, options.workflow):
         for statement in statements_in(markdown.prose, start, end, labels.__contains__):
-            yield from _targets(markdown, statement.spans, labels[statement.label], "derived")
+            kind, cue = labels[statement.label], statement.label.capitalize()
+            for target in targets_of(markdown, statement.spans):
+                yield target._replace(relation=kind, kind=kind, confidence="derived", cue=cue)
 
 
 def stray_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[StrayStatement]:
@@ -50,39 +49,15 @@ def stray_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[Str
     for end, resume in (*_workflow_sections(markdown, config), (len(lowered), 0)):
         if lowered.find(b"typically", start, end) >= 0:
             for each in statements_in(markdown.prose, start, end, labels.__contains__):
-                targets = tuple(_targets(markdown, each.spans, labels[each.label], "derived"))
+                targets = tuple(targets_of(markdown, each.spans))
                 above = [heading for heading in markdown.headings if heading.start < each.start][-1:]
                 title = above[0].title if above and above[0].level > 1 else None
                 yield StrayStatement(each.label, markdown.line_at(each.start), title, targets)
         start = resume
 
 
-def related_lists(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
-    """The items under a Related Skills heading, or after `Related:` and the like."""
-    lowered = markdown.lowered
-    hints = sorted(match.start() for hint in _RELATED_HINTS for match in hint.finditer(lowered))
-    read_to, under_heading = 0, False
-    for hint in hints:
-        line_start = lowered.rfind(b"\n", max(0, hint - 40), hint) + 1
-        if hint < read_to or not line_start or hint < markdown.body_start:
-            continue
-        under_heading = under_heading or lowered.startswith(b"skill", hint + 8)
-        label = label_of(
-            markdown.text[line_start : hint + 40].partition("\n")[0], _RELATED_LABELS.__contains__
-        )
-        if label and label[0] in _RELATED_LABELS:
-            found = statements_in(
-                markdown.prose, line_start, len(lowered), _RELATED_LABELS.__contains__, only_first=True
-            )
-            for statement in found:
-                read_to = statement.spans[-1][1]
-                yield from _targets(markdown, statement.spans, "related", "heuristic")
-    if under_heading:
-        for start, end in _sections(markdown, _RELATED_HEADINGS):
-            yield from _targets(markdown, list(items_in(markdown.prose, start, end)), "related", "heuristic")
-
-
-def _sections(markdown: Markdown, titles: frozenset[str]) -> Iterator[Span]:
+def sections_titled(markdown: Markdown, titles: frozenset[str]) -> Iterator[Span]:
+    """The text under each heading with one of these titles, by their plain words."""
     # Most files have no such heading, and then need no parsing for it.
     first = _last_word_of(titles).search(markdown.lowered, markdown.body_start)
     if first is None:
@@ -101,9 +76,8 @@ def _last_word_of(titles: frozenset[str]) -> re.Pattern[bytes]:
     return re.compile(rb"(?:%b)[^\w\n]*+(?:\n|\Z|[<_])" % b"|".join(map(re.escape, sorted(words))))
 
 
-def _targets(
-    markdown: Markdown, spans: list[Span], relation: Relation, confidence: Confidence
-) -> Iterator[Reference]:
+def targets_of(markdown: Markdown, spans: list[Span], *, amid_prose: bool = False) -> Iterator[Reference]:
+    """The targets in the spans of one statement."""
     # Its patterns take 10 ms to compile, and most roots have no statement.
     from skillgraph.read.references.items import has_no_targets, targets_in
 
@@ -112,5 +86,4 @@ def _targets(
     if first is None or has_no_targets(prose, *first):
         return
     for start, end in spans:
-        for reference in targets_in(markdown, start, end, amid_prose=relation == "related"):
-            yield reference._replace(relation=relation, confidence=confidence)
+        yield from targets_in(markdown, start, end, amid_prose=amid_prose)

@@ -3,11 +3,13 @@
 from typing import Any
 
 from skillgraph.model.graph import EDGE_KINDS, Edge, Graph
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import CONFIDENCES
+from skillgraph.model.tokens import Cost
 from skillgraph.render.json.envelope import envelope, present
-from skillgraph.render.json.schema import LINE, TEXT, array, one_of, record
+from skillgraph.render.json.schema import INTEGER, LINE, TEXT, array, one_of, record
 
+COST = record(dict.fromkeys(Cost._fields, INTEGER))
 NODE = record(
     {"id": TEXT, "name": TEXT, "kitId": TEXT, "tags": array(TEXT)},
     {
@@ -15,7 +17,8 @@ NODE = record(
         "category": TEXT,
         "runtimeSupport": array(TEXT),
         "sourcePath": TEXT,
-        "type": one_of("agent"),
+        "type": one_of(*PART_TYPES),
+        "estimatedTokens": COST,
     },
 )
 EDGE = record(
@@ -27,28 +30,34 @@ EDGE = record(
         "confidence": one_of(*CONFIDENCES),
         "locations": array(record({"path": TEXT, "line": LINE})),
     },
-    {"evidence": TEXT},
+    {"evidence": TEXT, "cue": TEXT},
 )
 SCHEMA = record({"nodes": array(NODE), "edges": array(EDGE), "warnings": array(TEXT)})
 
 
 def graph_json(graph: Graph) -> str:
-    nodes, edges = [*map(node_data, graph.nodes)], [*map(edge_data, graph.edges)]
+    costs = graph.costs or {}
+    nodes, edges = (
+        [node_data(node, costs.get(node.id)) for node in graph.nodes],
+        [*map(edge_data, graph.edges)],
+    )
     return envelope("skills.graph", {"nodes": nodes, "edges": edges, "warnings": graph.warnings})
 
 
-def node_data(node: Part) -> dict[str, Any]:
-    skill = node if node.type == "skill" else None
+def node_data(node: Part, cost: Cost | None = None) -> dict[str, Any]:
+    """Outside a graph of all parts, which gives a `cost`, a skill has no type and an agent fewer fields."""
+    is_whole = cost is not None or node.type == "skill"
     return present(
         id=node.id,
         name=node.name,
         kitId=node.kit_id,
         description=node.description,
-        category=skill and skill.category,
-        tags=skill.tags if skill else (),
-        runtimeSupport=(skill and skill.runtime_support) or None,
+        category=node.category if is_whole else None,
+        tags=node.tags if is_whole else (),
+        runtimeSupport=(is_whole and node.runtime_support) or None,
         sourcePath=node.source_path,
-        type=None if skill else "agent",
+        type=node.type if cost is not None or node.type != "skill" else None,
+        estimatedTokens=None if cost is None else cost._asdict(),
     )
 
 
@@ -61,4 +70,4 @@ def edge_data(edge: Edge) -> dict[str, Any]:
         "confidence": edge.confidence,
         "evidence": edge.evidence,
         "locations": [{"path": location.path, "line": location.line} for location in edge.locations],
-    }
+    } | present(cue=edge.cue)

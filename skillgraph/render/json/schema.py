@@ -16,7 +16,19 @@ Schema = dict[str, Any]
 # `skills.<word>` is described by `SCHEMA` in the module `<word>` beside this one.
 KINDS = tuple(
     f"skills.{word}"
-    for word in ("graph", "show", "check", "diff", "flow", "plan", "impact", "run", "compare")
+    for word in (
+        "graph",
+        "list",
+        "needs",
+        "show",
+        "check",
+        "diff",
+        "flow",
+        "plan",
+        "impact",
+        "run",
+        "compare",
+    )
 )
 
 TEXT: Schema = {"type": "string"}

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from skillgraph.model.profile import Connection, Profile
+from skillgraph.model.part import PART_TYPES
+from skillgraph.model.profile import Connection, Profile, Side
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.render.json.envelope import envelope, finding_data, present
-from skillgraph.render.json.graph import NODE, node_data
+from skillgraph.render.json.graph import COST, EDGE, NODE, edge_data, node_data
 from skillgraph.render.json.schema import BOOLEAN, FINDING, INTEGER, LINE, TEXT, array, one_of, record
 
 _LOCATION = record({"path": TEXT, "line": LINE, "quote": TEXT})
@@ -15,7 +16,7 @@ _CONNECTIONS = array(
         {
             "id": TEXT,
             "name": TEXT,
-            "type": one_of("skill", "agent", "command"),
+            "type": one_of(*PART_TYPES),
             "confidence": one_of(*CONFIDENCES),
             "evidence": TEXT,
             "locations": array(_LOCATION),
@@ -24,17 +25,26 @@ _CONNECTIONS = array(
 )
 _FLOW = record({"name": TEXT, "format": TEXT, "path": TEXT, "steps": INTEGER, "own": BOOLEAN}, {"line": LINE})
 TOKENS = record({"listing": INTEGER, "body": INTEGER})
+_SIDES: dict[str, Side] = {
+    "before": "before",
+    "after": "after",
+    "requires": "requires",
+    "requiredBy": "required_by",
+    "alternatives": "alternatives",
+}
 SCHEMA = record(
     {
         "skill": NODE,
-        "estimatedTokens": TOKENS,
-        **dict.fromkeys(("before", "after", "mentions", "mentionedBy"), _CONNECTIONS),
+        "estimatedTokens": COST,
+        **dict.fromkeys((*_SIDES, "mentions", "mentionedBy"), _CONNECTIONS),
         "agents": record({"delegatesTo": _CONNECTIONS, "usedBy": _CONNECTIONS}),
         "flows": array(_FLOW),
         "files": array(record({"path": TEXT}, {"estimatedTokens": INTEGER, "namedAt": _LOCATION})),
         "findings": array(FINDING),
+        "edges": array(EDGE),
         "warnings": array(TEXT),
-    }
+    },
+    {"invocation": TEXT},
 )
 
 
@@ -47,23 +57,35 @@ def show_json(profile: Profile) -> str:
         present(path=path, estimatedTokens=tokens, namedAt=named_at and named_at._asdict())
         for path, tokens, named_at in profile.files
     ]
+    sides = profile.connections
+    # These four lists are older than the kinds, and hold skills, agents and commands by their type alone.
+    outgoing = _merged(*(sides[side] for side in ("requires", "alternatives", "mentions")))
+    incoming = _merged(*(sides[side] for side in ("required_by", "alternative_to", "mentioned_by")))
+    delegates = [each for each in sides["requires"] if each.part.type == "agent"]
+    delegate_ids = {each.part.id for each in delegates}
     data = {
-        "skill": node_data(profile.skill),
-        "estimatedTokens": profile.tokens._asdict(),
-        "before": _connections(profile.before),
-        "after": _connections(profile.after),
-        "mentions": _connections(profile.mentions),
-        "mentionedBy": _connections(profile.mentioned_by),
+        "skill": node_data(profile.part),
+        **present(invocation=profile.part.invocation),
+        "estimatedTokens": profile.cost._asdict(),
+        **{key: _connections(sides[side]) for key, side in _SIDES.items()},
+        "mentions": _connections(each for each in outgoing if each.part.id not in delegate_ids),
+        "mentionedBy": _connections(each for each in incoming if each.part.type != "agent"),
         "agents": {
-            "delegatesTo": _connections(profile.delegates_to),
-            "usedBy": _connections(profile.used_by),
+            "delegatesTo": _connections(delegates),
+            "usedBy": _connections(each for each in incoming if each.part.type == "agent"),
         },
+        "edges": [*map(edge_data, profile.edges)],
         "flows": flows,
         "files": files,
         "findings": [*map(finding_data, profile.findings)],
         "warnings": profile.warnings,
     }
     return envelope("skills.show", data)
+
+
+def _merged(*sides: Iterable[Connection]) -> list[Connection]:
+    found = {each.part.id: each for side in reversed(sides) for each in side}
+    return [found[key] for key in sorted(found) if found[key].part.type in ("skill", "agent", "command")]
 
 
 def _connections(connections: Iterable[Connection]) -> list[dict[str, Any]]:
@@ -76,5 +98,5 @@ def _connections(connections: Iterable[Connection]) -> list[dict[str, Any]]:
             "evidence": locations[0].quote,
             "locations": [location._asdict() for location in locations],
         }
-        for member, confidence, locations in connections
+        for member, confidence, locations, _ in connections
     ]

@@ -146,6 +146,8 @@ def test_no_secret_reaches_the_catalog_any_output_or_the_site(cli, write, projec
     assert len(catalog.of_type("hook", "mcp")) == 6
     assert b"CANARY" not in pickle.dumps(catalog)
     lines = ["site -o out", "show s0", "show s0 --json", "show x -V"]
+    lines += [f"graph --all --heuristic -V --format {each}" for each in ("text", "json", "svg", "graphml")]
+    lines += ["list -V", "list --json", "list --format markdown"]
     lines += [f"graph --agents --heuristic -V --format {each}" for each in ("text", "json", "dot", "graphml")]
     lines += [f"check -V --format {each}" for each in ("text", "json", "sarif", "github")]
     lines += [f"diff ../old --agents -V --format {each}" for each in ("text", "json", "markdown")]

@@ -1,0 +1,33 @@
+import click
+
+from skillgraph.cli.graph import type_option
+from skillgraph.cli.invocation import Invocation, command
+
+
+@command("text", "markdown", "json")
+@click.option("--kit", metavar="ID", help="Only this kit's parts, inherited ones included.")
+@type_option
+@click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="Only parts with this tag. May be repeated."
+)
+def list(invocation: Invocation, kit: str | None, types: tuple[str, ...], tags: tuple[str, ...]) -> None:
+    """List every part, and how it is invoked.
+
+    \b
+    Examples:
+      skills list --root .
+      skills list --type command --format markdown
+    """
+    from skillgraph import list_parts, load_catalog, render_parts
+    from skillgraph.render.parts_text import parts_text
+
+    catalog = load_catalog(invocation.root)
+    parts = list_parts(catalog, kit=kit, types=types, tags=tags)
+    if invocation.format == "text":
+        invocation.emit(parts_text(parts, colour=invocation.colour, verbose=invocation.verbose))
+    else:
+        invocation.emit(
+            render_parts(parts, format=invocation.format, link_base=invocation.way_to(catalog.root))
+        )
+    if not catalog.parts:
+        invocation.hint(f"No part was found under {catalog.root}. Choose another folder with --root.")

@@ -1,0 +1,55 @@
+"""Lines that start with a label such as `Requires:` or `Related:`, and the items under Related Skills."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skillgraph.model.config import RelationsConfig
+from skillgraph.model.cues import LANGUAGES
+from skillgraph.model.reference import Kind, Reference
+from skillgraph.read.markdown import Markdown
+from skillgraph.read.references.labels import items_in, plain_words, statements_in
+from skillgraph.read.references.options import ScanOptions
+from skillgraph.read.references.statements import sections_titled, targets_of
+
+_RELATED_HEADINGS = frozenset({"related skills", "related skill"})
+# After these, a name in backticks that no part has is a fault. `Requires:` may as well list programs.
+_ONLY_PARTS = re.compile(r"skill|技能|^(?:related|works well with|pairs with)$")
+
+
+def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
+    """The targets of each statement whose label declares a kind of relation."""
+    kinds, line_start = _labels(options.relations)
+    text, read_to = markdown.text, 0
+    for match in line_start.finditer(text, max(0, markdown.body_start - 1)):
+        start = match.start() + 1
+        if start < read_to:
+            continue
+        for label, _, spans in statements_in(
+            markdown.prose, start, len(text), kinds.__contains__, only_first=True
+        ):
+            read_to, names_parts = spans[-1][1], bool(_ONLY_PARTS.search(label))
+            for target in targets_of(markdown, spans, amid_prose=True):
+                certain = target.certain and (names_parts or target.form != "name")
+                yield target._replace(certain=certain, kind=kinds[label], confidence="derived", cue=match[1])
+
+
+def related_sections(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """The items under a Related Skills heading."""
+    for start, end in sections_titled(markdown, _RELATED_HEADINGS) if b"related" in markdown.lowered else ():
+        yield from targets_of(markdown, list(items_in(markdown.prose, start, end)), amid_prose=True)
+
+
+@lru_cache(maxsize=4)
+def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[str]]:
+    """The kind of each label, by its plain words, and a pattern for a line that may start with one."""
+    kinds = {
+        plain_words(label): kind
+        for language in LANGUAGES
+        for kind, labels in language.labels.items()
+        for label in re.split(r"[|\n]", labels)
+    } | {plain_words(label): kind for label, kind in configured}
+    words = "|".join(
+        re.escape(label).replace("\\ ", "[ _-]") for label in sorted(kinds, key=len, reverse=True) if label
+    )
+    return kinds, re.compile(rf"\n(?:[^\w\n#]|[\d_]){{0,12}}+({words})[*_ ]*+[:：|]", re.IGNORECASE)
