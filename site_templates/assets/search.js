@@ -1,75 +1,35 @@
-// Search by plain substring: it is quick enough for 10,000 skills, and finds Chinese inside a sentence.
+// The search dialog.
 (() => {
-  const { element, fold, top } = skillgraph;
+  const { element, top, searchWords, searchRank } = skillgraph;
+  const { marked, passageOf } = skillgraph.searchPassage;
   const MOST_RESULTS = 40;
-  const KINDS = { skill: "Skill", agent: "Agent", kit: "Kit", flow: "Flow", run: "Run", file: "File" };
-  const KIND_BONUS = { skill: 6, kit: 5, agent: 4, flow: 2 };
-  let dialog, input, results, status, pages;
+  // A passage costs a load, so the results below these get theirs as they come into view.
+  const QUOTED_AT_ONCE = 8;
+  const NOT_LOADED = "The search index could not be loaded.";
+  const quoters = new WeakMap();
+  let dialog, input, results, status, inView, latest;
 
-  const prepare = ([title, kind, url, where, description, tags, headings]) => ({
-    title, kind, url, where, description, tags, headings,
-    name: fold(title),
-    foldedTags: fold(tags.join("\n")),
-    foldedDescription: fold(description),
-    foldedHeadings: fold(headings.map(([text]) => text).join("\n")),
-  });
-
-  // Each level is worth more than any number of matches below it, so names always come first.
-  function wordScore(page, word) {
-    const at = page.name.indexOf(word);
-    if (at >= 0) return at === 0 || /[^\p{L}\p{N}]/u.test(page.name[at - 1]) ? 1500 : 1000;
-    if (page.foldedTags.includes(word)) return page.kind === "flow" ? 20 : 80;
-    if (page.foldedDescription.includes(word)) return 50;
-    return page.foldedHeadings.includes(word) ? 20 : 0;
+  function result(page, terms, index) {
+    const kind = page.kind[0].toUpperCase() + page.kind.slice(1);
+    const passage = element("p", {});
+    const link = element("a", { href: top + page.url, role: "option", id: `page.result-${index}`, tabindex: "-1" },
+      element("strong", {}, marked(page.title, terms)),
+      element("span", { class: "where" }, [kind, page.where].filter(Boolean).join(" in ")),
+      passage);
+    // If its record cannot be loaded, the result still leads to its page.
+    quoters.set(link, () => passageOf(page, terms).then(({ anchor, heading, text }) => {
+      if (anchor) link.href = `${top}${page.url}#${encodeURIComponent(anchor)}`;
+      if (heading) passage.append(element("span", { class: "section" }, "§ ", marked(heading, terms)), " ");
+      passage.append(...marked(text, terms));
+    }, () => {}));
+    return link;
   }
 
-  function score(page, words) {
-    let total = 0;
-    for (const word of words) {
-      const value = wordScore(page, word);
-      if (!value) return 0;
-      total += value;
+  function quoteThoseInView(entries) {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      inView.unobserve(target);
+      quoters.get(target)();
     }
-    const isExact = [page.name, page.name.split(":").pop()].some((name) => skillgraph.words(name).join(" ") === words.join(" "));
-    // A bundled file's title is only a heading, so a skill with the word in its name beats it.
-    const weight = page.kind === "file" ? 0.3 : 1;
-    return (total + (isExact ? 2000 : 0)) * weight + (KIND_BONUS[page.kind] ?? 0) - page.name.length / 1000;
-  }
-
-  // Text with its matches marked, starting shortly before the first if `trim`.
-  function marked(text, words, trim) {
-    const characters = [...text];
-    const origin = [];
-    let folded = "";
-    characters.forEach((character, index) => {
-      folded += fold(character);
-      while (origin.length < folded.length) origin.push(index);
-    });
-    const spans = words
-      .map((word) => [folded.indexOf(word), word.length])
-      .filter(([at]) => at >= 0)
-      .map(([at, length]) => [origin[at], origin[at + length] ?? characters.length])
-      .sort((a, b) => a[0] - b[0]);
-    let position = trim && spans.length && spans[0][0] > 40 ? spans[0][0] - 25 : 0;
-    const parts = [position ? "…" : ""];
-    for (const [start, end] of spans) {
-      if (start < position) continue;
-      parts.push(characters.slice(position, start).join(""), element("mark", {}, characters.slice(start, end).join("")));
-      position = end;
-    }
-    return [...parts, characters.slice(position).join("")];
-  }
-
-  function result(page, words, index) {
-    const holds = (text) => words.some((word) => !page.name.includes(word) && fold(text).includes(word));
-    const tag = !holds(page.description) && page.tags.find(holds);
-    const heading = !holds(page.description) && !tag && page.headings.find(([text]) => holds(text));
-    const detail = heading ? `§ ${heading[0]}` : [tag, page.description].filter(Boolean).join(" · ");
-    const href = top + page.url + (heading ? `#${encodeURIComponent(heading[1])}` : "");
-    return element("a", { href, role: "option", id: `page.result-${index}`, tabindex: "-1" },
-      element("strong", {}, marked(page.title, words)),
-      element("span", { class: "where" }, [KINDS[page.kind], !["kit", "flow", "run"].includes(page.kind) && page.where].filter(Boolean).join(" in ")),
-      detail && element("p", {}, marked(detail, words, true)));
   }
 
   function choose(index) {
@@ -80,32 +40,47 @@
     chosen?.scrollIntoView({ block: "nearest" });
   }
 
-  function search() {
-    if (!pages) return;
-    const words = skillgraph.words(input.value);
-    const hits = words.length ? pages.map((page) => [score(page, words), page]).filter(([value]) => value) : [];
-    hits.sort((a, b) => b[0] - a[0]);
-    results.replaceChildren(...hits.slice(0, MOST_RESULTS).map(([, page], index) => result(page, words, index)));
-    input.setAttribute("aria-expanded", hits.length > 0);
-    if (!words.length) status.textContent = "Names, descriptions, tags and headings. ↑ ↓ to choose, Enter to open.";
-    else if (!hits.length) status.textContent = `Nothing matches “${input.value}”.`;
-    else if (hits.length > MOST_RESULTS) status.textContent = `The best ${MOST_RESULTS} of ${hits.length} results`;
-    else status.textContent = hits.length === 1 ? "1 result" : `${hits.length} results`;
+  function summary(query, count) {
+    if (!query.trim()) return "Names, descriptions and the text of every page. ↑ ↓ to choose, Enter to open.";
+    if (!count) return `Nothing matches “${query}”.`;
+    if (count > MOST_RESULTS) return `The best ${MOST_RESULTS} of ${count} results`;
+    return count === 1 ? "1 result" : `${count} results`;
+  }
+
+  async function answer(query) {
+    const terms = searchWords.termsOf(query);
+    const pages = await (terms.length ? searchRank.rank(query, terms) : searchRank.open().then(() => [])).catch(() => null);
+    if (query !== input.value) return;
+    const links = (pages ?? []).slice(0, MOST_RESULTS).map((page, index) => result(page, terms, index));
+    await Promise.all(links.slice(0, QUOTED_AT_ONCE).map((link) => quoters.get(link)()));
+    if (query !== input.value) return;
+    inView.disconnect();
+    results.replaceChildren(...links);
+    for (const link of links.slice(QUOTED_AT_ONCE)) inView.observe(link);
+    results.removeAttribute("aria-busy");
+    input.setAttribute("aria-expanded", links.length > 0);
+    status.textContent = pages ? summary(query, pages.length) : NOT_LOADED;
     choose(0);
+  }
+
+  function search() {
+    results.setAttribute("aria-busy", "true");
+    latest = answer(input.value);
   }
 
   function onKey(event) {
     const links = [...results.children];
     const index = links.findIndex((link) => link.getAttribute("aria-selected") === "true");
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.isComposing || !links.length) return;
-    if (step) choose((index + step + links.length) % links.length);
-    else if (event.key === "Enter") links[index].click();
+    if (event.isComposing) return;
+    if (step && links.length) choose((index + step + links.length) % links.length);
+    // A quick typist means the result of the whole query, which may still be on its way.
+    else if (event.key === "Enter") latest.then(() => results.querySelector('[aria-selected="true"]')?.click());
     else return;
     event.preventDefault();
   }
 
-  async function open() {
+  function open() {
     if (!dialog) {
       input = element("input", {
         role: "combobox", placeholder: "Search", "aria-label": "Search", "aria-controls": "page.results",
@@ -115,16 +90,12 @@
       status = element("p", { class: "search-status", role: "status" }, "Loading…");
       const closeOnLeaving = (event) => (event.target === dialog || event.target.closest("a")) && dialog.close();
       dialog = element("dialog", { class: "search", "aria-label": "Search", click: closeOnLeaving }, input, results, status);
+      inView = new IntersectionObserver(quoteThoseInView, { root: results, rootMargin: "100px" });
       document.body.append(dialog);
     }
     if (!dialog.open) dialog.showModal();
     input.select();
-    try {
-      pages ??= (await skillgraph.load("assets/search-index.js")).map(prepare);
-      search();
-    } catch {
-      status.textContent = "The search index could not be loaded.";
-    }
+    search();
   }
 
   document.querySelector("[data-search]")?.addEventListener("click", open);

@@ -44,6 +44,7 @@ class SiteConfig:
     description: str | None = None
     base_url: str | None = None
     source_url: str | None = None
+    language: str | None = None
     logo: Path | None = None
     extra_css: tuple[Path, ...] = ()
     templates: Path | None = None

@@ -9,16 +9,19 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.parallel import parallel_map
 from skillgraph.site.cache import BuildCache, Entry, stamp
 from skillgraph.site.content import Content
-from skillgraph.site.jobs import Job, run_packed, write_files
+from skillgraph.site.jobs import Folders, Job, run_packed
 from skillgraph.site.lock import locked_folder
 from skillgraph.site.pages import all_jobs
-from skillgraph.site.pages.assets import index_files
+from skillgraph.site.pages.assets import sitemap_jobs
 from skillgraph.site.publish import publish, published_files, staging_folder
+from skillgraph.site.search import shards
 
 Progress = Callable[[int], None]
 
 # With fewer jobs than this, starting processes costs more than it saves.
 _PARALLEL_FROM = 40
+# The same for the groups of the search index, each of which is the work of many pages.
+_PARALLEL_GROUPS_FROM = 8
 # With more skills than this, forked workers cost more memory than new ones.
 _AFRESH_FROM = 3000
 
@@ -47,40 +50,42 @@ class _Build:
         self._content, self._output, self._staging, self._progress = content, output, staging, progress
         self._cache = BuildCache(output)
         self._entries: dict[str, Entry] = {}
-        self._pages = 0
+        self._staged: set[str] = set()
+        self._pages = self._rebuilt = 0
 
     def run(self, old: list[str]) -> Written:
-        tasks = self._outdated(all_jobs(self._content))
-        first = list(islice(tasks, _PARALLEL_FROM))
-        staged: set[str] = set()
-        rebuilt = 0
-        results = parallel_map(
-            run_packed,
-            chain(first, tasks),
-            worthwhile=len(first) == _PARALLEL_FROM,
-            batch=8,
-            afresh=len(self._content.skills) > _AFRESH_FROM,
-        )
-        for done in results:
-            entry = self._entries[done.address]
-            self._entries[done.address] = Entry(entry.fingerprint, dict.fromkeys(done.files, ""), done.search)
-            staged.update(done.files)
-            rebuilt += self._count(done.address)
-
-        searchable = {address: entry.search for address, entry in self._entries.items() if entry.search}
-        indexes = index_files(self._content, sorted(self._entries), searchable)
-        write_files(str(self._staging), indexes)
+        self._run_jobs(all_jobs(self._content), _PARALLEL_FROM, batch=8)
+        digests = {address: entry.search for address, entry in self._entries.items() if entry.search}
+        last_jobs = chain(shards.jobs(digests), sitemap_jobs(self._content, sorted(self._entries)))
+        self._run_jobs(last_jobs, _PARALLEL_GROUPS_FROM, batch=1)
+        staged = self._staged
         kept = {name for entry in self._entries.values() for name in entry.files}
-        publish(self._staging, self._output, sorted(staged | set(indexes)), kept, old)
+        publish(self._staging, self._output, sorted(staged), kept, old)
 
         for entry in self._entries.values():
             entry.files.update(
                 {name: stamp(f"{self._output}/{name}") for name in entry.files if name in staged}
             )
         self._cache.save(self._entries)
-        return Written(self._pages, rebuilt)
+        return Written(self._pages, self._rebuilt)
 
-    def _outdated(self, jobs: Iterator[Job]) -> Iterator[tuple[str, bytes, str]]:
+    def _run_jobs(self, jobs: Iterator[Job], parallel_from: int, batch: int) -> None:
+        tasks = self._outdated(jobs)
+        first = list(islice(tasks, parallel_from))
+        results = parallel_map(
+            run_packed,
+            chain(first, tasks),
+            worthwhile=len(first) == parallel_from,
+            batch=batch,
+            afresh=len(self._content.skills) > _AFRESH_FROM,
+        )
+        for done in results:
+            entry = self._entries[done.address]
+            self._entries[done.address] = Entry(entry.fingerprint, dict.fromkeys(done.files, ""), done.search)
+            self._staged.update(done.files)
+            self._rebuilt += self._count(done.address)
+
+    def _outdated(self, jobs: Iterator[Job]) -> Iterator[tuple[str, bytes, Folders]]:
         for job in jobs:
             packed, fingerprint = job.packed()
             entry = self._cache.valid_entry(job.address, fingerprint)
@@ -88,7 +93,7 @@ class _Build:
             if entry:
                 self._count(job.address)
             else:
-                yield job.address, packed, str(self._staging)
+                yield job.address, packed, Folders(str(self._staging), str(self._output))
 
     def _count(self, address: str) -> int:
         if not address.endswith(".html"):

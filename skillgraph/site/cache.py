@@ -20,7 +20,7 @@ _LIBRARIES = ("markdown_it", "mdit_py_plugins", "pygments", "jinja2", "pygraphvi
 
 
 class Entry(NamedTuple):
-    """A job's fingerprint, the size and time of each file that it wrote, and its search entry."""
+    """A job's fingerprint, the size and time of each file that it wrote, and its search digest."""
 
     fingerprint: str
     files: dict[str, str]

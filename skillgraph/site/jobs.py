@@ -2,32 +2,50 @@
 
 import hashlib
 import io
+import json
 import os
 import pickle
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
 class Output(NamedTuple):
-    """Files by address, and a page's entry in the search index as JSON."""
+    """Files by address, and the digest of a page's search record."""
 
     files: dict[str, bytes]
     search: str | None = None
 
 
+class Folders(NamedTuple):
+    """Where this build writes, and the site that it will update."""
+
+    staging: str
+    output: str
+
+    def read(self, address: str) -> bytes:
+        """A file of an earlier job, whether this build made it or kept it."""
+        staged = Path(self.staging, address)
+        return (staged if staged.exists() else Path(self.output, address)).read_bytes()
+
+
 class Job(NamedTuple):
-    """`make(*arguments)` must depend on nothing else. `address` names the job, and is one of its files."""
+    """`make(*arguments)` must depend on nothing else. `address` names the job, and is one of its files.
+
+    With `reads_site`, `make` is first given the `Folders`, and the arguments hold a digest of all it reads.
+    """
 
     address: str
     make: Callable[..., Output]
     arguments: tuple[Any, ...]
+    reads_site: bool = False
 
     def packed(self) -> tuple[bytes, str]:
         """The job for another process, and a fingerprint of it."""
         buffer = io.BytesIO()
         pickler = pickle.Pickler(buffer, protocol=5)
         pickler.fast = True  # With no memo, equal values give equal bytes however they were made.
-        pickler.dump((self.make, self.arguments))
+        pickler.dump((self.make, self.arguments, self.reads_site))
         packed = buffer.getvalue()
         return packed, hashlib.sha1(packed, usedforsecurity=False).hexdigest()
 
@@ -40,12 +58,12 @@ class Done(NamedTuple):
     search: str | None
 
 
-def run_packed(task: tuple[str, bytes, str]) -> Done:
-    """Run a job that this same build packed, and write its files under a folder."""
-    address, packed, folder = task
-    make, arguments = pickle.loads(packed)
-    output: Output = make(*arguments)
-    write_files(folder, output.files)
+def run_packed(task: tuple[str, bytes, Folders]) -> Done:
+    """Run a job that this same build packed, and write its files into the staging folder."""
+    address, packed, folders = task
+    make, arguments, reads_site = pickle.loads(packed)
+    output: Output = make(folders, *arguments) if reads_site else make(*arguments)
+    write_files(folders.staging, output.files)
     return Done(address, list(output.files), output.search)
 
 
@@ -65,3 +83,8 @@ def encoded(text: str) -> bytes:
 def text_file(address: str, text: str) -> Output:
     """The job that writes a text as it is."""
     return Output({address: encoded(text)})
+
+
+def data_script(address: str, json_text: str) -> str:
+    """A script that hands JSON to `skillgraph.load(address)`."""
+    return f"skillgraph.loaded({json.dumps(address)},{json_text});\n"

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from skillgraph import limits
 from skillgraph.model import paths
+from skillgraph.model.document import as_text
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.read.gate import is_hidden
@@ -76,8 +77,23 @@ class LinkTargets:
             if address and address != page and is_free and (not spans or spans[-1].end <= reference.start):
                 spans.append(LinkedSpan(reference.start, reference.end, href(address, page)))
         document, facts = file.document, file.facts
+        fields, is_definition = document.fields, path == owner.source_path
+        labels = (as_text(fields.get("title")), owner.category if is_definition else None)
+        summaries = (
+            as_text(fields.get("when_to_use")),
+            None if is_definition else as_text(fields.get("description")),
+        )
         return PageText(
-            path, document.utf8, document.body_start, page, targets, spans, facts.anchors, facts.is_over_limit
+            path,
+            document.utf8,
+            document.body_start,
+            page,
+            targets,
+            spans,
+            facts.anchors,
+            facts.is_over_limit,
+            tuple(filter(None, labels)),
+            tuple(filter(None, summaries)),
         )
 
     def _target(self, resolution: PathResolution, source: str, page: str, kit_id: str) -> Target:

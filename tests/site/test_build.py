@@ -99,7 +99,9 @@ def test_awkward_names_get_their_own_pages(cli, write):
         }
     )
     cli("site")
-    pages = [name.casefold() for name in contents(SITE) if name.startswith("skills/")]
+    pages = [
+        name.casefold() for name in contents(SITE) if name.startswith("skills/") and name.endswith(".html")
+    ]
     assert len(set(pages)) == len(names) + 3
     assert link_faults(SITE) == []
 

@@ -14,7 +14,7 @@ from skillgraph.render.picture.shapes import measure_box
 from skillgraph.render.picture.svg import inline_svg
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content, grouped
-from skillgraph.site.jobs import Job, Output, encoded, text_file
+from skillgraph.site.jobs import Job, Output, data_script, encoded, text_file
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.map.sheets import Sheet, Sheets
 from skillgraph.site.map.views import Atlas, View
@@ -99,8 +99,3 @@ def _view_script(address: str, sheet: Sheet) -> Output:
 
 def _script(address: str, data: object) -> str:
     return data_script(address, json.dumps(data, ensure_ascii=False, separators=(",", ":")))
-
-
-def data_script(address: str, json_text: str) -> str:
-    """A script that hands JSON to `skillgraph.load(address)`."""
-    return f"skillgraph.loaded({json.dumps(address)},{json_text});\n"

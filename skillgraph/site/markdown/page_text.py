@@ -28,7 +28,10 @@ class LinkedSpan(NamedTuple):
 
 
 class PageText(NamedTuple):
-    """`targets` are by a link's path and anchor. Past a limit, a text is shown `as_source`."""
+    """`targets` are by a link's path and anchor. Past a limit, a text is shown `as_source`.
+
+    `labels` and `summaries` are what its frontmatter gives search, beyond the page's tags and description.
+    """
 
     path: str
     utf8: bytes
@@ -38,3 +41,5 @@ class PageText(NamedTuple):
     spans: list[LinkedSpan]
     anchors: tuple[Anchor, ...]
     as_source: bool
+    labels: tuple[str, ...] = ()
+    summaries: tuple[str, ...] = ()

@@ -10,7 +10,6 @@ from skillgraph.render.picture.style import picture_css
 from skillgraph.render.templates import asset_text
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job, Output, encoded, text_file
-from skillgraph.site.map.files import data_script
 from skillgraph.site.markdown.page_text import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
 from skillgraph.site.theme import theme_file
@@ -25,8 +24,9 @@ _STYLES = (
     "flow.css",
     "search.css",
 )
+_SEARCH_SCRIPTS = ("search-words.js", "search-rank.js", "search-passage.js", "search.js")
 _SCRIPTS = {
-    "assets/site.js": ("page.js", "search.js", "catalogue.js", "flow.js"),
+    "assets/site.js": ("page.js", *_SEARCH_SCRIPTS, "catalogue.js", "flow.js"),
     "assets/map.js": ("viewport.js", "map-panel.js", "map.js"),
 }
 
@@ -45,18 +45,16 @@ def jobs(planner: Planner) -> Iterator[Job]:
     yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
 
 
-def index_files(content: Content, addresses: list[str], searchable: dict[str, str]) -> dict[str, bytes]:
-    """The files that need every page to be known: the search index and the sitemap."""
-    entries = ",\n".join(searchable[address] for address in sorted(searchable))
-    files = {"assets/search-index.js": encoded(data_script("assets/search-index.js", f"[\n{entries}]"))}
+def sitemap_jobs(content: Content, addresses: list[str]) -> Iterator[Job]:
+    """The sitemap, which needs every page to be known."""
     if base := content.catalog.config.site.base_url:
         pages = (escape(f"{base.rstrip('/')}/{quote(each)}") for each in addresses if each.endswith(".html"))
-        files["sitemap.xml"] = encoded(
+        text = (
             '<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
             + "".join(f"<url><loc>{page}</loc></url>\n" for page in pages)
             + "</urlset>\n"
         )
-    return files
+        yield Job("sitemap.xml", text_file, ("sitemap.xml", text))
 
 
 def _fixed_files() -> Output:

@@ -1,9 +1,8 @@
 """One page, from its data to its bytes."""
 
-import json
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -11,8 +10,13 @@ from markupsafe import Markup
 from skillgraph.render.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.page_text import PageText
+from skillgraph.site.pages.language import language_of
 from skillgraph.site.pages.lead import lead
-from skillgraph.wording import one_line, printable, shorten
+from skillgraph.site.search.record import Listing, Record, make_record, record_address
+from skillgraph.wording import one_line, printable
+
+if TYPE_CHECKING:
+    from skillgraph.site.markdown.body import Body
 
 # A title, and its address from the site's top.
 Link = tuple[str, str]
@@ -30,6 +34,7 @@ class Site(NamedTuple):
     stylesheets: tuple[str, ...]
     sections: tuple[Link, ...]
     templates: Overrides | None
+    language: str | None = None
 
 
 class Menu(NamedTuple):
@@ -62,29 +67,45 @@ class Page(NamedTuple):
 
 
 def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
-    body = None
+    body, file_name = None, page.title if page.kind == "file" else ""
     if page.source:
         from skillgraph.site.markdown.body import render_body
 
         body = render_body(page.source)
-        if page.kind == "file" and body.title:
-            page = page._replace(title=body.title.title, tags=(page.title,))  # Search still finds its path.
+        if file_name and body.title:
+            page = page._replace(title=body.title.title)
     values = {
         name: each.make(*each.arguments) if isinstance(each, Later) else each
         for name, each in context.items()
     }
     top = "../" * page.address.count("/")
+    values["lead"] = lead(page.description)
+    values["lang"] = site.language or language_of(
+        f"{page.title} {page.description or ''}", str(body.html) if body else ""
+    )
     with reporting_faults(site.templates):
         template = environment(site.templates).get_template(f"{page.kind}.html")
-        values["lead"] = lead(page.description)
         html = template.render(values, site=site, page=page, body=body, top=top, here=quote(page.address))
 
-    headings = [(each.title, each.anchor) for each in body.headings] if body else []
-    where = page.trail[-1][0] if page.trail else ""
-    description = shorten(page.description or "", 1100)
-    entry = [one_line(page.title), page.kind, quote(page.address), where, description, page.tags, headings]
-    files = {page.address: encoded(printable(html)), **(body.files if body else {})}
-    return Output(files, json.dumps(entry, ensure_ascii=False, separators=(",", ":")))
+    record = _search_record(page, body, file_name)
+    files = {page.address: encoded(printable(html)), record_address(page.address): record.script}
+    return Output(files | (body.files if body else {}), record.digest)
+
+
+def _search_record(page: Page, body: "Body | None", file_name: str) -> Record:
+    where, parent = page.trail[-1] if page.trail else ("", "")
+    is_section = parent.count("/") < 2  # Such as "Flows", which the kind says already.
+    owner = parent if file_name else ""
+    listing = Listing(
+        one_line(page.title), page.kind, quote(page.address), "" if is_section else where, owner, file_name
+    )
+    labels, summaries = [*page.tags], [page.description or ""]
+    if page.source:
+        labels += page.source.labels
+        summaries += page.source.summaries
+    if body and body.title and body.title.title != page.title:
+        labels.append(body.title.title)
+    return make_record(page.address, listing, labels, summaries, str(body.html) if body else "")
 
 
 def fitted(svg: str) -> Markup:

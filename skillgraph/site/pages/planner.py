@@ -51,6 +51,7 @@ class Planner:
             ),
             sections=tuple(filter(None, sections)),
             templates=theme_templates(content.catalog),
+            language=settings.language,
         )
         self.kit_menus = Menus(("Kits", at.KITS), list(self.kit_links.values()), "kit")
 
