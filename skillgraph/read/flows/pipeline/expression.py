@@ -182,7 +182,11 @@ def _respelt_paths(tree: ast.Expression) -> list[str]:
 
 
 def _as_subscript(part: ast.Attribute | ast.Subscript) -> str:
-    return f"[{part.attr!r}]" if isinstance(part, ast.Attribute) else f"[{ast.unparse(part.slice)}]"
+    """A key is shown, but not other text within a subscript, which could be a secret."""
+    if isinstance(part, ast.Attribute):
+        return f"[{part.attr!r}]"
+    index = ast.unparse(part.slice)
+    return f"[{index}]" if isinstance(part.slice, ast.Constant) or not re.search(_STRING, index) else "[…]"
 
 
 def _without_warnings(text: str) -> str:

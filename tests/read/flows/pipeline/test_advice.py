@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.flow_support import faults, pipeline, task
+from tests.flow_support import SECRET, faults, pipeline, task
 
 
 def gated(condition, first="a"):
@@ -31,6 +31,8 @@ def test_the_advised_expression_is_sound(read, first, condition, advised):
 def test_a_dot_after_a_subscript_is_a_warning(read):
     (finding,) = read(gated("nodes.a.output_data.items[0].ok")).findings
     assert (finding.code, finding.severity) == ("pipeline-expression-slip", "warning")
+    (finding,) = read(gated(f"nodes.a.output_data.items[nodes.a.status == '{SECRET}'].ok")).findings
+    assert finding.suggestion == "Write nodes.a.output_data.items[…]['ok']."
 
 
 def test_advice_makes_no_cycle(read):
