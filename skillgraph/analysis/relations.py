@@ -12,6 +12,7 @@ from skillgraph.analysis.tokens import cost_of
 from skillgraph.model.finding import in_order
 from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement
 from skillgraph.model.part import Part
+from skillgraph.model.paths import relative_to
 from skillgraph.model.reference import Reference
 
 _AROUND_A_STEP = re.compile(r"after|before|.* (?:by|from|of)$|.*[后前]$")
@@ -60,7 +61,9 @@ def statements_of(index: Index) -> Iterator[Statement]:
         for path, named_in, line in part.named_files:
             for target in at_path.get(path, ()):
                 # The line may hold a secret, so the quote is only the path that it names.
-                where = Location(named_in, line, path)
+                where = Location(
+                    named_in, line, relative_to(path, index.catalog.kits_by_id[part.kit_id].path)
+                )
                 if target.document.utf8 and (target.kit_id == part.kit_id or not target.inherited_from):
                     yield Statement(part, "requires", target, "derived", "names its file", where)
 

@@ -212,9 +212,7 @@ def _ways(reference: Reference) -> Sequence[str]:
 
 def names_in_use(parts: Iterable[Part]) -> frozenset[str]:
     """Every name by which one of these parts may stand in a text."""
-    return frozenset(
-        name for part in parts for way, name in _names_of(part) if way != "mcp" and len(name) > 1
-    )
+    return frozenset(name for part in parts for way, name in _names_of(part) if way != "mcp")
 
 
 def _verdict(matches: list[Part]) -> Resolution:

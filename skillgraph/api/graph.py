@@ -8,7 +8,7 @@ from skillgraph.model.graph import Graph
 from skillgraph.read.references.options import Topic
 
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
-_MOST_COUNTED, _SAMPLE = 600, 20
+_MOST_COUNTED, _SAMPLE = 800, 20
 
 
 def build_graph(
@@ -29,11 +29,14 @@ def build_graph(
     return graph_of(index, heuristic=heuristic, agents=agents)
 
 
-def relations_in_reach(catalog: Catalog) -> tuple[int, bool]:
+def relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]:
     """How many edges the graph of all parts has with its prose read, and whether that is all of them.
 
-    A large root would take several times as long as the default graph, so only a sample of it is read.
+    A large root would take several times as long as the default graph, so only a sample of it is read, and
+    that only to `estimate`.
     """
+    if len(catalog.parts) > _MOST_COUNTED and not estimate:
+        return 0, False
     from skillgraph.analysis.relations import statements_of, whole_graph
 
     if len(catalog.parts) <= _MOST_COUNTED:

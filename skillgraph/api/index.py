@@ -31,6 +31,9 @@ def index_of(
     """
     known = frozenset(names) | names_in_use(catalog.parts if prose else ())
     options = ScanOptions(frozenset(topics), catalog.config.workflow, catalog.config.relations, known)
+    if "mentions" in options.topics and "files" not in options.topics and not names:
+        in_use = names_in_use((*catalog.parts, *catalog.unlisted))
+        options = options._replace(only_names=frozenset(map(str.lower, in_use)))
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
     scanned = scan_files(catalog, files, options)

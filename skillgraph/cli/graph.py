@@ -94,12 +94,20 @@ def graph(
     for note in notes:
         invocation.hint(note)
     if not invocation.quiet:
-        for hint in _hints(catalog, whole, part, heuristic, agents, {*edge_kinds, *types}):
+        for hint in _hints(
+            catalog, whole, part, heuristic, agents, {*edge_kinds, *types}, invocation.format == "text"
+        ):
             invocation.hint(hint)
 
 
 def _hints(
-    catalog: "Catalog", whole: "Graph", part: "Graph", heuristic: bool, agents: bool, asked: set[str]
+    catalog: "Catalog",
+    whole: "Graph",
+    part: "Graph",
+    heuristic: bool,
+    agents: bool,
+    asked: set[str],
+    is_text: bool,
 ) -> Iterator[str]:
     """What another flag would show."""
     from skillgraph.api.graph import relations_in_reach
@@ -107,7 +115,7 @@ def _hints(
     if not catalog.parts:
         yield f"No SKILL.md was found under {catalog.root}. Choose another folder with --root."
     elif not whole.edges and not (heuristic and whole.has_all_parts):
-        number, is_exact = relations_in_reach(catalog)
+        number, is_exact = relations_in_reach(catalog, estimate=is_text)
         if number:
             amount = "at least " * (not is_exact) + count(number, "relation")
             yield f"No declared edges. --all --heuristic gives {amount}."

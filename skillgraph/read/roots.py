@@ -118,7 +118,9 @@ def _has_layout(folder: Path) -> bool:
     return (
         any((folder / sign).exists() for sign in signs)
         or _is_plugin(folder)
-        or any(folder.glob("*/SKILL.md"))
+        or any(
+            any(folder.glob(pattern)) for pattern in ("*/SKILL.md", "*/.*-plugin/plugin.json", "*/kit.yaml")
+        )
     )
 
 

@@ -5,7 +5,7 @@ When in doubt it is `related`, as a missed kind costs little and an order drawn 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -65,6 +65,7 @@ _LABEL = re.compile(r"[\s>]*(?:[-+]|\d+[.)])?\s*([^§:：.]{2,40})[:：]")
 # Authors put `**Label:** text` lines one under another, in one paragraph.
 _LABELLED_LINE = re.compile(r"\n(?=[\s>]*\*\*[^*\n§]+(?::\*\*|\*\*:))")
 _ORDERS_OTHER_WORK = re.compile(phrases(lambda each: each.other_work))
+_ANOTHER_ACTS = re.compile(rf"(?:^\W*|, )§ (?:{_NOUN} )?\w+s ")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
 _REACH, _CUE_REACH = 240, 70
 
@@ -81,6 +82,14 @@ def read_words(before: str, after: str, reference: Reference) -> Reading:
     verb = _VERB.search(clause, max(0, len(clause) - _CUE_REACH))
     near = _BEFORE.search(clause, max(0, len(clause) - _CUE_REACH))
     lead = near or verb
+    # In "§ builds it by running §", the text tells what another part does.
+    if (
+        verb
+        and not near
+        and _ANOTHER_ACTS.search(clause, 0, verb.end())
+        and verb[verb.lastgroup or 0].split()[0].endswith(("s", "ing"))
+    ):
+        return Reading("related")
     if lead and (negation := _NEGATED.search(clause, max(0, lead.start() - 30), lead.start())):
         return Reading("related", f"{negation[0]}{lead[0]}".strip())
     later = _LATER_NAMES.match(after)
@@ -110,7 +119,7 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
         each for each in context.lead_ins if len(each) < 50 or each.rstrip("* ").endswith((":", "："))
     )
     sections = (label[1] if label else "", context.column, *lead_ins, *context.headings[:2])
-    readings = filter(None, (_last(_SENTENCE.finditer(sentence)), *map(_section, sections)))
+    readings = filter(None, (_in_sentence(sentence), *map(_section, sections)))
     # That it is required may be known already, and then only its place in an order is news.
     wider = next((each for each in readings if each.kind != reference.kind), None)
     if wider and not (wider.kind == "related" and strength == "calls" and "example" not in wider.cue):
@@ -138,9 +147,10 @@ def _reading(match: re.Match[str]) -> Reading:
     return Reading(kind, match[kind].lstrip("#-> "))
 
 
-def _last(matches: Iterable[re.Match[str]]) -> Reading | None:
-    found = list(matches)
-    return _reading(found[-1]) if found else None
+def _in_sentence(words: str) -> Reading | None:
+    """The last cue counts, but "if it is missing, tell the user to run X" still puts X first."""
+    found = [*map(_reading, _SENTENCE.finditer(words))]
+    return next((each for each in found if each.kind == "typically_follows"), found[-1] if found else None)
 
 
 @lru_cache(maxsize=2048)

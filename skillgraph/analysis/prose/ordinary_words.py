@@ -99,6 +99,8 @@ def _is_invoked(mention: Mention) -> bool:
         return False
     if reference.form == "known" and is_in_a_program(reference):
         return not mention.is_one_word and not mention.before.strip(" #$>")
+    if sigil == "/" and mention.target.type == "agent" and reference.name in BUILT_IN_COMMANDS:
+        return False
     is_chance = mention.is_one_word and (reference.form == "known" or reference.name in BUILT_IN_COMMANDS)
     return mention.is_in_own_kit or not is_chance
 

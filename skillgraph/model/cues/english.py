@@ -18,7 +18,8 @@ ENGLISH = Language(
         activat(e|es|ing)|trigger|kick off|requires?|depends on|relies on|orchestrates?
         must (use|read|follow|understand)|skill tool|task tool|(sub-?)?agents? with|drives?|driving
         route( \w+){0,2} to|falls? back to|ask|wraps?|composes?""",
-    uses="us(e|es|ing)|follow(ing)?|read|consult|via|per|leverage|walk|through|according to|builds? on",
+    uses="""us(e|es|ing)|follow(ing)?|read|consult|via|per|leverage|walk|through
+        according to|(described|defined) in|builds? on""",
     before={
         "typically_follows": """after( running| using| completing| finishing| you run| invoking)?
             (outputs?|results?|plans?|reports?|artifacts?|findings|handoff|input|spec|brief) (of|from)
@@ -46,7 +47,7 @@ ENGLISH = Language(
             before (this|you|starting|(running|using) this)
             (must|should) (already )?(have (already )?(run|been|\w+ed)|be run (first|before))
             (has|have) (already )?(run|been run|completed|finished)""",
-        "typically_precedes": """next(?! to)|afterwards?|after this|(when|once) (done|finished|complete)
+        "typically_precedes": """next(?! to)|afterwards?|after this|(when|once) (done|finished|complete|ready)
             (consumes|picks up|takes over)""",
         "alternative": """instead(?! of)|instead of this|is (better|more appropriate|preferred|the right)
             's (job|scope|territory|domain|responsibility)""",
@@ -63,11 +64,13 @@ ENGLISH = Language(
             when ready
             (when|once|after) (you are |you're |this is |it is )?(done|finished|complete|approved)
             after (completion|approval)
-            (want me|would you like( me)?) to""",
+            (want me|would you like( me)?) to
+            (tell|remind) (the user|them)|let (the user|them) know""",
         "alternative": """not (for|when)
             (do not|don't|never) (use|invoke|trigger)( this| it)?( skill)? (for|when|if|to)|out of scope
             does not (cover|handle)|instead(?= ?[,:])|deprecated""",
-        "related": r"examples?(?=\W*:| skills)|(invoked|called|used|required|loaded) by|see also",
+        "related": r"""examples?(?=\W*:| skills)|(good|bad|wrong)(?=:)
+            (invoked|called|used|required|loaded) by|see also""",
     },
     section={
         "typically_follows": """pre-?requisites?|preconditions?|before (you )?(start|begin)(ing|ning)?
@@ -78,7 +81,7 @@ ENGLISH = Language(
         "alternative": """(when )?not to use|(do not|don't) use|not for|out of scope|alternatives?|instead
             (does not|doesn't) (do|cover)|(skip|avoid) (this |it )?when""",
         "requires": """required|requires|dependencies|depends on|sub-?skills
-            (skills?|agents?) (used|invoked|to (use|load))|invokes?|calls|dispatch(es)?|delegat(es|ion)
+            (skills?|agents?) (used|invoked|to load)|invokes?|calls|dispatch(es)?|delegat(es|ion)
             spawns?|leverages?
             (use|uses|load|loads|apply|reference)( the| these| following| relevant)* (skills|agents)""",
         "related": """related|see also|examples?|(called|used|invoked|required) by|catalog(ue)?|comparison

@@ -22,8 +22,10 @@ _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9-]*(?:\s[^<>]*)?/?>")
 _DESTINATION = re.compile(r"[\s>]*(<[^\n>]*>|\S*)")
 _DELIMITER_ROW = re.compile(r"(?m)^[ \t>:-]*+\|[ \t|:-]*+$")
 _CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
+# A large root has millions of blocks, and this takes half the time of calling the class.
+_new = tuple.__new__
 _PROBE = "skillgraph probe"
-_BLOCKS = frozenset({"Paragraph", "Item", "TableRow", "TableHead", "List", "Table"})
+_BLOCKS = frozenset({"TableRow", "TableHead", "List", "Table"})
 
 
 class Block(NamedTuple):
@@ -74,18 +76,23 @@ def parse(text: str, body_start: int) -> Structure:
     masked = _without_html(body)
     at = _offsets(masked, body_start)
     found = Structure([], [], [], [], [], [])
+    blocks, most = found.blocks, limits.MARKDOWN_ELEMENTS
     events: Iterator[tuple[Any, Any]] = _PARSER.events_with_range(masked)
     for number, (event, place) in enumerate(events):
-        if number > limits.MARKDOWN_ELEMENTS:
-            raise OverLimitError(f"{limits.MARKDOWN_ELEMENTS:,} elements")
+        if number > most:
+            raise OverLimitError(f"{most:,} elements")
         # Most events are of these two kinds, and the start of an element already gives its whole range.
         if "Text" in event or "End" in event or type(event) is str:
             continue
-        start, end = at(place["start"]), at(place["end"])
         tag = event.get("Start")
-        if type(tag) is dict and "Heading" in tag:
+        if tag == "Strong" or tag == "Emphasis":
+            continue
+        start, end = at(place["start"]), at(place["end"])
+        if tag == "Item" or tag == "Paragraph":
+            blocks.append(_new(Block, (start, end, tag, "")))
+        elif type(tag) is dict and "Heading" in tag:
+            blocks.append(_new(Block, (start, end, "Heading", "")))
             level = int(tag["Heading"]["level"][1])
-            found.blocks.append(Block(start, end, "Heading"))
             found.headings.append(Heading(start, end, level, *_title(events, text, at, found)))
         else:
             _note(event, start, end, text, found)

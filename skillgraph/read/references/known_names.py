@@ -14,7 +14,7 @@ from skillgraph.read.references.options import ScanOptions
 
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 _SPACES = bytes(byte if byte in _NAME_BYTES else ord(" ") for byte in range(256))
-_WRAPPERS = ("``", "**", '""', "''", "“”", "「」", "[]")
+_WRAPPERS = ("``", "**", '""', "''", "“”", "「」")
 # What stands before a name in the path of a part's own file or folder.
 _HOME = re.compile(r"(?:(?<![\w-])(skill|agent|command)s/(?:[\w-]+/)??|\.\./)\Z")
 _OPENS_SIGIL = re.compile(r"(?<![\w./\\~}<>)\]*-])(?<!\w`)[/$@]\Z|(?<=\*\*)[/$@]\Z|(?<=[^\x00-\x7f])[/$@]\Z")
@@ -39,15 +39,26 @@ def known_names(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]
         if name in markdown.text
         for match in re.finditer(rf"(?<![A-Za-z0-9_-]){re.escape(name)}(?![A-Za-z0-9_-])", markdown.text)
     )
-    for start, name in sorted(places):
-        if reference := _spelling(markdown.text, start, name):
-            link = markdown.link_at(start) if start >= markdown.body_start else None
-            # The text of a link to the web names that page, and a link that is only shown names nothing.
-            is_shown = (
-                reference.mark == "path" and "](" in markdown.text[max(0, start - 200) : start].split(" ")[-1]
-            )
-            if "://" not in link.destination if link else not is_shown:
-                yield markdown.placed(reference, reference.start)
+    found = [
+        reference for start, name in sorted(places) if (reference := _spelling(markdown.text, start, name))
+    ]
+    if options.only_names is not None and _is_all_about_itself(markdown, found):
+        return
+    for reference in found:
+        start = reference.start
+        link = markdown.link_at(start) if start >= markdown.body_start else None
+        # The text of a link to the web names that page, and a link that is only shown names nothing.
+        is_shown = (
+            reference.mark == "path" and "](" in markdown.text[max(0, start - 200) : start].split(" ")[-1]
+        )
+        if "://" not in link.destination if link else not is_shown:
+            yield markdown.placed(reference, reference.start)
+
+
+def _is_all_about_itself(markdown: Markdown, found: list[Reference]) -> bool:
+    """Whether a skill has no name in it but its own, which gives no edge."""
+    own = markdown.document.path.endswith("SKILL.md") and markdown.document.fields.get("name")
+    return all(each.name == own and each.wants in (None, "skill") for each in found)
 
 
 @lru_cache(maxsize=2)

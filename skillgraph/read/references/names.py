@@ -32,21 +32,37 @@ _CALL = re.compile(
     (?:["'`](?P<quoted>[^"'`\n]{1,200})["'`]|(?P<bare>[\w-]{1,80})\))""",
     re.VERBOSE,
 )
+# Most links lead to the web, or to a skill's own files, where no part is.
+_LOCAL_LINK = re.compile(r"\](?:\(|:\s)(?!https?:|#|(?:\./)?(?:references?|assets|scripts|templates)/)")
 _SERVER_TOOL = re.compile(r"mcp__([\w-]{1,80}?)__")
 _LOOK_BACK = 100
 
 
-def marked_names(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+def marked_names(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
     """The heuristic mentions in a file, frontmatter and code included."""
     text = markdown.text
-    found = [*_prefixed(text), *_slashed(markdown), *_linked(markdown), *_server_tools(text)]
+    found = [*_prefixed(text), *_slashed(markdown, options), *_linked(markdown), *_server_tools(text)]
     if "kill" in text:  # As in "skill" and "Skill(".
         found += [*_in_prose(text), *_called(text)]
     if "技能" in text:
         found += [each for match in _CHINESE_SKILL_WORD.finditer(text) for each in _in_code(match, 1)]
     for start, reference in sorted(found, key=lambda each: each[0]):
-        if reference.form == "prefixed" or markdown.zone_at(start) != "comment":
+        if _matters(reference, options) and (
+            reference.form == "prefixed" or markdown.zone_at(start) != "comment"
+        ):
             yield markdown.placed(reference, start)
+
+
+def _matters(reference: Reference, options: ScanOptions) -> bool:
+    if (
+        options.only_names is None
+        or reference.form == "link"
+        or reference.wants
+        or not reference.name.isascii()
+    ):
+        return True
+    name, prefix = reference.name.lower(), (reference.qualifier or "").lower()
+    return not options.only_names.isdisjoint((name, f"{prefix}-{name}", f"{prefix}:{name}"))
 
 
 def _prefixed(text: str) -> Iterator[tuple[int, Reference]]:
@@ -58,18 +74,19 @@ def _prefixed(text: str) -> Iterator[tuple[int, Reference]]:
             yield before.start(), Reference("prefixed", after["name"], before["prefix"], written)
 
 
-def _slashed(markdown: Markdown) -> Iterator[tuple[int, Reference]]:
+def _slashed(markdown: Markdown, options: ScanOptions) -> Iterator[tuple[int, Reference]]:
     text = markdown.text
     for match in _SLASH_AFTER_TICK.finditer(text):
-        start = match.start(1)
+        start, reference = match.start(1), code_reference(match[1].rstrip())
+        if not reference or reference.form != "slash" or not _matters(reference, options):
+            continue
         if markdown.zone_at(start) in ("prose", "code"):
             span = markdown.code_span_at(start)
             opens_code = span is not None and markdown.code_in(span)[0] == start
         else:
             # Frontmatter and fences are not Markdown, but authors mark names there in the same way.
             opens_code = text[start - 1] == "`" and not text[start - 2].isalnum()
-        reference = code_reference(match[1].rstrip()) if opens_code else None
-        if reference and reference.form == "slash":
+        if opens_code:
             yield start, reference
 
 
@@ -122,6 +139,8 @@ def _server_tools(text: str) -> Iterator[tuple[int, Reference]]:
 
 
 def _linked(markdown: Markdown) -> Iterator[tuple[int, Reference]]:
-    for link in markdown.structure.links:
-        if reference := link_reference(link.destination, link.written, markdown.document.path):
+    for link in markdown.structure.links if _LOCAL_LINK.search(markdown.text) else ():
+        if _LOCAL_LINK.match(f"]({link.written}") and (
+            reference := link_reference(link.destination, link.written, markdown.document.path)
+        ):
             yield link.written_at, reference

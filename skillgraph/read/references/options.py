@@ -16,3 +16,6 @@ class ScanOptions(NamedTuple):
     relations: RelationsConfig = ()
     # Names to look for in any spelling.
     names: frozenset[str] = frozenset()
+    # A graph needs only the mentions that can name a part. Given all parts' names in lower case, others are
+    # left out, so that a file with none is never parsed.
+    only_names: frozenset[str] | None = None

@@ -21,8 +21,9 @@ def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Referen
     """The targets of each statement whose label declares a kind of relation."""
     kinds, line_start = _labels(options.relations)
     text, read_to = markdown.text, 0
-    for match in line_start.finditer(text, max(0, markdown.body_start - 1)):
-        start = match.start() + 1
+    # Ignoring case makes the pattern several times slower. Only this letter grows in lower case.
+    for match in line_start.finditer(f"\n{text}".replace("İ", "I").lower(), markdown.body_start):
+        start = match.start()
         if start < read_to:
             continue
         for label, _, spans in statements_in(
@@ -31,7 +32,12 @@ def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Referen
             read_to, names_parts = spans[-1][1], bool(_ONLY_PARTS.search(label))
             for target in targets_of(markdown, spans, amid_prose=True):
                 certain = target.certain and (names_parts or target.form != "name")
-                yield target._replace(certain=certain, kind=kinds[label], confidence="derived", cue=match[1])
+                yield target._replace(
+                    certain=certain,
+                    kind=kinds[label],
+                    confidence="derived",
+                    cue=text[match.start(1) - 1 : match.end(1) - 1],
+                )
 
 
 def related_sections(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
@@ -52,4 +58,4 @@ def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[st
     words = "|".join(
         re.escape(label).replace("\\ ", "[ _-]") for label in sorted(kinds, key=len, reverse=True) if label
     )
-    return kinds, re.compile(rf"\n(?:[^\w\n#]|[\d_]){{0,12}}+({words})[*_ ]*+[:：|]", re.IGNORECASE)
+    return kinds, re.compile(rf"\n(?:[^\w\n#]|[\d_]){{0,12}}+({words})[*_ ]*+[:：|]")

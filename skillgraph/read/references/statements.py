@@ -59,7 +59,8 @@ def stray_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[Str
 def sections_titled(markdown: Markdown, titles: frozenset[str]) -> Iterator[Span]:
     """The text under each heading with one of these titles, by their plain words."""
     # Most files have no such heading, and then need no parsing for it.
-    first = _last_word_of(titles).search(markdown.lowered, markdown.body_start)
+    words = _last_word_of(titles).finditer(markdown.lowered, markdown.body_start)
+    first = next((word for word in words if _ends_a_title(markdown.text, word.end(), titles)), None)
     if first is None:
         return
     markdown.skip_to(first.start())
@@ -68,6 +69,11 @@ def sections_titled(markdown: Markdown, titles: frozenset[str]) -> Iterator[Span
         if heading.start >= read_to and plain_words(heading.shown) in titles:
             start, read_to = markdown.section(index, headings)
             yield start, read_to
+
+
+def _ends_a_title(text: str, end: int, titles: frozenset[str]) -> bool:
+    line = text[max(0, end - 200) : end].rstrip("\n<").rpartition("\n")[2]
+    return plain_words(line).endswith(tuple(titles))
 
 
 @lru_cache(maxsize=8)
