@@ -56,6 +56,7 @@ class NameResolver:
                 self._at_path[part.folder].append(part)
             elif ":" in (name := part.folder_name if part.type == "command" else part.name):
                 self._kits_using[fold(name).partition(":")[0]].add(part.kit_id)
+        self._by_way: dict[str, list[tuple[str, dict[str, list[Part]]]]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}
         self._elsewhere: dict[tuple[object, ...], Resolution] = {}
 
@@ -93,7 +94,11 @@ class NameResolver:
         """Names that a reference could have meant: all, or only its own kit's in a very large root."""
         wanted = "agent" if reference.relation == "delegates_to" else "slug"
         named = self._kit_ids.get(fold(reference.qualifier or ""))
-        names = [(name, kits) for (way, name), kits in self._known.items() if way == wanted]
+        if wanted not in self._by_way:
+            self._by_way[wanted] = [
+                (name, kits) for (way, name), kits in self._known.items() if way == wanted
+            ]
+        names = self._by_way[wanted]
         return [
             name for name, kits in names if (named or kit_id) in kits or (not named and len(names) < 2000)
         ]

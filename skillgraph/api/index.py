@@ -1,6 +1,7 @@
 """Reading a catalog's files into the index that all later work shares."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from skillgraph.analysis.index import Index, build_index, owners_by_file
 from skillgraph.analysis.resolve_names import names_in_use
@@ -10,6 +11,9 @@ from skillgraph.model.part import Part
 from skillgraph.read.listing import DiskListing
 from skillgraph.read.references.options import ScanOptions, Topic
 from skillgraph.read.scan import scan_files, scan_other
+
+if TYPE_CHECKING:
+    from skillgraph.read.facts_cache import FactsCache
 
 ALL_NAMES: tuple[Topic, ...] = ("order", "delegations", "mentions")
 ALL_REFERENCES: tuple[Topic, ...] = (*ALL_NAMES, "files")
@@ -23,6 +27,7 @@ def index_of(
     listing: Listing | None = None,
     names: Iterable[str] = (),
     prose: bool = False,
+    cache: "FactsCache | None" = None,
 ) -> Index:
     """An index of all Markdown, or of only some `parts`' own files.
 
@@ -36,7 +41,7 @@ def index_of(
         options = options._replace(only_names=frozenset(map(str.lower, in_use)))
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
-    scanned = scan_files(catalog, files, options)
+    scanned = scan_files(catalog, files, options, cache)
     return build_index(
         catalog,
         owners,

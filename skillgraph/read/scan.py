@@ -1,9 +1,10 @@
 """Reading each of a root's Markdown files once, for all that it says. Large roots use worker processes."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from skillgraph import limits
 from skillgraph.model.catalog import Catalog
@@ -19,27 +20,46 @@ from skillgraph.read.references import NAME_FINDERS, PATH_FINDERS, find
 from skillgraph.read.references.options import ScanOptions
 from skillgraph.read.text import UnreadableError
 
+if TYPE_CHECKING:
+    from skillgraph.read.facts_cache import FactsCache
+
 Scanned = tuple[Document, FileFacts]
 
 
-def scan_files(catalog: Catalog, files: list[Document | str], options: ScanOptions) -> Iterator[Scanned]:
+def scan_files(
+    catalog: Catalog, files: list[Document | str], options: ScanOptions, cache: "FactsCache | None" = None
+) -> Iterator[Scanned]:
     """Each of some parts' own documents and bundled files, in order. The latter are given by path."""
-    work = partial(_scan, str(catalog.root), options)
-    results: Iterable[tuple[Document | None, FileFacts]] = map(work, files)
+    loaded = [(file, ()) if isinstance(file, Document) else _read_bundled(catalog, file) for file in files]
+    work = [(document, isinstance(file, str)) for (document, _), file in zip(loaded, files, strict=True)]
+    keys = cache.keys_of(work, options) if cache else [b""] * len(work)
+    known = [cache.get(key) if cache else None for key in keys]
+    missing = [each for each, facts in zip(work, known, strict=True) if facts is None]
+    fresh: Iterator[FileFacts] = map(partial(_scan, options), missing)
     if "mentions" in options.topics:
         from skillgraph.parallel import parallel_map, repays_workers
 
-        results = parallel_map(work, files, worthwhile=repays_workers(len(files)), batch=32)
-    for file, (read, facts) in zip(files, results, strict=True):
-        yield file if isinstance(file, Document) else read or Document(file, b""), facts
+        fresh = parallel_map(
+            partial(_scan, options), missing, worthwhile=repays_workers(len(missing)), batch=32
+        )
+    for (document, faults), key, cached in zip(loaded, keys, known, strict=True):
+        facts = cached or next(fresh)
+        if cache:
+            cache.put(key, facts)
+        yield document, facts._replace(findings=(*faults, *facts.findings)) if faults else facts
+    next(fresh, None)  # The workers end when their results do.
 
 
 def scan_other(catalog: Catalog, path: str) -> FileFacts | None:
     """The anchors of a Markdown file that belongs to no part. None if it may not be read, or cannot be."""
     if path not in files_under(catalog.files, parent(path)):
         return None
-    document, facts = _scan(str(catalog.root), ScanOptions(frozenset({"files"})), path)
-    return facts if document else None
+    document, faults = _read_bundled(catalog, path)
+    return (
+        scan(document, ScanOptions(frozenset({"files"})), is_bundled=True)
+        if document.utf8 or not faults
+        else None
+    )
 
 
 def scan(document: Document, options: ScanOptions, *, is_bundled: bool = False) -> FileFacts:
@@ -59,18 +79,17 @@ def scan(document: Document, options: ScanOptions, *, is_bundled: bool = False) 
         return FileFacts(tuple(names), findings=(finding,), is_over_limit=True)
 
 
-def _scan(root: str, options: ScanOptions, file: Document | str) -> tuple[Document | None, FileFacts]:
-    """A document that the caller has already is not sent back to it."""
-    if isinstance(file, Document):
-        return None, scan(file, options)
+def _scan(options: ScanOptions, file: tuple[Document, bool]) -> FileFacts:
+    return scan(file[0], options, is_bundled=file[1])
+
+
+def _read_bundled(catalog: Catalog, path: str) -> tuple[Document, tuple[Finding, ...]]:
+    """It defines nothing, so no fault in its frontmatter matters. One that cannot be read is empty."""
     try:
-        document, findings = read_document(os.path.join(root, file), file)
+        document, findings = read_document(os.path.join(catalog.root, path), path)
     except UnreadableError as error:
-        return None, FileFacts(findings=(error.finding,))
-    facts = scan(document, options, is_bundled=True)
-    # A bundled file defines nothing, so no fault in its frontmatter matters.
-    encoding = [finding for finding in findings if finding.code == rules.ENCODING.code]
-    return document, facts._replace(findings=(*encoding, *facts.findings))
+        return Document(path, b""), (error.finding,)
+    return document, tuple(finding for finding in findings if finding.code == rules.ENCODING.code)
 
 
 def _facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -> FileFacts:

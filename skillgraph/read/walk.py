@@ -24,6 +24,7 @@ RESOURCE_FOLDERS = frozenset(
     {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
 )
 _PYTHON_FOLDERS = frozenset({"bin", "include", "lib", "lib64", "share", "conda-meta", "Lib", "Scripts"})
+_HAS_JUNCTIONS, _JUNCTION_TAG = os.name == "nt", 0xA0000003
 
 
 class Tree(NamedTuple):
@@ -35,8 +36,8 @@ class Tree(NamedTuple):
     findings: list[Finding]
 
     def file(self, path: str) -> str:
-        """Where to open a path."""
-        return self.real.get(path) or f"{self.root}/{path}"
+        """Where to open a path, spelt as the system would, so that two ways to one file compare equal."""
+        return self.real.get(path) or self.root + os.sep + path.replace("/", os.sep)
 
 
 class _Folder(NamedTuple):
@@ -77,7 +78,7 @@ class _Walk:
             entry, path = entries[name], folder.prefix + name
             if name in SKIPPED_FOLDERS or self._excluded(path):
                 continue
-            if entry.is_symlink():
+            if entry.is_symlink() or (_HAS_JUNCTIONS and _is_junction(entry)):
                 self._follow(folder, path, entry.path)
             elif entry.is_dir():
                 self._pending.append(_Folder(path + "/", entry.path, folder.first_link, folder.is_outside))
@@ -116,6 +117,13 @@ class _Walk:
             first_link = folder.first_link or path
             self._followed.add((first_link, target))
             self._pending.append(_Folder(path + "/", target, first_link, is_outside or folder.is_outside))
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows' other link to a folder, which `is_symlink` does not report. It needs no privilege to make."""
+    return bool(
+        entry.is_dir() and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION_TAG
+    )
 
 
 def is_inside(path: str, folder: str) -> bool:

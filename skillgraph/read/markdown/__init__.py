@@ -62,7 +62,8 @@ class Markdown:
 
     def placed(self, reference: Reference, start: int) -> Reference:
         """A reference with the line and context of the offset where it is written."""
-        return reference._replace(start=start, line=self.line_at(start), context=self.context_at(start))
+        place = (start, self.line_at(start), self.context_at(start))
+        return Reference._make(reference[:5] + place + reference[8:])
 
     def line_at(self, offset: int) -> int:
         """The line that holds an offset. Counting resumes from the last question, so a pass is linear."""
@@ -202,7 +203,7 @@ class Markdown:
     def _blocks_around(self, offset: int) -> list[int]:
         """Their indexes, innermost first."""
         blocks, around = self.structure.blocks, []
-        index = bisect_right(blocks, offset, key=lambda block: block.start) - 1
+        index = bisect_right(blocks, (offset, _END)) - 1
         while index >= 0:
             if offset < blocks[index].end:
                 around.append(index)
@@ -226,7 +227,7 @@ class Markdown:
     def _own_text(self, item: int, offset: int) -> Span:
         """In a tight list, an item's text is what lies between the blocks inside it."""
         blocks = self.structure.blocks
-        after = bisect_right(blocks, offset, key=lambda block: block.start)
+        after = bisect_right(blocks, (offset, _END))
         end = min(blocks[after].start, blocks[item].end) if after < len(blocks) else blocks[item].end
         return blocks[item].start if after == item + 1 else blocks[after - 1].end, end
 

@@ -7,6 +7,7 @@ property test holds the two parsers to the same links, code and anchors.
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import pyromark
@@ -21,7 +22,7 @@ _TAG_START = re.compile(r"<(?<!\]\(<)(?<!\]: <)(?=[A-Za-z/?]|!(?!--))(?![A-Za-z]
 _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9-]*(?:\s[^<>]*)?/?>")
 _DESTINATION = re.compile(r"[\s>]*(<[^\n>]*>|\S*)")
 _DELIMITER_ROW = re.compile(r"(?m)^[ \t>:-]*+\|[ \t|:-]*+$")
-_CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
+_MARKS_CONTINUATION = bytes(0x80 <= byte < 0xC0 for byte in range(256))
 # A large root has millions of blocks, and this takes half the time of calling the class.
 _new = tuple.__new__
 _PROBE = "skillgraph probe"
@@ -191,7 +192,9 @@ def _offsets(body: str, body_start: int) -> Callable[[int], int]:
     """From the parser's offsets, which count the body's bytes, to characters of the whole text."""
     if body.isascii():
         return body_start.__add__
-    further = [match.start() for match in _CONTINUATION_BYTE.finditer(body.encode())]
+    # Where each byte stands that is not the first of its character.
+    pieces = body.encode().translate(_MARKS_CONTINUATION).split(b"\1")
+    further = [end + number for number, end in enumerate(accumulate(map(len, pieces[:-1])))]
     return lambda offset: body_start + offset - bisect_left(further, offset)
 
 

@@ -70,9 +70,12 @@ def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
 
 def paths_in_code(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """A code span that is a path, or a command that runs one."""
+    text = markdown.text
     for span in markdown.structure.code_spans:
+        if "." not in (written := text[span[0] : span[1]]) and "/" not in written:
+            continue
         start, code = markdown.code_in(span)
-        match = _CODE_PATH.match(code) if "." in code or "/" in code else None
+        match = _CODE_PATH.match(code)
         if match and ("/" in match[1] or _FILE_ENDING.search(match[1])) and not markdown.link_at(start):
             reference = Reference("code", match[1], None, match[1], anchor=match[2])
             yield markdown.placed(reference, start + match.start(1))

@@ -12,6 +12,8 @@ from skillgraph.read.references.labels import items_in, plain_words, statements_
 from skillgraph.read.references.options import ScanOptions
 from skillgraph.read.references.statements import sections_titled, targets_of
 
+# All bytes but those that start a Chinese character. Dashes, arrows and emoji start with others.
+_NOT_CHINESE = bytes(set(range(256)) - set(range(0xE3, 0xEA)))
 _RELATED_HEADINGS = frozenset({"related skills", "related skill"})
 # After these, a name in backticks that no part has is a fault. `Requires:` may as well list programs.
 _ONLY_PARTS = re.compile(r"skill|技能|^(?:related|works well with|pairs with)$")
@@ -19,11 +21,16 @@ _ONLY_PARTS = re.compile(r"skill|技能|^(?:related|works well with|pairs with)$
 
 def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
     """The targets of each statement whose label declares a kind of relation."""
-    kinds, line_start = _labels(options.relations)
+    kinds, in_ascii, in_other_scripts = _labels(options.relations)
     text, read_to = markdown.text, 0
-    # Ignoring case makes the pattern several times slower. Only this letter grows in lower case.
-    for match in line_start.finditer(f"\n{text}".replace("İ", "I").lower(), markdown.body_start):
-        start = match.start()
+    # A pattern for bytes that need not ignore case is several times quicker.
+    found = [match.span(1) for match in in_ascii.finditer(b"\n" + markdown.lowered, markdown.body_start)]
+    if not text.isascii() and (
+        options.relations or "：" in text or markdown.document.utf8.translate(None, _NOT_CHINESE)
+    ):
+        found += (match.span(1) for match in in_other_scripts.finditer(f"\n{text}", markdown.body_start))
+    for first, last in sorted(set(found)):
+        start = text.rfind("\n", 0, first) + 1
         if start < read_to:
             continue
         for label, _, spans in statements_in(
@@ -36,7 +43,7 @@ def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Referen
                     certain=certain,
                     kind=kinds[label],
                     confidence="derived",
-                    cue=text[match.start(1) - 1 : match.end(1) - 1],
+                    cue=text[first - 1 : last - 1],
                 )
 
 
@@ -47,15 +54,20 @@ def related_sections(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
 
 
 @lru_cache(maxsize=4)
-def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[str]]:
-    """The kind of each label, by its plain words, and a pattern for a line that may start with one."""
+def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[bytes], re.Pattern[str]]:
+    """The kind of each label, by its plain words, and patterns for a line that may start with one."""
     kinds = {
         plain_words(label): kind
         for language in LANGUAGES
         for kind, labels in language.labels.items()
         for label in re.split(r"[|\n]", labels)
     } | {plain_words(label): kind for label, kind in configured}
-    words = "|".join(
+    spelt = [
         re.escape(label).replace("\\ ", "[ _-]") for label in sorted(kinds, key=len, reverse=True) if label
+    ]
+    plain = "|".join(filter(str.isascii, spelt)).encode()
+    return (
+        kinds,
+        re.compile(rb"\n[^a-z\n#]{0,12}+(%b)[*_ ]*+[:|]" % plain),
+        re.compile(rf"(?i)\n(?:[^\w\n#]|[\d_]){{0,12}}+({'|'.join(spelt)})[*_ ]*+[:：|]"),
     )
-    return kinds, re.compile(rf"\n(?:[^\w\n#]|[\d_]){{0,12}}+({words})[*_ ]*+[:：|]")

@@ -12,6 +12,8 @@ from skillgraph.read.markdown import Markdown, Span
 from skillgraph.read.references.labels import plain_words, statements_in
 from skillgraph.read.references.options import ScanOptions
 
+_OWN_LABEL = re.compile(rb"typically[^a-z]{1,6}(?:follows|precedes)")
+
 
 @lru_cache(maxsize=8)
 def _workflow_labels(config: WorkflowConfig) -> dict[str, Literal["typically_follows", "typically_precedes"]]:
@@ -44,7 +46,7 @@ def stray_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[Str
     # The config's labels are left out: one such as `Input:` can mean something else in another section.
     labels = _workflow_labels(WorkflowConfig())
     lowered, start = markdown.lowered, markdown.body_start
-    if b"typically" not in lowered:
+    if not _OWN_LABEL.search(lowered):
         return
     for end, resume in (*_workflow_sections(markdown, config), (len(lowered), 0)):
         if lowered.find(b"typically", start, end) >= 0:
