@@ -6,13 +6,19 @@ from urllib.parse import quote
 from skillgraph import limits
 from skillgraph.model import paths
 from skillgraph.model.document import as_text
+from skillgraph.model.file_facts import Anchor
+from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.read.gate import is_hidden
 from skillgraph.site.addresses import Addresses, href
 from skillgraph.site.cache import stamp
-from skillgraph.site.content import Content
-from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, LinkedSpan, PageText, Target
+from skillgraph.site.content import Content, grouped
+from skillgraph.site.element_ids import anchor_id
+from skillgraph.site.finding_marks import FileMarks
+from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, PageText, Span, Target
+
+_SEARCHED_FIELDS = ("title", "when_to_use", "description")
 
 
 class LinkTargets:
@@ -29,6 +35,7 @@ class LinkTargets:
             for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
                 self._nodes_at.setdefault(path, {}).setdefault(node.kit_id, node.id)
         self._flows_at = {flow.path: flow for flow in reversed(content.flows)}
+        self.all_findings_in = grouped(content.findings, lambda finding: finding.path)
 
     def source_url(self, path: str, line: int | None = None) -> str | None:
         """Where a file can be seen in its repository, if the config says."""
@@ -37,7 +44,11 @@ class LinkTargets:
             return None
         encoded = quote(path, errors="replace")
         address = base.replace("{path}", encoded) if "{path}" in base else f"{base.rstrip('/')}/{encoded}"
-        return f"{address}#L{line}" if line else address
+        if not line:
+            return address
+        # A forge renders Markdown, with no line numbers, unless it is asked for the plain text.
+        plain = ("&" if "?" in address else "?") + "plain=1"
+        return f"{address}{plain * (paths.is_markdown(path) and 'plain=' not in address)}#L{line}"
 
     def visible_files(self, skill: Part) -> list[str]:
         """A skill's files, without dotfiles."""
@@ -55,10 +66,19 @@ class LinkTargets:
             self._bundled[skill.id] = self._addresses.bundled(skill, chosen)
         return self._bundled[skill.id]
 
+    def is_in_body(self, finding: Finding) -> bool:
+        """Whether a page marks a finding in its text. If not, its place is in the page's list of findings."""
+        file = self._content.index.files.get(finding.path)
+        if file is None or not finding.line or not file.document.utf8:
+            return False
+        return finding.line > file.document.text.count("\n", 0, file.document.body_start)
+
     def page_text(self, path: str, page: str, owner: Part) -> PageText:
         """A file of `owner`, as the page at an address shows it."""
         file = self._content.index.files[path]
+        findings = [*filter(self.is_in_body, self.all_findings_in[path])]
         faults = {(each.line, each.subject): each.message for each in self._content.findings_in[path]}
+        marks = FileMarks(file, findings)
         targets: dict[tuple[str, str | None], Target] = {}
         addresses: list[tuple[Reference, str | None]] = [
             (reference, self._addresses.nodes.get(resolution.target.id))
@@ -68,21 +88,22 @@ class LinkTargets:
         for reference, resolution in file.paths:
             key, fault = (reference.name, reference.anchor), faults.get((reference.line, reference.written))
             if reference.form == "link" and (fault or key not in targets):
-                targets[key] = self._target(resolution, path, page, owner.kit_id)._replace(fault=fault)
+                target = self._target(resolution, path, page, owner.kit_id)
+                targets[key] = target._replace(fault=fault, marks=tuple(marks.of_links.get(key, ())))
             elif resolution.status == "found" and reference.context.zone == "code":
                 addresses.append((reference, self._page_of(resolution.path, owner.kit_id)))
-        spans: list[LinkedSpan] = []
-        for reference, address in sorted(addresses, key=lambda each: (each[0].start, -each[0].end)):
-            is_free = reference.context.zone in ("prose", "code") and not reference.context.in_link
-            if address and address != page and is_free and (not spans or spans[-1].end <= reference.start):
-                spans.append(LinkedSpan(reference.start, reference.end, href(address, page)))
-        document, facts = file.document, file.facts
-        fields, is_definition = document.fields, path == owner.source_path
-        labels = (as_text(fields.get("title")), owner.category if is_definition else None)
-        summaries = (
-            as_text(fields.get("when_to_use")),
-            None if is_definition else as_text(fields.get("description")),
-        )
+        links = {
+            (reference.start, reference.end): href(address, page)
+            for reference, address in reversed(addresses)
+            if address and address != page
+            if reference.context.zone in ("prose", "code") and not reference.context.in_link
+        }
+        spans: list[Span] = []
+        for start, end in sorted({*links, *marks.of_spans}, key=lambda span: (span[0], -span[1])):
+            if not spans or spans[-1].end <= start:
+                spans.append(Span(start, end, links.get((start, end)), marks.of_spans.get((start, end), ())))
+        document, is_definition = file.document, path == owner.source_path
+        title, use, description = (as_text(document.fields.get(key)) for key in _SEARCHED_FIELDS)
         return PageText(
             path,
             document.utf8,
@@ -90,17 +111,18 @@ class LinkTargets:
             page,
             targets,
             spans,
-            facts.anchors,
-            facts.is_over_limit,
-            tuple(filter(None, labels)),
-            tuple(filter(None, summaries)),
+            tuple(_with_id(anchor) for anchor in file.facts.anchors),
+            file.facts.is_over_limit,
+            marks.all,
+            labels=tuple(filter(None, (title, owner.category if is_definition else None))),
+            summaries=tuple(filter(None, (use, None if is_definition else description))),
         )
 
     def _target(self, resolution: PathResolution, source: str, page: str, kit_id: str) -> Target:
         status, path, anchor = resolution
         if status != "found":
             return Target(note="leads to nothing in the sources")
-        fragment = f"#{quote(anchor)}" if anchor else ""
+        fragment = f"#{quote(anchor_id(anchor))}" if anchor else ""
         if path == source:
             return Target(None if anchor is None else fragment or "#", note="is no heading of this page")
         if address := self._page_of(path, kit_id):
@@ -129,3 +151,8 @@ class LinkTargets:
     def _may_publish(self, path: str) -> bool:
         """Not a dotfile, nor one in a hidden folder, unless that folder holds the whole skill."""
         return not is_hidden(paths.relative_to(path, self._catalog.skill_folder_of(path) or ""))
+
+
+def _with_id(anchor: Anchor) -> Anchor:
+    name = anchor_id(anchor.name)
+    return anchor if name == anchor.name else anchor._replace(name=name)

@@ -38,9 +38,10 @@ def render(write):
     "written",
     [
         "<script>alert(1)</script>",
-        '<img src="x" onerror="alert(1)">',
+        "Give each <img> an alt, and each <td> a <name>.",
         "<HARD-GATE> Put it in <output-dir>. </HARD-GATE>",
-        '<details onclick="x">',
+        "<style>p { color: red }</style>",
+        "<table> or <div>",
         "git <sub> --help",
         "</details>",
         "<summary>alone</summary>",
@@ -49,7 +50,7 @@ def render(write):
         "{{ site.title }}",
     ],
 )
-def test_raw_html_is_shown_as_text(render, written):
+def test_other_html_is_shown_as_text(render, written):
     assert written in render(written).text
 
 
@@ -64,7 +65,7 @@ def test_raw_html_is_shown_as_text(render, written):
             "<details>\n<summary>**More**</summary>\n\ntext\n</details>",
             "<summary><strong>More</strong></summary>",
         ),
-        ("<details><summary>S</summary>one line</details>", "<p>one line</p>\n</details>"),
+        ("<details><summary>S</summary>one line</details>", "<summary>S</summary>one line</details>"),
         ("- <details>\n  never closed\n\nafter", "</details></li>"),
         ("- [x] done", '<input type="checkbox" disabled checked'),
         ("> [!WARNING]\n> Hot", "markdown-alert-warning"),
@@ -192,6 +193,8 @@ PIECES += [
     "</summary>",
     "<kbd>",
     "</kbd>",
+    *("<table>", "<tr>", "<td>", "</td>", "</table>", "<div align=center>", "</div>", "<p>", "</p>", "<pre>"),
+    *('<a href="#a">', '<a id="a">', "</a>", "<b>", "</b>", "<ul>", "<li>", "</ul>"),
     "<!--",
     "-->",
     "project:b",

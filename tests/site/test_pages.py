@@ -22,7 +22,6 @@ def test_the_catalogue_counts_in_order_and_holds_whole_descriptions(write):
 def test_a_finding_links_to_the_page_of_its_file(write):
     write({"skills/a/SKILL.md": skill("a", "[More](more.md)"), "skills/a/more.md": "[Gone](gone.md)"})
     site = build_site(load_catalog()).output
-    assert (
-        Page(site / "reports/findings.html").values("a", "href").count("../skills/project/a/more.html") == 2
-    )
+    addresses = [each.partition("#")[0] for each in Page(site / "reports/findings.html").values("a", "href")]
+    assert addresses.count("../skills/project/a/more.html") == 2
     assert link_faults(site) == []

@@ -8,7 +8,11 @@ from skillgraph.model.reference import Reference
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.references.options import ScanOptions
 
-_HTML_LINK = re.compile(r"""<(?:a|img)\s[^<>]{0,300}?(?<![\w-])(?:href|src)=["']([^"'\n]{1,500})["']""")
+_HTML_LINK = re.compile(
+    r"""<(?:a|img)\s[^<>]{0,300}?(?<![\w-])(?:href|src)\s*=\s*["']?
+    ((?<=["'])[^"'\n]{1,500}(?=["'])|(?<!["'])[^\s"'<>{}`]{1,500}(?=[\s>]))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _INDEX = re.compile(r"""[A-Za-z0-9]\[[A-Za-z0-9_"']+\]""")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[^/@]+@\w")
 
@@ -41,7 +45,7 @@ def links(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     found = [
         (link.destination, link.written, link.written_at, link.start) for link in markdown.structure.links
     ]
-    for match in _HTML_LINK.finditer(text, markdown.body_start) if "href=" in text or "src=" in text else ():
+    for match in _HTML_LINK.finditer(text, markdown.body_start):
         if markdown.zone_at(match.start()) == "prose":
             found.append((match[1].replace("&amp;", "&"), match[1], match.start(1), match.start()))
     for destination, written, start, opening in found:

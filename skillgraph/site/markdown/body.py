@@ -1,6 +1,6 @@
 """A Markdown file's body as HTML, with its table of contents."""
 
-from collections.abc import Iterator
+import re
 from html import escape
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -8,12 +8,17 @@ from urllib.parse import quote
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from skillgraph.model.file_facts import Anchor
+from skillgraph.site.markdown.allowed_html import cleaned
 from skillgraph.site.markdown.fences import Fences
+from skillgraph.site.markdown.html_tags import AUTHOR_TAG
 from skillgraph.site.markdown.links import Linker
 from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.markdown.parser import html_token, parser
-from skillgraph.site.markdown.spans import bracketed, unbracketed
+from skillgraph.site.markdown.places import Places
+from skillgraph.site.markdown.spans import bracketed, marked_pieces, unbracketed
+
+_UNSPACED = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
+_LINKS = re.compile(r"\s(?:href|src)\s*=", re.IGNORECASE)
 
 
 class TocEntry(NamedTuple):
@@ -36,9 +41,7 @@ class Body(NamedTuple):
 def render_body(source: PageText) -> Body:
     text = source.utf8.decode()
     if source.as_source:
-        code = escape(text[source.body_start :])
-        html = f'<div class="code"><pre tabindex="0"><code>{code}</code></pre></div>'
-        return Body(Markup(html), None, [], {})
+        return Body(Markup(_as_source(text, source)), None, [], {})
     markdown = parser()
     environment: dict[str, Any] = {}
     # Blank lines stand in for the frontmatter, so that tokens have the file's own line numbers.
@@ -52,37 +55,65 @@ def render_body(source: PageText) -> Body:
         if token.type == "heading_open" and token.map
     }
     placed = {heading.anchor for heading in headings.values()}
-    unplaced = sorted(
-        (each for each in source.anchors if each.name not in placed), key=lambda each: -each.line
-    )
-    title = headings.pop(0) if 0 in headings and tokens[0].tag == "h1" and headings[0].title else None
+    places = Places((each for each in source.anchors if each.name not in placed), source.marks)
+    title = headings.pop(0) if 0 in headings and headings[0].title and _is_title(*tokens[:2]) else None
     files: dict[str, bytes] = {}
-    linker, fences = Linker(source, files), Fences(source.page, files)
+    linker, fences = Linker(source, places, files), Fences(source.page, files)
     shown: list[Token] = []
+    leaves: list[tuple[int, int, int]] = []
+    heading, lines = None, range(0)
     for index in range(3 if title else 0, len(tokens)):
         token = tokens[index]
+        lines = range(token.map[0] + 1, token.map[1] + 1) if token.map else lines
+        if token.type in ("inline", "fence", "code_block", "comment"):
+            leaves.append((lines.stop - 1, len(shown), lines.start))
         if token.type == "inline":
-            linker.rewrite(token)
-            shown += _landing_places(unplaced, token.map[1]) if unplaced and token.map else ()
-        elif token.tag[:1] == "h" and token.nesting:
-            token = _heading_tag(token, headings[index if token.nesting > 0 else index - 2])
+            linker.rewrite(token, lines)
+        elif token.type in ("heading_open", "heading_close"):
+            heading = headings.get(index, heading)
+            token = _heading_tag(token, heading) if heading else token
+        elif token.type in ("th_open", "td_open"):
+            _keep_readable(token, tokens[index + 1].content)
+        elif token.type in ("fence", "code_block"):
+            pieces = [*marked_pieces(token.content, source.spans, places)]
+            token = html_token(fences.html(pieces, unbracketed(token.info)))
         else:
-            token = _block(token, fences)
+            token = html_token(linker.author_tag(token)) if token.type == AUTHOR_TAG else _block(token)
         shown.append(token)
-    shown += _landing_places(unplaced, len(text) + 1)
+    places.pin_the_rest(shown, leaves)
     html = unbracketed(markdown.renderer.render(shown, markdown.options, environment))
+    html = cleaned(html) if linker.has_html else html
     return Body(Markup(html), title, [each for each in headings.values() if each.anchor], files)
+
+
+def _as_source(text: str, source: PageText) -> str:
+    places = Places((), source.marks)
+    lines = escape(text[source.body_start :]).split("\n")
+    first_line = text.count("\n", 0, source.body_start) + 1
+    for mark in source.marks:
+        number = min(mark.line - first_line, len(lines) - 1)
+        lines[number] = lines[number].join(places.around([mark]))
+    code = "\n".join(lines)
+    return f'<div class="code"><pre tabindex="0"><code>{code}</code></pre></div>'
+
+
+def _is_title(opening: Token, inline: Token) -> bool:
+    """The page shows a title as plain words, so one with a link or an image stays in the body."""
+    return opening.tag == "h1" and not any(
+        child.type in ("link_open", "image") or (child.type == AUTHOR_TAG and _LINKS.search(child.content))
+        for child in inline.children or ()
+    )
 
 
 def _shown_text(inline: Token) -> str:
     words = (child.content for child in inline.children or () if child.type in ("text", "code_inline"))
-    return unbracketed("".join(words))
+    return unbracketed("".join(words)).strip()
 
 
-def _landing_places(unplaced: list[Anchor], last_line: int) -> Iterator[Token]:
-    """Ids in raw HTML are shown as text, but links to them must still land. The next is last in the list."""
-    while unplaced and unplaced[-1].line <= last_line:
-        yield html_token(f'<span id="{escape(unplaced.pop().name)}"></span>')
+def _keep_readable(cell: Token, text: str) -> None:
+    """Name a cell of Chinese or Japanese, which the stylesheet keeps from being one character wide."""
+    if not text.isascii() and (characters := len(_UNSPACED.findall(text))) > 1:
+        cell.attrSet("class", "unspaced long" if characters > 12 else "unspaced")
 
 
 def _heading_tag(token: Token, heading: TocEntry) -> Token:
@@ -95,10 +126,8 @@ def _heading_tag(token: Token, heading: TocEntry) -> Token:
     return html_token(f"{link}</{tag}>\n")
 
 
-def _block(token: Token, fences: Fences) -> Token:
+def _block(token: Token) -> Token:
     match token.type:
-        case "fence" | "code_block":
-            return html_token(fences.html(unbracketed(token.content), token.info))
         case "comment":
             return html_token(f'<pre class="comment">{escape(token.content)}</pre>\n')
         case "table_open":

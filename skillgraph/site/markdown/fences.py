@@ -1,6 +1,7 @@
 """Code blocks as HTML: highlighted, or drawn if they hold a diagram."""
 
 import re
+from collections.abc import Sequence
 
 from skillgraph.site.markdown.code import highlighted
 from skillgraph.site.markdown.media import DIAGRAM_LANGUAGES, Diagram, draw_fence, publish_image
@@ -13,10 +14,13 @@ class Fences:
         self._page, self._files = page, files
         self._diagrams_left, self._characters_left = 20, 300_000
 
-    def html(self, code: str, info: str) -> str:
+    def html(self, pieces: Sequence[tuple[str, str, str]], info: str) -> str:
+        """`pieces` are the block's code, each between the markup that marks it."""
+        code = "".join(piece for _, piece, _ in pieces)
         language = re.split(r"[\s,:{]", info.strip().lower(), maxsplit=1)[0]
         self._characters_left -= len(code)
-        inside = highlighted(code, language if self._characters_left >= 0 else "")
+        lexer = language if self._characters_left >= 0 else ""
+        inside = "".join(opening + highlighted(piece, lexer) + closing for opening, piece, closing in pieces)
         html = f'<div class="code"><pre tabindex="0"><code>{inside}</code></pre></div>\n'
         if language not in DIAGRAM_LANGUAGES:
             return html

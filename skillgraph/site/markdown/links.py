@@ -1,4 +1,4 @@
-"""Links, images and references within a line of text."""
+"""Links, images, references and HTML tags within a line of text."""
 
 import os
 import re
@@ -10,75 +10,131 @@ from markdown_it.token import Token
 from skillgraph import limits
 from skillgraph.read.references.files import split_destination
 from skillgraph.read.text import UnreadableError, read_bytes
+from skillgraph.site.element_ids import anchor_id
+from skillgraph.site.markdown.allowed_html import BLOCK_TAGS, read_attributes
+from skillgraph.site.markdown.html_tags import AUTHOR_TAG, is_closing
 from skillgraph.site.markdown.media import publish_image
 from skillgraph.site.markdown.page_text import PageText, Target
 from skillgraph.site.markdown.parser import html_token
-from skillgraph.site.markdown.spans import has_brackets, linked_code, linked_text
+from skillgraph.site.markdown.places import Places
+from skillgraph.site.markdown.spans import has_brackets, linked_code, linked_text, unbracketed
 
 _REMOTE = re.compile(r"https?://|mailto:|tel:|//", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);")
 _TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>")
 
 
 class Linker:
     """Rewrites the inline tokens of one page. Images that it publishes are added to `files`."""
 
-    def __init__(self, source: PageText, files: dict[str, bytes]) -> None:
-        self._source, self._files = source, files
+    def __init__(self, source: PageText, places: Places, files: dict[str, bytes]) -> None:
+        self._source, self._places, self._files = source, places, files
+        self.has_html = False
+        # Of the text in hand: its lines, and the end of each link that is open.
+        self._lines = range(0)
+        self._link_ends: list[str] = []
 
-    def rewrite(self, inline: Token) -> None:
+    def rewrite(self, inline: Token, lines: range) -> None:
         children = inline.children or []
         if "<" in inline.content:
             children = inline.children = _set_tags_apart(children)
         if len(children) == 1 and children[0].type == "text" and not has_brackets(inline.content):
             return
         _break_before_labels(children)
-        rewritten: list[Token] = []
-        closers: list[str] = []
-        for child in children:
-            if child.type == "link_open":
-                opening, closing = (
-                    ("", "") if closers else self._link(str(child.attrs["href"]), child.attrs.get("title"))
-                )
-                closers.append(closing)
-                child = html_token(opening)
-            elif child.type == "link_close":
-                child = html_token(closers.pop())
-            elif child.type == "image":
-                child = html_token(self._image(child, in_link=bool(closers)))
-            elif child.type in ("text", "code_inline") and not closers and has_brackets(child.content):
-                linked = linked_text if child.type == "text" else linked_code
-                child = html_token(linked(child.content, self._source.spans))
-            rewritten.append(child)
-        inline.children = rewritten
+        self._lines = lines
+        inline.children = [
+            child if (html := self._html(child)) is None else html_token(html) for child in children
+        ]
+
+    def _html(self, token: Token) -> str | None:
+        """None for a token that needs no rewriting."""
+        if token.type == "link_open":
+            return self._open_link(str(token.attrs["href"]), token.attrs.get("title"))
+        if token.type == "link_close":
+            return self._link_ends.pop()
+        if token.type == "image":
+            return self._image(
+                str(token.attrs["src"]), "".join(each.content for each in token.children or ())
+            )
+        if token.type == AUTHOR_TAG:
+            return self.author_tag(token)
+        if token.type in ("text", "code_inline") and has_brackets(token.content):
+            linked = linked_text if token.type == "text" else linked_code
+            return linked(token.content, self._source.spans, self._places, may_link=not self._link_ends)
+        return None
+
+    def author_tag(self, token: Token) -> str:
+        """An author's tag, written anew from what is allowed of it."""
+        self.has_html = True
+        name = "h2" if token.tag == "h1" else token.tag  # The page has its own h1.
+        if name in ("picture", "source"):  # The `img` inside stands for them.
+            return ""
+        if is_closing(token):
+            if name == "a":
+                return self._link_ends.pop() if token.meta["opener"].meta.get("is_link") else ""
+            return f"</{name}>" + "</div>" * (name == "table")
+        copied, read = read_attributes(unbracketed(token.meta["attributes"]))
+        wanted = [anchor_id(read[key].lower()) for key in ("id", "name") if key in read]
+        ids = [each for each in wanted if self._places.take_anchor(each)]
+        if ids and name in BLOCK_TAGS:
+            copied["id"] = ids.pop()
+        anchors = "".join(f'<span id="{escape(each)}"></span>' for each in ids)
+        if name == "a":
+            token.meta["is_link"] = "href" in read and token.meta.get("is_closed")
+            link = self._open_link(read["href"].strip(), copied.get("title")) if token.meta["is_link"] else ""
+            return anchors + link
+        attributes = "".join(f' {key}="{escape(value)}"' for key, value in sorted(copied.items()))
+        if name == "img":
+            return anchors + self._image(read.get("src", "").strip(), read.get("alt", ""), attributes)
+        frame = '<div class="scroll" tabindex="0">' * (name == "table")
+        return anchors + frame + f"<{name}{attributes}" + ' tabindex="0"' * (name == "pre") + ">"
+
+    def _open_link(self, destination: str, title: object = None) -> str:
+        opening, closing = self._link(destination, title)
+        self._link_ends.append(closing)
+        return opening
 
     def _link(self, destination: str, title: object = None) -> tuple[str, str]:
-        """The markup before and after a link's text."""
+        """The markup before and after a link's text. Inside another link, it is only marked."""
         titled = f' title="{escape(str(title))}"' if title else ""
+        is_inner = bool(self._link_ends)
         if _REMOTE.match(destination):
             remote = "https:" * destination.startswith("//") + destination
-            return f'<a href="{escape(remote)}"{titled} rel="noopener">', "</a>"
+            return ("", "") if is_inner else (f'<a href="{escape(remote)}"{titled} rel="noopener">', "</a>")
         if _OTHER_SCHEME.match(destination):
             return _unlinked(f"Only web, mail and phone addresses are links here: {destination}")
         target = self._target(destination)
-        address = target.href or self._published(target)
-        is_linked = address and not address.startswith("data:")
-        opening, closing = (f'<a href="{escape(address or "")}"{titled}>', "</a>") if is_linked else ("", "")
+        address = None if is_inner else target.href or self._published(target)
+        opening, closing = "", ""
+        if address and not address.startswith("data:"):
+            opening, closing = f'<a href="{escape(address)}"{titled}>', "</a>"
+        elif not (target.fault or is_inner):
+            opening, closing = _unlinked(f"{unquote(destination)} {target.note}.")
         if target.fault:
-            mark = '<span class="dead-mark">dead link</span></span>'
-            return f'<span class="dead-link" title="{escape(target.fault)}">{opening}', closing + mark
-        return (opening, closing) if is_linked else _unlinked(f"{unquote(destination)} {target.note}.")
+            opening = f'<span class="dead-link" title="{escape(target.fault)}">{opening}'
+            closing += '<span class="dead-mark">dead link</span></span>'
+        before, after = self._marks_around(target)
+        return before + opening, closing + after
 
-    def _image(self, token: Token, *, in_link: bool) -> str:
-        destination = str(token.attrs["src"])
-        words = escape("".join(child.content for child in token.children or ()))
-        target = self._target(destination)
+    def _image(self, destination: str, description: str, attributes: str = "") -> str:
+        words, target = escape(description), self._target(destination)
+        alt = words or "Image" * bool(self._link_ends)
         if address := self._published(target):
-            return f'<img src="{address}" alt="{words or "Image" * in_link}" loading="lazy">'
-        if destination.startswith("data:image/"):  # markdown-it lets through only PNG, JPEG, GIF and WebP.
-            return f'<img src="{escape(destination)}" alt="{words}">'
-        opening, closing = ("", "") if in_link else self._link(destination)
+            before, after = self._marks_around(target)
+            return f'{before}<img src="{address}" alt="{alt}"{attributes} loading="lazy">{after}'
+        if _INLINE_IMAGE.match(destination):
+            return f'<img src="{escape(destination)}" alt="{alt}"{attributes}>'
+        opening, closing = self._link(destination)
         return f'{opening}<span class="image-name">{words or "Image"}</span>{closing}'
+
+    def _marks_around(self, target: Target) -> tuple[str, str]:
+        """A destination may have findings on several lines, and this link is on the first that is left."""
+        here = [mark for mark in target.marks if mark.line in self._lines or mark.is_on_definition]
+        for line in sorted({mark.line for mark in here}):
+            if (around := self._places.around(mark for mark in here if mark.line == line))[0]:
+                return around
+        return "", ""
 
     def _target(self, destination: str) -> Target:
         return self._source.targets.get(split_destination(destination)) or Target(note="is no file's address")
@@ -109,7 +165,11 @@ def _set_tags_apart(children: list[Token]) -> list[Token]:
     breaks = [True, *(child.type == "softbreak" for child in children), True]
     return [
         html_token(f'<span class="lone-tag">{escape(child.content)}</span>')
-        if child.type == "text" and breaks[index] and breaks[index + 2] and _TAG.fullmatch(child.content)
+        if child.type == "text"
+        and not has_brackets(child.content)
+        and breaks[index]
+        and breaks[index + 2]
+        and _TAG.fullmatch(child.content)
         else child
         for index, child in enumerate(children)
     ]

@@ -7,6 +7,16 @@ from skillgraph.model.file_facts import Anchor
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
 
+class Mark(NamedTuple):
+    """A finding, at its place in the body. One on a `[label]: target` line shows where the label is used."""
+
+    id: str
+    line: int
+    severity: str
+    message: str
+    is_on_definition: bool = False
+
+
 class Target(NamedTuple):
     """Where a link leads. With no page it has no `href`; `image` is a file to publish, and its stamp.
 
@@ -17,14 +27,16 @@ class Target(NamedTuple):
     image: tuple[str, str] | None = None
     fault: str | None = None
     note: str = ""
+    marks: tuple[Mark, ...] = ()
 
 
-class LinkedSpan(NamedTuple):
-    """A name or a path in the text that has a page."""
+class Span(NamedTuple):
+    """A name or a path in the text that has a page, or findings."""
 
     start: int
     end: int
-    href: str
+    href: str | None
+    marks: tuple[Mark, ...] = ()
 
 
 class PageText(NamedTuple):
@@ -38,8 +50,9 @@ class PageText(NamedTuple):
     body_start: int
     page: str
     targets: dict[tuple[str, str | None], Target]
-    spans: list[LinkedSpan]
+    spans: list[Span]
     anchors: tuple[Anchor, ...]
     as_source: bool
+    marks: tuple[Mark, ...] = ()
     labels: tuple[str, ...] = ()
     summaries: tuple[str, ...] = ()

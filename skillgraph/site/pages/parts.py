@@ -109,7 +109,7 @@ def _skill(planner: Planner, kit: Kit, skill: Part) -> Job:
             if number < _MOST_FILES or path in pages
         ],
         file_count=len(files),
-        findings=[*map(planner.finding_row, content.findings_in[skill.source_path])],
+        findings=planner.file_findings(skill.source_path),
     )
 
 
@@ -138,7 +138,7 @@ def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
             path=title,
             problem=None if source else faults[0].message,
             frontmatter=document.text[: document.body_start].strip(),
-            findings=[*map(planner.finding_row, planner.content.findings_in[path])],
+            findings=planner.file_findings(path),
         )
 
 
@@ -150,7 +150,7 @@ def _agent(planner: Planner, agent: Part) -> Job:
         skills=_relations(planner, agent, content.edges_from[agent.id]),
         delegators=_relations(planner, agent, content.edges_to[agent.id]),
         flows=[planner.flow_row(flow) for flow in content.flows_naming[agent.id]],
-        findings=[*map(planner.finding_row, content.findings_in[agent.source_path])],
+        findings=planner.file_findings(agent.source_path),
     )
 
 

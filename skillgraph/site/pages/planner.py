@@ -10,6 +10,7 @@ from skillgraph.model.part import Part
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
+from skillgraph.site.element_ids import finding_id
 from skillgraph.site.jobs import Job
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
@@ -89,7 +90,14 @@ class Planner:
             "suggestion": finding.suggestion,
             "place": finding.place,
             "source_url": self.targets.source_url(finding.path, finding.line),
+            "anchor": finding_id(finding),
+            "is_in_body": self.targets.is_in_body(finding),
         }
+
+    def file_findings(self, path: str) -> list[dict[str, Any]]:
+        """The rows for `page_findings`, which any page that shows a file needs: the reports link to them."""
+        rows = map(self.finding_row, self.targets.all_findings_in[path])
+        return [row for row in rows if row["severity"] != "info" or not row["is_in_body"]]
 
     def step_url(self, finding: Finding) -> str | None:
         """The place on a flow's page of the step that a finding is about."""

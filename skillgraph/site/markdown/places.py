@@ -1,0 +1,54 @@
+"""The ids in a body that are not headings': authors' anchors, and the places of findings.
+
+Each is given once. It goes on the very words or tag where it can, and otherwise at the start of its line.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from html import escape
+
+from markdown_it.token import Token
+
+from skillgraph.model.file_facts import Anchor
+from skillgraph.site.markdown.page_text import Mark
+from skillgraph.site.markdown.parser import html_token
+
+
+class Places:
+    """Those of one page that are not yet in it."""
+
+    def __init__(self, anchors: Iterable[Anchor], marks: Iterable[Mark]) -> None:
+        self._anchors = {anchor.name: anchor.line for anchor in anchors}
+        self._marks = {mark.id: mark for mark in marks}
+
+    def take_anchor(self, name: str) -> bool:
+        """Whether an id is one that the index knows, and is still free."""
+        return self._anchors.pop(name, None) is not None
+
+    def around(self, marks: Iterable[Mark]) -> tuple[str, str]:
+        """The markup before and after the words that some findings are about."""
+        free = [mark for mark in marks if self._marks.pop(mark.id, None)]
+        return "".join(_opening("mark", "finding", mark) for mark in free), "</mark>" * len(free)
+
+    def pin_the_rest(self, tokens: list[Token], leaves: list[tuple[int, int, int]]) -> None:
+        """`leaves` has the last line, the index and the first line of each token that holds text."""
+        pins = [(line, f'<span id="{escape(name)}"></span>') for name, line in self._anchors.items()]
+        pins += [
+            (mark.line, _opening("span", "finding pin", mark) + "</span>") for mark in self._marks.values()
+        ]
+        if not pins:
+            return
+        leaves = [*sorted(leaves), (1 << 62, len(tokens), 1 << 62)]
+        tokens.append(html_token(""))
+        for line, pin in pins:
+            _, index, first_line = leaves[bisect_left(leaves, (line,))]
+            token = tokens[index]
+            if token.children is None:
+                token.content = pin + token.content
+                continue
+            starts = [0, *(n for n, each in enumerate(token.children, 1) if each.type.endswith("break"))]
+            token.children.insert(starts[max(0, min(line - first_line, len(starts) - 1))], html_token(pin))
+
+
+def _opening(tag: str, classes: str, mark: Mark) -> str:
+    return f'<{tag} class="{classes} {mark.severity}" id="{mark.id}" title="{escape(mark.message)}">'
