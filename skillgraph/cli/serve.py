@@ -1,5 +1,6 @@
 import contextlib
 import gc
+import re
 import sys
 import tempfile
 import time
@@ -9,8 +10,11 @@ import click
 
 from skillgraph.cli import streams
 from skillgraph.cli.invocation import Invocation, command
-from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, summary
+from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, summary, warn_of_styles
 from skillgraph.errors import SkillgraphError
+from skillgraph.model.finding import Finding
+
+_MOST_FAULTS = 10
 
 
 @command("html", output_help="Keep the site in this folder. Default: a temporary one.")
@@ -45,23 +49,45 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
         preview = cleanup.enter_context(contextlib.closing(Preview(output, port)))
         watcher = Watcher(output)
 
-        def build() -> None:
+        def build() -> list[Finding]:
+            """Build the site, and give its errors and warnings."""
             started = time.perf_counter()
             gc.collect()  # Free the last build's catalog before the next is read.
             catalog = load_catalog(invocation.root)
             watcher.follow(catalog)
-            invocation.hint(summary(build_site(catalog, output, kit=kit, heuristic=heuristic), started))
+            built = build_site(catalog, output, kit=kit, heuristic=heuristic)
+            preview.serve_as(catalog.config.site.base_url)
+            warn_of_styles(invocation, catalog)
+            invocation.hint(summary(built, started))
+            return [finding for finding in built.findings if finding.severity != "info"]
 
-        build()
+        at_start = latest = build()
         preview.start()
         for is_edit in watcher.edits():
             if not is_edit:
                 streams.say(f"Serving at {preview.url} (Ctrl-C stops)", sys.stdout)
                 continue
             try:
-                build()
+                before, latest = latest, build()
             except SkillgraphError as error:
                 invocation.hint(f"error: {error}\nStill serving the last good site.")
                 preview.announce(str(error))
             else:
-                preview.announce()
+                for line in _new_faults(before, latest):
+                    invocation.hint(line)
+                # A fault that was mended and then comes back is new.
+                still_there = set(map(_identity, latest))
+                at_start = [finding for finding in at_start if _identity(finding) in still_there]
+                preview.announce(faults=_new_faults(at_start, latest))
+
+
+def _identity(finding: Finding) -> tuple[str, str, str]:
+    """A finding is the same one when an edit has moved it to another line."""
+    return finding.path, finding.code, finding.subject or re.sub(r"\d+", "", finding.message)
+
+
+def _new_faults(before: list[Finding], after: list[Finding]) -> list[str]:
+    known = set(map(_identity, before))
+    lines = [f"{finding.severity}: {finding}" for finding in after if _identity(finding) not in known]
+    rest = len(lines) - _MOST_FAULTS
+    return lines[:_MOST_FAULTS] + [f"And {rest:,} more, which `skills check` lists."] * (rest > 0)

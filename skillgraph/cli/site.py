@@ -14,6 +14,7 @@ from skillgraph.cli.invocation import Invocation, command
 from skillgraph.wording import count
 
 if TYPE_CHECKING:
+    from skillgraph.model.catalog import Catalog
     from skillgraph.model.site import BuiltSite
 
 kit_option = click.option("--kit", metavar="ID", help="Publish only this kit.")
@@ -40,10 +41,19 @@ def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool)
     with sigterm_as_ctrl_c(), _progress(invocation) as progress:
         catalog = load_catalog(invocation.root)
         built = build_site(catalog, output, kit=kit, heuristic=heuristic, strict=strict, progress=progress)
+    warn_of_styles(invocation, catalog)
     if invocation.verbose:
         invocation.report(built.findings)
     if not invocation.quiet:
         streams.say(f"{summary(built, started)} Open {(output / 'index.html').as_posix()}", sys.stdout)
+
+
+def warn_of_styles(invocation: Invocation, catalog: "Catalog") -> None:
+    """Name each file that `site.extra_css` refers to and that could not be copied."""
+    from skillgraph.site.extra_styles import extra_styles
+
+    for problem in extra_styles(catalog).problems:
+        invocation.hint(f"warning: {problem}")
 
 
 def summary(built: "BuiltSite", started: float) -> str:

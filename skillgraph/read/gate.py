@@ -10,7 +10,7 @@ TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".svg", ".css",
 # The endings of the files whose content can reach an output. Those of one group are one kind.
 _GROUPS = (
     *(".md .markdown .mdx .mdc", ".json .jsonl", ".yaml .yml", ".toml", ".html .htm .jinja .jinja2 .j2"),
-    *(".css", ".js", ".svg", ".png .jpg .jpeg .gif .webp .avif"),
+    *(".css", ".js", ".svg", ".png .jpg .jpeg .gif .webp .avif", ".woff2 .woff .ttf .otf .eot"),
 )
 _KINDS = {ending: group for group in _GROUPS for ending in group.split()}
 HISTORY_FOLDERS = frozenset({".git", ".hg", ".svn"})

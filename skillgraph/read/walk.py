@@ -19,6 +19,8 @@ SKIPPED_FOLDERS = HISTORY_FOLDERS.union(
     ("node_modules", "__pycache__", "__MACOSX", ".tox", ".nox"),
     (".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"),
 )
+# Emacs marks a file that is being edited with a link to nowhere, such as `.#SKILL.md`.
+LOCK_PREFIX = ".#"
 # In a skill, these hold its own files: a SKILL.md there is no skill.
 RESOURCE_FOLDERS = frozenset(
     {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
@@ -76,7 +78,7 @@ class _Walk:
             return
         for name in _source_names(folder, entries) if folder.prefix else sorted(entries):
             entry, path = entries[name], folder.prefix + name
-            if name in SKIPPED_FOLDERS or self._excluded(path):
+            if name in SKIPPED_FOLDERS or name.startswith(LOCK_PREFIX) or self._excluded(path):
                 continue
             if entry.is_symlink() or (_HAS_JUNCTIONS and _is_junction(entry)):
                 self._follow(folder, path, entry.path)

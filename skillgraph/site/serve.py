@@ -2,20 +2,24 @@
 
 import html
 import json
+import os
 import re
 import threading
+from collections.abc import Sequence
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.render.templates import asset_text
+from skillgraph.site.addresses import REPORTS
 
 HOST = "127.0.0.1"
 _STATE_PATH = "/__skillgraph__/state"
+_MISSING = '<h1>No such page</h1><p class="lead">It may have been renamed or removed. Search for it, or'
 _LONGEST_WAIT = 20
 # Any port, as an editor or ssh may forward ours to another.
 _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?", re.IGNORECASE)
@@ -29,12 +33,22 @@ class Preview:
         self._version = 0
         self._builds = 0
         self._problem: str | None = None
+        self._faults: list[str] = []
+        self.top = "/"
         try:
             self._server = _Server((HOST, port), partial(_Handler, self, directory=str(folder)))
         except OSError as error:
             message = f"Cannot listen on {HOST}:{port}: {error.strerror}. Choose another port with --port."
             raise SkillgraphError(message, "port_unavailable") from None
-        self.url = f"http://{HOST}:{self._server.server_port}/"
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self._server.server_port}{self.top}"
+
+    def serve_as(self, base_url: str | None) -> None:
+        """Put the site under the path that it will have when it is published."""
+        folders = filter(None, unquote(urlsplit(base_url or "").path).split("/"))
+        self.top = "/" + "".join(f"{quote(name)}/" for name in folders)
 
     def start(self) -> None:
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
@@ -42,19 +56,24 @@ class Preview:
     def close(self) -> None:
         self._server.server_close()
 
-    def announce(self, problem: str | None = None) -> None:
-        """Tell open pages to reload, or to show why the last edit could not be built."""
+    def announce(self, problem: str | None = None, faults: Sequence[str] = ()) -> None:
+        """Tell open pages to reload and show some faults, or to show why the last edit could not be built."""
         with self._changed:
             self._version += 1
             self._builds += problem is None
-            self._problem = problem
+            self._problem, self._faults = problem, list(faults)
             self._changed.notify_all()
 
     def state(self, after: str | None = None) -> dict[str, Any]:
         """The current state, once it differs from version `after`."""
         with self._changed:
             self._changed.wait_for(lambda: str(self._version) != after, _LONGEST_WAIT)
-            return {"version": self._version, "builds": self._builds, "problem": self._problem}
+            return {
+                "version": self._version,
+                "builds": self._builds,
+                "problem": self._problem,
+                "faults": self._faults,
+            }
 
 
 class _Server(ThreadingHTTPServer):
@@ -67,6 +86,13 @@ class _Handler(SimpleHTTPRequestHandler):
         self._preview = preview
         super().__init__(*arguments, **options)
 
+    def translate_path(self, path: str) -> str:
+        return super().translate_path("/" + path.removeprefix(self._preview.top))
+
+    def guess_type(self, path: str | os.PathLike[str]) -> str:
+        kind = "text/plain" if str(path).endswith(".mmd") else super().guess_type(path)
+        return f"{kind}; charset=utf-8" if kind.startswith("text/") or kind.endswith("json") else kind
+
     def parse_request(self) -> bool:
         """Refuse other host names: a web page could point its own at 127.0.0.1 and then read the site."""
         if not super().parse_request():
@@ -78,13 +104,19 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
-        if address.path == _STATE_PATH:
+        if address.path.endswith(_STATE_PATH):
             state = self._preview.state(parse_qs(address.query).get("after", [""])[0])
             self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
             return
         file = Path(self.translate_path(self.path))
         page = file / "index.html" if address.path.endswith("/") else file
-        if page.suffix != ".html":
+        top = self._preview.top
+        if not address.path.startswith(top):
+            self._redirect(top if f"{address.path}/" == top else top + self.path.lstrip("/"))
+            return
+        if page.suffix != ".html" and (
+            os.path.exists(page) or "text/html" not in self.headers.get("Accept", "")
+        ):
             super().do_GET()
             return
         # The state is read first: a page may then reload once too often, but never stay stale.
@@ -92,12 +124,28 @@ class _Handler(SimpleHTTPRequestHandler):
         script = f'<script data-state="{known}" data-path="{_STATE_PATH}">{asset_text("reload.js")}</script>'
         try:
             status, content = HTTPStatus.OK, page.read_bytes()
-        except OSError:
-            status, content = (
-                HTTPStatus.NOT_FOUND,
-                b'<!doctype html><p>No such page. <a href="/">Home</a></p>',
-            )
+        except (OSError, ValueError):
+            status, content = HTTPStatus.NOT_FOUND, self._missing_page().encode()
         self._send(status, "text/html; charset=utf-8", content + script.encode())
+
+    def _missing_page(self) -> str:
+        """In the frame of a page that every site has, so its styles, menu and search are the site's own."""
+        top = self._preview.top
+        try:
+            frame = Path(self.directory, REPORTS).read_text(encoding="utf-8")
+        except OSError:
+            frame = "<!doctype html><main></main>"
+        message = f'{_MISSING} <a href="{top}">go to the home page</a>.</p></main>'
+        frame = frame.replace('="../', f'="{top}').replace(' aria-current="page"', "")
+        frame = re.sub(r"<title>.*?</title>", "<title>No such page</title>", frame, count=1)
+        frame = re.sub(r'<aside class="aside".*</aside>', "", frame, flags=re.DOTALL)
+        return re.sub(r"(<main[^>]*>).*</main>", lambda main: main[1] + message, frame, flags=re.DOTALL)
+
+    def _redirect(self, path: str) -> None:
+        self.send_response(HTTPStatus.FOUND)
+        self.send_header("Location", path)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
 
     def _send(self, status: HTTPStatus, content_type: str, content: bytes) -> None:
         self.send_response(status)

@@ -46,6 +46,9 @@ ANCHORS = ["one", "two", "one-1", "text", "审查", "top", "readme", "L3C1-L4C2"
 def text_of(chance, others, with_html):
     """Each link has a destination of its own, so that it can be told from the rest on the page."""
     lines = []
+    # The page ends a list item at a block tag, as GitHub does, so there a code span cannot run on over one.
+    # It also shows the whole line that a comment starts as that comment.
+    usable = [each for each in WORDS if not (with_html and each in ("`", "``", "<!-- c -->"))]
     for number in range(chance.randint(4, 14)):
         anchor = chance.choice(ANCHORS)
         file = chance.choice(["", "gone.md", f"../{chance.choice(others)}/SKILL.md"])
@@ -55,7 +58,7 @@ def text_of(chance, others, with_html):
                 ['<a href="{}">{}</a>', "<A class=x HREF={}>{}</A>", '<img src="{}" alt="{}">']
             )
             link = link.format(f"{file}?{number}#{anchor}", f"L{number}x")
-        words = chance.choices([*WORDS, '<a id="own"></a>'], k=chance.randint(1, 3))
+        words = chance.choices([*usable, '<a id="own"></a>'], k=chance.randint(1, 3))
         if chance.random() < 0.6:
             words.insert(chance.randint(0, len(words)), link)
         lines.append(chance.choice(STARTS) + " ".join(words))

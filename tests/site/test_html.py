@@ -98,12 +98,14 @@ def test_html_is_rendered_as_on_github(show, options):
 def test_nothing_of_an_authors_loads_runs_or_styles_the_page(show):
     page = show(
         '<script>document.title = "ran"</script> <style>body { display: none }</style>\n\n'
-        '<iframe src="https://example.org"></iframe> <link rel="stylesheet" href="https://example.org/a.css">\n\n'
+        '<iframe src="https://a.test"></iframe> <link rel=stylesheet href=//a.test>\n\n'
         '<img src="https://example.org/a.png" alt="Remote"> <img src="//example.org/b.png">\n'
         '<img src="dot.png" srcset="https://example.org/c.png" onload="document.title = 1" alt="Dot">\n\n'
-        '<div class="topbar" style="position:fixed" id="page.main" hidden tabindex="1" onclick="x()">Box</div>\n\n'
-        '<a href="javascript:document.title=1" target="_top">Run</a> <a href="data:text/html,x">Data</a>\n\n'
-        '</div></article></main>\n\n<table background="https://example.org/d.png"><tr><td><b id="fn1">Open\n\n'
+        '<div class="topbar" style="position:fixed" id="page.main" hidden '
+        "tabindex=1 onclick=x()>Box</div>\n\n"
+        '<a href="javascript:document.title=1" target=_top>Run</a>\n'
+        '<a href="data:text/html,x">Data</a>\n\n'
+        '</div></article></main>\n\n<table background="https://a.test/d.png"><tr><td><b id="fn1">Open\n\n'
         "[main](#page.main) Note[^1]\n\n[^1]: Here"
     )
     names = page.evaluate("[...document.querySelectorAll('article *')].flatMap(e => e.getAttributeNames())")

@@ -10,7 +10,7 @@ from skillgraph.read.references.options import ScanOptions
 
 _HTML_LINK = re.compile(
     r"""<(?:a|img)\s[^<>]{0,300}?(?<![\w-])(?:href|src)\s*=\s*["']?
-    ((?<=["'])[^"'\n]{1,500}(?=["'])|(?<!["'])[^\s"'<>{}`]{1,500}(?=[\s>]))""",
+    ((?<=["'])[^"'\n]{1,500}(?=["'])|(?<!["'])[^\s"'<>{}`=]{1,500}(?=[\s>]))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _INDEX = re.compile(r"""[A-Za-z0-9]\[[A-Za-z0-9_"']+\]""")

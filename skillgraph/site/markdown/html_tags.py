@@ -38,7 +38,10 @@ _ENDS = {
     "tr": {"th", "td", "tr"},
     **{name: {"th", "td", "tr", "thead", "tbody"} for name in ("thead", "tbody", "tfoot")},
 }
-_DEEPEST = 50
+_BLOCK_START = re.compile(r"[-+*#>`~]|\d+[.)]|<!--")
+# Only a list's first item can interrupt a paragraph.
+_LATER_ITEM = re.compile(r"(?!1[.)])\d+[.)]")
+_DEEPEST, _LOOK_AHEAD = 50, 30
 
 
 def html_tags_plugin(markdown: MarkdownIt) -> None:
@@ -51,11 +54,23 @@ def html_tags_plugin(markdown: MarkdownIt) -> None:
     markdown.core.ruler.after("inline", "pair_tags", _pair_tags)
 
 
-def _leaves_block(state: StateBlock, line: int, _: int, silent: bool) -> bool:
+def _leaves_block(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     """A `</details>` right under a list, a quote or a table is not a further line of it."""
+
+    def text_of(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
     is_outside = state.parentType in ("blockquote", "table") or state.sCount[line] < state.blkIndent
-    start = state.bMarks[line] + state.tShift[line]
-    return silent and is_outside and bool(_BLOCK_TAG.match(state.src, start, state.eMarks[line]))
+    if not (silent and is_outside and _BLOCK_TAG.match(text_of(line))):
+        return False
+    # To the index the list goes on, so it is ended only if the next block is the same either way.
+    after_blank = False
+    for later in range(line + 1, min(end_line, line + _LOOK_AHEAD)):
+        text = text_of(later)
+        if text and (after_blank or _BLOCK_START.match(text)):
+            return state.sCount[later] <= state.sCount[line] and (after_blank or not _LATER_ITEM.match(text))
+        after_blank = not text
+    return True
 
 
 def _rule_under_tag(state: StateCore) -> None:

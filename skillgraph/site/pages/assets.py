@@ -9,6 +9,7 @@ from skillgraph.render.json.schema import KINDS, schema_text
 from skillgraph.render.picture.style import picture_css
 from skillgraph.render.templates import asset_text
 from skillgraph.site.content import Content
+from skillgraph.site.extra_styles import extra_styles
 from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.markdown.page_text import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
@@ -37,10 +38,8 @@ def jobs(planner: Planner) -> Iterator[Job]:
     if settings.logo and planner.site.logo:
         logo = theme_file(content.catalog, settings.logo, "site.logo", IMAGE_ENDINGS)
         yield Job(planner.site.logo, Output, ({planner.site.logo: logo},))
-    for file, address in zip(settings.extra_css, planner.site.stylesheets[1:], strict=True):
-        yield Job(
-            address, Output, ({address: theme_file(content.catalog, file, "site.extra_css", (".css",))},)
-        )
+    for address, data in extra_styles(content.catalog).files.items():
+        yield Job(address, Output, ({address: data},))
     yield Job("graph.json", text_file, ("graph.json", content.graph_json))
     yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
 
