@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from tests.support import FIXTURES
 
 RUNS = FIXTURES / "runs"
+SLOW_RUNS = FIXTURES / "slow-runs"
 EXPECTED = json.loads((RUNS / "expected.json").read_text(encoding="utf-8"))
 
 

@@ -75,4 +75,9 @@ def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns
         pipeline_of=lambda record: pipelines.path_for(record.name, record.path),
     )
     runs.sort(key=lambda run: (sort_time(run.created), sort_time(run.updated)), reverse=True)
-    return FoundRuns(runs=tuple(runs), pipelines=series, findings=in_order(files.findings))
+    return FoundRuns(
+        runs=tuple(runs),
+        pipelines=series,
+        findings=in_order(files.findings),
+        unreadable=in_order(files.unreadable),
+    )

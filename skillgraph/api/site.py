@@ -66,6 +66,7 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
         flows=inspection.flows,
         runs=inspection.runs.runs,
         series=inspection.runs.pipelines,
+        unreadable_runs=inspection.runs.unreadable,
         findings=inspection.findings(),
     )
     return content if kit is None else _within_kit(content, kit)
@@ -90,5 +91,6 @@ def _within_kit(content: Content, kit_id: str) -> Content:
         flows=tuple(flow for flow in content.flows if holds(flow.path)),
         runs=tuple(run for run in content.runs if holds(run.path)),
         series=tuple(series for series in content.series if all(holds(run.path) for run in series.runs)),
+        unreadable_runs=tuple(finding for finding in content.unreadable_runs if holds(finding.path)),
         findings=tuple(finding for finding in content.findings if holds(finding.path)),
     )

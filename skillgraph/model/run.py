@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
@@ -13,6 +13,7 @@ StepOutcome = Literal[
     "succeeded", "failed", "rejected", "running", "waiting", "skipped", "defaulted", "pending", "not_taken"
 ]
 RunOutcome = Literal["succeeded", "degraded", "failed", "rejected", "running", "not_started"]
+Total = Literal["tokens", "cost", "retries"]
 
 # Steps of these types only steer the run: they take no time to speak of and cost nothing.
 CONTROL_TYPES = frozenset({"condition", "switch", "for-each", "while-loop", "evaluate"})
@@ -24,6 +25,13 @@ def seconds_between(start: datetime | None, end: datetime | None) -> float | Non
         return None
     seconds = round((end - start).total_seconds(), 3)
     return int(seconds) if seconds.is_integer() else seconds
+
+
+class Timing(NamedTuple):
+    """A step's time: as recorded, the most that it can have been, or how long it had run at the last save."""
+
+    seconds: float
+    kind: Literal["exact", "at_most", "so_far"]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -71,6 +79,16 @@ class RunStep:
         """Whether it ran and has stopped, well or badly."""
         return self.outcome not in ("running", "waiting", "pending", "not_taken")
 
+    @property
+    def is_task(self) -> bool:
+        """Whether a model does it. The orchestrator hands out any type that it does not know as a task."""
+        return self.type not in CONTROL_TYPES and self.type not in ("approval", "pipeline")
+
+    @property
+    def retried(self) -> bool:
+        """Whether an earlier attempt was overwritten."""
+        return self.attempts > 1 or self.resumed or self.reclaimed
+
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
@@ -111,6 +129,29 @@ class Run:
     def by_id(self) -> Mapping[str, RunStep]:
         """Its steps by their ids."""
         return {step.id: step for step in self.steps}
+
+    @cached_property
+    def latest_ends(self) -> Mapping[str, datetime]:
+        """For each step with a start but no end, the last moment at which it can have been running."""
+        limits = {
+            step.id: [self.updated] if self.updated and self.updated >= step.start else []
+            for step in self.steps
+            if step.start and not step.end
+        }
+        # A step has stopped by the time that anything which waits for it starts.
+        for later in self.steps:
+            for step in (self.by_id[each] for each in later.depends_on if each in limits):
+                if step.finished and step.start and later.start and later.start >= step.start:
+                    limits[step.id].append(later.start)
+        return {step_id: min(times) for step_id, times in limits.items() if times}
+
+    def timing(self, step: RunStep) -> Timing | None:
+        """The time of one of its steps, or a bound on it. A step that fails has no recorded end."""
+        if step.seconds is not None:
+            return Timing(step.seconds, "exact")
+        seconds = seconds_between(step.start, self.latest_ends.get(step.id))
+        goes_on = step.outcome == "running" or (step.outcome == "waiting" and step.type == "approval")
+        return None if seconds is None else Timing(seconds, "so_far" if goes_on else "at_most")
 
     @property
     def tokens(self) -> int | None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from skillgraph.analysis.index import Index
+from skillgraph.analysis.runs.compare import later_saves
 from skillgraph.analysis.tokens import estimate_tokens
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.comparison import RunSeries
@@ -47,6 +48,7 @@ class Content:
     flows: tuple[Flow, ...]
     runs: tuple[Run, ...]
     series: tuple[RunSeries, ...]
+    unreadable_runs: tuple[Finding, ...]
     findings: tuple[Finding, ...]
 
     @property
@@ -109,6 +111,15 @@ class Content:
     def flows_of_command(self) -> defaultdict[str | None, list[Flow]]:
         """The flows that each command's phases make, by the command's id."""
         return grouped(self.flows, lambda flow: flow.command_id)
+
+    @property
+    def has_runs(self) -> bool:
+        return bool(self.runs or self.series or self.unreadable_runs)
+
+    @cached_property
+    def later_saves(self) -> dict[str, str]:
+        """For each state that a later save of the same run outdates, the path of the last save."""
+        return later_saves(self.runs)
 
     @cached_property
     def flows_naming(self) -> defaultdict[str | None, list[Flow]]:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from skillgraph.analysis.runs.omissions import left_out
 from skillgraph.analysis.runs.problems import Problem
-from skillgraph.analysis.runs.units import duration, yuan
+from skillgraph.analysis.runs.units import duration, step_names, yuan
 from skillgraph.model.run import CONTROL_TYPES, Run, RunStep, seconds_between
-from skillgraph.wording import count, listing, shorten
+from skillgraph.wording import count
 
 # Times are whole seconds, so a share of a shorter run is mostly rounding.
 _SHORTEST_JUDGED = 10
@@ -31,14 +32,6 @@ def advise(run: Run, problems: Sequence[Problem], critical_path: Sequence[str]) 
         *_idle_time(run),
         *_costliest_step(run),
     )
-
-
-def step_names(steps: Sequence[RunStep], most: int = 3) -> str:
-    """`'Fetch', 'Load' and 4 more`."""
-    quoted = [f"'{shorten(step.label, 60)}'" for step in steps]
-    if 1 < len(quoted) <= most:
-        return f"{', '.join(quoted[:-1])} and {quoted[-1]}"
-    return listing(quoted, most)
 
 
 def _ran_past_rejection(problems: Sequence[Problem]) -> Iterator[Advice]:
@@ -122,6 +115,10 @@ def _slowest_step(run: Run, critical_path: Sequence[str]) -> Iterator[Advice]:
     if len(timed) < _FEWEST_COMPARED or not on_path:
         return
     slowest = max(on_path, key=lambda step: step.seconds or 0)
+    # A step that fell back has only a bound, and may have taken longer.
+    bounds = (timing.seconds for step in on_path if (timing := run.timing(step)))
+    if max(bounds, default=0) > (slowest.seconds or 0):
+        return
     if 0.4 <= (share := (slowest.seconds or 0) / wall) <= 1:
         fact = f"{step_names([slowest])} took {duration(slowest.seconds)}, {share:.0%} of the run"
         action = (
@@ -152,5 +149,9 @@ def _costliest_step(run: Run) -> Iterator[Advice]:
     costliest = max(priced, key=lambda step: step.cost or 0)
     if (share := (costliest.cost or 0) / run.cost) > 0.5:
         amount = f"{'an estimated ' if costliest.estimated else ''}{yuan(costliest.cost)}"
-        fact = f"{step_names([costliest])} cost {amount}, {share:.0%} of the recorded total."
-        yield Advice("costliest-step", (costliest.id,), f"{fact} It is the first place to save money.")
+        fact = f"{step_names([costliest])} cost {amount}, {share:.0%} of the recorded total"
+        action = "It is the first place to save money."
+        if missing := left_out(run.steps, "cost"):
+            fact += f", which leaves out {'; '.join(missing)}"
+            action = "Of what is recorded, it is the first place to save money."
+        yield Advice("costliest-step", (costliest.id,), f"{fact}. {action}")

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skillgraph.analysis.runs.advice import Advice, advise, step_names
+from skillgraph.analysis.runs.advice import Advice, advise
+from skillgraph.analysis.runs.omissions import incomplete_totals
 from skillgraph.analysis.runs.order import critical_path, steps_in_order
 from skillgraph.analysis.runs.problems import Problem, blocked_steps, find_problems
-from skillgraph.model.run import Run, RunStep
+from skillgraph.analysis.runs.units import step_names
+from skillgraph.model.run import Run, RunStep, Total
 from skillgraph.wording import count, shorten
 
 # The statuses that agree with each outcome.
@@ -29,6 +31,7 @@ class ModelUsage(NamedTuple):
     tokens: int | None
     cost: float | None
     estimated: bool
+    incomplete: tuple[Total, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +69,9 @@ def _by_model(run: Run) -> tuple[ModelUsage, ...]:
     for step in run.steps:
         if step.tokens is not None or step.cost is not None:
             groups.setdefault(step.model, []).append(step)
+    # A task with no usage at all can have used any of the models.
+    unknown = [step for step in run.steps if step.is_task and (step.tokens, step.cost) == (None, None)]
+    lacking = incomplete_totals(unknown)
     usages = []
     for model, steps in groups.items():
         tokens = [step.tokens for step in steps if step.tokens is not None]
@@ -77,6 +83,7 @@ def _by_model(run: Run) -> tuple[ModelUsage, ...]:
                 sum(tokens) if tokens else None,
                 round(sum(costs), 8) if costs else None,
                 any(step.estimated for step in steps),
+                tuple(t for t in ("tokens", "cost") if t in lacking or t in incomplete_totals(steps)),
             )
         )
     return tuple(sorted(usages, key=lambda usage: (-(usage.cost or 0), -(usage.tokens or 0))))
@@ -90,11 +97,16 @@ def _notes(run: Run) -> Iterator[str]:
             f"Times, tokens and cost of {step_names(looped)} cover the last pass only: each pass "
             "overwrites the one before. The wall time covers all of them."
         )
-    if retried := [step for step in run.steps if step.attempts > 1 or step.resumed or step.reclaimed]:
+    if retried := [step for step in run.steps if step.retried]:
         yield f"Figures for {step_names(retried)} cover the last attempt only."
-    if endless := [step for step in run.steps if step.finished and step.seconds is None]:
+    if bounded := [step for step in run.steps if step.finished and step.id in run.latest_ends]:
+        yield (
+            f"The end of {step_names(bounded)} is not recorded, so the time is a bound: until a step that "
+            "depends on it starts, or else until the last update."
+        )
+    if endless := [step for step in run.steps if step.finished and run.timing(step) is None]:
         yield f"The time of {step_names(endless)} is unknown: the file lacks a start or an end."
-    tasks = [step for step in run.steps if step.type == "task" and step.finished]
+    tasks = [step for step in run.steps if step.is_task and step.finished]
     unpriced = [step for step in tasks if step.cost is None]
     if unpriced and run.cost is not None:
         share = f"{len(unpriced):,} of {count(len(tasks), 'finished task')}"

@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from statistics import median
 
+from skillgraph.analysis.runs.causes import cost_parts, time_parts
+from skillgraph.analysis.runs.omissions import incomplete_totals
 from skillgraph.analysis.runs.order import critical_path
 from skillgraph.model.comparison import Measure, RunRecord, RunSeries, StepChange
-from skillgraph.model.run import Run, seconds_between
+from skillgraph.model.run import Run, Timing, seconds_between
 
 _MEDIAN_OF = 5
 REACHED_END = ("succeeded", "degraded", "completed")
@@ -34,6 +36,7 @@ def record_of(run: Run) -> RunRecord:
         estimated=run.estimated,
         step_seconds={step.id: step.seconds or 0 for step in timed},
         run=run,
+        incomplete=incomplete_totals(run.steps),
     )
 
 
@@ -60,25 +63,38 @@ def build_series(
     )
 
 
+def later_saves(runs: Iterable[Run]) -> dict[str, str]:
+    """For each state that a later save of the same run outdates, the path of the last save."""
+    saves: dict[tuple[str, str, str | None], list[Run]] = {}
+    for run in runs:
+        saves.setdefault((run.id, run.name, run.pipeline_path), []).append(run)
+    later: dict[str, str] = {}
+    for alike in (each for each in saves.values() if len(each) > 1):
+        progress = {run.path: _progress(record_of(run)) for run in alike}
+        last = max(progress, key=progress.__getitem__)
+        later |= {path: last for path in progress if progress[path] < progress[last]}
+    return later
+
+
+def _progress(record: RunRecord) -> tuple[datetime, int, bool]:
+    # Two saves can fall in the same second.
+    finished = sum(step.finished for step in record.run.steps) if record.run else 0
+    return sort_time(record.updated), finished, record.outcome != "running"
+
+
 def _merged(traces: Sequence[RunRecord]) -> RunRecord:
     """One record from all the files about a run. Of two states, the later update wins."""
-
-    def progress(record: RunRecord) -> tuple[datetime, int, bool]:
-        # Two saves can fall in the same second.
-        finished = sum(step.finished for step in record.run.steps) if record.run else 0
-        return sort_time(record.updated), finished, record.outcome != "running"
-
     state, history, snapshots = (
-        max((each for each in traces if each.source == source), key=progress, default=None)
+        max((each for each in traces if each.source == source), key=_progress, default=None)
         for source in ("state", "history", "snapshots")
     )
     # A copy of a state that was taken in mid-run is older news than the history's entry.
     outdated = state and history and state.outcome not in (*REACHED_END, "rejected")
     if state and not (outdated and history and sort_time(history.updated) > sort_time(state.updated)):
         return replace(state, span=history.span) if history and history.span is not None else state
-    if history:
-        return replace(history, step_seconds=snapshots.step_seconds) if snapshots else history
-    return traces[0]
+    if history and snapshots:
+        return replace(history, step_seconds=snapshots.step_seconds, step_ends=snapshots.step_ends)
+    return history or traces[0]
 
 
 def _series(name: str, pipeline_path: str | None, runs: list[RunRecord], last: int | None) -> RunSeries:
@@ -108,7 +124,15 @@ def _series(name: str, pipeline_path: str | None, runs: list[RunRecord], last: i
         median_change_percent=_percent(newest.seconds(measure), middle),
         unrecorded_change=_unrecorded_change(before[-1], newest, measure),
         step_changes=_step_changes(before[-1], newest),
+        change_seconds=_difference(newest.seconds(measure), before[-1].seconds(measure), 3),
+        time_parts=time_parts(before[-1], newest, measure),
+        change_cost=_difference(newest.cost, before[-1].cost, 8),
+        cost_parts=cost_parts(before[-1].run, newest.run),
     )
+
+
+def _difference(newest: float | None, previous: float | None, digits: int) -> float | None:
+    return None if newest is None or previous is None else round(newest - previous, digits)
 
 
 def _chronology(run: RunRecord) -> tuple[datetime, datetime, str]:
@@ -134,6 +158,7 @@ def _step_changes(previous: RunRecord, newest: RunRecord) -> tuple[StepChange, .
     old, new = (each.run.by_id if each.run else {} for each in (previous, newest))
     critical = set(critical_path(newest.run)) if newest.run else None
     changes = []
+    sizes = {}
     for step_id in {**new, **newest.step_seconds, **previous.step_seconds}:
         before, after = old.get(step_id), new.get(step_id)
         change = StepChange(
@@ -145,12 +170,17 @@ def _step_changes(previous: RunRecord, newest: RunRecord) -> tuple[StepChange, .
             extra_passes=max(1, after.passes) - max(1, before.passes) if before and after else 0,
             extra_retries=after.retries - before.retries if before and after else 0,
         )
-        if _size(change) or change.extra_retries:
+        was, took = (step_timing(each, step_id) for each in (previous, newest))
+        lengths = (was.seconds if was else 0, took.seconds if took else 0)
+        # Roughly how many seconds the change is worth, for ranking only.
+        sizes[step_id] = abs(lengths[1] - lengths[0]) + abs(change.extra_passes) * (lengths[1] or lengths[0])
+        if sizes[step_id] or change.extra_retries:
             changes.append(change)
-    return tuple(sorted(changes, key=lambda each: -_size(each)))
+    return tuple(sorted(changes, key=lambda each: -sizes[each.id]))
 
 
-def _size(step: StepChange) -> float:
-    """Roughly how many seconds a change is worth, for ranking only."""
-    length = step.newest or step.previous or 0
-    return abs(length if step.change is None else step.change) + abs(step.extra_passes) * length
+def step_timing(record: RunRecord, step_id: str) -> Timing | None:
+    """A step's time in one run, or a bound on it."""
+    if record.run and step_id in record.run.by_id:
+        return record.run.timing(record.run.by_id[step_id])
+    return Timing(record.step_seconds[step_id], "exact") if step_id in record.step_seconds else None

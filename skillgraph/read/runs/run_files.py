@@ -28,6 +28,7 @@ class RunFiles:
         self.runs: list[Run] = []
         self.records: list[RunRecord] = []
         self.findings: list[Finding] = []
+        self.unreadable: list[Finding] = []
         self._reader = RunReader(within=within)
         self._seen: set[str] = set()
         # Where snapshots may lie, by the path that findings give each folder.
@@ -53,6 +54,7 @@ class RunFiles:
         except UnreadableError as error:
             if expected or _RUN_NAME.search(file.name) or _mentions_run(file):
                 self.findings.append(error.finding)
+                self.unreadable.append(error.finding)
 
     def add_folder(self, folder: Path, path: str) -> None:
         """Add the states, histories and snapshots in a folder and below it."""

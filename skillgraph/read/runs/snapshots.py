@@ -46,7 +46,7 @@ def snapshot_record(folder: Path, path: str, run_id: str) -> RunRecord | None:
         return None
     name = None
     seconds: dict[str, float] = {}
-    times: list[datetime] = []
+    ends: dict[str, datetime] = {}
     for file in _json_files(folder / relative):
         content = _object_in(file)
         name = name or as_text(content.get("pipeline_name"))
@@ -55,17 +55,19 @@ def snapshot_record(folder: Path, path: str, run_id: str) -> RunRecord | None:
             continue
         seconds[step] = round(took, 3)
         if end := parse_time(content.get("timestamp")):
-            times += [end.replace(tzinfo=None) - timedelta(seconds=took), end.replace(tzinfo=None)]
+            ends[step] = end.replace(tzinfo=None)
     if not seconds:
         return None
+    first = min((end - timedelta(seconds=seconds[step]) for step, end in ends.items()), default=None)
     return RunRecord(
         id=run_id,
         name=pipeline_name(name, run_id),
         path=(Path(path) / relative).as_posix(),
         source="snapshots",
-        when=min(times, default=None),
-        span=seconds_between(min(times), max(times)) if times else None,
+        when=first,
+        span=seconds_between(first, max(ends.values(), default=None)),
         step_seconds=seconds,
+        step_ends=ends,
     )
 
 

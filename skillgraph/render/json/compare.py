@@ -2,10 +2,10 @@
 
 from typing import Any, get_args
 
-from skillgraph.model.comparison import Comparison, Measure, RunSeries, Source
+from skillgraph.model.comparison import Cause, ChangePart, Comparison, Measure, RunSeries, Source
 from skillgraph.model.run import RunOutcome
 from skillgraph.render.json.envelope import envelope, finding_data
-from skillgraph.render.json.run import time_data
+from skillgraph.render.json.run import INCOMPLETE, time_data
 from skillgraph.render.json.schema import (
     BOOLEAN,
     FINDING,
@@ -17,7 +17,8 @@ from skillgraph.render.json.schema import (
     one_of,
     record,
 )
-from skillgraph.render.runs.comparison_sheet import cautions, explanation, headline
+from skillgraph.render.runs.cause_sheet import part_words
+from skillgraph.render.runs.comparison_sheet import cautions, explanations, headline
 
 _RUN = record(
     {
@@ -29,6 +30,7 @@ _RUN = record(
         "tokens": nullable(INTEGER),
         "cost": nullable(NUMBER),
         "estimated": BOOLEAN,
+        "incomplete": INCOMPLETE,
         "source": one_of(*get_args(Source)),
         "path": TEXT,
     }
@@ -45,6 +47,17 @@ _STEP_CHANGE = record(
         "extraRetries": INTEGER,
     }
 )
+_PART = record(
+    {
+        "cause": one_of(*get_args(Cause)),
+        "change": NUMBER,
+        "steps": array(TEXT),
+        "label": TEXT,
+        "detail": TEXT,
+        "previous": nullable(NUMBER),
+        "newest": nullable(NUMBER),
+    }
+)
 _PIPELINE = record(
     {
         "name": TEXT,
@@ -57,6 +70,10 @@ _PIPELINE = record(
         "medianChangePercent": nullable(NUMBER),
         "unrecordedChangeSeconds": nullable(NUMBER),
         "stepChanges": array(_STEP_CHANGE),
+        "changeSeconds": nullable(NUMBER),
+        "timeParts": array(_PART),
+        "changeCost": nullable(NUMBER),
+        "costParts": array(_PART),
         "summary": TEXT,
     }
 )
@@ -86,6 +103,7 @@ def _series(series: RunSeries) -> dict[str, Any]:
                 "tokens": run.tokens,
                 "cost": run.cost,
                 "estimated": run.estimated,
+                "incomplete": run.incomplete,
                 "source": run.source,
                 "path": run.path,
             }
@@ -110,5 +128,22 @@ def _series(series: RunSeries) -> dict[str, Any]:
             }
             for each in series.step_changes
         ],
-        "summary": " ".join(filter(None, [headline(series), explanation(series), *cautions(series)])),
+        "changeSeconds": series.change_seconds,
+        "timeParts": [_part(series, part, is_cost=False) for part in series.time_parts],
+        "changeCost": series.change_cost,
+        "costParts": [_part(series, part, is_cost=True) for part in series.cost_parts],
+        "summary": " ".join([headline(series), *explanations(series), *cautions(series)]),
+    }
+
+
+def _part(series: RunSeries, part: ChangePart, *, is_cost: bool) -> dict[str, Any]:
+    words = part_words(series, part, is_cost=is_cost)
+    return {
+        "cause": part.cause,
+        "change": part.change,
+        "steps": part.steps,
+        "label": words.subject,
+        "detail": words.how,
+        "previous": part.previous,
+        "newest": part.newest,
     }

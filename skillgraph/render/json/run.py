@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Any, get_args
 
 from skillgraph.analysis.runs.assess import Assessment
-from skillgraph.model.run import Run, RunOutcome, RunStep, StepOutcome
+from skillgraph.analysis.runs.omissions import incomplete_totals
+from skillgraph.model.run import Run, RunOutcome, RunStep, StepOutcome, Total
 from skillgraph.render.json.envelope import envelope, finding_data
 from skillgraph.render.json.schema import (
     BOOLEAN,
@@ -21,6 +22,7 @@ from skillgraph.render.json.schema import (
 from skillgraph.render.runs.words import verdict
 
 _OUTCOME = one_of(*get_args(RunOutcome))
+INCOMPLETE = array(one_of(*get_args(Total)))
 _USAGE = {"tokens": nullable(INTEGER), "cost": nullable(NUMBER), "estimated": BOOLEAN}
 _STEP_FIELDS = {
     "id": TEXT,
@@ -30,6 +32,7 @@ _STEP_FIELDS = {
     "start": nullable(TEXT),
     "end": nullable(TEXT),
     "seconds": nullable(NUMBER),
+    "maxSeconds": nullable(NUMBER),
     "retries": INTEGER,
     "attempts": INTEGER,
     "passes": INTEGER,
@@ -59,9 +62,11 @@ SCHEMA = record(
         "created": nullable(TEXT),
         "updated": nullable(TEXT),
         "criticalPath": array(TEXT),
-        "totals": record({**_USAGE, "retries": INTEGER}),
+        "totals": record({**_USAGE, "retries": INTEGER, "incomplete": INCOMPLETE}),
         "currency": one_of("CNY"),
-        "models": array(record({"model": nullable(TEXT), "steps": INTEGER, **_USAGE})),
+        "models": array(
+            record({"model": nullable(TEXT), "steps": INTEGER, **_USAGE, "incomplete": INCOMPLETE})
+        ),
         "problems": array(
             record({"step": TEXT, "blocks": array(TEXT), "blocksComplete": BOOLEAN, "ranAfter": array(TEXT)})
         ),
@@ -87,6 +92,7 @@ def run_json(assessment: Assessment) -> str:
             "cost": run.cost,
             "retries": run.retries,
             "estimated": run.estimated,
+            "incomplete": incomplete_totals(run.steps),
         },
         "currency": "CNY",
         "models": [usage._asdict() for usage in assessment.models],
@@ -118,11 +124,12 @@ def _run(run: Run) -> dict[str, Any]:
         "path": run.path,
         "outcome": run.outcome,
         "wallSeconds": run.wall_seconds,
-        "steps": [_step(step) for step in run.steps],
+        "steps": [_step(step, run) for step in run.steps],
     }
 
 
-def _step(step: RunStep) -> dict[str, Any]:
+def _step(step: RunStep, run: Run) -> dict[str, Any]:
+    timing = run.timing(step)
     data: dict[str, Any] = {
         "id": step.id,
         "label": step.label,
@@ -131,6 +138,7 @@ def _step(step: RunStep) -> dict[str, Any]:
         "start": time_data(step.start),
         "end": time_data(step.end),
         "seconds": step.seconds,
+        "maxSeconds": timing.seconds if timing and timing.kind == "at_most" else None,
         "retries": step.retries,
         "attempts": step.attempts,
         "passes": step.passes,

@@ -33,13 +33,14 @@ _RULES = f"""
 
 @cache
 def picture_css() -> str:
-    """Follows the system's theme, unless a page's root says `data-theme`."""
+    """Follows the system's theme, unless a page's root says `data-theme`. Paper is always light."""
     light, dark = _variables(LIGHT, _LIGHT_PAPER), _variables(DARK, _DARK_PAPER)
     tones = "".join(f".picture .{t}{{--fill:var(--{t}-fill);--line:var(--{t}-line)}}\n" for t in LIGHT)
     return (
         f".picture{{{light}}}\n"
-        f"@media (prefers-color-scheme:dark){{.picture{{{dark}}}}}\n"
-        f"[data-theme=light] .picture{{{light}}}\n[data-theme=dark] .picture{{{dark}}}{_RULES}{tones}"
+        f"@media screen and (prefers-color-scheme:dark){{.picture{{{dark}}}}}\n"
+        f"[data-theme=light] .picture{{{light}}}\n"
+        f"@media screen{{[data-theme=dark] .picture{{{dark}}}}}{_RULES}{tones}"
     )
 
 

@@ -2,6 +2,7 @@
 
 import html
 import math
+from dataclasses import replace
 
 from skillgraph.render.picture import shapes
 from skillgraph.render.picture.labels import text_width, wrap
@@ -10,7 +11,7 @@ from skillgraph.render.picture.model import Arrow, Box, Group, Picture
 from skillgraph.render.picture.style import portable_css
 from skillgraph.wording import one_line
 
-_MARGIN = 12
+MARGIN = 12
 _NOTE_SIZE, _NOTE_LEADING = 12, 18
 
 
@@ -28,15 +29,46 @@ def inline_svg(picture: Picture, layout: Layout | None = None, *, indexed: bool 
     return _svg(picture, layout or lay_out(picture), "", indexed)
 
 
+def svg_size(picture: Picture, layout: Layout) -> tuple[int, int]:
+    """The width and height of a picture, with its margins and notes."""
+    _, notes_width, notes_height = _notes(picture, layout)
+    width, height = math.ceil(max(layout.width, notes_width)), math.ceil(layout.height + notes_height)
+    return width + 2 * MARGIN, height + 2 * MARGIN
+
+
+def window_svg(picture: Picture, layout: Layout, window: tuple[int, int, int, int], scale: float) -> str:
+    """The part of an inline picture between these left, top, right and bottom edges, for paper."""
+    left, top, right, bottom = window
+
+    def is_in_sight(place: Rect) -> bool:
+        x, y = place.x + MARGIN, place.y + MARGIN
+        return left - place.width < x < right and top - place.height < y < bottom
+
+    boxes = tuple(replace(box, href=None) for box in picture.boxes if is_in_sight(layout.boxes[box.id]))
+    drawing = _drawing(replace(picture, boxes=boxes), layout, indexed=False)
+    width, height = right - left, bottom - top
+    return (
+        f'<svg class="picture" width="{width * scale:.0f}" height="{height * scale:.0f}" '
+        f'viewBox="{left} {top} {width} {height}">{drawing}</svg>'
+    )
+
+
 def escape(text: str) -> str:
     """Text that is safe in an SVG element or attribute."""
     return html.escape(one_line(text))
 
 
 def _svg(picture: Picture, layout: Layout, backdrop: str, indexed: bool) -> str:
-    notes, notes_width, notes_height = _notes(picture, layout)
-    width = math.ceil(max(layout.width, notes_width)) + 2 * _MARGIN
-    height = math.ceil(layout.height + notes_height) + 2 * _MARGIN
+    width, height = svg_size(picture, layout)
+    role = "group" if any(box.href for box in picture.boxes) else "img"
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="{role}" aria-label="{escape(picture.title)}">{backdrop}'
+        f"{_drawing(picture, layout, indexed)}</svg>"
+    )
+
+
+def _drawing(picture: Picture, layout: Layout, indexed: bool) -> str:
     # A frame is drawn before the smaller ones inside it.
     groups = [group for group in picture.groups if group.id in layout.groups]
     groups.sort(key=lambda group: -layout.groups[group.id].width)
@@ -46,14 +78,9 @@ def _svg(picture: Picture, layout: Layout, backdrop: str, indexed: bool) -> str:
         # Over the arrows, which often enter a frame through its title.
         *(_group_title(group, layout.groups[group.id]) for group in groups),
         *(_box(b, layout.boxes[b.id], i if indexed else None) for i, b in enumerate(picture.boxes)),
-        *notes,
+        *_notes(picture, layout)[0],
     ]
-    role = "group" if any(box.href for box in picture.boxes) else "img"
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="{role}" aria-label="{escape(picture.title)}">{backdrop}'
-        f'<g transform="translate({_MARGIN} {_MARGIN})">\n' + "\n".join(drawn) + "\n</g></svg>"
-    )
+    return f'<g transform="translate({MARGIN} {MARGIN})">\n' + "\n".join(drawn) + "\n</g>"
 
 
 def _at(point: Point) -> str:

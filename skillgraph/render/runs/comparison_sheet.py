@@ -1,14 +1,16 @@
 """The sentences and tables of a comparison, worded once for the terminal, Markdown and HTML."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
-from skillgraph.analysis.runs.compare import REACHED_END
-from skillgraph.analysis.runs.units import UNKNOWN, duration, moment
-from skillgraph.model.comparison import RunRecord, RunSeries, StepChange
+from skillgraph.analysis.runs.compare import REACHED_END, step_timing
+from skillgraph.analysis.runs.omissions import left_out
+from skillgraph.analysis.runs.units import UNKNOWN, duration, exact_yuan, moment, timing_text
+from skillgraph.model.comparison import RunRecord, RunSeries
 from skillgraph.model.run import Run
+from skillgraph.render.runs.cause_sheet import cost_explanation, more_or_fewer, time_explanation
 from skillgraph.render.runs.sheet import Cell, Table, table_of
-from skillgraph.render.runs.words import LOOKS, Look, cost_text, tokens_text
-from skillgraph.wording import count, shorten
+from skillgraph.render.runs.words import LOOKS, Look, at_least, cost_text, tokens_text
+from skillgraph.wording import count
 
 RunLink = Callable[[Run], str | None]
 
@@ -49,22 +51,29 @@ def headline(series: RunSeries) -> str:
     return f"The newest run {took} {duration(newest)}: {', and '.join(against)}."
 
 
-def explanation(series: RunSeries) -> str:
-    """What accounts for the change from the previous run, if the files say."""
-    newest, previous = (run.seconds(series.measure) for run in (series.runs[-1], series.runs[-2:][0]))
-    if newest is None or previous is None or newest == previous:
+def cost_headline(series: RunSeries) -> str:
+    """How the newest run's cost compares, if both runs record one."""
+    if series.change_cost is None:
         return ""
-    change = newest - previous
-    if (series.unrecorded_change or 0) / change > 0.5:
-        repeated = [each for each in series.step_changes if _repeats(each, change)]
-        causes = "; ".join(f"'{shorten(s.label, 60)}' had {_repeats(s, change)}" for s in repeated[:3])
-        why = f": {causes}" if causes else ", in pauses or in attempts that the files do not keep"
-        return f"Most of the difference lies outside the steps' recorded times{why}."
-    alike = [each for each in series.step_changes if (each.change or 0) / change > 0]
-    # A step off the critical path can change without changing the length of the run.
-    alike = [each for each in alike if each.critical] or alike
-    named = ", ".join(f"'{shorten(each.label, 60)}' ({_signed(each.change)})" for each in alike[:3])
-    return f"{'Slower' if change > 0 else 'Faster'} than before: {named}." if alike else ""
+    previous, newest = series.runs[-2:]
+    now, before = _cost(newest), _cost(previous)
+    amount = abs(series.change_cost)
+    percent = amount / previous.cost * 100 if previous.cost else 0
+    size = _percent(percent) if percent >= 0.05 else exact_yuan(amount)
+    change = f"{size} {'more' if series.change_cost > 0 else 'less'} than" if amount else "the same as"
+    missing = [
+        f" The {which} leaves out {'; '.join(left_out(record.run.steps, 'cost'))}."
+        for which, record in (("newest", newest), ("previous", previous))
+        if record.run and "cost" in record.incomplete
+    ]
+    recorded = "as recorded, " * bool(missing)
+    return f"It cost {now}: {recorded}{change} the previous run ({before}).{''.join(missing)}"
+
+
+def explanations(series: RunSeries) -> list[str]:
+    """The paragraphs under the headline: what changed the time, and how and why the cost changed."""
+    said = (time_explanation(series), cost_headline(series), cost_explanation(series))
+    return [each for each in said if each]
 
 
 def cautions(series: RunSeries) -> list[str]:
@@ -92,6 +101,10 @@ def footnotes(series: RunSeries) -> Iterator[str]:
         yield "A run known from the history file is dated by its end. That file lists only completed runs."
     if any(run.estimated for run in series.runs):
         yield "Figures marked ~ include an estimate."
+    if any(getattr(run, total) is not None for run in series.runs for total in run.incomplete):
+        yield "A total given as 'at least' or 'recorded' leaves out what the run's file does not keep."
+    if series.step_changes:
+        yield "The steps' own changes do not add up to the run's, as steps can run side by side."
     if len(series.runs) > 1 and not (series.runs[-1].step_seconds and series.runs[-2].step_seconds):
         yield "To see which steps changed, the last two runs each need a state file or snapshots with times."
     if any(run.when is None and run.updated is None for run in series.runs):
@@ -115,9 +128,9 @@ def run_table(series: RunSeries, link: RunLink | None = None, *, files: bool = T
                 Cell(look.word, look),
                 duration(seconds),
                 change,
-                UNKNOWN if run.retries is None else f"{run.retries:,}",
-                tokens_text(run.tokens, run.estimated),
-                cost_text(run.cost, run.estimated),
+                UNKNOWN if run.retries is None else at_least(f"{run.retries:,}", "retries" in run.incomplete),
+                at_least(tokens_text(run.tokens, run.estimated), "tokens" in run.incomplete),
+                _cost(run),
                 run.path.rpartition("/")[2] * files if run.source == "state" else run.source,
             ]
         )
@@ -126,57 +139,29 @@ def run_table(series: RunSeries, link: RunLink | None = None, *, files: bool = T
     return table_of(headers, rows[::-1], headers[2:7])
 
 
-def mixed_run_table(runs: Sequence[RunRecord], link: RunLink | None) -> Table:
-    """One row for each run of any pipeline."""
-    rows: list[list[Cell | str]] = [
-        [
-            Cell(run.name, href=link(run.run) if link and run.run else None),
-            Cell(record_look(run).word, record_look(run)),
-            moment(run.when),
-            duration(run.wall),
-            cost_text(run.cost, run.estimated),
-        ]
-        for run in runs
-    ]
-    return table_of(("Run", "Outcome", "Started", "Time", "Cost"), rows, ("Started", "Time", "Cost"))
-
-
 def change_table(series: RunSeries) -> Table:
-    """The steps that account for the change from the previous run, largest first."""
+    """Each step's own time in the two runs, largest change first, whether or not the run waited for it."""
     shown = series.step_changes[:_MOST_STEP_CHANGES]
-    rows: list[list[Cell | str]] = [
-        [
-            each.label,
-            duration(each.previous),
-            duration(each.newest),
-            _signed(each.change),
-            ", ".join(
-                ["on the critical path"] * bool(each.critical)
-                + ["no time in the previous run"] * (each.previous is None)
-                + ["no time in the newest run"] * (each.newest is None)
-                + list(filter(None, [_repeats(each, 1), _repeats(each, -1)]))
-            ),
+    rows: list[list[Cell | str]] = []
+    for each in shown:
+        before, after = (step_timing(run, each.id) for run in series.runs[-2:])
+        notes = [
+            "on the critical path" * bool(each.critical),
+            "no time in the previous run" * (before is None),
+            "no time in the newest run" * (after is None),
+            more_or_fewer(each.extra_passes, "pass", "passes"),
+            more_or_fewer(each.extra_retries, "failed attempt", "failed attempts"),
         ]
-        for each in shown
-    ]
+        times = [timing_text(before), timing_text(after), _signed(each.change)]
+        rows.append([each.label, *times, ", ".join(filter(None, notes))])
     if more := len(series.step_changes) - len(shown):
         rows.append([f"and {count(more, 'more step')}", "", "", "", ""])
     headers = ("Step", "Previous", "Newest", "Change", "Notes")
     return table_of(headers, rows, headers[1:4])
 
 
-def _repeats(step: StepChange, direction: float) -> str:
-    """Such as `1 more pass`, for the passes and failed attempts that changed in this direction."""
-    more = "more" if direction > 0 else "fewer"
-    extras = (
-        (step.extra_passes, "pass", "passes"),
-        (step.extra_retries, "failed attempt", "failed attempts"),
-    )
-    return " and ".join(
-        count(abs(extra), f"{more} {one}", f"{more} {many}")
-        for extra, one, many in extras
-        if extra * direction > 0
-    )
+def _cost(run: RunRecord) -> str:
+    return at_least(cost_text(run.cost, run.estimated), "cost" in run.incomplete)
 
 
 def _signed(seconds: float | None) -> str:

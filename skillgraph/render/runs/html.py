@@ -1,28 +1,34 @@
 """Reports, Gantt charts and comparisons as HTML: parts for the site's pages, and whole files.
 
-A page that holds these parts includes base.css, `picture_css()` and run.css. None of them needs a script.
+A page that holds these parts includes base.css, `picture_css()`, viewer.css and run.css. All can be read
+with no script.
 """
 
-from collections.abc import Callable, Sequence
+import hashlib
+from base64 import b64encode
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from skillgraph.analysis.runs.assess import Assessment, assess
-from skillgraph.analysis.runs.compare import record_of
 from skillgraph.analysis.runs.units import duration, moment
 from skillgraph.model.comparison import Comparison, RunSeries
+from skillgraph.model.finding import Finding
 from skillgraph.model.run import Run
 from skillgraph.render.picture.style import picture_css
-from skillgraph.render.picture.svg import inline_svg
+from skillgraph.render.picture.viewer import View, view_of
 from skillgraph.render.runs import comparison_sheet, sheet, words
+from skillgraph.render.runs.cause_sheet import cause_tables, cost_explanation, time_explanation
 from skillgraph.render.runs.comparison_sheet import RunLink
 from skillgraph.render.runs.gantt import panes
 from skillgraph.render.runs.gantt.axis import ticks
 from skillgraph.render.runs.gantt.build import run_chart
 from skillgraph.render.runs.gantt.chart import Chart
+from skillgraph.render.runs.gantt.names import NameFitter
 from skillgraph.render.runs.gantt.sections import sections_of
-from skillgraph.render.runs.report_picture import report_picture
+from skillgraph.render.runs.list_sheet import run_list_table
+from skillgraph.render.runs.report_picture import report_picture, step_to_open_on
 from skillgraph.render.templates import Overrides, asset_text, environment, reporting_faults
 from skillgraph.wording import one_line, printable
 
@@ -33,19 +39,32 @@ _MOST_JUMPS = 5
 def report_body(run: Run, *, overrides: Overrides | None = None) -> Markup:
     """All of a run's report below the page's title."""
     assessment = assess(run)
-    chart = run_chart(assessment)
+    return _report(assessment, _flow_view(assessment), overrides)
+
+
+def _flow_view(assessment: Assessment) -> View:
+    return view_of(report_picture(assessment), step_to_open_on(assessment))
+
+
+def _report(assessment: Assessment, flow: View, overrides: Overrides | None) -> Markup:
+    run, chart = assessment.run, run_chart(assessment)
+    totals, leaders = sheet.totals(run), sheet.leaders(run)
     return _macro("report", overrides)(
         _report_parts(assessment)
         | {
             "look": words.LOOKS[run.outcome],
-            "totals": sheet.totals(run),
-            "leaders": sheet.leaders(run),
+            "error": sheet.first_error(assessment),
+            "totals": [(label, value) for label, value, _ in totals],
+            "caveats": sheet.caveats(totals),
+            "leaders": [(label, steps) for label, steps, _ in leaders],
+            "leader_caveats": {label: caveat for label, _, caveat in leaders},
             "tally": words.tally(assessment),
             "file": sheet.file_name(run.path),
             "findings": sheet.shareable(run.findings),
             "dates": sheet.dates(run),
             "advice": assessment.advice,
-            "flow": Markup(inline_svg(report_picture(assessment))),
+            "flow": flow.svg,
+            "viewer": flow,
             "gantt": gantt_figure(chart, overrides=overrides) if any(r.mark for r in chart.rows) else None,
             "models": sheet.model_table(assessment),
             "inner": [(step, _report_parts(inner)) for step, inner in sheet.sub_runs(assessment)],
@@ -60,13 +79,14 @@ def gantt_figure(chart: Chart, *, overrides: Overrides | None = None) -> Markup:
     """A chart with its legend and notes, and no heading."""
     sections, notes = sections_of(chart)
     whole, width = panes.Scale(chart.length or 1), panes.names_width(chart)
+    fitter = NameFitter(row.label for row in chart.rows)
     drawn = []
     for section in sections:
         scale = panes.Scale(section.length, start=section.start)
         drawn.append(
             {
                 "height": len(section.rows) * panes.ROW,
-                "names": Markup(panes.names(section, width)),
+                "names": Markup(panes.names(section, width, fitter, for_page=True)),
                 "axis": Markup(panes.axis(scale)),
                 "plot": Markup(panes.plot(chart, section, scale)),
                 "figures": Markup(panes.figures(section)),
@@ -142,7 +162,11 @@ def series_section(
             "cautions": comparison_sheet.cautions(series),
             "trend": trend_chart(series, link, overrides=overrides),
             "runs": comparison_sheet.run_table(series, link, files=link is None),
-            "explanation": comparison_sheet.explanation(series),
+            "explanation": time_explanation(series),
+            "cost": " ".join(
+                filter(None, [comparison_sheet.cost_headline(series), cost_explanation(series)])
+            ),
+            "causes": cause_tables(series),
             "changes": comparison_sheet.change_table(series),
             "notes": list(comparison_sheet.footnotes(series)),
         }
@@ -150,16 +174,25 @@ def series_section(
 
 
 def run_list(
-    runs: Sequence[Run], link: RunLink | None = None, *, overrides: Overrides | None = None
+    runs: Sequence[Run],
+    link: RunLink | None = None,
+    *,
+    earlier_saves: Container[str] = (),
+    unreadable: Sequence[Finding] = (),
+    sortable: bool = False,
+    overrides: Overrides | None = None,
 ) -> Markup:
     """A table of runs of any pipelines, in the order given, with no heading."""
-    table = comparison_sheet.mixed_run_table([record_of(run) for run in runs], link)
-    return _macro("table", overrides)(table, "Runs")
+    table = run_list_table(runs, link, earlier_saves, unreadable)
+    return _macro("table", overrides)(table._replace(sortable=sortable), "Runs")
 
 
 def report_page(run: Run) -> str:
     """A run's report as one file that loads nothing."""
-    return _page(run.name, "Run report", report_body(run))
+    assessment = assess(run)
+    flow = _flow_view(assessment)
+    script = _viewer_script() if flow.is_large else ""
+    return _page(run.name, "Run report", _report(assessment, flow, None), script=script)
 
 
 def gantt_page(chart: Chart) -> str:
@@ -196,7 +229,19 @@ def _macro(name: str, overrides: Overrides | None) -> Callable[..., Markup]:
     return call
 
 
-def _page(title: str, kind: str, body: Markup, lead: str = "") -> str:
-    css = Markup(asset_text("base.css") + picture_css() + asset_text("run.css"))
+def _viewer_script() -> str:
+    return "window.skillgraph = {};\n" + asset_text("viewport.js") + asset_text("viewer.js")
+
+
+def _page(title: str, kind: str, body: Markup, lead: str = "", script: str = "") -> str:
+    css = Markup(asset_text("base.css") + picture_css() + asset_text("viewer.css") + asset_text("run.css"))
     template = environment().get_template("run/page.html")
-    return template.render(title=one_line(title), kind=kind, lead=one_line(lead), css=css, body=body)
+    return template.render(
+        title=one_line(title),
+        kind=kind,
+        lead=one_line(lead),
+        css=css,
+        body=body,
+        script=Markup(script),
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )

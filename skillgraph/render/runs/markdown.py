@@ -8,6 +8,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.render.markdown_text import code, escape, fence, table
 from skillgraph.render.picture.formats import draw
 from skillgraph.render.runs import comparison_sheet, sheet
+from skillgraph.render.runs.cause_sheet import cause_tables
 from skillgraph.render.runs.gantt.build import run_chart
 from skillgraph.render.runs.gantt.mermaid import gantt_mermaid
 from skillgraph.render.runs.report_picture import report_picture
@@ -18,7 +19,7 @@ from skillgraph.wording import shorten
 
 def report_markdown(assessment: Assessment) -> str:
     """A run's report."""
-    run = assessment.run
+    run, totals = assessment.run, sheet.totals(assessment.run)
     recovered = (
         f"**{escape(step.label)}**: {escape(shorten(step.error or '', 300))}"
         for step in sheet.recovered(assessment)
@@ -26,8 +27,12 @@ def report_markdown(assessment: Assessment) -> str:
     blocks = [
         f"# {escape(run.name)}",
         f"**{LOOKS[run.outcome].symbol} {escape(verdict(assessment))}**",
-        " · ".join(f"{label}: **{escape(value)}**" for label, value in sheet.totals(run)),
-        *_bullets(f"{label}: {escape(steps)}" for label, steps in sheet.leaders(run)),
+        " · ".join(f"{label}: **{escape(value)}**" for label, value, _ in totals),
+        *(escape(f"{labels}: {caveat}") for labels, caveat in sheet.caveats(totals)),
+        *_bullets(
+            escape(f"{label}: {steps}" + f". {caveat}" * bool(caveat))
+            for label, steps, caveat in sheet.leaders(run)
+        ),
         " · ".join(filter(None, [code(sheet.file_name(run.path)), sheet.dates(run)])),
         *_section("Needs attention", _problems(assessment)),
         *_section("Advice", _bullets(escape(each.message) for each in assessment.advice)),
@@ -60,7 +65,9 @@ def comparison_markdown(comparison: Comparison) -> str:
             " ".join(
                 [f"**{escape(comparison_sheet.headline(series))}**", *comparison_sheet.cautions(series)]
             ),
-            *filter(None, [escape(comparison_sheet.explanation(series))]),
+            *map(escape, comparison_sheet.explanations(series)),
+            *(block for title, parts in cause_tables(series) for block in (f"### {title}", *_table(parts))),
+            "### Runs, newest first",
             *_table(comparison_sheet.run_table(series)),
             *(["### Steps that changed", *changes] if changes else []),
             escape(" ".join(comparison_sheet.footnotes(series))),

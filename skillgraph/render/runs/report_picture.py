@@ -40,3 +40,9 @@ def report_picture(assessment: Assessment) -> Picture:
         captions=(caption,),
     )
     return run_picture(run, part)
+
+
+def step_to_open_on(assessment: Assessment) -> str | None:
+    """The worst problem, or else a step that is running."""
+    running = (step for step in assessment.steps if step.outcome == "running")
+    return next((step.id for step in chain((each.step for each in assessment.problems), running)), None)

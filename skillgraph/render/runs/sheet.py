@@ -8,18 +8,32 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillgraph.analysis.runs.assess import Assessment, assess
+from skillgraph.analysis.runs.omissions import left_out, times_left_out
 from skillgraph.analysis.runs.problems import Problem
-from skillgraph.analysis.runs.units import UNKNOWN, duration, moment
+from skillgraph.analysis.runs.units import UNKNOWN, duration, moment, timing_text
 from skillgraph.model.finding import Finding
-from skillgraph.model.run import Run, RunStep, seconds_between
-from skillgraph.render.runs.words import LOOKS, Look, cost_text, look_of, remarks, tokens_text
+from skillgraph.model.run import CONTROL_TYPES, Run, RunStep, Total, seconds_between
+from skillgraph.render.runs.words import (
+    LOOKS,
+    Look,
+    at_least,
+    cost_text,
+    leaves_out,
+    look_of,
+    remarks,
+    repeats,
+    tokens_text,
+)
 from skillgraph.wording import count, shorten
 
 _LONGEST_OUTPUT = 20_000
 
 
 class Cell(NamedTuple):
-    """Text in a table. `aside` is a second, fainter part; `share` is drawn as a meter in HTML."""
+    """Text in a table. `aside` is a second, fainter part; the rest reach only HTML.
+
+    `share` is drawn as a meter, `note` is a line below, and `order` is the number that the cell sorts by.
+    """
 
     text: str
     look: Look | None = None
@@ -27,6 +41,8 @@ class Cell(NamedTuple):
     depth: int = 0
     href: str | None = None
     share: float | None = None
+    note: str = ""
+    order: float | None = None
 
 
 class Table(NamedTuple):
@@ -35,6 +51,16 @@ class Table(NamedTuple):
     headers: list[str]
     rows: list[list[Cell]]
     numbers: frozenset[str]
+    ends_in_total: bool = False
+    sortable: bool = False
+
+
+class Figure(NamedTuple):
+    """A total or a ranking. `caveat` says what it leaves out."""
+
+    label: str
+    value: str
+    caveat: str = ""
 
 
 class Passage(NamedTuple):
@@ -58,28 +84,47 @@ def table_of(headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], numbe
     return Table([headers[c] for c in kept], [[row[c] for c in kept] for row in cells], frozenset(numbers))
 
 
-def totals(run: Run) -> list[tuple[str, str]]:
-    """The headline figures that are known, with their labels."""
+def totals(run: Run) -> list[Figure]:
+    """The headline figures that are known."""
+
+    def total(label: str, value: str, of: Total) -> Figure:
+        missing = left_out(run.steps, of)
+        return Figure(label, at_least(value, bool(missing)), leaves_out(missing))
+
     estimate = " (part estimated)" * run.estimated
     figures = [
-        ("Wall time", duration(run.wall_seconds)),
-        ("Steps", f"{len(run.steps):,}"),
-        ("Failed attempts", f"{run.retries:,}"),
-        (f"Tokens{estimate}", tokens_text(run.tokens, run.estimated)),
-        (f"Cost{estimate}", cost_text(run.cost, run.estimated)),
+        Figure("Wall time", duration(run.wall_seconds)),
+        Figure("Steps", f"{len(run.steps):,}"),
+        total("Failed attempts", f"{run.retries:,}", "retries"),
+        total(f"Tokens{estimate}", tokens_text(run.tokens, run.estimated), "tokens"),
+        total(f"Cost{estimate}", cost_text(run.cost, run.estimated), "cost"),
     ]
-    return [(label, value) for label, value in figures if value != UNKNOWN]
+    return [figure for figure in figures if figure.value != UNKNOWN]
 
 
-def leaders(run: Run) -> list[tuple[str, str]]:
+def caveats(figures: Iterable[Figure]) -> list[tuple[str, str]]:
+    """Each caveat once, after the labels of the totals that share it, such as `Tokens and cost`."""
+    labels: dict[str, list[str]] = {}
+    for figure in figures:
+        if figure.caveat:
+            labels.setdefault(figure.caveat, []).append(figure.label.partition(" (")[0])
+    return [(" and ".join(names).capitalize(), caveat) for caveat, names in labels.items()]
+
+
+def leaders(run: Run) -> list[Figure]:
     """The three slowest steps and the three costliest, where there is more than one to rank."""
-    slowest = heapq.nlargest(3, (s for s in run.steps if s.seconds), key=lambda step: step.seconds or 0)
+    timed = ((step, timing) for step in run.steps if (timing := run.timing(step)) and timing.seconds)
+    slowest = heapq.nlargest(3, timed, key=lambda pair: pair[1].seconds)
     costliest = heapq.nlargest(3, (s for s in run.steps if s.cost), key=lambda step: step.cost or 0)
     ranked = {
-        "Slowest": [f"{shorten(step.label, 40)} ({duration(step.seconds)})" for step in slowest],
-        "Costliest": [f"{shorten(s.label, 40)} ({cost_text(s.cost, s.estimated)})" for s in costliest],
+        "Slowest": ([(step, timing_text(timing)) for step, timing in slowest], times_left_out(run)),
+        "Costliest": ([(s, cost_text(s.cost, s.estimated)) for s in costliest], left_out(run.steps, "cost")),
     }
-    return [(label, ", ".join(steps)) for label, steps in ranked.items() if len(steps) > 1]
+    return [
+        Figure(label, ", ".join(f"{shorten(s.label, 40)} ({text})" for s, text in steps), leaves_out(missing))
+        for label, (steps, missing) in ranked.items()
+        if len(steps) > 1
+    ]
 
 
 def file_name(path: str) -> str:
@@ -109,11 +154,12 @@ def step_table(assessment: Assessment) -> Table:
         look = look_of(step, step.id in assessment.blocked)
         since = seconds_between(run.created, step.start)
         said = [step.type] * (step.type != "task") + remarks(step)
+        said += ["figures for the last only"] * (step.type not in CONTROL_TYPES and bool(repeats(step)))
         rows.append(
             [
                 Cell(step.label, aside=_id_aside(step), depth=int(step.parent is not None)),
                 Cell(look.word, look),
-                duration(step.seconds),
+                timing_text(run.timing(step)),
                 UNKNOWN if since is None else f"{'+' if since >= 0 else '-'}{duration(abs(since))}",
                 "★" * (step.id in critical),
                 tokens_text(step.tokens, step.estimated),
@@ -136,12 +182,13 @@ def model_table(assessment: Assessment) -> Table:
             [
                 usage.model or "(not named)",
                 f"{usage.steps:,}",
-                tokens_text(usage.tokens, usage.estimated),
-                cost_text(usage.cost, usage.estimated),
+                at_least(tokens_text(usage.tokens, usage.estimated), "tokens" in usage.incomplete),
+                at_least(cost_text(usage.cost, usage.estimated), "cost" in usage.incomplete),
                 Cell(UNKNOWN if share is None else f"{share:.0%}", share=share),
             ]
         )
-    headers = ("Model", "Steps", "Tokens", "Cost", "Share of cost")
+    of_what = "recorded cost" if left_out(assessment.run.steps, "cost") else "cost"
+    headers = ("Model", "Steps", "Tokens", "Cost", f"Share of {of_what}")
     return table_of(headers, rows, headers[1:])
 
 
@@ -175,6 +222,14 @@ def passages(assessment: Assessment) -> Iterator[Passage]:
             lead = "Ran without its result" if step.outcome in ("skipped", "defaulted") else "Ran regardless"
             lists.append((lead, problem.went_on))
         yield Passage(step, _id_aside(step), LOOKS[step.outcome], _what_happened(problem), lists)
+
+
+def first_error(assessment: Assessment) -> str:
+    """The gist of the error that stopped a run, to go under its verdict."""
+    failed = (each.step for each in assessment.problems if each.step.outcome == "failed")
+    lines = next((step.error for step in failed if step.error), "").splitlines() or [""]
+    # A traceback says what went wrong at its end.
+    return shorten(lines[-1] if lines[0].startswith("Traceback") else lines[0], 160)
 
 
 def sub_runs(assessment: Assessment) -> Iterator[tuple[RunStep, Assessment]]:

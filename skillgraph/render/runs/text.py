@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from skillgraph.analysis.runs.assess import Assessment
-from skillgraph.analysis.runs.units import duration
+from skillgraph.analysis.runs.units import timing_text
 from skillgraph.model.comparison import Comparison, RunSeries
 from skillgraph.render.markdown_text import printable_lines
 from skillgraph.render.runs import comparison_sheet, sheet
+from skillgraph.render.runs.cause_sheet import cause_tables
 from skillgraph.render.runs.sheet import Cell, Table
 from skillgraph.render.runs.words import LOOKS, Look, tally, verdict
 from skillgraph.render.terminal import Painter, Style, painter, table
@@ -29,14 +30,19 @@ def report_text(assessment: Assessment, *, colour: bool = False) -> str:
     paint = painter(colour)
     run, look = assessment.run, LOOKS[assessment.run.outcome]
     counts = ", ".join(f"{number:,} {each.word}" for each, number in tally(assessment))
-    figures = [f"{label}: {counts if label == 'Steps' else value}" for label, value in sheet.totals(run)]
+    totals = sheet.totals(run)
+    figures = [f"{label}: {counts if label == 'Steps' else value}" for label, value, _ in totals]
     path = [run.by_id[each] for each in assessment.critical_path]
-    chain = [shorten(s.label, 40) + (f" ({duration(s.seconds)})" if s.seconds else "") for s in path]
+    chain = [
+        shorten(step.label, 40) + (f" ({timing_text(timing)})" if timing and timing.seconds else "")
+        for step, timing in zip(path, map(run.timing, path), strict=True)
+    ]
     chain[10:-10] = [f"{len(chain) - 20:,} more"] if len(chain) > 21 else chain[10:-10]
     lines = [
         paint(f"{look.symbol} {run.name}: {verdict(assessment)}", _style(look) or "bold"),
         f"  {one_line(' · '.join(figures))}",
-        *(f"  {one_line(f'{label}: {steps}')}" for label, steps in sheet.leaders(run)),
+        *(f"    {paint(f'{labels}: {caveat}', 'dim')}" for labels, caveat in sheet.caveats(totals)),
+        *_leaders(sheet.leaders(run), paint),
         f"  {paint(' · '.join(filter(None, [run.path, sheet.dates(run)])), 'dim')}",
         *_section(paint, "Needs attention", list(_problems(assessment, paint))),
         *_section(paint, "Advice", [f"- {one_line(each.message)}" for each in assessment.advice]),
@@ -65,11 +71,23 @@ def comparison_text(comparison: Comparison, *, colour: bool = False) -> str:
     return "\n".join("\n".join(_series(series, paint)) + "\n" for series in comparison.pipelines)
 
 
+def _leaders(rankings: Sequence[sheet.Figure], paint: Painter) -> Iterator[str]:
+    for label, steps, caveat in rankings:
+        yield f"  {one_line(f'{label}: {steps}')}"
+        if caveat:
+            yield f"    {paint(caveat, 'dim')}"
+
+
 def _series(series: RunSeries, paint: Painter) -> list[str]:
     return [
         paint(f"{series.name}: {comparison_sheet.headline(series)}", "bold"),
-        *filter(None, [one_line(comparison_sheet.explanation(series))]),
         *(f"  {paint(f'! {each}', 'yellow')}" for each in comparison_sheet.cautions(series)),
+        *map(one_line, comparison_sheet.explanations(series)),
+        *(
+            line
+            for title, parts in cause_tables(series)
+            for line in _section(paint, title, _table(paint, parts))
+        ),
         *_section(paint, "Runs, newest first", _table(paint, comparison_sheet.run_table(series))),
         *_section(paint, "Steps that changed", _table(paint, comparison_sheet.change_table(series))),
         "",

@@ -1,11 +1,11 @@
 """How outcomes and figures are worded, so that every format says the same."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from skillgraph.analysis.runs.advice import step_names
 from skillgraph.analysis.runs.assess import Assessment
-from skillgraph.analysis.runs.units import UNKNOWN, duration, yuan
+from skillgraph.analysis.runs.units import UNKNOWN, duration, step_names, yuan
 from skillgraph.model.run import RunStep
 from skillgraph.render.picture.model import Tone
 from skillgraph.wording import count
@@ -54,6 +54,18 @@ def tokens_text(tokens: int | None, estimated: bool = False) -> str:
 def cost_text(cost: float | None, estimated: bool = False) -> str:
     """`¥0.094`, or `~¥0.36` for an estimate."""
     return UNKNOWN if cost is None else f"{'~' * estimated}{yuan(cost)}"
+
+
+def at_least(figure: str, is_incomplete: bool) -> str:
+    """A total, marked if it leaves something out."""
+    if not is_incomplete or figure == UNKNOWN:
+        return figure
+    return "0 recorded" if figure == "0" else f"at least {figure}"
+
+
+def leaves_out(missing: Sequence[str]) -> str:
+    """The sentence that goes beside such a total, if it needs one."""
+    return f"Leaves out {'; '.join(missing)}." if missing else ""
 
 
 def repeats(step: RunStep) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.files import Maps
-from skillgraph.site.pages import assets, flows, overviews, parts, reports
+from skillgraph.site.pages import assets, flows, overviews, parts, reports, runs
 from skillgraph.site.pages.planner import Planner
 
 
@@ -17,5 +17,6 @@ def all_jobs(content: Content) -> Iterator[Job]:
     yield from overviews.jobs(planner, maps)
     yield from maps.jobs()
     yield from flows.jobs(planner)
+    yield from runs.jobs(planner)
     yield from reports.jobs(planner)
     yield from parts.jobs(planner)

@@ -17,6 +17,7 @@ from skillgraph.site.theme import theme_file
 
 _STYLES = (
     "base.css",
+    "viewer.css",
     "run.css",
     "layout.css",
     "components.css",
@@ -27,8 +28,16 @@ _STYLES = (
 )
 _SEARCH_SCRIPTS = ("search-words.js", "search-rank.js", "search-passage.js", "search.js")
 _SCRIPTS = {
-    "assets/site.js": ("page.js", *_SEARCH_SCRIPTS, "catalogue.js", "flow.js"),
-    "assets/map.js": ("viewport.js", "map-panel.js", "map.js"),
+    "assets/site.js": (
+        "page.js",
+        *_SEARCH_SCRIPTS,
+        "catalogue.js",
+        "table-tools.js",
+        "viewport.js",
+        "viewer.js",
+        "flow.js",
+    ),
+    "assets/map.js": ("map-panel.js", "map.js"),
 }
 
 

@@ -1,38 +1,24 @@
-"""The pages of flows and of their runs."""
+"""The list of flows, and what each flow's page is given."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
-
-from markupsafe import Markup
 
 from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Dependency, Flow
-from skillgraph.model.run import Run
-from skillgraph.render.templates import Overrides
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.flow_page import render_flow_page
-from skillgraph.site.pages.page import Later, Page
+from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Menus, Planner
+from skillgraph.site.pages.runs import series_part
 
 _LATEST_RUNS = 3
 
 
 def jobs(planner: Planner) -> Iterator[Job]:
-    yield from _flow_jobs(planner)
-    yield from _run_jobs(planner)
-
-
-def runs_table(planner: Planner, runs: Sequence[Run], page: str) -> Later | None:
-    """A table of runs for a page, if there are any."""
-    return Later(_run_list, (runs, _run_links(planner, runs, page), planner.site.templates)) if runs else None
-
-
-def _flow_jobs(planner: Planner) -> Iterator[Job]:
     content, section = planner.content, ("Flows", at.FLOWS)
     flows = sorted(content.flows, key=lambda flow: (flow.traits.is_inferred, flow.name.casefold(), flow.id))
     uses = Counter(flow.name for flow in flows)
@@ -77,7 +63,7 @@ def _flow_jobs(planner: Planner) -> Iterator[Job]:
             "findings": [planner.finding_row(each) | {"step": each.step} for each in findings],
             "latest_runs": latest,
             "run_count": series and len(series.runs) + series.earlier,
-            "runs": series and _series(planner, series, address, "Runs", "page.runs"),
+            "runs": series and series_part(planner, series, address, "Runs", "page.runs"),
         }
         former = planner.addresses.former_flow(flow)
         yield Job(address, render_flow_page, (planner.site, page, flow, findings, former, context))
@@ -110,72 +96,3 @@ def _latest_runs(planner: Planner, series: RunSeries) -> list[dict[str, Any]]:
         }
         for record in reversed(series.runs[-_LATEST_RUNS:])
     ]
-
-
-def _run_jobs(planner: Planner) -> Iterator[Job]:
-    content, section = planner.content, ("Runs", at.RUNS)
-    if not (content.runs or content.series):
-        return
-    from skillgraph.analysis.runs.units import moment
-
-    addresses = {run.path: address for run in content.runs if (address := planner.addresses.run(run))}
-    titles = {
-        run.path: f"{run.name}, {moment(run.created)}" if run.created else run.name for run in content.runs
-    }
-    menus = Menus(section, [(titles[path], quote(address)) for path, address in addresses.items()], "run")
-    pipelines = {flow.path: (flow.name, quote(planner.addresses.flow(flow))) for flow in content.flows}
-    # A pipeline's runs are on its page. Those whose pipeline is not under the root have only this one.
-    orphans = [series for series in content.series if series.pipeline_path not in pipelines]
-    yield planner.job(
-        Page(at.RUNS, "runs", "Runs", menus=menus.around()),
-        runs=runs_table(planner, content.runs, at.RUNS),
-        series=Later(
-            _joined,
-            tuple(_series(planner, s, at.RUNS, s.name, f"page.runs-{n}") for n, s in enumerate(orphans)),
-        ),
-    )
-    for run in content.runs:
-        address = addresses[run.path]
-        yield planner.job(
-            Page(address, "run", titles[run.path], trail=(section,), menus=menus.around(quote(address))),
-            name=run.name,
-            pipeline=pipelines.get(run.pipeline_path or ""),
-            report=Later(_report, (run, planner.site.templates)),
-        )
-
-
-def _run_links(planner: Planner, runs: Sequence[Run], page: str) -> dict[str, str]:
-    return {run.path: at.href(address, page) for run in runs if (address := planner.addresses.run(run))}
-
-
-def _series(planner: Planner, series: RunSeries, page: str, title: str, anchor: str) -> Later:
-    links = _run_links(planner, [record.run for record in series.runs if record.run], page)
-    return Later(_series_section, (series, links, title, anchor, planner.site.templates))
-
-
-def _link_of(links: dict[str, str], run: Run) -> str | None:
-    return links.get(run.path)
-
-
-def _joined(*parts: Later) -> Markup:
-    return Markup().join(part.make(*part.arguments) for part in parts)
-
-
-def _run_list(runs: Sequence[Run], links: dict[str, str], overrides: Overrides | None) -> Markup:
-    from skillgraph.render.runs.html import run_list
-
-    return run_list(runs, partial(_link_of, links), overrides=overrides)
-
-
-def _series_section(
-    series: RunSeries, links: dict[str, str], title: str, anchor: str, overrides: Overrides | None
-) -> Markup:
-    from skillgraph.render.runs.html import series_section
-
-    return series_section(series, partial(_link_of, links), title=title, anchor=anchor, overrides=overrides)
-
-
-def _report(run: Run, overrides: Overrides | None) -> Markup:
-    from skillgraph.render.runs.html import report_body
-
-    return report_body(run, overrides=overrides)

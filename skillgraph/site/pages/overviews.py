@@ -11,10 +11,10 @@ from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.files import Maps, sheet_svg
-from skillgraph.site.pages.flows import runs_table
 from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Planner
 from skillgraph.site.pages.reports import health
+from skillgraph.site.pages.runs import runs_table
 
 _KITS_AT_HOME, _SKILLS_AT_HOME, _FLOWS_AT_HOME, _RUNS_AT_HOME = 12, 18, 8, 5
 

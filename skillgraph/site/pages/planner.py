@@ -38,7 +38,7 @@ class Planner:
             ("Overview", at.HOME),
             ("Skills", only_kit) if only_kit else ("Kits", at.KITS) if content.kits else None,
             ("Flows", at.FLOWS) if content.flows else None,
-            ("Runs", at.RUNS) if content.runs or content.series else None,
+            ("Runs", at.RUNS) if content.has_runs else None,
             ("Reports", at.REPORTS),
         ]
         self.site = Site(

@@ -106,8 +106,8 @@ def test_a_failed_sub_pipeline_is_not_hidden_by_its_parent(report, write):
 
 def test_cost_by_model_marks_estimates(report):
     assert report("later-version-shapes/state.json")["models"] == [
-        {"model": "default", "steps": 1, "tokens": 900, "cost": 0.36, "estimated": True},
-        {"model": "model-a", "steps": 1, "tokens": 2000, "cost": 0.002, "estimated": False},
+        {"model": "default", "steps": 1, "tokens": 900, "cost": 0.36, "estimated": True, "incomplete": []},
+        {"model": "model-a", "steps": 1, "tokens": 2000, "cost": 0.002, "estimated": False, "incomplete": []},
     ]
 
 

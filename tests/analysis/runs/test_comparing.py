@@ -120,7 +120,7 @@ def test_the_steps_on_the_critical_path_account_for_a_change(cli, write):
 
 def test_a_change_that_an_extra_pass_caused_is_not_blamed_on_step_times(cli, write):
     write({"a.json": state({"a": node(0, 10)}), "b.json": state({"a": node(110, 121, iteration=1)}, 21, 100)})
-    assert "outside the steps' recorded times: 'a' had 1 more pass." in cli("compare", ".").out
+    assert "Slower than before: 'a' (1 more pass, +10 s), 'a' (+1 s)." in cli("compare", ".").out
 
 
 @pytest.mark.parametrize("history", [[entry(100, "9秒"), entry(0, "4秒")], []])
@@ -162,4 +162,4 @@ def test_nothing_to_compare_is_an_error(cli, write, path, message):
 
 
 def test_the_terminal_shows_a_steps_notes_whole(cli):
-    assert "no time in the previous run, 2 fewer failed attempts" in cli("compare", HISTORY).out
+    assert "on the critical path, 2 fewer failed attempts" in cli("compare", HISTORY).out

@@ -141,3 +141,16 @@ def test_mermaid_keeps_within_its_limit_and_says_so(cli, write):
     result = cli("gantt", "state.json", "--format", "mermaid")
     assert len(result.out) < 50_000
     assert "of 1,000 bars" in result.out and "of 1,000 bars" in result.err
+
+
+@pytest.mark.parametrize("name", ['Ünïcödé [é] {à} = «ç» + "ø" * @ñ | ~ê ^ î_ô', "a:b;c#d<e>f&g%h" * 4])
+def test_a_mermaid_label_with_many_escapes_stays_on_the_chart(cli, write, name):
+    import mermaidx
+
+    write({"state.json": state({"a": node(0, 40, name=name), "b": node(40, 100, "a")}, 100)})
+    svg = mermaidx.render(cli("gantt", "state.json", "--format", "mermaid").out).svg()
+    (label,) = (
+        text for text in ElementTree.fromstring(svg).iter(f"{SVG}text") if name[:9] in (text.text or "")
+    )
+    # There is no room before a bar that starts the run.
+    assert "taskTextOutsideLeft" not in label.get("class")

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from skillgraph.analysis.runs.assess import Assessment, assess
-from skillgraph.analysis.runs.order import dependency_order, dependents
-from skillgraph.analysis.runs.units import duration, moment
+from skillgraph.analysis.runs.order import dependency_order
+from skillgraph.analysis.runs.units import duration, moment, timing_text
 from skillgraph.model.plan import Plan
-from skillgraph.model.run import Run, RunStep
+from skillgraph.model.run import Run, RunStep, Timing
 from skillgraph.render.runs.gantt.chart import Chart, Dependency, Mark, Row
 from skillgraph.render.runs.words import Look, look_of, remarks, repeats, verdict
 from skillgraph.wording import shorten
@@ -98,7 +98,6 @@ def _add_run(
     def offset(time: datetime | None) -> float | None:
         return None if time is None else (_alike(time, top) - origin).total_seconds()
 
-    after = dependents(run)
     path = assessment.critical_path if run is top else ()
     critical = set(path)
     index: dict[str, int] = {}
@@ -106,9 +105,7 @@ def _add_run(
         start, end = offset(step.start), offset(step.end)
         mark = _mark(step)
         if mark in ("active", "unended"):
-            # A step has stopped by the time that anything which waits for it starts.
-            bounds = [offset(run.by_id[each].start) for each in after[step.id] if mark == "unended"]
-            end = min(each for each in (*bounds, offset(run.updated), last) if each is not None)
+            end = offset(run.latest_ends[step.id]) if step.id in run.latest_ends else last
         start = end if start is None else start
         look = look_of(step, step.id in assessment.blocked)
         level = depth + (step.parent is not None)
@@ -122,10 +119,10 @@ def _add_run(
                 mark=mark,
                 start=start or 0,
                 end=max(start or 0, end or 0),
-                figure=duration(step.seconds) if step.seconds is not None else "unknown" * step.finished,
+                figure=_figure(run.timing(step)) or "unknown" * step.finished,
                 repeats=", ".join(repeats(step)),
                 critical=step.id in critical,
-                tooltip=_tooltip(step, look),
+                tooltip=_tooltip(step, look, run.timing(step)),
             )
         )
         if step.sub_run:
@@ -142,8 +139,16 @@ def _mark(step: RunStep) -> Mark | None:
     return "bar" if step.seconds else "instant"
 
 
-def _tooltip(step: RunStep, look: Look) -> str:
-    took = [] if step.seconds is None else [duration(step.seconds)]
+def _figure(timing: Timing | None) -> str:
+    return (
+        {"exact": "", "at_most": "≤ ", "so_far": "≥ "}[timing.kind] + duration(timing.seconds)
+        if timing
+        else ""
+    )
+
+
+def _tooltip(step: RunStep, look: Look, timing: Timing | None) -> str:
+    took = [timing_text(timing)] if timing else []
     error = f". Last error: {shorten(step.error, 200)}" if step.error else ""
     return f"{shorten(step.label, 200)}: {', '.join([look.word, *took, *remarks(step)])}{error}"
 

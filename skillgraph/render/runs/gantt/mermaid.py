@@ -16,9 +16,13 @@ _LONGEST = 360 * 86_400
 # It has four styles of bar. The theme below gives them the colours of the outcomes.
 _TAGS: dict[Tone, str] = {"red": "crit", "blue": "active", "yellow": "done"}
 _UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"), (0.001, "millisecond"))
-# A Gantt's text has no quotes around it, so far less is safe than in a flowchart. `gantt` and `title` are
-# among the words that start a statement, which is why each row starts with a symbol.
-_UNSAFE = re.compile(r"[^0-9A-Za-z\u0100-\U0010ffff .,()'/?!_-]")
+# A Gantt's text has no quotes around it. `gantt` and `title` are among the words that start a statement,
+# which is why each row starts with a symbol. Mermaid marks its own escapes with ° and ¶.
+_UNSAFE = re.compile(r"[#:;%<>&°¶]")
+# Mermaid places a label by its width before it decodes the escapes, and one that seems too wide for the room
+# after its bar goes before it, off the chart. An escape then counts as this many characters.
+_ESCAPE_LENGTH = 7
+_LONGEST_NAME = 60
 _OPEN = {"active": "not ended", "unended": "end not recorded", "end_only": "start not recorded"}
 
 
@@ -54,6 +58,13 @@ def _escape(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"#{ord(match[0])};", text)
 
 
+def _name(label: str) -> str:
+    name = shorten(label, _LONGEST_NAME)
+    while len(name) + (_ESCAPE_LENGTH - 1) * len(_UNSAFE.findall(name)) > _LONGEST_NAME:
+        name = shorten(name, len(name) - 1)
+    return name
+
+
 def _axis(length: float) -> list[str]:
     interval = tick_interval(min(length, _LONGEST))
     size, unit = next(each for each in _UNITS if interval >= each[0])
@@ -68,7 +79,7 @@ def _axis(length: float) -> list[str]:
 
 def _task(row: Row, index: int) -> str:
     facts = [row.look.word * (row.look.tone != "green"), _OPEN.get(row.mark or "", row.figure), row.repeats]
-    name = f"{'↳ ' * row.depth}{shorten(row.label, 60)} ({', '.join(filter(None, facts))})"
+    name = f"{'↳ ' * row.depth}{_name(row.label)} ({', '.join(filter(None, facts))})"
     tags = [_TAGS.get(row.look.tone), "milestone" * (row.start == row.end), f"t{index}"]
     fields = ", ".join([*filter(None, tags), _time(row.start), _time(row.end)])
     return f"  {row.look.symbol or '▫'} {_escape(name)}{' ★' * row.critical} :{fields}"

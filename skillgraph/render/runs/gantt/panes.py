@@ -4,17 +4,15 @@ A file places them side by side in pixels. A page gives each its own element and
 so that the plot narrows with the window while the text keeps its size.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from skillgraph.render.picture.labels import text_width
 from skillgraph.render.picture.svg import escape
 from skillgraph.render.runs.gantt.axis import ticks
 from skillgraph.render.runs.gantt.chart import Chart, Dependency, Mark, Row
+from skillgraph.render.runs.gantt.names import NameFitter
 from skillgraph.render.runs.gantt.sections import Section
-from skillgraph.wording import shorten
 
 ROW = 26
 AXIS = 24
@@ -22,6 +20,8 @@ OVERVIEW = 120
 FIGURES = 156
 _INDENT = 14
 _WIDEST_NAMES = 300
+# On a narrow page run.css gives names 136 pixels, and text of 11 pixels in place of 13.
+_NARROW_NAMES, _NARROW_TEXT = 136, 11 / 13
 
 _DIAMOND = '<path class="bar" d="M0 -7L7 0L0 7L-7 0Z"/>'
 _CHEVRON = '<path class="tip" d="M0 -7L6 0L0 7"/>'
@@ -65,17 +65,25 @@ def names_width(chart: Chart) -> int:
     return round(min(_WIDEST_NAMES, max(90, widest + 14)))
 
 
-def names(section: Section, width: int) -> str:
-    """Each row's symbol and name."""
+def names(section: Section, width: int, fitter: NameFitter, *, for_page: bool = False) -> str:
+    """Each row's symbol and name. A page also gets a shorter name, for when it is narrow."""
     drawn = []
     for row, y in _placed(section):
         x = _name_x(row)
-        name = escape(_fitted(row.label, width - x - 12))
+        name = fitter.fit(row.label, width - x - 12)
+        brief = (
+            fitter.fit(row.label, (min(width, _NARROW_NAMES) - x - 10) / _NARROW_TEXT) if for_page else name
+        )
+        forms = {"": name} if brief == name else {" in-full": name, " in-brief": brief}
         style = "name critical" if row.critical else "name" if row.mark else "name faint"
         symbol = f'<text class="symbol" x="{x - 12}" y="{y + 4.5:g}">{row.look.symbol}</text>'
         drawn.append(
             f'<g class="{row.look.tone}"><title>{escape(row.tooltip)}</title>{symbol * bool(row.look.symbol)}'
-            f'<text class="{style}" x="{x}" y="{y + 4.5:g}">{name}</text></g>'
+            + "".join(
+                f'<text class="{style}{form}" x="{x}" y="{y + 4.5:g}">{escape(text)}</text>'
+                for form, text in forms.items()
+            )
+            + "</g>"
         )
     return "\n".join(drawn)
 
@@ -151,16 +159,6 @@ def _is_trouble(row: Row) -> bool:
 
 def _name_x(row: Row) -> int:
     return min(row.depth, 4) * _INDENT + (20 if row.look.symbol else 0)
-
-
-def _fitted(label: str, width: float) -> str:
-    """A name cut to fit. It keeps its end, where numbered steps differ."""
-    label = shorten(label, 400)
-    if text_width(label) * 1.04 <= width:
-        return label
-    tail = label[-6:]
-    widths = list(accumulate(text_width(character) * 1.04 for character in label[:80]))
-    return f"{label[: bisect_right(widths, width - text_width('…' + tail))].rstrip()}…{tail}"
 
 
 def _bar(row: Row, y: float, scale: Scale) -> str:

@@ -8,6 +8,7 @@ from skillgraph.render.picture.style import picture_css
 from skillgraph.render.picture.svg import escape
 from skillgraph.render.runs.gantt import panes
 from skillgraph.render.runs.gantt.chart import Chart
+from skillgraph.render.runs.gantt.names import NameFitter
 from skillgraph.render.runs.gantt.sections import Section, sections_of
 from skillgraph.render.templates import asset_text
 
@@ -30,8 +31,9 @@ def gantt_svg(chart: Chart) -> str:
         drawn += f'<text class="note" y="{y + 16:g}">All {len(chart.rows):,} steps</text>'
         drawn += _moved(left, y, panes.axis(whole) + _moved(0, panes.AXIS, panes.overview(chart, whole)))
         y += panes.AXIS + panes.OVERVIEW + 12
+    fitter = NameFitter(row.label for row in chart.rows)
     for section in sections:
-        drawn += _moved(0, y + panes.AXIS, _section(chart, section, left, width))
+        drawn += _moved(0, y + panes.AXIS, _section(chart, section, left, width, fitter))
         y += panes.AXIS + len(section.rows) * panes.ROW + 8
     lines = [line for note in (*chart.notes, *section_notes) for line in wrap(note, _INNER, 12)]
     notes, y = _lines(lines, "note", y, 18)
@@ -44,7 +46,7 @@ def gantt_svg(chart: Chart) -> str:
     )
 
 
-def _section(chart: Chart, section: Section, left: int, width: int) -> str:
+def _section(chart: Chart, section: Section, left: int, width: int, fitter: NameFitter) -> str:
     scale = panes.Scale(section.length, width, section.start)
     stripes = "".join(
         f'<rect class="stripe" x="-6" y="{index * panes.ROW}" width="{_INNER + 12}" height="{panes.ROW}"/>'
@@ -52,7 +54,7 @@ def _section(chart: Chart, section: Section, left: int, width: int) -> str:
     )
     drawn = [
         stripes,
-        panes.names(section, left - 8),
+        panes.names(section, left - 8, fitter),
         _moved(left, -panes.AXIS, panes.axis(scale)),
         _moved(left, 0, panes.plot(chart, section, scale)),
         _moved(_INNER - panes.FIGURES, 0, panes.figures(section)),
