@@ -14,6 +14,7 @@
     status.replaceChildren();
     if (!box) return;
     box.classList.add("marked");
+    box.dispatchEvent(new Event("reveal"));
     status.append(
       element("a", { href: location.hash }, row.querySelector("strong").textContent), " is marked, here and in the table.",
       ...[...row.querySelectorAll(".step-fault")].map((fault) => fault.cloneNode(true)));
@@ -29,7 +30,8 @@
       event.preventDefault();
       location.hash = link.hash;
       const box = mark();
-      box?.scrollIntoView({ block: "center", inline: "center" });
+      status.scrollIntoView();
+      box?.scrollIntoView({ block: "nearest" });
       box?.focus({ preventScroll: true });
     });
   }

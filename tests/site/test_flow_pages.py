@@ -134,3 +134,29 @@ def test_a_large_diagram_opens_on_the_start_and_a_finding_shows_its_step(built, 
     expect(page.locator("tr:target")).to_contain_text("Reply #26")
     page.reload()
     expect(faulty).to_have_class(re.compile("marked"))
+
+
+def test_a_large_diagram_zooms_and_pans(built, visit):
+    page = visit((built({"f.json": sorter(60)}) / "flows/f/index.html").as_uri())
+    start = page.locator('.box[aria-label="Begin"]')
+    before = start.bounding_box()
+    page.get_by_label("Zoom in").click()
+    zoomed = start.bounding_box()
+    assert zoomed["width"] > before["width"] * 1.2
+    page.locator(".viewer-stage").press("ArrowDown")
+    assert start.bounding_box()["y"] < zoomed["y"] - 30
+
+
+def test_the_list_sorts_and_filters(built, visit):
+    plain = dify("Plain", "workflow", [("s", "start", "Begin", {})])
+    site = built({"a.json": sorter(3), "b.json": plain, "c.json": pipeline(task("a"), task("b", "a"))})
+    page = visit((site / "flows/index.html").as_uri())
+    names = page.locator(".flow-list td:first-child a")
+    expect(names).to_have_text(["Plain", "Sample", "Sorter"])
+    page.get_by_role("button", name="Steps").click()
+    expect(names).to_have_text(["Sorter", "Sample", "Plain"])
+    page.get_by_label("Kind").select_option("Dify workflow")
+    expect(names).to_have_text(["Plain"])
+    page.get_by_label("Kind").select_option("")
+    page.get_by_label("Filter the table").fill("chatflow")
+    expect(names).to_have_text(["Sorter"])

@@ -15,7 +15,7 @@ from skillgraph.render.picture.model import Picture
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Output, encoded
-from skillgraph.site.pages.page import Page, Site, fitted, render_page
+from skillgraph.site.pages.page import Page, Site, render_page
 
 _MOST_SEARCHED_STEPS = 200
 _NO_PLAN = {
@@ -45,7 +45,7 @@ def render_flow_page(
     from skillgraph.render.flow_picture import flow_picture
     from skillgraph.render.json.flow import flow_json
     from skillgraph.render.picture.formats import draw_mermaid
-    from skillgraph.render.picture.svg import inline_svg
+    from skillgraph.render.picture.viewer import view_of
 
     picture = flow_picture(replace(flow, findings=tuple(findings)))
     mermaid = draw_mermaid(picture).text
@@ -53,7 +53,7 @@ def render_flow_page(
     rows = _rows(flow, faults)
     pages = {step: at.href("", page.address) + url for step, (_, url) in context["named"].items() if url}
     more = {
-        "diagram": fitted(inline_svg(_linked(picture, rows, pages), indexed=True)),
+        "diagram": view_of(_linked(picture, rows, pages), next(iter(flow.entry), None)),
         "box_of": {box.id: index for index, box in enumerate(picture.boxes)},
         "mermaid": mermaid,
         "steps": flow.steps_by_id,
