@@ -24,7 +24,7 @@ def time_parts(previous: RunRecord, newest: RunRecord, measure: Measure) -> tupl
         if _is_fully_timed(previous.run, old) and _is_fully_timed(newest.run, new):
             parts.append(_waiting(old, new))
     parts.append(ChangePart(cause="unrecorded", change=after - before - sum(part.change for part in parts)))
-    return _largest_first(_with_items_together(parts, previous.run, newest.run), _TIME_DIGITS)
+    return _largest_first(_grouped(parts, previous.run, newest.run), _TIME_DIGITS)
 
 
 def cost_parts(previous: Run | None, newest: Run | None) -> tuple[ChangePart, ...]:
@@ -40,7 +40,7 @@ def cost_parts(previous: Run | None, newest: Run | None) -> tuple[ChangePart, ..
         usual: Cause = "unrecorded" if None in (before, after) else "costlier" if change > 0 else "cheaper"
         cause = _why_in_one_run(step_id, previous, newest) or usual
         parts.append(ChangePart(cause=cause, change=change, steps=(step_id,), previous=before, newest=after))
-    return _largest_first(_with_items_together(parts, previous, newest), _COST_DIGITS)
+    return _largest_first(_grouped(parts, previous, newest), _COST_DIGITS)
 
 
 def _step_parts(previous: Run | None, newest: Run | None, old: Timeline, new: Timeline) -> list[ChangePart]:
@@ -161,19 +161,24 @@ def _waiting(old: Timeline, new: Timeline) -> ChangePart:
     )
 
 
-def _with_items_together(
-    parts: Iterable[ChangePart], previous: Run | None, newest: Run | None
-) -> Iterator[ChangePart]:
-    """Fifty more items of a for-each are one cause, which may be larger than any other."""
-    parents = {step.id: step.parent for run in (previous, newest) if run for step in run.steps}
-    items = defaultdict(list)
-    for part in parts:
-        if part.cause != "waiting" and len(part.steps) == 1 and (parent := parents.get(part.steps[0])):
-            if abs(part.change) > 1e-9:
-                items[parent, part.cause, part.change > 0].append(part)
+def _grouped(parts: Iterable[ChangePart], previous: Run | None, newest: Run | None) -> Iterator[ChangePart]:
+    """Fifty more items, or the ten steps of a branch, are one cause, which may be larger than any other."""
+    steps = [step for run in (previous, newest) if run for step in run.steps]
+    parents = {step.id: step.parent for step in steps}
+    # An untaken step's detail names the step that chose another branch.
+    choosers = {step.id: step.detail for step in steps if step.outcome == "not_taken"}
+    groups: dict[tuple[str | None, Cause, bool], list[ChangePart]] = defaultdict(list)
+    for part in (part for part in parts if abs(part.change) > 1e-9):
+        parent = parents.get(part.steps[0]) if len(part.steps) == 1 else None
+        if part.cause in ("branch", "unreached"):
+            chooser = choosers.get(part.steps[0], choosers.get(parent or ""))
+            groups[chooser, part.cause, part.change > 0].append(part)
+        elif parent and part.cause != "waiting":
+            groups[parent, part.cause, part.change > 0].append(part)
         else:
             yield part
-    for alike in items.values():
+    for group in groups.values():
+        alike = sorted(group, key=lambda part: -abs(part.change))
         yield ChangePart(
             cause=alike[0].cause,
             change=sum(part.change for part in alike),

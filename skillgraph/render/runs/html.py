@@ -63,7 +63,7 @@ def _report(assessment: Assessment, flow: View, overrides: Overrides | None) -> 
             "findings": sheet.shareable(run.findings),
             "dates": sheet.dates(run),
             "advice": assessment.advice,
-            "flow": flow.svg,
+            "flow": flow.svg,  # For a user's own run/report.html.
             "viewer": flow,
             "gantt": gantt_figure(chart, overrides=overrides) if any(r.mark for r in chart.rows) else None,
             "models": sheet.model_table(assessment),

@@ -64,6 +64,11 @@ CASES = {
         {"quick": node(None, 0, **NOT_TAKEN), "slow": node(0, 60), "z": node(60, 62, "quick", "slow")},
         [("branch", "slow", 60), ("branch", "quick", -5), ("slower", "z", 1)],
     ),
+    "the steps of a branch are one cause": (
+        {"a": node(0, 1), "b": node(None, 1, "a", **NOT_TAKEN), "c": node(None, 1, "b", **NOT_TAKEN)},
+        {"a": node(0, 5), "b": node(5, 7, "a"), "c": node(7, 10, "b")},
+        [("branch", "c b", 5), ("slower", "a", 4)],
+    ),
     "more items in turn are one cause": (
         items((0, 4)),
         items((0, 10), (10, 14), (14, 18)),

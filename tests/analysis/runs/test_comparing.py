@@ -130,6 +130,9 @@ def test_snapshots_give_step_times_where_the_state_is_gone(cli, write, history):
     result = cli("compare", ".", "--json")
     assert [(s["previousSeconds"], s["newestSeconds"]) for s in only(result)["stepChanges"]] == [(4, 9)]
     assert times(only(result)) == [4, 9]
+    assert [(p["cause"], p["steps"], p["change"]) for p in only(result)["timeParts"]] == [
+        ("slower", ["a"], 5)
+    ]
     assert "SECRET" not in result.out
 
 
