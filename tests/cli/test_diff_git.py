@@ -168,7 +168,7 @@ def test_no_repository_and_no_git(cli, monkeypatch):
 
 
 def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, monkeypatch, tmp_path):
-    manual = (REPOSITORY / "docs/checks.md").read_text(encoding="utf-8")
+    manual = (REPOSITORY / "docs/diff.md").read_text(encoding="utf-8")
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     job = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)[-1])["jobs"]["skills"]
     lines = [hook["entry"] for hook in hooks] + [step.get("run", "") for step in job["steps"]]
