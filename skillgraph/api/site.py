@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillgraph.analysis.edges import graph_of
+from skillgraph.analysis.relations import whole_graph
 from skillgraph.analysis.select import require_kit, select_graph
 from skillgraph.api.check import inspect
 from skillgraph.errors import SkillgraphError
@@ -38,8 +39,8 @@ def build_site(
     content = _gather(catalog, kit, heuristic)
     faults = [finding for finding in content.findings if finding.severity != "info"]
     quoted = "".join(f"\n  {finding}" for finding in faults[:_MOST_QUOTED])
-    if not (content.graph.nodes or content.flows or content.runs):
-        message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, flow or run."
+    if not (content.offered_kits or content.flows or content.runs):
+        message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, command, flow or run."
         raise SkillgraphError(f"{message} Choose another folder with --root.{quoted}", "empty_root")
     if strict and faults:
         raise SkillgraphError(
@@ -57,11 +58,16 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
         require_kit(catalog.kits, kit)
     inspection = inspect(catalog, prose=True, include_values=catalog.config.site.include_values)
     index = inspection.index
+    whole = select_graph(whole_graph(index, heuristic=True), kit=kit)
     content = Content(
         catalog=catalog,
         index=index,
         graph=select_graph(graph_of(index, heuristic=True, agents=True), kit=kit),
         graph_json=graph_json(select_graph(graph_of(index, heuristic=heuristic, agents=False), kit=kit)),
+        whole=whole,
+        whole_json=graph_json(
+            whole if heuristic else select_graph(whole_graph(index, heuristic=False), kit=kit)
+        ),
         heuristic=heuristic,
         flows=inspection.flows,
         runs=inspection.runs.runs,

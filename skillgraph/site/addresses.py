@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from skillgraph.model.flow import Flow
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.run import Run
-from skillgraph.site.content import Content
+from skillgraph.site.content import Content, grouped
 
 HOME = "index.html"
 KITS, FLOWS, RUNS = "kits/index.html", "flows/index.html", "runs/index.html"
 REPORTS, FINDINGS = "reports/index.html", "reports/findings.html"
+PAGED_TYPES = ("skill", "command", "agent")
 
 _LONGEST = 60
 _LONGEST_BYTES = 120
@@ -67,15 +68,27 @@ class Addresses:
     """The page of everything in a site."""
 
     def __init__(self, content: Content) -> None:
-        self.kit_slugs = slugs(kit.id for kit in content.kits)
-        self.kits = {kit: f"kits/{slug}/index.html" for kit, slug in self.kit_slugs.items()}
+        # Earlier releases had pages only for kits with skills or agents, and those keep their addresses.
+        self.kit_slugs = slugs({node.kit_id for node in content.graph.nodes})
+        others = (kit.id for kit in content.kits if kit.id not in self.kit_slugs)
+        self.kit_slugs |= slugs(others, self.kit_slugs.values())
+        self.kits = {kit.id: f"kits/{self.kit_slugs[kit.id]}/index.html" for kit in content.kits}
+        # The page of each skill, agent and command.
         self.nodes: dict[str, str] = {}
-        for kit, kit_slug in self.kit_slugs.items():
-            for section, members in (("skills", content.skills_in[kit]), ("agents", content.agents_in[kit])):
-                start = len(kit) + 1 + (len("agents/") if section == "agents" else 0)
+        # A link from the site's top to any part. One that has no page is a row of its kit's page.
+        self.urls: dict[str, str] = {}
+        for kit in self.kits:
+            for type_, members in grouped(content.parts_in[kit], lambda part: part.type).items():
+                section = PART_TYPES[type_ or ""].plural
+                start = len(f"{kit}/" if type_ == "skill" else f"{kit}/{section}/")
                 names = slugs(member.id[start:] for member in members)
                 for member in members:
-                    self.nodes[member.id] = f"{section}/{kit_slug}/{names[member.id[start:]]}/index.html"
+                    name = names[member.id[start:]]
+                    if type_ in PAGED_TYPES:
+                        self.nodes[member.id] = f"{section}/{self.kit_slugs[kit]}/{name}/index.html"
+                        self.urls[member.id] = quote(self.nodes[member.id])
+                    else:
+                        self.urls[member.id] = f"{quote(self.kits[kit])}#page.{section}-{quote(name)}"
         # Earlier releases cut long addresses mid-word and had no commands' flows. Their addresses stay.
         self._former_flows = slugs(flow.id for flow in content.flows if flow.command_id is None)
         new = [

@@ -38,12 +38,16 @@ def _natural(name: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Content:
-    """`graph` has agents and mentions whatever the flags; `graph_json` is what the flags give."""
+    """`whole` has every part and all that is read from prose; `graph` is the default graph with its agents
+    and mentions. Neither depends on `heuristic`, as the two JSON texts do.
+    """
 
     catalog: Catalog
     index: Index
     graph: Graph
+    whole: Graph
     graph_json: str
+    whole_json: str
     heuristic: bool
     flows: tuple[Flow, ...]
     runs: tuple[Run, ...]
@@ -53,17 +57,18 @@ class Content:
 
     @property
     def title(self) -> str:
-        alone = self.kits[0].id if len(self.kits) == 1 else None
+        alone = self.only_kit.id if self.only_kit else None
         return self.catalog.config.site.title or alone or self.catalog.name
 
     @property
     def description(self) -> str | None:
-        alone = self.kits[0].description if len(self.kits) == 1 else None
+        alone = self.only_kit.description if self.only_kit else None
         return self.catalog.config.site.description or alone
 
     @cached_property
     def nodes(self) -> dict[str, Part]:
-        return {node.id: node for node in self.graph.nodes}
+        """Every part, by id."""
+        return {node.id: node for node in self.whole.nodes}
 
     @cached_property
     def skills(self) -> list[Part]:
@@ -75,10 +80,34 @@ class Content:
         return [node for node in self.graph.nodes if node.type == "agent"]
 
     @cached_property
+    def commands(self) -> list[Part]:
+        found = (node for node in self.whole.nodes if node.type == "command")
+        return sorted(found, key=lambda command: (_natural(command.name), command.id))
+
+    @cached_property
     def kits(self) -> list[Kit]:
-        """The kits that have something to show."""
-        used = {node.kit_id for node in self.graph.nodes}
+        """The kits that hold a part of any type. Each has a page."""
+        used = {node.kit_id for node in self.whole.nodes}
         return sorted((kit for kit in self.catalog.kits if kit.id in used), key=lambda kit: _natural(kit.id))
+
+    @cached_property
+    def offered_kits(self) -> list[Kit]:
+        """The kits to choose from. A repository's own CLAUDE.md makes a kit too, but nobody comes for it."""
+        used = {node.kit_id for node in self.whole.nodes if node.type != "instructions"}
+        return [kit for kit in self.kits if kit.id in used or kit.is_plugin]
+
+    @property
+    def only_kit(self) -> Kit | None:
+        return self.offered_kits[0] if len(self.offered_kits) == 1 else None
+
+    @cached_property
+    def parts_in(self) -> defaultdict[str | None, list[Part]]:
+        """A kit's parts of every type, by id."""
+        return grouped(self.whole.nodes, lambda part: part.kit_id)
+
+    @cached_property
+    def commands_in(self) -> defaultdict[str | None, list[Part]]:
+        return grouped(self.commands, lambda command: command.kit_id)
 
     @cached_property
     def skills_in(self) -> defaultdict[str | None, list[Part]]:
@@ -95,6 +124,15 @@ class Content:
     @cached_property
     def edges_to(self) -> defaultdict[str | None, list[Edge]]:
         return grouped(self.graph.edges, lambda edge: edge.target)
+
+    @cached_property
+    def relations_from(self) -> defaultdict[str | None, list[Edge]]:
+        """The edges of `whole`, by the part that states them."""
+        return grouped(self.whole.edges, lambda edge: edge.source)
+
+    @cached_property
+    def relations_to(self) -> defaultdict[str | None, list[Edge]]:
+        return grouped(self.whole.edges, lambda edge: edge.target)
 
     @cached_property
     def findings_in(self) -> defaultdict[str | None, list[Finding]]:

@@ -31,7 +31,8 @@ class LinkTargets:
         self._files = frozenset(content.catalog.files)
         self._bundled: dict[str, dict[str, str]] = {}
         self._nodes_at: dict[str, dict[str, str]] = {}
-        for node in sorted(content.graph.nodes, key=lambda node: node.inherited_from is not None):
+        paged = (content.nodes[node] for node in sorted(addresses.nodes))
+        for node in sorted(paged, key=lambda node: node.inherited_from is not None):
             for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
                 self._nodes_at.setdefault(path, {}).setdefault(node.kit_id, node.id)
         self._flows_at = {flow.path: flow for flow in reversed(content.flows)}

@@ -142,7 +142,7 @@ def test_the_config_shapes_the_site(cli, kit, write):
     assert "assets/extra-1.css" in home.values("link", "href") and "assets/logo.png" in home.values(
         "img", "src"
     )
-    assert "https://example.org/blob/main/skills/cook/SKILL.md#L6" in page.values("a", "href")
+    assert "https://example.org/blob/main/skills/cook/SKILL.md?plain=1#L6" in page.values("a", "href")
     for name in ("sitemap.xml", "llms.txt"):
         assert "https://example.org/kit/skills/project/plan/index.html" in (SITE / name).read_text()
     assert link_faults(SITE) == []

@@ -50,6 +50,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
     for address, data in extra_styles(content.catalog).files.items():
         yield Job(address, Output, ({address: data},))
     yield Job("graph.json", text_file, ("graph.json", content.graph_json))
+    yield Job("graph.all.json", text_file, ("graph.all.json", content.whole_json))
     yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
 
 
@@ -88,8 +89,8 @@ def _llms_text(planner: Planner) -> str:
         "",
         f"> {markdown_text.escape(content.description or 'A collection of agent skills.')}",
     ]
-    for kit in content.kits:
-        members = (*content.skills_in[kit.id], *content.agents_in[kit.id])
+    for kit in content.offered_kits:
+        members = (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id])
         lines += [
             "",
             f"## {markdown_text.escape(kit.id)}",
@@ -106,5 +107,6 @@ def _llms_text(planner: Planner) -> str:
         "## Optional",
         "",
         item("graph.json", "graph.json", "The skills and their edges, with evidence."),
+        item("graph.all.json", "graph.all.json", "The same for every part and every kind of relation."),
     ]
     return "\n".join(lines) + "\n"

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from skillgraph.model.catalog import Kit
 from skillgraph.model.graph import WORKFLOW_KINDS
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
@@ -24,7 +25,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
     yield _home(planner, maps)
     if content.kits:
         page = Page(at.KITS, "kits", "Kits", menus=planner.kit_menus.around())
-        yield planner.job(page, kits=[_kit_card(planner, kit) for kit in content.kits])
+        yield planner.job(page, kits=[_kit_card(planner, kit) for kit in content.offered_kits])
     flows_in = grouped(content.flows, lambda flow: flow.kit_id)
     for kit in content.kits:
         skills, agents = content.skills_in[kit.id], content.agents_in[kit.id]
@@ -43,6 +44,15 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
                 {tag for skill in skills for tag in skill.tags}, key=lambda tag: (tag.casefold(), tag)
             ),
             agents=[planner.card(agent, kit.id) | {"description": agent.description} for agent in agents],
+            commands=[
+                planner.card(each, kit.id) | {"description": each.description}
+                for each in content.commands_in[kit.id]
+            ],
+            others=[
+                (PART_TYPES[part.type].noun, part.name, unquote(planner.link(part)[1].partition("#")[2]))
+                for part in content.parts_in[kit.id]
+                if part.type not in at.PAGED_TYPES
+            ],
             inherited=[
                 (
                     parent,
@@ -60,15 +70,15 @@ def _home(planner: Planner, maps: Maps) -> Job:
     kinds = Counter(edge.kind for edge in content.graph.edges)
     figures = {
         "Skills": len(content.skills),
-        "Kits": len(content.kits) if len(content.kits) > 1 else 0,
+        "Kits": 0 if content.only_kit else len(content.offered_kits),
         "Agents": len(content.agents),
         "Workflow links": len({edge.order for edge in content.graph.edges if edge.kind in WORKFLOW_KINDS}),
         "Mentions": kinds["related"],
         "Flows": len(content.flows),
         "Runs": len(content.runs),
     }
-    only_kit = content.kits[0].id if len(content.kits) == 1 else None
-    largest = sorted(content.kits, key=lambda kit: -len(content.skills_in[kit.id]))[:_KITS_AT_HOME]
+    only_kit = content.only_kit.id if content.only_kit else None
+    largest = sorted(content.offered_kits, key=lambda kit: -len(content.skills_in[kit.id]))[:_KITS_AT_HOME]
     # A flow that someone wrote says more than one inferred from a skill's headings.
     flows = sorted(content.flows, key=lambda flow: flow.traits.is_inferred)[:_FLOWS_AT_HOME]
     menus = planner.member_menus(only_kit) if only_kit else planner.kit_menus.around()

@@ -28,6 +28,13 @@ def jobs(planner: Planner) -> Iterator[Job]:
             yield from _bundled(planner, skill)
         for agent in planner.content.agents_in[kit.id]:
             yield _agent(planner, agent)
+        for command in planner.content.commands_in[kit.id]:
+            yield planner.job(
+                _member_page(planner, command, "command"),
+                invocation=command.invocation,
+                flows=[planner.flow_row(flow) for flow in planner.content.flows_of_command[command.id]],
+                findings=planner.file_findings(command.source_path),
+            )
 
 
 def _member_page(planner: Planner, node: Part, kind: str) -> Page:

@@ -27,13 +27,13 @@ class Planner:
         self.content = content
         self.addresses = Addresses(content)
         self.targets = LinkTargets(content, self.addresses)
-        self._urls = {node: quote(address) for node, address in self.addresses.nodes.items()}
+        self._urls = self.addresses.urls
         self.kit_links = {kit: (kit, quote(address)) for kit, address in self.addresses.kits.items()}
         self._flow_at_fault = {(f.place, f.message): flow for flow in content.flows for f in flow.findings}
         self._member_menus: dict[str, Menus] = {}
 
         settings = content.catalog.config.site
-        only_kit = next(iter(self.kit_links.values()))[1] if len(content.kits) == 1 else None
+        only_kit = self.kit_links[content.only_kit.id][1] if content.only_kit else None
         sections = [
             ("Overview", at.HOME),
             ("Skills", only_kit) if only_kit else ("Kits", at.KITS) if content.kits else None,
@@ -54,7 +54,9 @@ class Planner:
             templates=theme_templates(content.catalog),
             language=settings.language,
         )
-        self.kit_menus = Menus(("Kits", at.KITS), list(self.kit_links.values()), "kit")
+        self.kit_menus = Menus(
+            ("Kits", at.KITS), [self.kit_links[kit.id] for kit in content.offered_kits], "kit"
+        )
 
     def job(self, page: Page, **context: Any) -> Job:
         return Job(page.address, render_page, (self.site, page, context))
@@ -108,16 +110,17 @@ class Planner:
         return f"{quote(self.addresses.flow(flow))}#{at.step_anchor(step.id)}"
 
     def member_menus(self, kit_id: str, node: Part | None = None) -> tuple[Menu, ...]:
-        """A kit's skills and agents, around one of them."""
+        """A kit's skills, commands and agents, around one of them."""
         menus: list[Menu] = []
         for noun, members in (
             ("skill", self.content.skills_in[kit_id]),
+            ("command", self.content.commands_in[kit_id]),
             ("agent", self.content.agents_in[kit_id]),
         ):
             key = f"{noun} {kit_id}"
             if key not in self._member_menus:
                 title, url = self.kit_links[kit_id]
-                heading = (title if noun == "skill" else "Agents", f"{url}#page.{noun}s")
+                heading = (title if noun == "skill" else f"{noun.title()}s", f"{url}#page.{noun}s")
                 self._member_menus[key] = Menus(heading, [*map(self.link, members)], noun)
             menus += self._member_menus[key].around(self._urls[node.id] if node else "")
         return tuple(menus)

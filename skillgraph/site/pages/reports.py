@@ -38,7 +38,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
     alone = [skill for skill in content.skills if not (dependents[skill.id] or content.edges_from[skill.id])]
     workflow = bundle_edges(edge for edge in content.graph.edges if edge.kind in WORKFLOW_KINDS)
     confidences = Counter(edges[0].confidence for edges in workflow.values())
-    pages = {node.source_path: planner.link(node)[1] for node in content.graph.nodes}
+    pages = {content.nodes[node].source_path: quote(page) for node, page in planner.addresses.nodes.items()}
     pages = {flow.path: planner.flow_row(flow)["url"] for flow in reversed(content.flows)} | pages
     for skill in content.skills:
         pages |= {path: quote(address) for path, address in planner.targets.bundled_pages(skill).items()}
