@@ -17,8 +17,10 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Location, Statement
 from skillgraph.model.listing import Listing
 from skillgraph.model.part import Part
-from skillgraph.model.paths import is_markdown
+from skillgraph.model.paths import is_markdown, upwards
 from skillgraph.model.reference import Reference, ResolvedName, ResolvedPath
+
+_DOCUMENT = "document"
 
 
 class IndexedFile(NamedTuple):
@@ -44,6 +46,11 @@ class IndexedFile(NamedTuple):
     def is_bundled(self) -> bool:
         return self.path != self.owner.source_path
 
+    @property
+    def is_document(self) -> bool:
+        """Whether it is Markdown of no part, such as a README. Its `owner` then only gives it a kit."""
+        return self.owner.type == _DOCUMENT
+
     def location(self, reference: Reference) -> Location:
         return Location(self.path, reference.line, self.document.quote(reference.start, reference.end))
 
@@ -57,9 +64,14 @@ class Index:
     anchors: Mapping[str, frozenset[str]]
     resolver: NameResolver
     listing: Listing
+    # Markdown that belongs to no part, and so gives no edge: READMEs, and the site's other pages.
+    documents: Mapping[str, IndexedFile]
     # What `workflow.chains` in the config states, and its faults.
     chains: tuple[Statement, ...] = ()
     chain_findings: tuple[Finding, ...] = ()
+
+    def with_documents(self) -> list[IndexedFile]:
+        return [*self.files.values(), *self.documents.values()]
 
     def names_of(self, part: Part) -> tuple[ResolvedName, ...]:
         """The references to other parts in a part's own file."""
@@ -67,6 +79,8 @@ class Index:
 
     def files_of(self, part: Part) -> list[IndexedFile]:
         """A part's own file, then the Markdown bundled with it."""
+        if part.type == _DOCUMENT:
+            return [self.documents[part.source_path]]
         bundled = (self.files.get(path) for path in self.catalog.files_of(part))
         return [self.files[part.source_path], *(file for file in bundled if file and part.id in file.names)]
 
@@ -87,6 +101,26 @@ def owners_by_file(catalog: Catalog, parts: Iterable[Part], *, bundled: bool) ->
     return dict(sorted(owners.items()))
 
 
+def document_owners(catalog: Catalog, paths: Iterable[str]) -> dict[str, list[Part]]:
+    """A stand-in owner for each of some files that no part holds, in the nearest kit above it."""
+    kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
+    owners = {}
+    for path in paths if kits else ():
+        kit_id = next((kits[folder] for folder in upwards(path) if folder in kits), catalog.kits[0].id)
+        owners[path] = [
+            Part(
+                type=_DOCUMENT,
+                kit_id=kit_id,
+                document=Document(path, b""),
+                id=path,
+                name=path,
+                folder_name=path,
+                slug=path,
+            )
+        ]
+    return owners
+
+
 def build_index(
     catalog: Catalog,
     owners: Mapping[str, list[Part]],
@@ -105,7 +139,8 @@ def build_index(
         names = {}
         for owner in owners[document.path]:
             # A hook in a skill's frontmatter shares the skill's file, but says nothing in it.
-            answers = [(each, resolver.resolve(each, owner)) for each in facts.names if owner.document.utf8]
+            has_text = owner.document.utf8 or owner.type == _DOCUMENT
+            answers = [(each, resolver.resolve(each, owner)) for each in facts.names if has_text]
             resolved = [each for each in answers if each[1].status != "prose"]
             if reads_prose and resolved:
                 from skillgraph.analysis.prose.reading import read_prose
@@ -129,7 +164,15 @@ def build_index(
         for file in with_paths:
             paths = tuple((each, resolve(each, file.document, file.owner)) for each in file.facts.paths)
             files[file.path] = file._replace(paths=paths)
-    index = Index(catalog, MappingProxyType(files), MappingProxyType(anchors), resolver, listing)
+    documents = {path: files.pop(path) for path in [path for path, file in files.items() if file.is_document]}
+    index = Index(
+        catalog,
+        MappingProxyType(files),
+        MappingProxyType(anchors),
+        resolver,
+        listing,
+        MappingProxyType(documents),
+    )
     if not catalog.config.workflow.chains:
         return index
     from skillgraph.analysis.chains import chain_statements

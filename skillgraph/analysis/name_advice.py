@@ -1,9 +1,10 @@
 """What to tell an author whose reference to a part leads nowhere, or to several."""
 
 from collections import Counter
+from dataclasses import replace
 
 from skillgraph.analysis.resolve_names import NameResolver, fold
-from skillgraph.model.finding import Finding
+from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference, Resolution
@@ -47,7 +48,8 @@ class NameAdvice:
                 advice = f"Did you mean '{self.with_own_prefix(reference, part.kit_id)}'? If not, {advice}"
             else:
                 advice = f"If that is meant, {advice}"
-            return rules.OUTSIDE_WORKFLOW.at(path, line, message, advice, subject=written)
+            finding = rules.OUTSIDE_WORKFLOW.at(path, line, message, advice, subject=written)
+            return replace(finding, external=reference.qualifier)
         # An inherited file can be right in one kit and wrong in another.
         where = f" in the kit '{part.kit_id}'" if part.inherited_from else ""
         message = f"The workflow statement names '{written}', but there is no such skill{where}."
@@ -58,10 +60,13 @@ class NameAdvice:
         """A prefixed reference as it would be written with this kit's prefix."""
         return reference.written.replace(reference.qualifier or "", self.resolver.prefix_of(kit_id), 1)
 
-    def advice(self, reference: Reference, kit_id: str) -> str:
-        """What to do about a name that leads nowhere."""
+    def missing(self, rule: Rule, path: str, part: Part, reference: Reference, message: str) -> Finding:
+        """A finding for a name that leads nowhere: with the nearest name, or else as one from elsewhere."""
+        near = self.suggestion(reference, part.kit_id)
         elsewhere = "If it is installed from elsewhere, add it to `external` in skillgraph.toml."
-        return self.suggestion(reference, kit_id) or elsewhere
+        finding = rule.at(path, reference.line, message, near or elsewhere, subject=reference.written)
+        # A name under one of the root's own prefixes cannot come from anywhere else.
+        return finding if near or reference.form == "prefixed" else replace(finding, external=reference.name)
 
     def suggestion(self, reference: Reference, kit_id: str) -> str | None:
         """The nearest name, spelt the way the author spelt the reference."""

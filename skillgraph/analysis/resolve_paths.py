@@ -14,7 +14,9 @@ from skillgraph.model.reference import PathResolution, Reference
 STANDARD_FOLDERS = frozenset({"references", "assets", "scripts"})
 _FOREIGN = PathResolution("foreign")
 _MOST_NAMESAKES = 50
-_SKILL_VARIABLES = ("${CLAUDE_SKILL_DIR}/", "{baseDir}/")
+# The variables that stand for a skill's folder. Any other stands for its plugin's.
+SKILL_VARIABLES = ("CLAUDE_SKILL_DIR", "baseDir")
+_LINK_VARIABLES = ("${CLAUDE_SKILL_DIR}/", "{baseDir}/")
 # Browsers and GitHub know these without a heading.
 _BUILT_IN_ANCHOR = re.compile(r"top|readme|l\d+(?:c\d+)?(?:-l\d+(?:c\d+)?)?|fn(?:ref)?[-:].+|:~:.*")
 
@@ -57,7 +59,7 @@ class PathResolver:
     def _link(self, written: str, file: str, owner: Part) -> PathResolution:
         if not written:
             return PathResolution("found", file)
-        if written.startswith(_SKILL_VARIABLES):
+        if written.startswith(_LINK_VARIABLES):
             return self._first(written.partition("/")[2], owner.folder) or _FOREIGN
         if written[0] in "~$":
             return _FOREIGN
@@ -85,7 +87,7 @@ class PathResolver:
         return None if folder is None else self._first(rest, folder)
 
     def _from_variable(self, reference: Reference, owner: Part) -> PathResolution:
-        if reference.qualifier == "CLAUDE_SKILL_DIR":
+        if reference.qualifier in SKILL_VARIABLES:
             folders = [owner.folder] if owner.owns_folder else []
         else:
             kits = [self._kits[kit_id] for kit_id in (owner.kit_id, owner.inherited_from) if kit_id]

@@ -50,6 +50,7 @@ def inspect(
     names: Iterable[str] = (),
     include_values: bool = False,
     prose: bool = False,
+    documents: Iterable[str] = (),
 ) -> Inspection:
     """A root's findings with all that they came from. `phases` and `prose` add nothing to the findings."""
     index = index_of(
@@ -58,6 +59,7 @@ def inspect(
         listing=listing,
         names=names,
         prose=prose,
+        documents=(*catalog.readmes, *documents),
     )
     flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)

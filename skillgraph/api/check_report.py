@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skillgraph.api.catalog import load_catalog
 from skillgraph.api.check import Inspection, inspect, require_content
 from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.part import PART_TYPES
 from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.read.gate import repository_top
@@ -24,6 +25,8 @@ class Report(NamedTuple):
     findings: tuple[Finding, ...]
     folder: Path
     checked: str
+    # What the config lists as installed from elsewhere.
+    external: tuple[str, ...] = ()
 
 
 def check_root(root: Path | None) -> Report:
@@ -32,9 +35,7 @@ def check_root(root: Path | None) -> Report:
     require_content(inspection)
     sources = inspection.index.files.values()
     numbers = {
-        "skill": len(catalog.skills),
-        "agent": len(catalog.agents),
-        "command": len(catalog.commands),
+        **{each.noun: len(catalog.of_type(each.name)) for each in PART_TYPES.values()},
         "bundled Markdown file": sum(source.is_bundled for source in sources),
         "flow": len(inspection.flows),
         "run file": inspection.run_files,
@@ -44,7 +45,7 @@ def check_root(root: Path | None) -> Report:
     here = Path.cwd()
     if catalog.root != here and catalog.root.is_relative_to(here):
         checked += f" under {catalog.root.relative_to(here).as_posix()}/"
-    return Report(inspection.findings(), catalog.root, checked)
+    return Report(inspection.findings(), catalog.root, checked, catalog.config.external)
 
 
 def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
@@ -82,7 +83,9 @@ def report_text(report: Report, format: str, *, colour: bool = False, verbose: b
     from skillgraph.render.findings_text import findings_text, shown_findings
 
     if format == "text":
-        return findings_text(report.findings, report.checked, colour=colour, verbose=verbose)
+        return findings_text(
+            report.findings, report.checked, colour=colour, verbose=verbose, external=report.external
+        )
     findings = list(_from_top(shown_findings(report.findings, verbose=verbose), report.folder))
     if format == "sarif":
         from skillgraph.render.findings_sarif import findings_sarif
@@ -121,7 +124,7 @@ class _PartsOfRoots:
     def holds(self, path: Path) -> bool:
         """Whether a check of the root around a path looks at anything there."""
         inspection, findings, place = self._around(path)
-        groups = (inspection.index.files.values(), inspection.flows, findings)
+        groups = (inspection.index.with_documents(), inspection.flows, findings)
         return place is not None and any(_is_at(each.path, place) for group in groups for each in group)
 
     def findings_in(self, path: Path) -> Iterator[Finding]:

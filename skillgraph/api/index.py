@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from skillgraph.analysis.index import Index, build_index, owners_by_file
+from skillgraph.analysis.index import Index, build_index, document_owners, owners_by_file
 from skillgraph.analysis.resolve_names import names_in_use
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.listing import Listing
@@ -27,12 +27,13 @@ def index_of(
     listing: Listing | None = None,
     names: Iterable[str] = (),
     prose: bool = False,
+    documents: Iterable[str] = (),
     cache: "FactsCache | None" = None,
 ) -> Index:
     """An index of all Markdown, or of only some `parts`' own files.
 
     With `prose`, parts' names are found in any spelling, and the words around each are read for its kind.
-    `names` are looked for in the same way, though no part has them.
+    `names` are looked for in the same way, though no part has them. `documents` are Markdown of no part.
     """
     known = frozenset(names) | names_in_use(catalog.parts if prose else ())
     options = ScanOptions(frozenset(topics), catalog.config.workflow, catalog.config.relations, known)
@@ -41,6 +42,8 @@ def index_of(
         options = options._replace(only_names=frozenset(map(str.lower, in_use)))
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
+    others = document_owners(catalog, (path for path in documents if path not in owners))
+    owners, files = owners | others, [*files, *others]
     scanned = scan_files(catalog, files, options, cache)
     return build_index(
         catalog,

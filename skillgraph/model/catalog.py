@@ -9,7 +9,7 @@ from skillgraph.model.config import Config
 from skillgraph.model.finding import Finding
 from skillgraph.model.marketplace import Marketplace, MarketplaceEntry
 from skillgraph.model.part import Part
-from skillgraph.model.paths import files_under
+from skillgraph.model.paths import files_under, is_markdown, last_part, parent
 
 
 class Dependency(NamedTuple):
@@ -67,6 +67,19 @@ class Catalog:
     findings: tuple[Finding, ...] = ()
     # Those of `findings` that bear on the graph of skills and agents.
     graph_findings: tuple[Finding, ...] = field(default=(), repr=False)
+    # Where a SKILL.md is at the top of a repository: the only files that are that skill's.
+    top_skill_files: frozenset[str] | None = field(default=None, repr=False)
+
+    @property
+    def readmes(self) -> list[str]:
+        """The READMEs of the root and of its kits, with their translations."""
+        folders = {"", *(kit.path for kit in self.kits)}
+        return [
+            path
+            for path in self.files
+            if "EADME" in path or "eadme" in path
+            if parent(path) in folders and last_part(path).lower().startswith("readme") and is_markdown(path)
+        ]
 
     def of_type(self, *types: str) -> tuple[Part, ...]:
         """The parts of these types."""
@@ -98,10 +111,13 @@ class Catalog:
 
     def skill_folder_of(self, path: str) -> str | None:
         """The folder of the nearest skill that holds a path."""
-        while path:
-            path = path.rpartition("/")[0]
-            if path in self._skill_folders:
-                return path
+        folder = path
+        while folder:
+            folder = folder.rpartition("/")[0]
+            if folder in self._skill_folders and (
+                folder or self.top_skill_files is None or path in self.top_skill_files
+            ):
+                return folder
         return None
 
     @cached_property

@@ -18,12 +18,16 @@ class Anchor(NamedTuple):
 
 
 class StrayStatement(NamedTuple):
-    """A line that looks like a workflow statement, but gives no edge. `heading` is the one above it."""
+    """A line that looks like a workflow statement, but gives no edge. `heading` is the one above it.
+
+    It stands outside every workflow section, or else inside one with a label that is not read.
+    """
 
     label: str
     line: int
     heading: str | None
     targets: tuple[Reference, ...]
+    is_in_section: bool = False
 
 
 class Procedure(NamedTuple):

@@ -1,7 +1,7 @@
 """What is wrong with a file, and the rule that says so."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
@@ -23,6 +23,18 @@ class Finding:
     suggestion: str | None = None
     step: str | None = None
     subject: str | None = None
+    # A sentence that findings with one cause share, though their messages may differ.
+    cause: str | None = field(default=None, compare=False, repr=False)
+    # The one right text to put in place of the subject.
+    replacement: str | None = field(default=None, compare=False, repr=False)
+    # What the config's `external` would list, if the subject may well be installed from elsewhere.
+    external: str | None = field(default=None, compare=False, repr=False)
+
+    def caused_by(self, cause: str) -> "Finding":
+        return replace(self, cause=cause)
+
+    def mended_by(self, replacement: str) -> "Finding":
+        return replace(self, replacement=replacement)
 
     @property
     def place(self) -> str:
@@ -39,6 +51,11 @@ class Rule(NamedTuple):
     code: str
     severity: Severity
     summary: str
+
+    @property
+    def as_warning(self) -> "Rule":
+        """The same rule for a case that rests on reading prose, and so is not certain."""
+        return self._replace(severity="warning") if self.severity == "error" else self
 
     def at(
         self,

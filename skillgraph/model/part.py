@@ -108,7 +108,7 @@ class Part:
     @property
     def owns_folder(self) -> bool:
         """Whether the other files in its folder are bundled with it."""
-        return PART_TYPES[self.type].owns_folder
+        return self.type in PART_TYPES and PART_TYPES[self.type].owns_folder
 
 
 # These two are public names that programs test with `isinstance`. Our own code reads `type`.

@@ -76,6 +76,7 @@ class Reference(NamedTuple):
     # The type of part that the words around it ask for.
     wants: str | None = None
     # What sets a `known` name apart: `code` (or bold), `quotes`, `sigil`, `path` or `file`.
+    # An `@path` has `import`.
     mark: str = ""
     # The bare word that its parentheses follow. If that word is a skill, this is only a comment on it.
     comment_on: str | None = None

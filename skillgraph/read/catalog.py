@@ -1,6 +1,7 @@
 """Putting the kits together: their manifests, their own parts and what they inherit."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from skillgraph.model.catalog import Catalog, Kit
@@ -29,7 +30,15 @@ def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Cat
     prefix = "".join(f"{name}/" for name in root.relative_to(project).parts)
     known = {part.source_path: part.document for part in like.parts if part.document.utf8} if like else {}
     layout = Layout(walk(root, config.exclude), config.name or project.name or "root", prefix, known)
-    return _CatalogBuilder(layout).catalog(root, config)
+    catalog = _CatalogBuilder(layout).catalog(root, config)
+    is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
+    if "" in layout.skill_files and is_repository:
+        from skillgraph.read.top_skill import files_referred_to
+
+        return replace(
+            catalog, top_skill_files=files_referred_to(root, catalog.files, layout.skill_files[""])
+        )
+    return catalog
 
 
 class _CatalogBuilder:

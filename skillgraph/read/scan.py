@@ -96,13 +96,14 @@ def _facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -> FileFa
     facts = FileFacts(_limited(find(NAME_FINDERS, markdown, options, is_bundled=is_bundled)))
     if "files" in options.topics:
         from skillgraph.read.markdown.anchors import anchors_in
-        from skillgraph.read.references.statements import stray_statements
+        from skillgraph.read.references.statements import stray_statements, unknown_statements
 
+        strays = () if is_bundled else (stray_statements, unknown_statements)
         paths = _limited(find(PATH_FINDERS, markdown, options, is_bundled=is_bundled))
         facts = facts._replace(
             paths=tuple(sorted(paths, key=lambda reference: reference.start)),
             anchors=anchors_in(markdown),
-            stray_statements=() if is_bundled else tuple(stray_statements(markdown, options.workflow)),
+            stray_statements=tuple(each for kind in strays for each in kind(markdown, options.workflow)),
             findings=tuple(_unclosed_fence(markdown)),
         )
     if "phases" in options.topics and not is_bundled:

@@ -75,7 +75,7 @@ BROKEN = [
     ("After `/here`, use `/NAME`.", "command-missing"),
     ("Use `/NAME` next.", "command-unknown"),
     ("Works well with: `NAME`", "related-missing"),
-    ('Use `subagent_type: "NAME"`.', "delegate-missing"),
+    ('Use `subagent_type: "kit:NAME"`.', "delegate-missing"),
 ]
 
 
@@ -160,10 +160,12 @@ def test_what_may_be_meant_is_only_a_note(found, line):
         ("Run `${CLAUDE_PLUGIN_ROOT}/Hooks/here.sh`.", "${CLAUDE_PLUGIN_ROOT}/hooks/here.sh"),
     ],
 )
-def test_the_wrong_letter_case_is_an_error_with_the_right_spelling(found, cli, line, advice):
+def test_the_wrong_letter_case_comes_with_the_right_spelling(found, cli, line, advice):
     assert found(line) == [("path-case", 5)]
     result = cli("check")
-    assert (result.code, f"Did you mean '{advice}'?" in result.out) == (1, True)
+    assert f"Did you mean '{advice}'?" in result.out
+    is_certain = "](" in line or "${" in line
+    assert result.code == int(is_certain)
 
 
 @pytest.mark.parametrize(
@@ -249,7 +251,7 @@ def test_a_kit_that_is_only_named_after_its_folder_makes_no_prefix(cli, write):
     write({"skills/a/SKILL.md": skill("a", "Start `project:main`.")})
     assert cli("check").code == 0
     write({"skills/b/SKILL.md": skill("b", "Needs project:a.")})
-    assert "skills/a/SKILL.md:5: error: 'project:main' names no skill." in cli("check").out
+    assert "skills/a/SKILL.md:5: warning: 'project:main' names no skill." in cli("check").out
 
 
 def test_outside_names_are_listed_in_the_config(found):

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from skillgraph.analysis.checks.anchors import dead_anchors
+from skillgraph.analysis.checks.calls import refused_calls
 from skillgraph.analysis.checks.cycles import workflow_cycles
 from skillgraph.analysis.checks.definitions import names_and_descriptions
 from skillgraph.analysis.checks.files import broken_paths
+from skillgraph.analysis.checks.lookalikes import lookalikes
 from skillgraph.analysis.checks.names import broken_names
 from skillgraph.analysis.checks.prefixes import stale_prefixes
 from skillgraph.analysis.checks.statements import stray_statements
@@ -20,10 +22,12 @@ CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
     broken_names,
     unmarked_names,
     stale_prefixes,
+    refused_calls,
     stray_statements,
     workflow_cycles,
     names_and_descriptions,
     forbidden_tools,
+    lookalikes,
 )
 
 

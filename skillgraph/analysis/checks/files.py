@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from skillgraph.analysis.checks.intent import (
     creates_file,
@@ -14,6 +15,7 @@ from skillgraph.analysis.checks.intent import (
 )
 from skillgraph.analysis.checks.path_advice import Adviser
 from skillgraph.analysis.index import Index, IndexedFile
+from skillgraph.analysis.resolve_paths import STANDARD_FOLDERS
 from skillgraph.analysis.sentence import Sentence, sentence_of
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.paths import last_part, normalised, parent
@@ -26,6 +28,13 @@ _EVERYDAY_FILES = re.compile(
 )
 _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
 _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
+_LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
+_PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
+_ABOUT_THE_PROJECT = re.compile(
+    r"\b(?:your|user's|target|current|their|the) (?:own )?"
+    r"(?:project|repo(?:sitory)?|codebase|workspace|app)\b|项目",
+    re.I,
+)
 _POINTS_AT_BUNDLE = re.compile(
     r"\b(?:see|refer|references?|bundled|resources|included)\b|参考|参见|详见", re.I
 )
@@ -33,27 +42,40 @@ _POINTS_AT_BUNDLE = re.compile(
 
 def broken_paths(index: Index) -> Iterator[Finding]:
     adviser = Adviser(index)
-    to_be_created: set[tuple[str, str]] = set()
-    found: list[tuple[tuple[str, str], Finding]] = []
-    for file in index.files.values():
+    to_be_created: set[str] = set()
+    found: list[tuple[set[str], Finding]] = []
+    for file in index.with_documents():
         for reference, resolution in file.paths:
-            if resolution.status in ("found", "foreign") or not _counts(reference) or is_history(file):
+            if resolution.status in ("found", "foreign") or not _counts(file, reference) or is_history(file):
                 continue
             if resolution.status == "missing" and not _names_one_file(reference, resolution.path):
                 continue
             if resolution.status == "case" and _is_namesake(file, reference, resolution.path):
                 continue
-            key = (file.owner.source_path, resolution.path)
+            # A path in prose counts from each skill's own folder, but skills share the files that they make.
+            key = {resolution.path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
             if (reference.form != "link" or resolution.status == "missing") and creates_file(file, reference):
-                to_be_created.add(key)
+                to_be_created |= key
             elif finding := _finding(adviser, file, reference, resolution):
                 found.append((key, replace(finding, subject=reference.written)))
-    # What one line tells the user to create, another may tell them to read.
-    yield from (finding for key, finding in found if key not in to_be_created)
+    # What one line tells the user to create, any other may tell them to read.
+    yield from (finding for key, finding in found if key.isdisjoint(to_be_created))
 
 
-def _counts(reference: Reference) -> bool:
+def _may_be_shared(reference: Reference) -> bool:
+    return reference.form != "link" and not reference.name.removeprefix("./").startswith("references/")
+
+
+def _counts(file: IndexedFile, reference: Reference) -> bool:
     """Code blocks are examples, but a skill runs the shell commands in them that start from a variable."""
+    if file.is_document:  # A README is checked only for what it says of parts.
+        return reference.form == "link" and _LEADS_TO_A_PART.search(reference.name) is not None
+    if (
+        reference.mark == "import"
+        and file.owner.type != "instructions"
+        and not reference.name.startswith(".")
+    ):
+        return False  # In a command or a skill, it counts from the user's project.
     is_run = reference.form == "variable" and reference.context.language in _SHELLS
     return reference.certain and (is_run or not reference.is_example)
 
@@ -82,42 +104,107 @@ def _finding(
 ) -> Finding | None:
     sentence = sentence_of(file.document, reference)
     written, (status, path, _) = reference.written.partition("#")[0].strip("<>"), resolution
-    if status == "case":
-        if reference.form != "link" and (is_example(sentence) or _EVERYDAY_FILES.fullmatch(written)):
-            return None
-        message = f"'{written}' is in the wrong letter case, so it is not found on Linux."
-        return rules.PATH_CASE.at(file.path, reference.line, message, adviser.respelt(file, reference, path))
-    if status == "displaced":
-        message = f"The link '{written}' is dead from this file's folder."
-        return rules.WRONG_BASE.at(file.path, reference.line, message, adviser.respelt(file, reference, path))
-    if reference.form != "link" and is_example(sentence):
+    is_words = status == "case" and reference.form != "link"
+    if is_words and (is_example(sentence, reference) or _EVERYDAY_FILES.fullmatch(written)):
+        return None
+    if status in ("case", "displaced"):
+        right = adviser.respelt(file, reference, path) + "/" * written.endswith("/")
+        if status == "case":
+            rule = rules.PATH_CASE if reference.form in ("link", "variable") else rules.PATH_CASE.as_warning
+            message = f"'{written}' is in the wrong letter case, so it is not found on Linux."
+        else:
+            rule, message = rules.WRONG_BASE, f"The link '{written}' is dead from this file's folder."
+        finding = rule.at(file.path, reference.line, message, f"Did you mean '{right}'?")
+        if reference.form == "link" and not reference.written.startswith("<"):
+            right = right.replace(" ", "%20")
+        return finding.mended_by(
+            reference.written.replace(written, "./" * written.startswith("./") + right, 1)
+        )
+    if reference.form != "link" and is_example(sentence, reference):
         return None
     meant = adviser.file_meant(file, path)
-    if reference.form != "link":
+    if reference.form != "link" or reference.mark == "import":
         message = f"'{written}' does not exist."
     else:
         what = "skill" if last_part(path) == "SKILL.md" else "folder" if written.endswith("/") else "file"
         message = f"The link '{written}' leads to no {what}."
-    rule = _rule(adviser.index, file, reference, sentence, has_namesake=bool(meant))
-    return rule.at(file.path, reference.line, message, meant and adviser.respelt(file, reference, meant))
-
-
-def _rule(
-    index: Index, file: IndexedFile, reference: Reference, sentence: Sentence, *, has_namesake: bool
-) -> Rule:
     if is_template(file):
-        return rules.WRONG_BASE if has_namesake and reference.form == "link" else rules.UNSURE
-    skill, first = file.owner, reference.name.removeprefix("./").partition("/")[0]
-    has_folder = skill.owns_folder and index.listing.spelling(normalised(skill.folder, first))
-    if reference.form == "link":
-        # `wiki/runbook` has the look of a route.
-        is_file = _FILE_ENDING.search(reference.name) or reference.name[0] == "." or reference.name[-1] == "/"
-        return rules.DEAD_LINK if is_file or has_folder else rules.UNSURE
+        rule = rules.WRONG_BASE if meant and reference.form == "link" else rules.UNSURE
+    else:
+        rule_of = {"link": _link_rule, "variable": _variable_rule}.get(reference.form, _prose_rule)
+        rule = rule_of(_Missing(adviser.index, file, reference, sentence, path, bool(meant)))
+    advice = meant and f"Did you mean '{adviser.respelt(file, reference, meant)}'?"
+    cause = f"There is no '{adviser.first_missing(path)}'."
+    return rule.at(file.path, reference.line, message, advice).caused_by(cause)
+
+
+class _Missing(NamedTuple):
+    """A reference to `path`, where nothing is. It `has_namesake` if a file with a like name is near."""
+
+    root: Index
+    file: IndexedFile
+    reference: Reference
+    sentence: Sentence
+    path: str
+    has_namesake: bool
+
+    @property
+    def first_folder(self) -> str:
+        return self.reference.name.removeprefix("./").partition("/")[0]
+
+    def exists(self, path: str) -> bool:
+        return self.root.listing.spelling(path) is not None
+
+
+def _link_rule(missing: _Missing) -> Rule:
+    file, reference, name = missing.file, missing.reference, missing.reference.name
+    has_folder = missing.exists(normalised(parent(file.path), missing.first_folder))
+    # `wiki/runbook` has the look of a route.
+    if not (_FILE_ENDING.search(name) or name[0] == "." or name[-1] == "/" or has_folder):
+        return rules.UNSURE
+    if missing.has_namesake or name.endswith("SKILL.md"):
+        return rules.DEAD_LINK
+    if is_example(missing.sentence, reference) or is_optional(missing.sentence, reference):
+        return rules.UNSURE
+    # Once the part is installed, these may well lead into the user's project.
+    top = missing.root.listing.top
+    leaves = missing.path.startswith(f"{top}/../" if top else "../")
+    is_theirs = _PROJECT_FOLDER.match(name.lstrip("./")) and not missing.exists(parent(missing.path))
+    return (
+        rules.DEAD_LINK.as_warning
+        if leaves or (is_theirs and file.owner.type != "instructions")
+        else rules.DEAD_LINK
+    )
+
+
+def _variable_rule(missing: _Missing) -> Rule:
+    if is_optional(missing.sentence, missing.reference):
+        return rules.UNSURE
+    answers = {
+        reference.name: resolution.status == "found"
+        for file in missing.root.files_of(missing.file.owner)
+        for reference, resolution in file.paths
+        if reference.form == "variable"
+    }
+    # A skill that teaches how to write plugins is full of such paths, and none is its own.
+    if not missing.has_namesake and len(answers) > 3 and sum(answers.values()) * 4 < len(answers):
+        return rules.UNSURE
+    # Few runtimes fill in `{baseDir}`, so to the others it is prose.
+    is_prose = missing.reference.is_example or missing.reference.written.startswith("{")
+    return rules.MISSING_PATH if is_prose else rules.MISSING_VARIABLE_PATH
+
+
+def _prose_rule(missing: _Missing) -> Rule:
+    """The user's own project may have `scripts/`, `assets/` and `docs/` too."""
+    reference, sentence, first = missing.reference, missing.sentence, missing.first_folder
     if is_optional(sentence, reference):
         return rules.UNSURE
-    if reference.form == "variable":
-        return rules.MISSING_PATH if reference.is_example else rules.MISSING_VARIABLE_PATH
-    # The user's own project may have `scripts/` and `assets/` too.
+    if missing.has_namesake or first in ("references", "..") or "skills/" in reference.name:
+        return rules.MISSING_PATH
+    if _ABOUT_THE_PROJECT.search(" ".join(sentence)):
+        return rules.UNSURE
+    if first not in STANDARD_FOLDERS:
+        return rules.MISSING_PATH if missing.exists(parent(missing.path)) else rules.UNSURE
     points_at_bundle = _POINTS_AT_BUNDLE.search(" ".join([*reference.context.lead_ins[-1:], sentence.before]))
-    is_ours = has_folder or first in ("references", "..") or "skills/" in reference.name or points_at_bundle
-    return rules.MISSING_PATH if is_ours else rules.UNSURE
+    has_folder = missing.exists(normalised(missing.file.owner.folder, first))
+    return rules.MISSING_PATH if has_folder or points_at_bundle else rules.UNSURE

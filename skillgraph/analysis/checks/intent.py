@@ -13,13 +13,14 @@ _PLACEHOLDER = re.compile(
     |(?:^|/)(?:my|your|some|another)[-_]
     |(?:^|/)(?:foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder|(?:[A-Z]+[-_]?)?NAME
       |(?:skill|file|agent|command|plugin|section|script|topic|other|new|example)[-_]?(?:name|skill|agent|id)
+      (?:-\w+)?|(?:skill|agent|command)[-_]?[a-cx-z1-3]|example|relative
     )(?:$|[./])""",
     re.VERBOSE,
 )
 _TEMPLATE = re.compile(
     r"(?:^|/)(?:templates?|assets|examples?|samples?|fixtures|tests|evals)/|(?:^|[/._-])template\.\w+$", re.I
 )
-_HISTORY = re.compile(r"change-?log|changes|history|release[-_]?notes|creation-log", re.I)
+_HISTORY = re.compile(r"change-?log|changes|history|archive|release[-_]?notes|creation-log", re.I)
 
 _CREATES = re.compile(
     r"""\b(?:creat|writ|sav|generat|produc|stor|mov|renam)(?:e|es|ed|ing|ten)\b
@@ -47,6 +48,7 @@ _MADE_LATER = re.compile(
 _OPTIONAL = re.compile(
     r"""\b(?:if|when|where)\b[^.;]{0,80}?\b(?:installed|available|present|exists?|enabled)\b
     |\bif\ (?:you\ have|there\ is|the\ (?:user|project|repo\w*)\ has)\b
+    |\b(?:ha(?:s|ve|ving)|without)\ (?:an?|the)\b[^.;]{0,60}?\b(?:installed|available)\b
     |\b(?:coming\ soon|not\ yet|to\ be\ added|third-party)\b
     |\b(?:no\ longer|formerly|(?:was|been)\ (?:renamed|removed))\b
     |\((?:optional|planned|todo|external|deprecated)\b|如果.{0,30}(?:安装|存在)""",
@@ -55,17 +57,22 @@ _OPTIONAL = re.compile(
 _EXAMPLE = re.compile(
     r"""(?:\be\.g\.|\bfor\ (?:example|instance)\b|\bsuch\ as\b|\blike\b|例如|比如)
     (?:(?![)）]|\bsee\b).){0,100}$
-    |^\W*(?:good|bad|wrong|avoid|example)\W*:|[❌✗]""",
+    |^\W*(?:good|bad|wrong|avoid|format|syntax)\W*:|^\W*examples?\b|\b(?:suppose|imagine|hypothetical)\b
+    |[❌✗]""",
     re.I | re.VERBOSE,
 )
+_EXAMPLE_TITLE = re.compile(r"\W*(?:(?:good|bad|usage|an) )?(?:example|示例)(?!s\W*$)", re.I)
 _WORD = re.compile(r"\w\w")
 _BEFORE_OBJECT = re.compile(r"(?i)\b(?:to|in|into|at|as|create)\W*$")
 _PLUGIN_AFTER = re.compile(r"\W*(?:(?:skill|command)\W+)?(?:from|in|of) (?:the )?\W*([\w-]+)\W* plugin\b")
 _PLUGIN_BEFORE = re.compile(r"(?<![\w-])([\w-]+)\W* plugin['’]s\W*$")
 
 
-def is_example(sentence: Sentence) -> bool:
-    return bool(_EXAMPLE.search(sentence.before))
+def is_example(sentence: Sentence, reference: Reference) -> bool:
+    """Whether its sentence, its list or its section says that it only shows how something looks."""
+    context = reference.context
+    titles = (*context.lead_ins[:1], context.column, *context.headings[:1])
+    return bool(_EXAMPLE.search(sentence.before) or any(map(_EXAMPLE_TITLE.match, titles)))
 
 
 def is_optional(sentence: Sentence, reference: Reference) -> bool:
@@ -83,11 +90,13 @@ def is_about_another_plugin(sentence: Sentence, kit_ids: Container[str]) -> bool
 
 def creates_file(file: IndexedFile, reference: Reference) -> bool:
     """Whether the text says that the file at a path is to be made."""
-    before, after = sentence_of(file.document, reference)
     if reference.form == "link":
         # "Add [a diagram](guide.md)" links to a guide, and "write [plan.md](plan.md)" to what is written.
-        lead, _, text = before.rpartition("[")
-        return bool(not _WORD.search(text) or _BEFORE_OBJECT.search(lead)) and _creates(lead)
+        opening = file.document.text.rfind("[", reference.context.start, reference.start)
+        text = file.document.text[opening + 1 : reference.start]
+        lead = sentence_of(file.document, reference._replace(start=max(opening, 0), written="")).before
+        return bool(last_part(reference.name) in text or _BEFORE_OBJECT.search(lead)) and _creates(lead)
+    before, after = sentence_of(file.document, reference)
     if reference.form == "variable" and before.rstrip('" ').endswith(" >"):
         return True
     words = before if _WORD.search(before) else "".join(reference.context.lead_ins[-1:])
@@ -113,4 +122,4 @@ def is_template(file: IndexedFile) -> bool:
 
 def is_history(file: IndexedFile) -> bool:
     """Whether a bundled file tells of the past, when other names were right."""
-    return file.is_bundled and _HISTORY.match(last_part(file.path)) is not None
+    return (file.is_bundled or file.is_document) and _HISTORY.match(last_part(file.path)) is not None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skillgraph.analysis.checks.commands import SlashUse, is_run
 from skillgraph.analysis.checks.intent import (
     is_about_another_plugin,
     is_example,
@@ -12,7 +13,6 @@ from skillgraph.analysis.checks.intent import (
     is_placeholder,
     is_template,
 )
-from skillgraph.analysis.checks.slashes import command_rule, is_run
 from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.analysis.name_advice import NameAdvice
 from skillgraph.analysis.resolve_names import fold
@@ -46,20 +46,25 @@ _WORK = {
     "verify",
 }
 _CHORES = BUILT_IN_COMMANDS - _WORK
-_NEARBY = 200
+# `kit:name` is also how scopes, labels, events and settings are written.
+_NO_SKILL = re.compile(
+    r"\b(?:scopes?|permissions?|labels?|events?|tags?|keys?|roles?|topics?|channels?)\b", re.I
+)
+_CALLED_A_PART = re.compile(r"\b(?:skills?|(?:sub-?)?agents?|commands?|see)\b|技能", re.I)
+_INDEFINITE = re.compile(r"\b(?:an?|any|your|own|new)\W*$", re.I)
 _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
 def broken_names(index: Index) -> Iterator[Finding]:
     judge = _Judge(index)
-    for file in index.files.values():
+    for file in index.with_documents():
         if is_history(file):
             continue
         # A file in several kits is resolved in each, and has each fault once.
         failures: dict[Reference, list[tuple[Part, ResolvedName]]] = {}
         for owner in file.owners:
             for reference, resolution in file.names[owner.id]:
-                if resolution.status != "found" and not reference.is_example:
+                if resolution.status != "found" and _counts(file, reference):
                     failures.setdefault(reference, []).append((owner, (reference, resolution)))
         # The scanner can meet one reference in two ways, and gives the stronger first.
         reported: set[tuple[int, str]] = set()
@@ -73,11 +78,20 @@ def broken_names(index: Index) -> Iterator[Finding]:
                 yield finding
 
 
+def _counts(file: IndexedFile, reference: Reference) -> bool:
+    """Code blocks are examples, but those of a README show its readers what to type."""
+    if not file.is_document:
+        return not reference.is_example
+    return reference.form in ("prefixed", "slash") and (
+        reference.written[0] == "/" or not reference.is_example
+    )
+
+
 class _Judge:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._advice = NameAdvice(index.resolver)
-        self._slash_habits: dict[str, bool] = {}
+        self._slashes = SlashUse(index.with_documents())
         catalog = index.catalog
         internal = {kit.id for kit in catalog.kits if kit.internal}
         self._kit_ids = {fold(kit.id) for kit in catalog.kits}
@@ -91,13 +105,13 @@ class _Judge:
         # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
         self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
         self._mere_folders -= {prefix for kit in catalog.kits for prefix in kit.prefixes}
-        if self._mere_folders:
-            self._mere_folders -= {
-                fold(reference.qualifier or "")
-                for skill in catalog.skills
-                for reference, resolution in index.names_of(skill)
-                if reference.form == "prefixed" and resolution.status == "found"
-            }
+        # The prefixes with which the root's own texts name parts that do exist.
+        self._prefixes_in_use = {
+            fold(reference.qualifier or "")
+            for file in index.files.values()
+            for reference, resolution in file.names[file.owner.id]
+            if reference.form == "prefixed" and resolution.status == "found"
+        }
 
     def finding(self, file: IndexedFile, owner: Part, resolved: ResolvedName) -> Finding | None:
         reference, resolution = resolved
@@ -115,27 +129,32 @@ class _Judge:
         rule = self._rule(file, owner, reference)
         if rule is None:
             return None
-        what = "agent" if reference.relation == "delegates_to" else "skill"
+        what = "agent" if reference.wants == "agent" else "skill"
         what += " or command" if reference.form == "slash" else ""
         where = f" in the kit '{owner.kit_id}'" if owner.inherited_from else ""
+        message = f"'{reference.written}' names no {what}{where}."
         if left_out:
             advice = f"It is at {left_out.source_path}, but its kit's manifest leaves it out."
-        else:
-            advice = self._advice.advice(reference, owner.kit_id)
-        message = f"'{reference.written}' names no {what}{where}."
-        return rule.at(file.path, reference.line, message, advice, subject=reference.written)
+            return rule.at(file.path, reference.line, message, advice, subject=reference.written)
+        return self._advice.missing(rule, file.path, owner, reference, message)
 
     def _rule(self, file: IndexedFile, owner: Part, reference: Reference) -> Rule | None:
         name = fold(reference.name)
-        if not reference.qualifier and reference.relation == "delegates_to" and name in BUILT_IN_AGENTS:
+        if not reference.qualifier and name in (
+            BUILT_IN_AGENTS if reference.wants == "agent" else BUILT_IN_SKILLS
+        ):
             return None
         if reference.confidence == "explicit" and not reference.is_mention:
             return rules.MISSING_AGENT if reference.relation == "delegates_to" else rules.MISSING_SKILL
         if is_placeholder(reference.name) or is_placeholder(name) or name in _ANY_NAME:
             return None
+        if reference.confidence == "explicit" and reference.kind != "related":
+            return rules.MISSING_AGENT if reference.wants == "agent" else rules.MISSING_SKILL
         sentence = sentence_of(file.document, reference)
         rule = self._rule_of_form(file, owner, reference, sentence)
-        if rule and (is_optional(sentence, reference) or is_example(sentence) or is_template(file)):
+        if rule and (
+            is_optional(sentence, reference) or is_example(sentence, reference) or is_template(file)
+        ):
             return rules.UNSURE
         return rule
 
@@ -146,26 +165,16 @@ class _Judge:
         if reference.relation == "delegates_to":
             return rules.MISSING_DELEGATE
         if reference.form == "prefixed":
-            # In `kit:plan:fast`, the last word can be an argument.
-            head = reference._replace(name=reference.name.partition(":")[0])
-            if self._index.resolver.resolve(head, owner).matches:
-                return None
-            has_sigil = reference.written[0] in "/$"
-            if not has_sigil and (_IMAGE_TAG.fullmatch(name) or _RUNS_A_TASK.search(sentence.before)):
-                return None
-            is_marked = has_sigil or is_run(sentence)
-            return (
-                rules.MISSING_SKILL
-                if is_marked or fold(reference.qualifier or "") not in self._mere_folders
-                else None
-            )
+            return self._prefixed_rule(owner, reference, sentence)
         if is_about_another_plugin(sentence, self._kit_ids):
             return None
         if reference.form == "slash":
-            nearby = file.document.text[max(0, reference.start - _NEARBY) : reference.end + _NEARBY]
-            return command_rule(name, sentence, nearby, is_habit=self._writes_slashes(file, owner))
-        if reference.form in ("call", "prose"):
-            return None if name in BUILT_IN_SKILLS else rules.MISSING_SKILL
+            return self._slashes.rule_for(file, reference, sentence)
+        if reference.form == "call":
+            return rules.MISSING_SKILL
+        if reference.form == "prose":
+            # "A `lint` skill" is any skill of that sort.
+            return rules.UNSURE if _INDEFINITE.search(sentence.before) else rules.MISSING_SKILL.as_warning
         # Under Related Skills, a code span amid prose can be anything, such as a verdict or a plugin.
         is_item = _STARTS_ITEM.search(sentence.before) or reference.context.zone == "frontmatter"
         is_name = (
@@ -173,14 +182,24 @@ class _Judge:
         )
         return rules.MISSING_RELATED if is_item and (is_name or reference.form == "path") else None
 
-    def _writes_slashes(self, file: IndexedFile, owner: Part) -> bool:
-        """Whether a file writes `/name` for skills or commands that do exist."""
-        if file.path not in self._slash_habits:
-            self._slash_habits[file.path] = any(
-                reference.form == "slash" and resolution.target
-                for reference, resolution in file.names[owner.id]
-            )
-        return self._slash_habits[file.path]
+    def _prefixed_rule(self, owner: Part, reference: Reference, sentence: Sentence) -> Rule | None:
+        """The root's own prefix is certain only on something that is used as a skill."""
+        name, prefix = fold(reference.name), fold(reference.qualifier or "")
+        # In `kit:plan:fast`, the last word can be an argument.
+        if self._index.resolver.resolve(reference._replace(name=name.partition(":")[0]), owner).matches:
+            return None
+        if reference.written[0] in "/$" or reference.kind:
+            return rules.MISSING_SKILL.as_warning if reference.is_example else rules.MISSING_SKILL
+        beside = f"{sentence.before[-40:]} {sentence.after[:20]}"
+        if _IMAGE_TAG.fullmatch(name) or _RUNS_A_TASK.search(sentence.before) or ":" in name:
+            return None
+        if _NO_SKILL.search(f"{beside} {reference.context.column}") and not _CALLED_A_PART.search(beside):
+            return None
+        if is_run(sentence) or _CALLED_A_PART.search(beside):
+            return rules.MISSING_SKILL
+        if prefix in self._prefixes_in_use:
+            return rules.MISSING_SKILL.as_warning
+        return None if prefix in self._mere_folders else rules.UNSURE
 
 
 def _is_built_in_command(resolved: ResolvedName) -> bool:

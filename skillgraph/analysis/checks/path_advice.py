@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable
 
 from skillgraph.analysis.index import Index, IndexedFile
+from skillgraph.analysis.resolve_paths import SKILL_VARIABLES
 from skillgraph.model.paths import last_part, normalised, parent, relative_to
 from skillgraph.model.reference import Reference
 from skillgraph.wording import nearest
@@ -35,6 +36,12 @@ class Adviser:
         meant = self._namesake(file, last_part(path)) or self._near_path(path)
         return None if meant == file.path else meant
 
+    def first_missing(self, path: str) -> str:
+        """The outermost folder of a path that does not exist, or else the path."""
+        while (folder := parent(path)) and self.index.listing.spelling(folder) is None:
+            path = folder
+        return path
+
     def _namesake(self, file: IndexedFile, name: str) -> str | None:
         skill = file.owner
         if not skill.owns_folder or name == "SKILL.md":
@@ -62,11 +69,11 @@ class Adviser:
         return self._near.get(path)
 
     def respelt(self, file: IndexedFile, reference: Reference, path: str) -> str:
-        """Advice to write a path from the folder that the mention counts from."""
+        """A path as it would be written from the folder that the reference counts from."""
         owner, start, lead = file.owner, parent(file.path), ""
         if reference.qualifier:
             lead = reference.written.removesuffix(reference.name)
-        if reference.qualifier == "CLAUDE_PLUGIN_ROOT":
+        if reference.qualifier and reference.qualifier not in SKILL_VARIABLES:
             start = self.index.catalog.kits_by_id[owner.kit_id].path
         elif reference.form != "link" and owner.owns_folder and not reference.name.startswith(".."):
             start = owner.folder
@@ -75,4 +82,4 @@ class Adviser:
             start = above.lstrip("/")
         # The path may start above the root, so both get a made-up place deep enough for that.
         depth = "/_" * (path.count("../") + 1)
-        return f"Did you mean '{lead}{posixpath.relpath(f'{depth}/{path}', f'{depth}/{start}')}'?"
+        return lead + posixpath.relpath(f"{depth}/{path}", f"{depth}/{start}")

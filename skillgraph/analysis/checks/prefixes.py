@@ -17,15 +17,18 @@ from skillgraph.wording import nearest
 
 # `npm run test:lint` can name one skill by chance, and another plugin can share a name or two.
 _NAMES_BEYOND_CHANCE = 3
+# Runtimes put these before any name, as in `/skill:plan`.
+_HOSTS_OWN = frozenset({"skill", "skills", "prompts", "project", "user", "command", "agent"})
 
 
 def stale_prefixes(index: Index) -> Iterator[Finding]:
     kits = index.catalog.kits_by_id
     uses: dict[tuple[str, str], list[tuple[str, Reference, Part | None]]] = defaultdict(list)
-    for file in index.files.values():
+    for file in index.with_documents():
         owner = file.owner
         for reference, resolution in file.names[owner.id]:
             is_foreign = resolution.status == "outside" and reference.qualifier and not reference.is_example
+            is_foreign = is_foreign and fold(reference.qualifier or "") not in _HOSTS_OWN
             if is_foreign and reference.form != "path" and not is_history(file):
                 own = index.resolver.without_prefix(reference, owner.kit_id)
                 uses[owner.kit_id, fold(reference.qualifier or "")].append((file.path, reference, own))
@@ -43,8 +46,11 @@ def stale_prefixes(index: Index) -> Iterator[Finding]:
                 message = (
                     f"'{reference.written}' has a prefix that no kit here uses, but this kit has that name."
                 )
-                advice = f"Did you mean '{NameAdvice(index.resolver).with_own_prefix(reference, kit_id)}'?"
-                yield rules.STALE_PREFIX.at(path, reference.line, message, advice, subject=reference.written)
+                right = NameAdvice(index.resolver).with_own_prefix(reference, kit_id)
+                finding = rules.STALE_PREFIX.at(
+                    path, reference.line, message, f"Did you mean '{right}'?", subject=reference.written
+                )
+                yield finding.mended_by(right).caused_by(f"No kit here uses the prefix '{prefix}'.")
 
 
 def _resembles(prefix: str, kit: Kit) -> bool:

@@ -40,7 +40,13 @@ def _in_frontmatter(skill: Part) -> Iterator[Finding]:
 
 
 def _in_body(index: Index, file: IndexedFile) -> Iterator[Finding]:
-    for label, line, heading, targets in file.facts.stray_statements:
+    for label, line, heading, targets, is_in_section in file.facts.stray_statements:
+        if is_in_section:
+            if any(index.resolver.resolve(target, file.owner).target for target in targets):
+                message = f"The label '{label.capitalize()}' is not read, so it gives no edge."
+                advice = "Write 'Typically follows' or 'Typically precedes', or add it under [workflow]."
+                yield rules.UNKNOWN_LABEL.at(file.path, line, message, advice, subject=label)
+            continue
         # Free prose would give no edge in the section either.
         if all(index.resolver.resolve(target, file.owner).status == "prose" for target in targets):
             continue

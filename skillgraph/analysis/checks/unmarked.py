@@ -49,18 +49,17 @@ def unmarked_names(index: Index) -> Iterator[Finding]:
             sentence = sentence_of(file.document, reference)
             rule = _rule(sentence)
             if rule and not is_about_another_plugin(sentence, kit_ids):
-                if is_optional(sentence, reference) or is_example(sentence) or is_template(file):
+                if is_optional(sentence, reference) or is_example(sentence, reference) or is_template(file):
                     rule = rules.UNSURE
                 message = f"'{reference.written}' names no skill."
-                near = advice.advice(reference, file.owner.kit_id)
-                yield rule.at(file.path, reference.line, message, near, subject=reference.written)
+                yield advice.missing(rule, file.path, file.owner, reference, message)
 
 
 def _rule(sentence: Sentence) -> Rule | None:
     if not _ENDS_THE_PHRASE.match(sentence.after):
         return None
     if _INVOKES.search(sentence.before):
-        return rules.MISSING_SKILL
+        return rules.MISSING_SKILL.as_warning
     return rules.UNKNOWN_SKILL if _DEFINITE.search(sentence.before) else None
 
 

@@ -8,6 +8,11 @@ MALFORMED_NAME = Rule(
     "name-malformed", "warning", "A skill's name is not 1 to 64 lower-case letters, digits and inner hyphens."
 )
 NAME_DIFFERS = Rule("name-differs", "info", "A skill's name is missing, or is not its folder's.")
+OVERLAPPING = Rule("description-overlap", "info", "Several descriptions would compete for the same request.")
+DRIFTED_COPY = Rule("copy-drifted", "info", "Two parts have one name and most of their text, but not all.")
+EXACT_COPIES = Rule(
+    "copy-exact", "info", "Parts are repeated for another runtime or plugin. It is said once."
+)
 TOOL_NOT_ALLOWED = Rule(
     "agent-tool", "error", "An agent declares a tool outside `[agents] allowed_tools`, or inherits all tools."
 )

@@ -7,7 +7,11 @@ WRONG_BASE = Rule(
     "link-wrong-base", "warning", "A link is dead where it stands, though an agent may find what it means."
 )
 DEAD_ANCHOR = Rule("link-anchor", "warning", "A link's `#anchor` fits no heading of the file it leads to.")
-PATH_CASE = Rule("path-case", "error", "A path differs from the file's in letter case, so it fails on Linux.")
+PATH_CASE = Rule(
+    "path-case",
+    "error",
+    "A path differs from the file's in letter case, so it fails on Linux. In prose it is a warning.",
+)
 MISSING_PATH = Rule(
     "path-missing", "warning", "A path into a skill's own folders, such as `references/x.md`, leads nowhere."
 )
@@ -17,13 +21,13 @@ MISSING_VARIABLE_PATH = Rule(
 MISSING_SKILL = Rule(
     "skill-missing",
     "error",
-    '`kit:name`, "the `name` skill", a `Skill(...)` call or an agent\'s `skills:` names no skill.',
+    '`kit:name`, "the `name` skill", a call or a field names no skill. In prose it is a warning.',
 )
 UNKNOWN_SKILL = Rule(
     "skill-unknown", "warning", 'Words such as "the copy-edit skill" seem to be a name, and no skill has it.'
 )
 MISSING_COMMAND = Rule(
-    "command-missing", "error", "The text runs `/name`, which is no skill, command or built-in command."
+    "command-missing", "warning", "The text runs `/name`, which is no skill, command or built-in command."
 )
 UNKNOWN_COMMAND = Rule(
     "command-unknown", "warning", "`/name` seems to be a command, and is no skill, command or built-in one."
@@ -37,6 +41,15 @@ MISSING_DELEGATE = Rule(
 )
 STALE_PREFIX = Rule(
     "prefix-stale", "warning", "A reference to one of the kit's own skills has a prefix that the kit lacks."
+)
+USER_ONLY = Rule("call-user-only", "warning", "A call names a skill that has `disable-model-invocation`.")
+UNPREFIXED_AGENT = Rule(
+    "call-unprefixed", "warning", "`subagent_type` names a plugin's agent without its prefix."
+)
+UNDECLARED_PLUGIN = Rule(
+    "call-undeclared-plugin",
+    "warning",
+    "A call leads into another plugin, which `dependencies` does not list.",
 )
 AMBIGUOUS = Rule("reference-ambiguous", "warning", "A reference fits several skills, so it gives no edge.")
 UNSURE = Rule(
@@ -58,5 +71,8 @@ OUTSIDE_WORKFLOW = Rule(
 )
 STRAY_STATEMENT = Rule(
     "workflow-misplaced", "warning", "A `Typically follows:` line is outside its section, and gives no edge."
+)
+UNKNOWN_LABEL = Rule(
+    "workflow-label", "warning", "A label under Workflow Position names a skill, but is not one that is read."
 )
 WORKFLOW_CYCLE = Rule("workflow-cycle", "info", "Skills follow each other in a circle, which is often meant.")

@@ -26,4 +26,5 @@ RUNTIME = Runtime(
         "copilot plugin marketplace add {repository}",
         "copilot plugin install {entry}@{marketplace}",
     ),
+    built_in_agents="agent ask edit",
 )

@@ -57,9 +57,9 @@ def in_other_fields(markdown: Markdown, options: ScanOptions) -> Iterator[Refere
         if _squeezed(keys[-1]) in _TOOL_KEYS:
             yield from _tools(markdown, place, value)
         elif meaning := _meaning(keys, options.relations):
-            kind, wants = meaning
-            # A key such as `dependencies` also holds packages.
-            certain = wants == "skill" or "related" in _squeezed(keys[-1])
+            kind, wants, is_stated = meaning
+            # `dependencies` also holds packages, `skills` abilities and `agents` the runtimes that it suits.
+            certain = is_stated and (wants in ("skill", "agent") or "related" in _squeezed(keys[-1]))
             yield from _names(markdown, place, value, kind=kind, wants=wants, certain=certain)
 
 
@@ -78,8 +78,8 @@ def _squeezed(key: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _meaning(keys: tuple[str, ...], configured: RelationsConfig) -> tuple[Kind, str | None] | None:
-    """The kind that the innermost telling key declares, and the type of part that it asks for."""
+def _meaning(keys: tuple[str, ...], configured: RelationsConfig) -> tuple[Kind, str | None, bool] | None:
+    """The kind that the innermost telling key declares, the type it asks for, and whether its words tell."""
     own = {_squeezed(key): kind for key, kind in configured}
     wants = None
     for key in map(_squeezed, reversed(keys)):
@@ -89,11 +89,11 @@ def _meaning(keys: tuple[str, ...], configured: RelationsConfig) -> tuple[Kind, 
         kinds = (kind for kind, words in _KEY_WORDS.items() if re.fullmatch(words, rest))
         kind = own.get(key) or own.get(_squeezed(".".join(keys))) or next(kinds, None)
         if kind and not (rest == "required" and not noun):
-            return kind, wants
+            return kind, wants, True
         if rest not in _HOLDERS:
             break
     # `skills` and `agents` alone say what is needed.
-    return ("requires", wants) if wants and wants != "command" else None
+    return ("requires", wants, False) if wants and wants != "command" else None
 
 
 def _tools(markdown: Markdown, place: KeyPath, value: Any) -> Iterator[Reference]:

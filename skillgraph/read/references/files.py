@@ -18,16 +18,16 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[^/@]+@\w")
 
 # Braces and stars are part of the path, so that a pattern is never taken for the file it starts with.
 _PATH_CHARACTERS = r"\w./\\@+~%{}<>\[\]*$…-"
+_VARIABLE_NAME = "CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath"
 _VARIABLE = re.compile(
-    rf"""\$(?:\{{(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}}|(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT))"?/
-    ([{_PATH_CHARACTERS}]{{1,300}})""",
-    re.VERBOSE,
+    rf"""(?:\$\{{({_VARIABLE_NAME})\}}|\$({_VARIABLE_NAME})|\{{(baseDir)\}})"?/([{_PATH_CHARACTERS}]{{1,300}})"""
 )
+_VARIABLE_HINTS = ("CLAUDE_", "PLUGIN_ROOT", "{baseDir}", "{extensionPath}")
 # Chinese runs on after a file's ending with no space, and bold text ends in stars.
 _UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
 _CODE_PATH = re.compile(
     rf"""(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?
-    (?:@|\{{baseDir\}}/)?
+    @?
     ((?:\.{{1,2}}/)*+\.?\w[\w-]{{0,200}}+[./][{_PATH_CHARACTERS}]{{0,300}}+)
     (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\s|$)""",
     re.VERBOSE,
@@ -64,12 +64,16 @@ def split_destination(destination: str) -> tuple[str, str | None]:
 
 def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """Paths from a variable that the runtime sets, anywhere but in comments."""
-    for match in _VARIABLE.finditer(markdown.text) if "CLAUDE_" in markdown.text else ():
+    for match in (
+        _VARIABLE.finditer(markdown.text) if any(map(markdown.text.__contains__, _VARIABLE_HINTS)) else ()
+    ):
         if markdown.zone_at(start := match.start()) != "comment":
-            path = _UP_TO_PROSE.sub("", match[3]).rstrip("\\")
+            path = _UP_TO_PROSE.sub("", match[4]).rstrip("\\")
             path = path if path.endswith("...") else path.rstrip(".]")
-            written = markdown.text[start : match.start(3)] + path
-            yield markdown.placed(Reference("variable", path, match[1] or match[2], written), start)
+            written = markdown.text[start : match.start(4)] + path
+            yield markdown.placed(
+                Reference("variable", path, match[1] or match[2] or match[3], written), start
+            )
 
 
 def paths_in_code(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
@@ -96,7 +100,7 @@ def bare_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
             before = _path_before(text, match.start()) if markdown.zone_at(match.start()) == zone else None
             if before and not markdown.link_at(start := before.start()):
                 path = text[start : match.end()]
-                if not text.endswith(('="', "='"), 0, start):
+                if not text.endswith(('="', "='", "@"), 0, start):
                     yield markdown.placed(Reference("bare", path, None, path), start)
 
 

@@ -12,6 +12,9 @@ from skillgraph.read.markdown import Markdown, Span
 from skillgraph.read.references.labels import plain_words, statements_in
 from skillgraph.read.references.options import ScanOptions
 
+_NO_ORDER = re.compile(
+    r"^(?:related|see|not|never|may|note|example|alternat|require|uses?\b|depend)|\b(?:with|instead|by)$|相关"
+)
 _OWN_LABEL = re.compile(rb"typically[^a-z]{1,6}(?:follows|precedes)")
 
 
@@ -56,6 +59,30 @@ def stray_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[Str
                 title = above[0].title if above and above[0].level > 1 else None
                 yield StrayStatement(each.label, markdown.line_at(each.start), title, targets)
         start = resume
+
+
+def unknown_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[StrayStatement]:
+    """The statements in workflow sections whose label is not read, but could mean an order."""
+    known = _workflow_labels(config)
+    for start, end in _workflow_sections(markdown, config):
+        read = [
+            span
+            for each in statements_in(markdown.prose, start, end, known.__contains__)
+            for span in each.spans
+        ]
+        for label, first, spans in statements_in(markdown.prose, start, end, _is_a_label):
+            if (
+                label not in known
+                and not _NO_ORDER.search(label)
+                and not any(a <= spans[0][0] <= b for a, b in read)
+            ):
+                yield StrayStatement(
+                    label, markdown.line_at(first), None, tuple(targets_of(markdown, spans)), True
+                )
+
+
+def _is_a_label(words: str) -> bool:
+    return 0 < len(words.split()) < 5
 
 
 def sections_titled(markdown: Markdown, titles: frozenset[str]) -> Iterator[Span]:

@@ -1,0 +1,76 @@
+"""Parts that are much alike: in what their descriptions ask for, or as copies of one text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from skillgraph.model.part import Part
+
+# Chinese has no spaces, so each two neighbouring characters count as a word.
+_WORD = re.compile(r"[^\W_\u3400-\u9fff]{3,}|(?=([\u3400-\u9fff]{2}))")
+_FILLER = frozenset(
+    re.findall(
+        r"\w+",
+        """the and for with when use used using this that user users want wants ask asks need needs skill from
+        into your you are any all can should also such like including about its their have has not""",
+    )
+)
+_LEAST_OVERLAP = 0.6
+_FEWEST_WORDS = 5
+# Two texts that share most of their words share one of their rarest. Only those are compared, and only with
+# so many others, which keeps the work linear.
+_RAREST, _MOST_COMPARED = 4, 25
+
+
+def overlapping_descriptions(parts: Iterable[Part]) -> list[list[Part]]:
+    """Each group of skills, or of agents, whose descriptions would answer the same request."""
+    # Copies of one part are another matter, so only the first of each name takes part.
+    chosen = {
+        (each.type, each.slug): each
+        for each in reversed([*parts])
+        if each.model_invocable and each.description
+    }
+    words = {
+        key: _words(part.description or "") for key, part in sorted(chosen.items()) if key[0] != "command"
+    }
+    uses = Counter(word for own in words.values() for word in own)
+    holders: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[Part]] = {}
+    for key, own in words.items():
+        shared = sorted((uses[word], word) for word in own if uses[word] > 1)
+        if len(own) < _FEWEST_WORDS or len(shared) < _LEAST_OVERLAP * len(own):
+            continue
+        places = [holders[key[0], word] for _, word in shared[:_RAREST]]
+        others = dict.fromkeys(other for place in places for other in place[-_MOST_COMPARED:])
+        like = next((other for other in others if _overlap(own, words[other]) >= _LEAST_OVERLAP), None)
+        groups[key] = groups[like] if like else []
+        groups[key].append(chosen[key])
+        for place in places:
+            place.append(key)
+    return list({id(group): group for group in groups.values() if len(group) > 1}.values())
+
+
+def copies(parts: Iterable[Part]) -> Iterator[tuple[Part, Part, float]]:
+    """Each part that repeats an earlier one of its type and name: that one, it, and the share of lines."""
+    first: dict[tuple[str, str], Part] = {}
+    for part in parts:
+        if part.inherited_from or not part.document.body.strip() or part.type == "instructions":
+            continue
+        original = first.setdefault((part.type, part.folder_name), part)
+        if original.source_path != part.source_path:
+            one, other = (
+                {line.strip() for line in each.document.body.split("\n")} for each in (original, part)
+            )
+            is_exact = original.document.body.strip() == part.document.body.strip()
+            if (share := 1.0 if is_exact else min(0.99, _overlap(one - {""}, other - {""}))) >= 0.5:
+                yield original, part, share
+
+
+def _words(description: str) -> set[str]:
+    found = {match[1] or match[0] for match in _WORD.finditer(description.lower())}
+    return {word.removesuffix("s") for word in found - _FILLER}
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared)
