@@ -12,6 +12,7 @@ from skillgraph._version import __version__
 if TYPE_CHECKING:
     from skillgraph.analysis.network import to_networkx
     from skillgraph.analysis.select import select_graph
+    from skillgraph.api.adopt import adopt
     from skillgraph.api.catalog import load_catalog, load_config
     from skillgraph.api.check import check
     from skillgraph.api.diff import diff, render_diff
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from skillgraph.api.found import find_flows, find_runs
     from skillgraph.api.graph import build_graph, render_graph
     from skillgraph.api.parts import list_parts, needs, render_needs, render_parts
+    from skillgraph.api.patch import apply_patch, render_patch
     from skillgraph.api.runs import compare_runs, read_run, render_comparison, render_gantt, render_report
     from skillgraph.api.site import build_site
     from skillgraph.errors import SkillgraphError
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from skillgraph.model.graph import Edge, Graph, Location
     from skillgraph.model.needs import Needs
     from skillgraph.model.part import Agent, Part, Skill
+    from skillgraph.model.patch import Patch
     from skillgraph.model.plan import Impact, Plan
     from skillgraph.model.run import Run, RunStep
     from skillgraph.model.site import BuiltSite
@@ -38,12 +41,14 @@ if TYPE_CHECKING:
 _HOMES = {
     "analysis.network": "to_networkx",
     "analysis.select": "select_graph",
+    "api.adopt": "adopt",
     "api.catalog": "load_catalog load_config",
     "api.check": "check",
     "api.diff": "diff render_diff",
     "api.flows": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
     "api.found": "find_flows find_runs",
     "api.graph": "build_graph render_graph",
+    "api.patch": "apply_patch render_patch",
     "api.runs": "compare_runs read_run render_comparison render_gantt render_report",
     "api.site": "build_site",
     "errors": "SkillgraphError",
@@ -57,6 +62,7 @@ _HOMES = {
     "model.part": "Agent Part Skill",
     "model.needs": "Needs",
     "api.parts": "list_parts needs render_needs render_parts",
+    "model.patch": "Patch",
     "model.plan": "Impact Plan",
     "model.run": "Run RunStep",
     "model.site": "BuiltSite",
@@ -78,6 +84,7 @@ __all__ = [
     "Location",
     "Needs",
     "Part",
+    "Patch",
     "Plan",
     "Run",
     "RunStep",
@@ -85,6 +92,8 @@ __all__ = [
     "SkillgraphError",
     "Step",
     "__version__",
+    "adopt",
+    "apply_patch",
     "build_graph",
     "build_site",
     "check",
@@ -109,6 +118,7 @@ __all__ = [
     "render_graph",
     "render_needs",
     "render_parts",
+    "render_patch",
     "render_report",
     "select_graph",
     "to_networkx",

@@ -26,23 +26,29 @@ def chain_statements(catalog: Catalog, resolver: NameResolver) -> Iterator[State
         return
     path = os.path.relpath(catalog.config.file or catalog.root, catalog.root).replace(os.sep, "/")
     for chain in catalog.config.workflow.chains:
-        named = [_parts_named(name, catalog, resolver) for name, _ in chain]
+        named = [parts_named(name, catalog, resolver) for name, _ in chain]
         for (name, line), parts in zip(chain, named, strict=True):
             if not parts and not resolver.is_external(_reference(name)):
                 near = NameAdvice(resolver).suggestion(_reference(name), catalog.kits[0].id)
                 message = f"The chain names '{name}', but there is no such skill."
                 yield rules.UNRESOLVED_WORKFLOW.at(path, line, message, near, subject=name)
         for (first, second), (sources, targets) in zip(pairwise(chain), pairwise(named), strict=True):
-            pairs = [(one, other) for one in sources for other in targets if one is not other]
-            in_one_kit = [(one, other) for one, other in pairs if _home(one) == _home(other)]
-            if len(pairs) > 1 and not in_one_kit:
+            pairs = pairs_between(sources, targets)
+            if pairs is None:
                 (name, line), parts = (first, sources) if len(sources) > 1 else (second, targets)
                 message = f"'{name}' could mean {listing([part.id for part in parts])}."
                 yield rules.AMBIGUOUS.at(path, line, message, f"Write '{parts[0].id}'.", subject=name)
                 continue
             where = Location(path, second.line, second.name)
-            for one, other in in_one_kit or pairs:
+            for one, other in pairs:
                 yield Statement(one, "typically_precedes", other, "explicit", _CUE, where)
+
+
+def pairs_between(sources: list[Part], targets: list[Part]) -> list[tuple[Part, Part]] | None:
+    """The parts that two neighbours in a chain put in order. None if that is ambiguous."""
+    pairs = [(one, other) for one in sources for other in targets if one is not other]
+    in_one_kit = [(one, other) for one, other in pairs if _home(one) == _home(other)]
+    return in_one_kit or (pairs if len(pairs) <= 1 else None)
 
 
 def _home(part: Part) -> tuple[str, str]:
@@ -54,7 +60,8 @@ def _reference(name: str) -> Reference:
     return Reference("prefixed" if prefix else "name", rest, prefix or None, name)
 
 
-def _parts_named(name: str, catalog: Catalog, resolver: NameResolver) -> list[Part]:
+def parts_named(name: str, catalog: Catalog, resolver: NameResolver) -> list[Part]:
+    """What a name in a chain stands for, in any kit."""
     if by_id := [part for part in catalog.parts if part.id == name]:
         return by_id
     reference = _reference(name)

@@ -104,7 +104,7 @@ def _is_aside(file: IndexedFile, reference: Reference) -> bool:
     return reference.is_example or file.is_bundled
 
 
-def _is_about_a_step(statement: Statement) -> bool:
+def is_about_a_step(statement: Statement) -> bool:
     is_order = statement.kind in WORKFLOW_KINDS and statement.confidence == "heuristic"
     return is_order and _AROUND_A_STEP.match(statement.cue) is not None
 
@@ -122,7 +122,7 @@ def _agreed(statements: list[Statement]) -> list[Statement]:
     doubtful = {kind for kind, other in _OPPOSITE.items() if other in kinds and weight(kind) <= weight(other)}
     # A part that calls another also speaks of what happens before and after that call.
     if "requires" in kinds:
-        statements = [each for each in statements if not _is_about_a_step(each)]
+        statements = [each for each in statements if not is_about_a_step(each)]
     sharp = [
         each
         for each in statements

@@ -78,10 +78,15 @@ def render_needs(result: Needs, *, format: str = "text", colour: bool = False, v
     return needs_text(result, colour=colour, verbose=verbose)
 
 
-def choose_part(catalog: Catalog, name: str) -> tuple[Part, tuple[str, ...]]:
-    """The first part that fits a name or a path, and a warning if others do. Raises if none does."""
+def matching_parts(catalog: Catalog, name: str) -> list[Part]:
+    """The parts that fit a name, or a path from here or from the root. Raises if none does."""
     whole = Path(os.path.abspath(name))
     is_path = ("/" in name or os.sep in name) and os.path.exists(whole) and whole.is_relative_to(catalog.root)
-    part, *others = parts_named(catalog, whole.relative_to(catalog.root).as_posix() if is_path else name)
+    return parts_named(catalog, whole.relative_to(catalog.root).as_posix() if is_path else name)
+
+
+def choose_part(catalog: Catalog, name: str) -> tuple[Part, tuple[str, ...]]:
+    """The first part that fits a name or a path, and a warning if others do. Raises if none does."""
+    part, *others = matching_parts(catalog, name)
     ids = listing([each.id for each in (part, *others)])
     return part, (f"'{name}' matches {ids}; using {part.id}.",) if others else ()

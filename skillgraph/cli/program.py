@@ -24,6 +24,7 @@ COMMANDS = (
     "show",
     "check",
     "diff",
+    "adopt",
     "diagram",
     "plan",
     "impact",

@@ -30,6 +30,15 @@ class StrayStatement(NamedTuple):
     is_in_section: bool = False
 
 
+class WorkflowSection(NamedTuple):
+    """Where a statement can be added: the `end` of the section, or of the file if it has no `heading`."""
+
+    heading: str
+    end: int
+    # The kinds for which it says `none`.
+    denied: frozenset[str] = frozenset()
+
+
 class Procedure(NamedTuple):
     """A flow that is written in phases, with the agents that each step may hand work to."""
 

@@ -16,10 +16,14 @@ def painter(colour: bool) -> Painter:
     """A function that makes a piece of text safe for one line of a terminal, and styles it if `colour`."""
 
     def paint(text: str, style: Style) -> str:
-        text = one_line(text)
-        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if colour and style and text else text
+        return styled(one_line(text), style if colour else "")
 
     return paint
+
+
+def styled(text: str, style: Style) -> str:
+    """Text that is safe already, in a style."""
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if style and text else text
 
 
 def table(rows: Iterable[Sequence[str]], *, right: Collection[int] = (), widest: int = 120) -> list[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from skillgraph.model.config import WorkflowConfig
-from skillgraph.model.file_facts import StrayStatement
+from skillgraph.model.file_facts import StrayStatement, WorkflowSection
 from skillgraph.model.reference import Reference
 from skillgraph.read.markdown import Markdown, Span
 from skillgraph.read.references.labels import plain_words, statements_in
@@ -42,6 +42,22 @@ def workflow_statements(markdown: Markdown, options: ScanOptions) -> Iterator[Re
             kind, cue = labels[statement.label], statement.label.capitalize()
             for target in targets_of(markdown, statement.spans):
                 yield target._replace(relation=kind, kind=kind, confidence="derived", cue=cue)
+
+
+def workflow_section(markdown: Markdown, config: WorkflowConfig) -> WorkflowSection | None:
+    """None if what is added there would be part of a fence or a comment that is never closed."""
+    from skillgraph.read.references.items import has_no_targets
+
+    text, labels = markdown.text, _workflow_labels(config)
+    start, end = next(_workflow_sections(markdown, config), (0, len(text)))
+    if end == len(text) and (markdown.unclosed_fence or markdown.prose.rfind("<!--") > text.rfind("-->")):
+        return None
+    statements = statements_in(markdown.prose, start, end, labels.__contains__) if start else ()
+    denied = frozenset(labels[each.label] for each in statements if has_no_targets(text, *each.spans[0]))
+    # A rule that ends a section stays its last line.
+    content = re.sub(r"\n\n[-*_]{3,}\Z", "", text[:end].rstrip()) if start else text.rstrip()
+    last = text.find("\n", len(content))
+    return WorkflowSection(text[:start].rstrip().rpartition("\n")[2], len(text) if last < 0 else last, denied)
 
 
 def stray_statements(markdown: Markdown, config: WorkflowConfig) -> Iterator[StrayStatement]:

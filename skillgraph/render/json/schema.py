@@ -23,6 +23,7 @@ KINDS = tuple(
         "show",
         "check",
         "diff",
+        "patch",
         "flow",
         "plan",
         "impact",

@@ -1,0 +1,1 @@
+"""Planning changes to files. Each module gives the `Changes` of one command."""

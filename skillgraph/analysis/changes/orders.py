@@ -1,0 +1,59 @@
+"""The order that prose implies, and that the default graph does not show yet."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from skillgraph.analysis.edges import graph_of
+from skillgraph.analysis.index import Index
+from skillgraph.analysis.relations import is_about_a_step, statements_of
+from skillgraph.model.graph import WORKFLOW_KINDS, Location, Statement
+from skillgraph.model.part import Part
+from skillgraph.model.patch import Remark
+
+
+class Order(NamedTuple):
+    """`first` comes before `then`. It is `source`, one of the two, that says so."""
+
+    first: Part
+    then: Part
+    source: Part
+    where: Location
+
+    @property
+    def words(self) -> str:
+        return f"{self.first.name} comes before {self.then.name}"
+
+    def remark(self, more: str = "") -> Remark:
+        return Remark(*self.where, f"{self.words}{more}.")
+
+
+def undeclared_orders(index: Index, chosen: Collection[Part]) -> tuple[list[Order], list[Remark]]:
+    """Those between two skills, of which one is `chosen`, and the places where the evidence conflicts."""
+    skills, wanted = {skill.id for skill in index.catalog.skills}, {part.id for part in chosen}
+    declared = {edge.order for edge in graph_of(index, heuristic=False, agents=False).edges}
+    stated = [
+        each
+        for each in statements_of(index)
+        if each.source.id in skills and each.target.id in skills and each.source is not each.target
+        if each.source.id in wanted or each.target.id in wanted
+    ]
+    calls = {(each.source.id, each.target.id) for each in stated if each.kind == "requires"}
+    said: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+    for each in sorted(stated, key=lambda each: (each.is_aside, each.location)):
+        pair = each.source.id, each.target.id
+        if each.kind in WORKFLOW_KINDS and not (pair in calls and is_about_a_step(each)):
+            said[pair[::-1] if each.kind == "typically_follows" else pair].append(each)
+
+    orders, conflicts = [], []
+    for pair, (best, *_) in sorted(said.items()):
+        if pair in declared or any(each.confidence == "explicit" for each in said[pair]):
+            continue
+        first, then = sorted((best.source, best.target), key=lambda part: part.id != pair[0])
+        order = Order(first, then, best.source, best.location)
+        if against := said.get(pair[::-1]):
+            path, line, _ = against[0].location
+            conflicts.append(order.remark(f" here, but after it at {path}:{line}, so this is left out"))
+        else:
+            orders.append(order)
+    return orders, conflicts

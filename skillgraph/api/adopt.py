@@ -1,0 +1,51 @@
+"""Declaring the order that prose implies."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from skillgraph import limits
+from skillgraph.analysis.changes.config_chains import chain_changes
+from skillgraph.analysis.changes.orders import undeclared_orders
+from skillgraph.analysis.changes.sections import section_changes
+from skillgraph.api.index import ALL_NAMES, index_of
+from skillgraph.api.parts import matching_parts
+from skillgraph.api.patch import make_patch
+from skillgraph.errors import SkillgraphError
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.part import Part
+from skillgraph.model.patch import Patch
+from skillgraph.read.config import CONFIG_NAME
+from skillgraph.read.markdown import Markdown
+from skillgraph.read.references.statements import workflow_section
+from skillgraph.read.text import read_text
+
+
+def adopt(catalog: Catalog, skills: str | Iterable[str] = (), *, config: bool = False) -> Patch:
+    """A patch that writes the order read from prose into Workflow Position sections. It changes nothing.
+
+    Given `skills`, it is about those alone. With `config`, it writes `workflow.chains` instead.
+    """
+    names = [skills] if isinstance(skills, str) else skills
+    chosen = [skill for name in names for skill in _skills_named(catalog, name)] or catalog.skills
+    index = index_of(catalog, ALL_NAMES, prose=True)
+    orders, conflicts = undeclared_orders(index, chosen)
+    if config:
+        file = catalog.config.file or catalog.root / CONFIG_NAME
+        path = Path(os.path.relpath(file, catalog.root)).as_posix()
+        text = read_text(file, path, limits.MANIFEST_BYTES)[0] if file.is_file() else None
+        changes = chain_changes(index, orders, path, text)
+    else:
+        settings = catalog.config.workflow
+        changes = section_changes(
+            index, orders, chosen, lambda each: workflow_section(Markdown(each), settings)
+        )
+    changes.unsure += conflicts
+    return make_patch(catalog.root, changes)
+
+
+def _skills_named(catalog: Catalog, name: str) -> list[Part]:
+    parts = matching_parts(catalog, name)
+    if skills := [part for part in parts if part.type == "skill"]:
+        return skills
+    raise SkillgraphError(f"{parts[0].id} is no skill, and only skills have an order.", "unknown_skill")

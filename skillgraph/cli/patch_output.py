@@ -1,0 +1,44 @@
+"""What the commands that give a patch share: `--apply`, and the account on stderr."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from skillgraph.cli import streams
+from skillgraph.cli.invocation import Invocation
+from skillgraph.wording import count, one_line
+
+if TYPE_CHECKING:
+    from skillgraph.model.patch import Patch, Remark
+
+apply_option = click.option("--apply", is_flag=True, help="Change the files too: all of them, or none.")
+
+
+def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: str) -> None:
+    """Print a patch, after applying it if that is asked for."""
+    from skillgraph.api.patch import apply_patch, render_patch
+    from skillgraph.render.patch import for_terminal
+
+    if apply:
+        apply_patch(patch)
+    text = render_patch(patch, format=invocation.format)
+    if invocation.format == "patch" and invocation.output is None and streams.is_terminal(sys.stdout):
+        text = for_terminal(text, colour=invocation.colour)
+    invocation.emit(text)
+    if invocation.format == "json":
+        return
+    for remark in patch.reasons:
+        invocation.hint(_line(remark))
+    # What is left undone is part of the result, so --quiet does not hide it.
+    for remark in patch.unsure:
+        streams.say(_line(remark, "unsure: "), sys.stderr)
+    files = count(len(patch.files), "file")
+    done = f"Changed {files}." if apply else f"This would change {files}. Add --apply to do it."
+    left = f" Left for you to judge: {count(len(patch.unsure), 'place')}." if patch.unsure else ""
+    invocation.hint((done if patch.files else if_empty) + left)
+
+
+def _line(remark: "Remark", label: str = "") -> str:
+    quote = f"\n    {one_line(remark.quote)}" if remark.quote else ""
+    return one_line(f"{remark.path}:{remark.line}: {label}{remark.reason}") + quote

@@ -1,0 +1,110 @@
+"""What every patch promises. `adopt` makes the edits here, and the tests of `rename` make the moves."""
+
+import os
+import subprocess
+
+import pytest
+
+import skillgraph
+from tests.support import skill
+
+PLAN = "skills/plan/SKILL.md"
+TEXT = skill("plan", "Café, 审查.\n\nWhen done, hand off to the `cook` skill.\n")
+ADOPTED = TEXT + "\n## Workflow Position\n\n**Typically precedes:** `cook`\n"
+
+
+@pytest.fixture(autouse=True)
+def kit(write):
+    write({PLAN: TEXT, "skills/cook/SKILL.md": skill("cook")})
+
+
+def git(*arguments, **more):
+    subprocess.run(["git", *arguments], check=True, capture_output=True, **more)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n", 2).encode(),
+        lambda text: text.replace("\n", "\r\n").rstrip().encode("utf-8-sig"),
+        lambda text: text.replace("skill.\n", "skill.  \n").encode(),
+        lambda text: text.replace("Café", "\x0c\x85\u2028\x1b[0m").encode(),
+        lambda text: text.replace("Café", ":::tip").encode(),
+        lambda text: text.encode().replace(b"Does", b"D\xe9\xe2\x82s"),
+    ],
+)
+def test_every_other_byte_is_kept(cli, write, project, saved):
+    write({PLAN: saved(TEXT)})
+    printed = cli("adopt").out
+    assert not any(line.lstrip().startswith("::") for line in printed.split("\n"))
+    git("apply", input=printed.encode())
+    assert (project / PLAN).read_bytes() == saved(ADOPTED)
+
+
+@pytest.mark.parametrize(
+    "saved, why",
+    [
+        (TEXT.encode("utf-16"), "UTF-16"),
+        (TEXT.encode("cp1252", "ignore"), "not UTF-8"),
+        (TEXT.replace("Café", "##[error]").encode(), "GitHub Actions"),
+    ],
+)
+def test_a_file_that_cannot_be_patched_exactly_is_listed(cli, write, project, saved, why):
+    write({PLAN: saved})
+    data = cli("adopt", "--json", "--apply").data
+    [left] = data["unsure"]
+    assert left["path"] == PLAN and why in left["reason"] and "Typically precedes" in left["reason"]
+    assert (data["patch"], data["reasons"], (project / PLAN).read_bytes()) == ("", [], saved)
+
+
+def test_gits_settings_change_nothing_and_a_private_file_stays_private(cli, write, project):
+    git("init")
+    for setting in ("core.autocrlf true", "apply.whitespace error", "filter.x.smudge rev"):
+        git("config", *setting.split())
+    write({".gitattributes": "* text eol=crlf filter=x\n"})
+    (project / PLAN).chmod(0o600)
+    assert cli("adopt", "--apply").code == 0
+    assert (project / PLAN).read_bytes() == ADOPTED.encode()
+    assert (project / PLAN).stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("in_git, path", [(True, PLAN), (False, "plan/SKILL.md")])
+def test_it_works_from_a_subfolder(cli, project, monkeypatch, in_git, path):
+    if in_git:
+        git("init")
+    monkeypatch.chdir("skills/cook")
+    assert cli("adopt", "--root", "..", "--json", "--apply").data["files"][0]["path"] == path
+    assert (project / PLAN).read_bytes() == ADOPTED.encode()
+
+
+def test_a_file_is_changed_where_it_really_is(cli, project):
+    (project / "src").mkdir()
+    (project / PLAN).rename(project / "src/plan.md")
+    (project / PLAN).symlink_to("../../src/plan.md")
+    assert cli("adopt", "--json", "--apply").data["files"] == [{"path": "src/plan.md", "status": "modified"}]
+    assert (project / PLAN).is_symlink() and (project / PLAN).read_bytes() == ADOPTED.encode()
+
+
+def test_all_of_a_patch_lands_or_none(write, project):
+    write({"skills/ship/SKILL.md": skill("ship", "Run the `cook` skill first.\n")})
+    patch = skillgraph.adopt(skillgraph.load_catalog())
+    write({"skills/ship/SKILL.md": "Edited since."})
+    with pytest.raises(skillgraph.SkillgraphError, match="skills/ship/"):
+        skillgraph.apply_patch(patch)
+    assert (project / PLAN).read_bytes() == TEXT.encode()
+
+
+def test_a_folder_that_cannot_be_written_stops_it_before_git_starts(cli, project, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: path.name != "plan")  # Root can write any.
+    result = cli("adopt", "--apply")
+    assert (result.code, result.out) == (1, "") and "cannot be written" in result.err
+    assert (project / PLAN).read_bytes() == TEXT.encode()
+
+
+def test_only_applying_needs_git(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert cli("adopt").out.startswith(f"diff --git a/{PLAN} b/{PLAN}\n")
+    assert "needs git" in cli("adopt", "--apply").err
