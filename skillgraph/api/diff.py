@@ -3,7 +3,7 @@
 import glob
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,9 +17,11 @@ from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
 from skillgraph.model.diff import Diff
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.listing import Listing
+from skillgraph.model.occurrence import Occurrence
 from skillgraph.read.catalog import read_catalog
 from skillgraph.read.file_contents import have_same_content, line_texts
 from skillgraph.read.gate import repository_top
@@ -27,6 +29,7 @@ from skillgraph.read.git import Repository
 from skillgraph.read.policy import apply_policy
 from skillgraph.read.roots import locate, root_around, settings_near
 from skillgraph.read.snapshot import Snapshot
+from skillgraph.read.tracked import search_names, tracked_files
 
 
 def diff(
@@ -135,7 +138,12 @@ def _against_folder(
     # Either may be kept inside the other, and is then no part of it.
     head = read_catalog(root, _excluding(config, _inside(earlier, root)))
     base = read_catalog(earlier, replace(_excluding(config, _inside(root, earlier)), name=head.name), head)
-    result = _compare(base, None, head, label, heuristic, agents)
+    kept_at = Path(label).resolve()
+
+    def is_searched(path: str) -> bool:
+        return root.is_relative_to(kept_at) or not Path(os.path.abspath(root / path)).is_relative_to(kept_at)
+
+    result = _compare(base, None, head, label, heuristic, agents, is_searched)
     is_empty = not (base.skills or base.agents or base.commands or result.flows) and head.skills
     return (
         replace(result, notes=(f"{label} holds no skills, so all count as added.",)) if is_empty else result
@@ -143,12 +151,17 @@ def _against_folder(
 
 
 def _compare(
-    base: Catalog, listing: Listing | None, head: Catalog, label: str, heuristic: bool, agents: bool
+    base: Catalog,
+    listing: Listing | None,
+    head: Catalog,
+    label: str,
+    heuristic: bool,
+    agents: bool,
+    is_searched: Callable[[str], bool] = bool,
 ) -> Diff:
-    lost = _names(base) - _names(head)
     before, after = (
         inspect(base, prose=heuristic, listing=listing),
-        inspect(head, prose=heuristic, names=lost),
+        inspect(head, prose=heuristic),
     )
     if not before.index.files and not before.flows:
         require_content(after)
@@ -160,11 +173,13 @@ def _compare(
     def same_content(earlier: str, later: str) -> bool:
         return have_same_content(base.root / earlier, head.root / later)
 
-    return diff_roots(old, new, same_content, label, heuristic=heuristic, agents=agents)
+    def search(names: Collection[str]) -> Iterator[tuple[Document, list[Occurrence]]]:
+        # A saved run records what was, and the earlier files may be kept in the same repository.
+        runs = {run.path for run in after.runs.runs}
+        paths = (path for path in tracked_files(head) if path not in runs and is_searched(path))
+        return search_names(head.root, paths, names)
 
-
-def _names(catalog: Catalog) -> set[str]:
-    return {name for skill in catalog.skills for name in (skill.name, skill.slug, skill.folder_name)}
+    return diff_roots(old, new, same_content, search, label, heuristic=heuristic, agents=agents)
 
 
 def _is_ref(root: Path, name: str) -> bool:

@@ -44,6 +44,8 @@ class Facts(NamedTuple):
     types: tuple[str, ...] = ()
     # `stdio`, `http`, `sse` or `ws`.
     transport: str | None = None
+    # Differs whenever the settings do. It is only compared, and never shown.
+    digest: int = 0
 
 
 class NamedFile(NamedTuple):

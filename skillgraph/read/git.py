@@ -96,6 +96,12 @@ class Repository:
             entries.append(Entry(os.fsdecode(path), mode, name))
         return entries
 
+    def files(self, folder: str) -> list[str]:
+        """The files that git tracks, and the new ones in one folder that it does not ignore."""
+        tracked = self._run("ls-files", "-z")
+        new = self._run("ls-files", "-z", "--others", "--exclude-standard", "--", f":(literal){folder}")
+        return [os.fsdecode(path) for path in (_output(tracked) + _output(new)).split(b"\0")[:-1]]
+
     def ignored(self) -> list[str]:
         """The files and folders of the work tree that git ignores."""
         answer = self._run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")

@@ -180,3 +180,17 @@ def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, monkey
     shutil.rmtree("kits/b")
     assert [cli(*command).code for command in commands] == [1] * 4
     assert "New: 1 error" in (tmp_path / "comment.md").read_text(encoding="utf-8")
+
+
+def test_all_that_git_tracks_is_searched_for_an_old_path(cli, write):
+    write({"README.txt": "kits/b", ".ci/job.yml": "\nkits/b/SKILL.md", "local/mine.txt": "kits/b"})
+    commit()
+    git("mv", "kits/b", "kits/bee")
+    write({"kits/a/SKILL.md": skill("a"), "kits/new.txt": "kits/b", "scratch.txt": "kits/b"})
+    found = cli("diff", "HEAD", "--json").data["findings"]["new"]
+    assert [(each["path"], each["line"]) for each in found if each["code"] == "name-stale"] == [
+        ("../.ci/job.yml", 2),
+        ("../.gitattributes", 1),
+        ("../README.txt", 1),
+        ("new.txt", 1),
+    ]

@@ -11,7 +11,6 @@ from functools import cache
 
 from skillgraph.analysis.checks.intent import creates_file, is_history
 from skillgraph.analysis.diff.pairing import Pairing
-from skillgraph.analysis.diff.stale import stale_names
 from skillgraph.analysis.index import Index
 from skillgraph.analysis.name_advice import NameAdvice
 from skillgraph.analysis.resolve_names import fold
@@ -45,8 +44,7 @@ def with_breaks(
             else replace(broken, suggestion=broken.suggestion or each.suggestion)
             for each in known
         ] or [broken]
-    found = [finding for known in about.values() for finding in known]
-    return [*found, *stale_names(head, pairing, found)]
+    return [finding for known in about.values() for finding in known]
 
 
 def _broken_names(base: Index, head: Index, pairing: Pairing) -> Iterator[Finding]:
@@ -54,20 +52,19 @@ def _broken_names(base: Index, head: Index, pairing: Pairing) -> Iterator[Findin
     for file in head.files.values():
         for owner in () if is_history(file) else file.owners:
             earlier_kit = pairing.earlier_kits.get(owner.kit_id)
+            earlier = pairing.predecessor(owner) or replace(owner, kit_id=earlier_kit or "")
             seen: set[tuple[int, str]] = set()
             for reference in file.facts.names if earlier_kit else ():
                 answer = head.resolver.resolve(reference, owner)
-                if (
-                    answer.target
-                    or reference.form in ("link", "known")
-                    or (reference.line, reference.name) in seen
-                ):
+                if reference.form in ("link", "known") or (reference.line, reference.name) in seen:
                     continue
-                target = base.resolver.resolve_in(reference, earlier_kit or "").target
+                target = base.resolver.resolve(reference, earlier).target
                 if target is None or head.resolver.is_external(reference):
                     continue
+                if answer.target and pairing.answers_for(target, answer.target):
+                    continue
                 seen.add((reference.line, reference.name))
-                if answer.matches:
+                if len(answer.matches) > 1 and not pairing.successor(target):
                     yield from filter(None, [advice.lost_edge(file.path, owner, reference, answer)])
                 else:
                     yield _name_finding(head, file.path, reference, target, pairing)

@@ -8,12 +8,14 @@ from skillgraph.analysis.diff.findings import LineText, new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.diff.parts import part_changes, total_tokens
+from skillgraph.analysis.diff.stale import stale_names
 from skillgraph.analysis.edges import graph_of
 from skillgraph.analysis.index import Index
 from skillgraph.model.diff import Diff
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge
+from skillgraph.model.occurrence import NameSearch
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,14 @@ class Side:
 
 
 def diff_roots(
-    base: Side, head: Side, same_content: SameContent, label: str, *, heuristic: bool, agents: bool
+    base: Side,
+    head: Side,
+    same_content: SameContent,
+    search: NameSearch,
+    label: str,
+    *,
+    heuristic: bool,
+    agents: bool,
 ) -> Diff:
     """`heuristic` and `agents` choose the edges, as in the graph. Findings do not depend on them."""
     old, new = base.index.catalog, head.index.catalog
@@ -37,6 +46,7 @@ def diff_roots(
     flows = flow_changes(base.flows, head.flows, pairing.new_path)
     moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
     found = with_breaks(head.findings, base.index, head.index, pairing, same_content)
+    found += stale_names(base.index, head.index, pairing, search, tuple(found))
     new_findings, fixed = new_and_fixed(
         base.wanted(base.findings),
         head.wanted(found),

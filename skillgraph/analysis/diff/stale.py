@@ -1,70 +1,116 @@
-"""The old name of a skill, left standing in a text in no form that counts as a mention."""
+"""The old name or path of a part, left standing in any text file of the repository.
 
-import re
+Only the name is ever quoted: the line may be a hook's or a setting's, and hold a secret.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from skillgraph.analysis.checks.intent import is_history
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.index import Index
-from skillgraph.analysis.sentence import Sentence, sentence_of
+from skillgraph.analysis.occurrences.meaning import Meaning, Meanings, copy_folder, homes_of, names_of
+from skillgraph.analysis.occurrences.records import is_archive, is_changelog, is_in_a_changelog_section
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import Part
+from skillgraph.model.occurrence import NameSearch, Occurrence
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 
-_SKILL_WORD = re.compile(r"\bskills?\b|技能", re.IGNORECASE)
-_MARKS = ("``", "**", '""', "“”")
 
-
-def stale_names(head: Index, pairing: Pairing, known: Iterable[Finding]) -> Iterator[Finding]:
-    """Those that no `known` finding covers. They are warnings, as `code-review` can be just two words."""
-    lost, reported = _lost_names(head, pairing), {(each.path, each.line, each.subject) for each in known}
-    for file in head.files.values():
-        names = lost.get(pairing.earlier_kits.get(file.owner.kit_id, ""))
-        if not names or is_history(file):
+def stale_names(
+    base: Index, head: Index, pairing: Pairing, search: NameSearch, known: Iterable[Finding]
+) -> Iterator[Finding]:
+    """One for each line and part that no `known` finding covers."""
+    words = set(_lost_words(head, pairing))
+    if not words:
+        return
+    subjects = defaultdict(list)
+    for finding in known:
+        if finding.severity != "info":
+            subjects[finding.path, finding.line].append(finding.subject or "")
+    judge = _Judge(base, head, pairing)
+    for document, occurrences in search(words):
+        if is_changelog(head.catalog, document.path) or is_archive(head.catalog, document.path):
             continue
-        covered = {
-            (each.line, word)
-            for each in (*file.facts.names, *file.facts.paths)
-            if (file.path, each.line, each.written) in reported
-            for word in (each.name, *each.name.split("/"))
-        }
-        for reference in file.facts.names:
-            name = reference.name
-            if reference.form != "known" or name not in names or (reference.line, name) in covered:
-                continue
-            if _is_a_name(reference, sentence_of(file.document, reference)):
-                fate = f"is now '{after.name}'" if (after := names[name]) else "was removed"
-                message = f"The text still says '{name}', but that skill {fate}."
-                yield rules.STALE_NAME.at(file.path, reference.line, message, subject=name)
+        found: dict[tuple[int, str], Finding] = {}
+        # A path says more than the name beside it, as in `[plan](skills/plan)`.
+        for each in sorted(occurrences, key=lambda each: each.mark != "path"):
+            is_covered = any(each.name in subject for subject in subjects.get((document.path, each.line), ()))
+            if not is_covered and not is_in_a_changelog_section(each):
+                for part, finding in judge.faults(document, each):
+                    found.setdefault((each.line, part.id), finding)
+        yield from found.values()
 
 
-def _is_a_name(reference: Reference, sentence: Sentence) -> bool:
-    """One word needs a sign that it is a name: `/plan`, "the plan skill" or "the skills `plan` and"."""
-    before, after = sentence
-    if reference.written[0] == "/" or "-" in reference.name:
-        return reference.written[0] != "/" or not reference.is_example
-    if reference.is_example:
-        return False
-    if before[-1:] + after[:1] in _MARKS:
-        return _SKILL_WORD.search(f"{before} {after}") is not None
-    return before.lower().endswith("the") and _SKILL_WORD.match(after) is not None
-
-
-def _lost_names(head: Index, pairing: Pairing) -> dict[str, dict[str, Part | None]]:
-    """For each kit of the base, its skills' names that nothing has today, and what became of the skill."""
-    resolver = head.resolver
-    lost: dict[str, dict[str, Part | None]] = {}
-    kits_today = {
-        earlier: kit.id for kit in head.catalog.kits if (earlier := pairing.earlier_kits.get(kit.id))
-    }
+def _lost_words(head: Index, pairing: Pairing) -> Iterator[str]:
     fates: list[tuple[Part, Part | None]] = [*pairing.pairs, *((each, None) for each in pairing.removed)]
     for before, after in fates:
-        if before.type != "skill" or (after and (after.id, after.name) == (before.id, before.name)):
-            continue
-        for name in (before.name, before.slug, before.folder_name):
-            reference = Reference("name", name, None, name)
-            kit_id = kits_today.get(before.kit_id)
-            if kit_id and resolver.resolve_in(reference, kit_id).status == "missing":
-                lost.setdefault(before.kit_id, {})[name] = after
-    return lost
+        is_in_same_kit = after is not None and after.kit_id == before.kit_id
+        yield from names_of(before) - (names_of(after) if after and is_in_same_kit else set())
+        yield from (word for word, path in homes_of(before) if _is_gone(head, before, path))
+
+
+def _is_gone(head: Index, part: Part, home: str) -> bool:
+    """A skill's folder can outlive it, for the sake of some file that git ignores."""
+    path = part.source_path if part.owns_folder else home
+    return head.listing.spelling(path) != path
+
+
+class _Judge:
+    def __init__(self, base: Index, head: Index, pairing: Pairing) -> None:
+        self._head, self._pairing = head, pairing
+        self._then, self._now = (Meanings(each.catalog, each.resolver) for each in (base, head))
+        self._earlier_paths = {pairing.new_path(path): path for path in base.catalog.files}
+        self._copy_folders = {copy_folder(part.source_path) for part in head.catalog.parts}
+
+    def faults(self, document: Document, occurrence: Occurrence) -> Iterator[tuple[Part, Finding]]:
+        then = self._then.of(document, occurrence, self._earlier_paths.get(document.path))
+        prefix = occurrence.lead.strip("/$@:") if occurrence.mark == "prefix" else None
+        reference = Reference("name", occurrence.name, prefix, f"{prefix}:" * bool(prefix) + occurrence.name)
+        if not then.is_sure or self._head.resolver.is_external(reference):
+            return
+        now = self._now.of(document, occurrence)
+        meant = self._without_spare_copies(then.parts)
+        if then.path is not None:
+            # A whole path names one place, but `skills/plan` could be any that ends so.
+            is_lost = all(_is_gone(self._head, part, then.path) for part in meant) and not any(
+                now.fit >= then.fit and self._pairing.answers_for(meant[0], each) for each in now.parts
+            )
+        else:
+            wants = None if occurrence.mark == "sigil" else then.wants
+            is_lost = not any(
+                self._pairing.answers_for(part, each, wants) for part in meant for each in now.parts
+            )
+        # A pattern that fits nothing does no harm, unless what it was for is now elsewhere.
+        is_pattern = document.path.endswith((".gitignore", ".gitattributes"))
+        if is_lost and (not is_pattern or self._pairing.successor(meant[0])):
+            yield meant[0], self._finding(document, occurrence, then, meant[0])
+
+    def _without_spare_copies(self, parts: tuple[Part, ...]) -> list[Part]:
+        """A file that is in no runtime's folder speaks of the first copy that the repository still keeps."""
+        folders = {copy_folder(part.source_path) for part in parts}
+        first = min(folders & self._copy_folders or folders, key=lambda each: (each != ".claude", each))
+        return [part for part in parts if copy_folder(part.source_path) in ("", first)]
+
+    def _finding(self, document: Document, occurrence: Occurrence, then: Meaning, part: Part) -> Finding:
+        noun, after = PART_TYPES[part.type].noun, self._pairing.successor(part)
+        if then.path is not None:
+            subject, moved = then.path, self._pairing.new_path(then.path)
+            if PART_TYPES[part.type].in_settings:
+                message = f"The text still has the path of {subject}, which is gone. {part.id} used it."
+            else:
+                fate = f"is now at {moved}" if after and moved != subject else "was removed"
+                message = f"The text still has the path of {subject}, but that {noun} {fate}."
+            return rules.STALE_NAME.at(document.path, occurrence.line, message, subject=subject)
+        subject = occurrence.lead + occurrence.name
+        fate = "was removed"
+        if after:
+            fate = f"is now {after.id}" if after.name == part.name else f"is now '{after.name}'"
+        file = self._head.files.get(document.path)
+        # In a part's own text, "the `tester` subagent" is an instruction that can no longer be followed.
+        is_instruction = file and occurrence.mark == "code" and occurrence.context.zone in ("prose", "code")
+        is_broken = is_instruction and then.wants == part.type
+        message = f"The text still says '{subject}', but that {noun} {fate}."
+        rule = rules.BROKEN_BY_CHANGE if is_broken else rules.STALE_NAME
+        return rule.at(document.path, occurrence.line, message, subject=subject)

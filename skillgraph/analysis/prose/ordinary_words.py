@@ -12,7 +12,7 @@ from skillgraph.model.reference import Reference
 from skillgraph.model.runtimes import BUILT_IN_COMMANDS
 
 # Fences in these languages hold prompts and notes. In a program, a word is one of its own.
-_NOT_PROGRAMS = frozenset(
+NOT_PROGRAMS = frozenset(
     {"", "text", "txt", "plaintext", "markdown", "md", "prompt", "xml", "mermaid", "dot"}
 )
 _PART_NOUN = re.compile(phrases(lambda language: f"{language.nouns['skill']}|{language.nouns['agent']}"))
@@ -58,7 +58,7 @@ class Mention(NamedTuple):
 
 
 def is_in_a_program(reference: Reference) -> bool:
-    return reference.context.zone == "fence" and reference.context.language not in _NOT_PROGRAMS
+    return reference.context.zone == "fence" and reference.context.language not in NOT_PROGRAMS
 
 
 def is_meant(mention: Mention) -> bool:
@@ -69,7 +69,7 @@ def is_meant(mention: Mention) -> bool:
     if reference.form != "known":
         # `Requires: pandas` is about the library, though a skill has its name.
         is_bare = reference.form == "name" and not reference.certain and not reference.wants
-        return not is_bare or not _is_also_a_program(mention.target.document, reference.name)
+        return not is_bare or not is_also_a_program(mention.target.document, reference.name)
     if reference.mark == "file":
         return mention.target.type != "skill" and mention.is_in_own_kit
     if reference.wants:
@@ -84,7 +84,7 @@ def is_meant(mention: Mention) -> bool:
         return False
     if not reference.mark and reference.context.zone == "code":
         return False  # It is one word of a command line.
-    if _is_also_a_program(mention.target.document, reference.name):
+    if is_also_a_program(mention.target.document, reference.name):
         return bool(reference.mark) and mention.speaks_of_parts
     return _is_marked_word(mention) if mention.is_one_word else _is_whole_phrase(mention)
 
@@ -138,7 +138,7 @@ def _is_whole_phrase(mention: Mention) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _is_also_a_program(document: Document, name: str) -> bool:
+def is_also_a_program(document: Document, name: str) -> bool:
     """A skill about a library or a tool has that tool's name, and says how to install or import it."""
     text, word = document.utf8, name.encode("utf-8", "replace")
     if b"install" not in text and b"import " not in text:

@@ -1,6 +1,8 @@
 """A manifest, hook or server file as data, with the means to report a fault on its line."""
 
+import json
 import re
+import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -25,6 +27,11 @@ class Setting(NamedTuple):
     @property
     def line(self) -> int:
         return self.line_of(*self.keys)
+
+    @property
+    def digest(self) -> int:
+        """The same for the same value, however it is laid out."""
+        return zlib.crc32(json.dumps(self.value, sort_keys=True, default=str).encode())
 
     def at(self, key: str) -> "Setting":
         """What a key holds. Its value is None if there is no such key."""

@@ -40,7 +40,7 @@ def _joined(same: list[Definition]) -> Definition:
     matchers = tuple({matcher: None for each in facts for matcher in each.matchers})
     types = tuple({type: None for each in facts for type in each.types})
     return same[0]._replace(
-        facts=facts[0]._replace(matchers=matchers, types=types),
+        facts=facts[0]._replace(matchers=matchers, types=types, digest=sum(each.digest for each in facts)),
         named_files=tuple({named: None for each in same for named in each.named_files}),
     )
 

@@ -73,7 +73,7 @@ def _hook(layout: Layout, file: PartFile, name: str, event: Setting) -> Definiti
             types.append(type if type in _HANDLER_TYPES else "other")
             named += command_files(layout, file, handler)
             report_missing_script(layout, file, handler)
-    facts = Facts(name, tuple(matchers), tuple(types))
+    facts = Facts(name, tuple(matchers), tuple(types), digest=event.digest)
     document = Document(file.path, b"")
     return Definition(
         file, document, name, name, name, line=event.line, facts=facts, named_files=tuple(named)

@@ -48,7 +48,7 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
                 name,
                 model_invocable=True,
                 line=server.line,
-                facts=Facts(transport=transport),
+                facts=Facts(transport=transport, digest=server.digest),
                 named_files=tuple(command_files(layout, file, server)),
             )
 
