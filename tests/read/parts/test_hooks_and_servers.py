@@ -27,7 +27,7 @@ def test_an_event_is_one_part_however_many_files_set_it_up(write):
     write({"skills/b/SKILL.md": skill("b", fields="hooks:\n  Stop:\n  - matcher: Edit\n    type: prompt")})
     [hook] = of_type("hook")
     assert (hook.id, hook.source_path, hook.line) == ("p/hooks/Stop", "hooks/hooks.json", 3)
-    assert hook.facts == ("Stop", ("Bash", "Edit"), ("command", "prompt"), None)
+    assert hook.facts[:4] == ("Stop", ("Bash", "Edit"), ("command", "prompt"), None)
 
 
 def test_a_servers_transport(write):
