@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from skillgraph.api.flows import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
     from skillgraph.api.found import find_flows, find_runs
     from skillgraph.api.graph import build_graph, render_graph
+    from skillgraph.api.mend import mend
     from skillgraph.api.parts import list_parts, needs, render_needs, render_parts
     from skillgraph.api.patch import apply_patch, render_patch
     from skillgraph.api.runs import compare_runs, read_run, render_comparison, render_gantt, render_report
@@ -48,6 +49,7 @@ _HOMES = {
     "api.flows": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
     "api.found": "find_flows find_runs",
     "api.graph": "build_graph render_graph",
+    "api.mend": "mend",
     "api.patch": "apply_patch render_patch",
     "api.runs": "compare_runs read_run render_comparison render_gantt render_report",
     "api.site": "build_site",
@@ -106,6 +108,7 @@ __all__ = [
     "list_parts",
     "load_catalog",
     "load_config",
+    "mend",
     "needs",
     "plan_flow",
     "read_flow",

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from skillgraph.analysis.index import Index
 from skillgraph.api.catalog import load_catalog
 from skillgraph.api.check import Inspection, inspect, require_content
 from skillgraph.model.finding import Finding, in_order
@@ -27,6 +28,8 @@ class Report(NamedTuple):
     checked: str
     # What the config lists as installed from elsewhere.
     external: tuple[str, ...] = ()
+    # That of each root which was read.
+    indexes: tuple[Index, ...] = ()
 
 
 def check_root(root: Path | None) -> Report:
@@ -45,7 +48,7 @@ def check_root(root: Path | None) -> Report:
     here = Path.cwd()
     if catalog.root != here and catalog.root.is_relative_to(here):
         checked += f" under {catalog.root.relative_to(here).as_posix()}/"
-    return Report(inspection.findings(), catalog.root, checked, catalog.config.external)
+    return Report(inspection.findings(), catalog.root, checked, catalog.config.external, (inspection.index,))
 
 
 def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
@@ -71,7 +74,8 @@ def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
             flow_files.append(path)
     for folder, group in _by_folder(check_flows(flow_files, root=root)).items():
         findings += apply_policy(group, *settings_near(folder, root), base=Path.cwd())
-    return Report(in_order(findings), Path.cwd(), listing([path.as_posix() for path in paths], 3))
+    checked = listing([path.as_posix() for path in paths], 3)
+    return Report(in_order(findings), Path.cwd(), checked, indexes=parts.indexes)
 
 
 def report_text(report: Report, format: str, *, colour: bool = False, verbose: bool = False) -> str:
@@ -120,6 +124,10 @@ class _PartsOfRoots:
     def __init__(self, root: Path | None) -> None:
         self._root = root
         self._checked: dict[Path, tuple[Inspection, tuple[Finding, ...]]] = {}
+
+    @property
+    def indexes(self) -> tuple[Index, ...]:
+        return tuple(inspection.index for inspection, _ in self._checked.values())
 
     def holds(self, path: Path) -> bool:
         """Whether a check of the root around a path looks at anything there."""

@@ -14,6 +14,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.wording import one_line
 
 _FORMAT_OF_ENDING = {
+    ".diff": "patch",
     ".dot": "dot",
     ".graphml": "graphml",
     ".gv": "dot",
@@ -24,6 +25,7 @@ _FORMAT_OF_ENDING = {
     ".md": "markdown",
     ".mermaid": "mermaid",
     ".mmd": "mermaid",
+    ".patch": "patch",
     ".sarif": "sarif",
     ".svg": "svg",
     ".txt": "text",
@@ -149,6 +151,6 @@ def _choose_format(formats: Sequence[str], asked: str | None, as_json: bool, out
         return implied
     if implied == "markdown" and "mermaid" in formats:
         return "mermaid"
-    if ending in _PICTURE_ENDINGS or implied not in (None, "text"):
+    if ending in _PICTURE_ENDINGS or implied not in (None, "text", "patch"):
         raise click.UsageError(f"This command cannot write a {ending} file. Its formats are {offered}.")
     return formats[0]

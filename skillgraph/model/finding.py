@@ -25,7 +25,7 @@ class Finding:
     subject: str | None = None
     # A sentence that findings with one cause share, though their messages may differ.
     cause: str | None = field(default=None, compare=False, repr=False)
-    # The one right text to put in place of the subject.
+    # The one right text to put in place of the subject; with none, of as many whole lines as it has.
     replacement: str | None = field(default=None, compare=False, repr=False)
     # What the config's `external` would list, if the subject may well be installed from elsewhere.
     external: str | None = field(default=None, compare=False, repr=False)

@@ -99,6 +99,11 @@ class _Handler(BaseHandler):
         self._restore_capitalised_keys(data.value)
         if "#" in fm:
             self._restore_cut_description(fm, data.value)
+        if self.findings:
+            from skillgraph.read.frontmatter_repair import with_mend
+
+            lines = fm.split("\n")
+            self.findings = [with_mend(each, lines, self.first_line, data.value) for each in self.findings]
         return data.value
 
     def _parse(self, block: str) -> YamlData:

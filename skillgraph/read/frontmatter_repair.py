@@ -1,6 +1,7 @@
 """Recovering every field from frontmatter that is not valid YAML. Repairs keep the line numbers."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from skillgraph.model.finding import Finding
@@ -11,10 +12,14 @@ from skillgraph.read.yaml_data import YamlData, load_yaml, single_quoted
 _ENTRY = re.compile(r"( *(?:- +)?)([\w.-]+):(?:[ \t]+|$)(.*)")
 _ITEM = re.compile(r"( *- +)()(.*)")
 _TIGHT_KEY = re.compile(r"^([A-Za-z][\w-]*)(?:：[ \t]*|:(?=[^\s/]))")
+# Quotes around the whole, as in `'It's "done"'`, and not those of `"one" or "two"`. It has no escapes.
+_WRAPPED = re.compile(r"""(["'])(?!.*(?:\\|''))(?:(?!\1).)*(?:\1(?=\w).*)?\1""", re.DOTALL)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 # A line's indent, its `- ` and `key: `, and the value after them.
 _STRUCTURE = re.compile(r"(\s*)((?:-\s+)*(?:([\w.-]+):(?:\s+|$))?)(.*)")
 _MOST_REPORTED = 20
+# Under any other key, a value that does not parse may be a list or a mapping with a slip in it.
+_TEXT_ENTRY = re.compile(r"(?i)(name|description|when_to_use|argument-hint|compatibility)(:[ \t]+)(\S.*)")
 
 
 def recover(block: str, first_line: int, failure: Finding) -> tuple[YamlData, list[Finding]]:
@@ -56,6 +61,33 @@ def with_plain_spaces(block: str, path: str, first_line: int) -> tuple[str, list
             advice = "Type a plain space."
             findings.append(rules.FRONTMATTER_RECOVERED.at(path, first_line + index, message, advice))
     return "\n".join(lines), findings[:_MOST_REPORTED]
+
+
+def with_mend(finding: Finding, lines: list[str], first_line: int, fields: dict[str, Any]) -> Finding:
+    """With the lines that make any loader read what we did, if only quotes or lower case are needed."""
+    start = (finding.line or 0) - first_line
+    is_repair = finding.code in (rules.FRONTMATTER_RECOVERED.code, rules.FRONTMATTER_CUT.code)
+    if not is_repair or not 0 <= start < len(lines) or not (entry := _TEXT_ENTRY.fullmatch(lines[start])):
+        return finding
+    key, more = entry[1].lower(), [*takewhile(lambda line: _continues(line, 0), lines[start + 1 :])]
+    value, read = "\n".join([entry[3], *more]).rstrip(), fields.get(key)
+    # A line with no indent, or with a key, may be no part of the value.
+    is_doubtful = any(line.strip() and (line[0] != " " or _ENTRY.match(line)) for line in more)
+    if (
+        is_doubtful
+        or not isinstance(read, str)
+        or (key != entry[1] and any(each.startswith(f"{key}:") for each in lines))
+    ):
+        return finding
+    is_wrapped = _WRAPPED.fullmatch(value) is not None
+    is_half_quoted = value[0] in "\"'" and not is_wrapped and value.count(value[0]) % 2
+    for written in (value, *[single_quoted(value[1:-1] if is_wrapped else value)] * (not is_half_quoted)):
+        data = _parse([f"{key}: {written}"])
+        if data and isinstance(data.value, dict) and str(data.value[key]).split() == read.split():
+            spaces = "\n".join([entry[3], *more])[len(value) :].partition("\n")[0]
+            is_same = (key, written) == (entry[1], value)
+            return finding if is_same else finding.mended_by(key + entry[2] + written + spaces)
+    return finding
 
 
 def _tidy(line: str) -> str:

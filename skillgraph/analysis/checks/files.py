@@ -115,11 +115,8 @@ def _finding(
         else:
             rule, message = rules.WRONG_BASE, f"The link '{written}' is dead from this file's folder."
         finding = rule.at(file.path, reference.line, message, f"Did you mean '{right}'?")
-        if reference.form == "link" and not reference.written.startswith("<"):
-            right = right.replace(" ", "%20")
-        return finding.mended_by(
-            reference.written.replace(written, "./" * written.startswith("./") + right, 1)
-        )
+        mended = adviser.mended(file, reference, resolution)
+        return finding.mended_by(mended) if mended else finding
     if reference.form != "link" and is_example(sentence, reference):
         return None
     meant = adviser.file_meant(file, path)

@@ -1,12 +1,15 @@
 """The file that a dead path may have meant."""
 
 import posixpath
+import re
 from collections.abc import Iterable
+from urllib.parse import quote, unquote
 
 from skillgraph.analysis.index import Index, IndexedFile
+from skillgraph.analysis.resolve_names import fold
 from skillgraph.analysis.resolve_paths import SKILL_VARIABLES
 from skillgraph.model.paths import last_part, normalised, parent, relative_to
-from skillgraph.model.reference import Reference
+from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.wording import nearest
 
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.
@@ -67,6 +70,32 @@ class Adviser:
                 listing.spelling(normalised(folder, f"{near}{ending}/{rest}")) if near else None
             )
         return self._near.get(path)
+
+    def mended(self, file: IndexedFile, reference: Reference, resolution: PathResolution) -> str | None:
+        """A miscased or displaced path as it should be written. None if two files would fit."""
+        status, path, _ = resolution
+        if sum(each.lower() == path.lower() for each in self.index.listing.named(last_part(path))) > 1:
+            return None
+        is_link = reference.form == "link"
+        written = re.split("[#?]", reference.written)[0].strip("<>") if is_link else reference.written
+
+        def escaped(text: str) -> str:
+            is_bare = is_link and not reference.written.startswith("<")
+            return re.sub("[ ()%#?]", lambda match: quote(match[0]), text) if is_bare else text
+
+        if status == "case":
+            # Only the letters change, so a path keeps the folder that it counts from.
+            steps = re.split(r"([/\\]+)", written)
+            names = path.split("/")
+            for index in range(len(steps) - 1, -1, -2):
+                if names and fold(step := unquote(steps[index])) == fold(names[-1]):
+                    name = names.pop()
+                    steps[index] = steps[index] if step == name else escaped(name)
+            right = "".join(steps)
+        else:
+            right = escaped(self.respelt(file, reference, path)) + "/" * written.endswith("/")
+            right = "./" * (written.startswith("./") and not right.startswith("../")) + right
+        return None if right == written else reference.written.replace(written, right, 1)
 
     def respelt(self, file: IndexedFile, reference: Reference, path: str) -> str:
         """A path as it would be written from the folder that the reference counts from."""

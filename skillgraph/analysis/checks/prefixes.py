@@ -22,6 +22,21 @@ _HOSTS_OWN = frozenset({"skill", "skills", "prompts", "project", "user", "comman
 
 
 def stale_prefixes(index: Index) -> Iterator[Finding]:
+    uses = list(stale_uses(index))
+    # A workflow statement has its own finding, with the same advice.
+    stated = {(path, each.line, each.written) for path, each, _ in uses if each.relation in WORKFLOW_KINDS}
+    for path, reference, right in uses:
+        if (path, reference.line, reference.written) not in stated:
+            message = f"'{reference.written}' has a prefix that no kit here uses, but this kit has that name."
+            finding = rules.STALE_PREFIX.at(
+                path, reference.line, message, f"Did you mean '{right}'?", subject=reference.written
+            )
+            cause = f"No kit here uses the prefix '{fold(reference.qualifier or '')}'."
+            yield finding.mended_by(right).caused_by(cause)
+
+
+def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
+    """Each reference with a stale prefix, between its file and its right spelling."""
     kits = index.catalog.kits_by_id
     uses: dict[tuple[str, str], list[tuple[str, Reference, Part | None]]] = defaultdict(list)
     for file in index.with_documents():
@@ -39,18 +54,9 @@ def stale_prefixes(index: Index) -> Iterator[Finding]:
             continue
         if not _resembles(prefix, kits[kit_id]) and len(ours) < max(_NAMES_BEYOND_CHANCE, 4 * len(theirs)):
             continue
-        # A workflow statement has its own finding, with the same advice.
-        stated = {(path, each.line) for path, each, _ in written_with if each.relation in WORKFLOW_KINDS}
         for path, reference, own in written_with:
-            if own and (path, reference.line) not in stated:
-                message = (
-                    f"'{reference.written}' has a prefix that no kit here uses, but this kit has that name."
-                )
-                right = NameAdvice(index.resolver).with_own_prefix(reference, kit_id)
-                finding = rules.STALE_PREFIX.at(
-                    path, reference.line, message, f"Did you mean '{right}'?", subject=reference.written
-                )
-                yield finding.mended_by(right).caused_by(f"No kit here uses the prefix '{prefix}'.")
+            if own:
+                yield path, reference, NameAdvice(index.resolver).with_own_prefix(reference, kit_id)
 
 
 def _resembles(prefix: str, kit: Kit) -> bool:
