@@ -12,8 +12,7 @@ from skillgraph.read.kits.manifests import KIT_FILES, PLUGIN_FILES, is_shared_ma
 
 ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
 _USUAL_SKILLS = [
-    f"{folder}SKILL.md"
-    for folder in ("", "*/", "skills/*/", "skills/*/*/", "*/skills/*/", "plugins/*/skills/*/")
+    f"{folder}SKILL.md" for folder in ("", "*/", "*/*/", "skills/*/*/", "*/skills/*/", "plugins/*/skills/*/")
 ]
 
 
@@ -119,7 +118,7 @@ def _has_layout(folder: Path) -> bool:
         any((folder / sign).exists() for sign in signs)
         or _is_plugin(folder)
         or any(
-            any(folder.glob(pattern)) for pattern in ("*/SKILL.md", "*/.*-plugin/plugin.json", "*/kit.yaml")
+            any(folder.glob(pattern)) for pattern in (*_USUAL_SKILLS, "*/.*-plugin/plugin.json", "*/kit.yaml")
         )
     )
 

@@ -75,7 +75,7 @@ BROKEN = [
     ("After `/here`, use `/NAME`.", "command-missing"),
     ("Use `/NAME` next.", "command-unknown"),
     ("Works well with: `NAME`", "related-missing"),
-    ('Use `subagent_type: "kit:NAME"`.', "delegate-missing"),
+    ('Use `subagent_type: "kit:NAME"`.', "agent-missing"),
 ]
 
 

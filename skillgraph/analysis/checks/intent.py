@@ -50,10 +50,10 @@ _OPTIONAL = re.compile(
     |\bif\ (?:you\ have|there\ is|the\ (?:user|project|repo\w*)\ has)\b
     |\b(?:ha(?:s|ve|ving)|without)\ (?:an?|the)\b[^.;]{0,60}?\b(?:installed|available)\b
     |\b(?:coming\ soon|not\ yet|to\ be\ added|third-party)\b
-    |\b(?:no\ longer|formerly|(?:was|been)\ (?:renamed|removed))\b
     |\((?:optional|planned|todo|external|deprecated)\b|如果.{0,30}(?:安装|存在)""",
     re.I | re.VERBOSE,
 )
+_OF_THE_PAST = re.compile(r"\b(?:no longer|formerly|(?:was|been) (?:renamed|removed))\b", re.I)
 _EXAMPLE = re.compile(
     r"""(?:\be\.g\.|\bfor\ (?:example|instance)\b|\bsuch\ as\b|\blike\b|例如|比如)
     (?:(?![)）]|\bsee\b).){0,100}$
@@ -77,7 +77,12 @@ def is_example(sentence: Sentence, reference: Reference) -> bool:
 
 def is_optional(sentence: Sentence, reference: Reference) -> bool:
     """Whether the author says that it may not be there."""
-    return any(map(_OPTIONAL.search, (" ".join(sentence), *reference.context.lead_ins)))
+    lead_ins = reference.context.lead_ins
+    # The other cells of a row tell what a skill does, which may well be to find what was removed.
+    cell = f"{sentence.before.rpartition('|')[2]} {sentence.after.partition('|')[0]}"
+    return any(map(_OPTIONAL.search, (" ".join(sentence), *lead_ins))) or any(
+        map(_OF_THE_PAST.search, (cell, *lead_ins))
+    )
 
 
 def is_about_another_plugin(sentence: Sentence, kit_ids: Container[str]) -> bool:

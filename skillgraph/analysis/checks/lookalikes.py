@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillgraph.analysis.index import Index
 from skillgraph.analysis.similar import copies, overlapping_descriptions
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import PART_TYPES
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import definitions as rules
 from skillgraph.wording import count, listing
 
@@ -20,7 +20,7 @@ def lookalikes(index: Index) -> Iterator[Finding]:
         yield rules.OVERLAPPING.at(first.source_path, line, message, advice, subject=first.name)
     exact = []
     for original, copy, share in copies(parts):
-        if index.files_of(original)[0] is index.files_of(copy)[0]:
+        if _true_place(index, original) == _true_place(index, copy):
             continue  # One file, linked into two kits.
         if share == 1:
             exact.append((original, copy))
@@ -34,3 +34,8 @@ def lookalikes(index: Index) -> Iterator[Finding]:
         more = f", and {count(len(exact) - 1, 'more part')} repeat others" if exact[1:] else ""
         message = f"This has the same text as {original.source_path}{more}."
         yield rules.EXACT_COPIES.at(copy.source_path, None, message, "An edit must be made to each copy.")
+
+
+def _true_place(index: Index, part: Part) -> str:
+    path = part.source_path
+    return index.listing.behind_links(path, ".") or path

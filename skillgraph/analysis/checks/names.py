@@ -17,7 +17,7 @@ from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.analysis.name_advice import NameAdvice
 from skillgraph.analysis.resolve_names import fold
 from skillgraph.analysis.sentence import Sentence, sentence_of
-from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.finding import SEVERITIES, Finding, Rule
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference, ResolvedName
@@ -66,16 +66,20 @@ def broken_names(index: Index) -> Iterator[Finding]:
             for reference, resolution in file.names[owner.id]:
                 if resolution.status != "found" and _counts(file, reference):
                     failures.setdefault(reference, []).append((owner, (reference, resolution)))
-        # The scanner can meet one reference in two ways, and gives the stronger first.
-        reported: set[tuple[int, str]] = set()
+        # The scanner can meet one reference in two ways. The surer finding stands.
+        found: dict[tuple[int, str], Finding] = {}
         for reference, views in failures.items():
             owner, resolved = views[0]
             if len({part.kit_id for part, _ in views}) == len(file.owners):
                 owner = replace(owner, inherited_from=None)
-            key = (reference.line, reference.name)
-            if key not in reported and (finding := judge.finding(file, owner, resolved)):
-                reported.add(key)
-                yield finding
+            if finding := judge.finding(file, owner, resolved):
+                key = (reference.line, reference.name)
+                found[key] = min(found.get(key, finding), finding, key=_doubt)
+        yield from found.values()
+
+
+def _doubt(finding: Finding) -> int:
+    return SEVERITIES.index(finding.severity)
 
 
 def _counts(file: IndexedFile, reference: Reference) -> bool:
@@ -163,7 +167,10 @@ class _Judge:
     ) -> Rule | None:
         name = fold(reference.name)
         if reference.relation == "delegates_to":
-            return rules.MISSING_DELEGATE
+            # Without a prefix, it may be an agent of the user's own.
+            return (
+                rules.MISSING_AGENT if reference.qualifier and reference.certain else rules.MISSING_DELEGATE
+            )
         if reference.form == "prefixed":
             return self._prefixed_rule(owner, reference, sentence)
         if is_about_another_plugin(sentence, self._kit_ids):

@@ -35,7 +35,9 @@ UNKNOWN_COMMAND = Rule(
 MISSING_RELATED = Rule(
     "related-missing", "warning", "A list of related skills names one that does not exist."
 )
-MISSING_AGENT = Rule("agent-missing", "error", "A skill's `agent:` names no agent.")
+MISSING_AGENT = Rule(
+    "agent-missing", "error", "A skill's `agent:`, or a call with this root's prefix, names no agent."
+)
 MISSING_DELEGATE = Rule(
     "delegate-missing", "warning", "The text hands work to an agent that is neither here nor built in."
 )

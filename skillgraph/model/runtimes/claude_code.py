@@ -45,7 +45,7 @@ RUNTIME = Runtime(
     """,
     built_in_skills="""
         batch claude-api code-review dataviz debug deep-research design-sync doctor fewer-permission-prompts
-        init loop run run-skill-generator schedule security-review simplify verify
+        init loop run run-skill-generator schedule security-review simplify update-config verify
     """,
     built_in_agents="""
         bash claude claude-code-guide explore fork general-purpose output-style-setup plan statusline-setup
