@@ -26,7 +26,7 @@ def overlapping_descriptions(parts: Iterable[Part]) -> list[list[Part]]:
     """Each group of skills, or of agents, whose descriptions would answer the same request."""
     # Copies of one part are another matter, so only the first of each name takes part.
     chosen = {
-        (each.type, each.slug): each
+        (each.type, each.folder_name): each
         for each in reversed([*parts])
         if each.model_invocable and each.description
     }

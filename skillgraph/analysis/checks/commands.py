@@ -35,7 +35,7 @@ _NOT_THE_RUNTIME = re.compile(
 )
 _ABOUT_THE_WEB = re.compile(r"\b(?:APIs?|REST\w*|(?i:nouns|server|browser|requests?|pages?|mount\w*))\b")
 _SYSTEM_FOLDER = re.compile(
-    r"api|app|bin|data|dev|etc|healthz?|home|mnt|opt|proc|root|srv|sys|tmp|usr|var|v\d+"
+    r"api|app|bin|data|dev|etc|healthz?|home|mnt|opt|proc|root|srv|sys|tmp|usr|var|v?\d+"
 )
 _NEARBY = 200
 _COMMAND_NAME = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")

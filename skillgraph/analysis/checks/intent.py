@@ -9,7 +9,7 @@ from skillgraph.model.paths import last_part, relative_to
 from skillgraph.model.reference import Reference
 
 _PLACEHOLDER = re.compile(
-    r"""[{}<>\[\]*$%|…]|\.\.\.|(?:^|/)path/to/|X{3}|N{3}|YYYY|[-_]N(?![A-Za-z])|(?<![a-z])xxx
+    r"""[{}<>\[\]*$%|…]|\.\.\.|(?:^|/)path/to/|X{3}|N{3}|YYYY|[-_a-z]N(?![A-Za-z])|(?<![a-z])xxx
     |(?:^|/)(?:my|your|some|another)[-_]
     |(?:^|/)(?:foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder|(?:[A-Z]+[-_]?)?NAME
       |(?:skill|file|agent|command|plugin|section|script|topic|other|new|example)[-_]?(?:name|skill|agent|id)

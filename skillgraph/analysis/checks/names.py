@@ -109,6 +109,11 @@ class _Judge:
         # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
         self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
         self._mere_folders -= {prefix for kit in catalog.kits for prefix in kit.prefixes}
+        # A plugin with no skill or command of its own is put together when it is published.
+        filled = {
+            fold(part.kit_id) for part in (*catalog.parts, *left_out) if part.type in ("skill", "command")
+        }
+        self._assembled_later = self._kit_ids - filled
         # The prefixes with which the root's own texts name parts that do exist.
         self._prefixes_in_use = {
             fold(reference.qualifier or "")
@@ -194,6 +199,9 @@ class _Judge:
         name, prefix = fold(reference.name), fold(reference.qualifier or "")
         # In `kit:plan:fast`, the last word can be an argument.
         if self._index.resolver.resolve(reference._replace(name=name.partition(":")[0]), owner).matches:
+            return None
+        bare = reference._replace(qualifier=None, form="call")
+        if prefix in self._assembled_later and self._index.resolver.resolve(bare, owner).matches:
             return None
         if reference.written[0] in "/$" or reference.kind:
             return rules.MISSING_SKILL.as_warning if reference.is_example else rules.MISSING_SKILL

@@ -1,0 +1,194 @@
+"""What `check` must keep quiet about, and what it must not pass, when a whole repository is judged."""
+
+import pytest
+
+from tests.support import skill
+
+BOX = {".claude-plugin/plugin.json": {"name": "box"}}
+
+
+def skills(folder="skills", **bodies):
+    return {f"{folder}/{name}/SKILL.md": skill(name, body) for name, body in bodies.items()}
+
+
+@pytest.fixture
+def findings(cli, write):
+    def check(files):
+        write(files)
+        return cli("check", "--root", ".", "--json").data["findings"]
+
+    return check
+
+
+QUIET = {
+    "own sub-commands": {
+        **skills(
+            shop="Then run `/pay`.\n\n| Command | Does |\n|-|-|\n| `/add` | Adds |\n| `/drop` | Drops |",
+            pay="",
+        ),
+        "skills/shop/references/more.md": "Run `/drop` to start again.",
+    },
+    "a top skill and the rest of its repository": {
+        "SKILL.md": skill("whole", "Choose well."),
+        **skills(".", tidy=""),
+        "scripts/make.sh": "true",
+        "notes/later.md": "Write `scripts/again.sh`, and then the `/cruise` skill.",
+    },
+    "a file that another skill makes": skills(
+        ".claude/skills",
+        start="Create [`work/log.md`](../../../work/log.md).",
+        finish="Read [`work/log.md`](../../../work/log.md).",
+    ),
+    "a path in the user's project": {
+        **skills(a="Open `docs/api/types.md` in your project."),
+        "skills/a/docs/why.md": "# Why",
+    },
+    "scopes": {**BOX, **skills(a="Ask for the scope `box:read`, and `box:files:write`.")},
+    "another host": {**BOX, **skills(a="In pi, use `/skill:b` or `/skill:c`.", b="", c="")},
+    "examples and options": skills(
+        a="Use a helper such as the `crop` skill.\n\nUse the `zip` skill if installed."
+    ),
+    "built-ins": skills(
+        ".claude/skills", a='Run `/verify`, use the `update-config` skill, call Skill(skill="init").'
+    ),
+    "a number": skills(a="Run `/b`. For one host, use `/32`.", b=""),
+    "a numbered placeholder": {
+        **skills(a="Read `references/partN.md`."),
+        "skills/a/references/part1.md": "x",
+    },
+    "a plugin that a build fills": {
+        **skills(plan=""),
+        "plugins/box/.claude-plugin/plugin.json": {"name": "box"},
+        "plugins/box/README.md": "Run `/box:plan`.",
+    },
+    "a README's other links": {**skills(a=""), "README.md": "See [the licence](LICENSE.md)."},
+    "a changelog": {**BOX, **skills(a=""), "skills/a/CHANGELOG.md": "Removed `/box:old`."},
+}
+
+
+@pytest.mark.parametrize("name", QUIET)
+def test_it_is_quiet_about(findings, name):
+    assert [each for each in findings(QUIET[name]) if each["severity"] != "info"] == []
+
+
+FOUND = {
+    "a lost skill in a table of skills": (
+        skills(
+            a="| Skill | Does |\n|-|-|\n| `/b` | B |\n| `/c` | C |\n| `/gone` | Lists what was removed |",
+            b="",
+            c="",
+        ),
+        ("skills/a/SKILL.md", "command-unknown", "warning"),
+    ),
+    "a README's command": (
+        {**BOX, **skills(a=""), "README.md": "Run `/box:gone`."},
+        ("README.md", "skill-missing", "error"),
+    ),
+    "a README's link to a skill": (
+        {**skills(a=""), "README.md": "[Gone](skills/gone/SKILL.md)"},
+        ("README.md", "link-dead", "error"),
+    ),
+    "a skill of another plugin, with this one's prefix": (
+        {
+            "box/.claude-plugin/plugin.json": {"name": "box"},
+            "tin/.claude-plugin/plugin.json": {"name": "tin"},
+            **skills("box/skills", a="Run `/box:b`."),
+            **skills("tin/skills", b=""),
+        },
+        ("box/skills/a/SKILL.md", "skill-missing", "error"),
+    ),
+    "a rules file": (
+        {**skills(".claude/skills", a=""), ".claude/rules/way.md": "Run `/a`, then run `/gone`."},
+        (".claude/rules/way.md", "command-missing", "warning"),
+    ),
+    "an import": (
+        {**skills(a=""), "GEMINI.md": "@./skills/gone/SKILL.md"},
+        ("GEMINI.md", "link-dead", "error"),
+    ),
+    "a handoff": (
+        {".github/agents/a.agent.md": skill("a", "", "handoffs:\n  - label: On\n    agent: gone")},
+        (".github/agents/a.agent.md", "agent-missing", "error"),
+    ),
+    "a relation field": (
+        {**skills(b=""), "skills/a/SKILL.md": skill("a", "", "metadata:\n  related_skills: [b, old-one]")},
+        ("skills/a/SKILL.md", "related-missing", "warning"),
+    ),
+    "a call that only a user may make": (
+        {
+            **skills(a='Call Skill(skill="b").'),
+            "skills/b/SKILL.md": skill("b", "", "disable-model-invocation: yes"),
+        },
+        ("skills/a/SKILL.md", "call-user-only", "warning"),
+    ),
+    "a plugin's agent with no prefix": (
+        {**BOX, **skills(a='Use subagent_type: "critic".'), "agents/critic.md": skill("critic")},
+        ("skills/a/SKILL.md", "call-unprefixed", "warning"),
+    ),
+    "a call into another plugin": (
+        {
+            "box/.claude-plugin/plugin.json": {"name": "box"},
+            "tin/.claude-plugin/plugin.json": {"name": "tin"},
+            **skills("box/skills", a='Call Skill(skill="tin:b").'),
+            **skills("tin/skills", b=""),
+        },
+        ("box/skills/a/SKILL.md", "call-undeclared-plugin", "warning"),
+    ),
+    "a label that is not read": (
+        skills(a="## Workflow Position\n\n**Afterwards perhaps:** `/b`", b=""),
+        ("skills/a/SKILL.md", "workflow-label", "warning"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FOUND)
+def test_it_finds(findings, name):
+    files, expected = FOUND[name]
+    found = [(each["path"], each["code"], each["severity"]) for each in findings(files)]
+    assert [each for each in found if each[2] != "info"] == [expected]
+
+
+def test_a_declared_dependency_allows_the_call(findings):
+    files = FOUND["a call into another plugin"][0]
+    assert (
+        findings({**files, "box/.claude-plugin/plugin.json": {"name": "box", "dependencies": ["tin"]}}) == []
+    )
+
+
+def described(name, description):
+    return {f"skills/{name}/SKILL.md": f"---\nname: {name}\ndescription: {description}\n---\n{name}"}
+
+
+def test_descriptions_that_compete_are_one_note(findings):
+    request = "Use to resize, crop, rotate or compress photos and screenshots"
+    files = described("a", request) | described("b", f"{request} quickly") | described("c", f"{request} too")
+    [note] = findings(files | described("d", "Use to write, sign and post letters to banks and landlords"))
+    assert (note["code"], note["severity"]) == ("description-overlap", "info")
+    assert "'a', 'b', 'c'" in note["message"]
+
+
+def test_exact_copies_are_one_note_and_a_drifted_one_is_named(findings):
+    texts = {name: f"One {name}.\n\nTwo.\n\nThree.\n\nFour." for name in "abc"}
+    copies = skills(".agents/skills", **texts | {"c": texts["c"] + "\n\nFive."})
+    found = findings(skills(".claude/skills", **texts) | copies)
+    assert sorted(each["code"] for each in found) == ["copy-drifted", "copy-exact"]
+    assert [each["subject"] for each in found if each["code"] == "copy-drifted"] == ["c"]
+
+
+def test_text_gives_a_cause_once_and_json_gives_every_place(cli, write):
+    write(skills(a="Use the `gone` skill.\n\nUse the `gone` skill again.", b="Ask the `gone` skill."))
+    text = cli("check").out
+    assert text.count("names no skill") == 1
+    assert all(place in text for place in ("a/SKILL.md:5", "a/SKILL.md:7", "b/SKILL.md:5"))
+    assert len(cli("check", "--json").data["findings"]) == 3
+
+
+def test_the_config_line_at_the_end_silences_the_names(cli, write):
+    write(skills(a="Use the `gone` skill, run `/far-away`, and the `known` skill."))
+    write({"skillgraph.toml": 'external = ["known"]'})
+    write({"skillgraph.toml": cli("check").out.splitlines()[-1]})
+    assert cli("check", "--json").data["findings"] == []
+
+
+def test_skills_two_folders_down_need_no_root(cli, write):
+    write(skills("science", a="[x](gone.md)"))
+    assert "science/a/SKILL.md:5" in cli("check").out
