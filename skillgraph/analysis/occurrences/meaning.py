@@ -72,6 +72,7 @@ class Meanings:
             if part.document.utf8 and not part.inherited_from and part.type != "instructions":
                 self._kits_at[part.folder if part.owns_folder else part.source_path] = part.kit_id
         self._kits_at.pop("", None)
+        self._kit_names = {*catalog.kits_by_id, catalog.root.name}
         addresses = (address for kit in catalog.kits for address in (kit.repository, kit.homepage) if address)
         self._repositories = {match[1].lower() for each in addresses if (match := _REPOSITORY.search(each))}
 
@@ -90,7 +91,9 @@ class Meanings:
         parts = _preferring(parts, lambda part: part.type == wording.wants)
         parts = self._nearest(parts, path, kit_id)
         is_sure = any(wording.is_name_of(part, is_at_home=kit_id in (None, part.kit_id)) for part in parts)
-        return Meaning(tuple(parts), is_sure, wording.wants)
+        # A plugin is often called after its one skill, and then the bare name may be the plugin's.
+        is_shared = occurrence.name in self._kit_names and not (occurrence.lead or wording.wants)
+        return Meaning(tuple(parts), is_sure and not is_shared, wording.wants)
 
     def _fits(self, part: Part, occurrence: Occurrence, kit_id: str | None) -> bool:
         mark, lead, name = occurrence.mark, occurrence.lead, occurrence.name
@@ -127,14 +130,17 @@ class Meanings:
             return Meaning()
         is_ours = "://" not in lead or any(f"/{each}/" in lead.lower() for each in self._repositories)
         # With no folder before it, `plan/` or `tester.md` could be anything.
-        is_plain = best > 1 or not (lead or occurrence.name.isalnum() or parts[0].type == "instructions")
+        is_plain = best > 1 or not (lead or occurrence.name.isalnum() or occurrence.name in self._kit_names)
+        if parts[0].type == "instructions":
+            # Every project has a CLAUDE.md or AGENTS.md of its own, which a text may mean as well.
+            is_plain = best > 1 and (lead.lstrip("@").startswith(("./", "../")) or "rules/" in lead)
         return Meaning(tuple(parts), is_ours and is_plain, None, homes[id(parts[0])], best)
 
     def _fit(self, written: str, inside: str, home: str, part: Part, path: str) -> int:
         """How many of a path's last steps are those of a part's home. One that leads there is best."""
         steps, own = written.split("/"), [self._catalog.root.name, *home.split("/")]
         steps[-1] = own[-1]
-        exact = normalised(parent(path), "/".join(steps)) == home
+        exact = steps[0] and normalised(parent(path), "/".join(steps)) == home
         if exact and (len(steps) > 1 or last_part(written) != written.partition(".")[0]):
             return 100 if len(steps) > 1 else 1
         pairs = zip(reversed(steps), reversed(own), strict=False)

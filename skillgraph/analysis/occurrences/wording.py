@@ -9,6 +9,7 @@ from skillgraph.model.cues import LANGUAGES, phrases
 from skillgraph.model.document import Document
 from skillgraph.model.occurrence import Occurrence
 from skillgraph.model.part import Part
+from skillgraph.model.paths import last_part
 from skillgraph.model.runtimes import BUILT_IN_AGENTS, BUILT_IN_COMMANDS
 
 _REACH = 200
@@ -37,8 +38,11 @@ _CUE = re.compile(
 _ROUTE = re.compile(r"\b(?:get|post|put|patch|delete)\W*\Z|\b(?:endpoint|route|url|href|path|page|cd)s?\b")
 _NOUN_FOLLOWS = re.compile(
     r" (?!(?:and|or|for|to|is|are|was|will|can|has|in|on|with|when|if|that|which|as|at|by|from|of|then"
-    r"|first|next|instead|before|after|the|an?|it|here|too|now|again|should|must|\w+s)\b)[a-z]"
+    r"|first|next|instead|before|after|the|an?|it|here|too|now|again|should|must|phase|step|stage|\w+s|\w+ed)\b)[a-z]"
 )
+_VERB_FOLLOWS = re.compile(r"` (?:(?:is|was)(?:n't)? (?![`\"'])|has\b|does|can\b|will\b|\w{2,}[^s\W]s\b)")
+_DOER = re.compile(r"(?:\w+ed by|from|during the)[:*]* [`*]*\Z")
+_IN_A_SENTENCE = re.compile(r"""(?:[,(]|\b(?:and|or)) ?\Z""")
 _OLD_NAME = re.compile(
     r"\b(?:formerly|previously|renamed from|used to be|was called|replaces)\W+(?:\w+ )?\W*\Z"
 )
@@ -56,6 +60,7 @@ class Wording:
         self._above = self._text[max(0, start - _REACH * 2) : start].lower()
         self._before = self._text[max(context.start, start - _REACH) : start].lower()
         self._after = self._text[occurrence.end : min(context.end, occurrence.end + _REACH)].lower()
+        self._is_the_topic = last_part(document.path).partition(".")[0] == occurrence.name
         self._is_one_word = occurrence.name.isalnum()
         self._is_in_program = context.zone == "fence" and context.language not in NOT_PROGRAMS
 
@@ -107,10 +112,16 @@ class Wording:
             return part.type == "agent" and not (self._is_one_word and self._is_in_program)
         if sigil == "$":
             return not self._is_one_word or (is_at_home and context.zone in ("prose", "code"))
-        if _ROUTE.search(self._before[-30:]) or _OTHER_NOUN.match(self._after) or self._before.endswith("]("):
+        if (
+            _ROUTE.search(self._before[-30:])
+            or _ROUTE.match(self._after.lstrip("`*'\" "))
+            or self._before.endswith("](")
+        ):
             return False
         if not self._is_one_word:
             return True
+        if _OTHER_NOUN.match(self._after):
+            return False
         if not is_at_home or (self._occurrence.name in BUILT_IN_COMMANDS and not self._has_company):
             return False
         is_typed = context.lead_ins + context.headings and not self._before.strip(" #$>")
@@ -120,7 +131,7 @@ class Wording:
         """Two words with a hyphen are often only an adjective, as in "multi-platform builds"."""
         name = self._occurrence.name
         is_adjective = name.count("-") == 1 and _NOUN_FOLLOWS.match(self._after)
-        return bool(self._occurrence.mark) or not is_adjective or self._has_cue
+        return bool(self._occurrence.mark) or not is_adjective or bool(self.wants) or self._has_cue
 
     def _is_marked_word(self) -> bool:
         """One word needs a mark and a verb such as "use", or else a place in a list of parts."""
@@ -131,12 +142,14 @@ class Wording:
         if occurrence.mark == "code" and is_in_prose:
             if (self._has_cue and occurrence.context.zone == "code") or self._has_company:
                 return True
-            return self._is_item and self._speaks_of_parts
-        return self._has_company and self._speaks_of_parts
+            is_subject = _VERB_FOLLOWS.match(self._after) is not None
+            return (self._is_item or is_subject) and (self._speaks_of_parts or self._is_the_topic)
+        is_key = occurrence.mark == "quotes" and self._after[1:2] == ":"
+        return self._has_company and self._speaks_of_parts and not is_key
 
     @property
     def _has_cue(self) -> bool:
-        return _CUE.search(self._before[-100:]) is not None
+        return bool(_CUE.search(self._before[-100:]) or _DOER.search(self._before[-40:]))
 
     @cached_property
     def _is_item(self) -> bool:
@@ -162,7 +175,12 @@ class Wording:
             and around[match.start(1) - 1 : match.start(1)] == opener
             and _ITEM_END.match(around[match.end() :].partition("\n")[0])
         } - {occurrence.name}
-        return len(others) > 1 or any(not name.isalnum() or self._speaks_of_parts for name in others)
+        if any(not name.isalnum() for name in others):
+            return True
+        # "Plan, test or ship" is as likely three verbs.
+        if not occurrence.mark and _IN_A_SENTENCE.search(self._before[-6:]):
+            return False
+        return len(others) > 1 or (bool(others) and self._speaks_of_parts)
 
     @cached_property
     def _speaks_of_parts(self) -> bool:
