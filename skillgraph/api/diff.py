@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skillgraph.analysis.diff.findings import new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
-from skillgraph.analysis.diff.roots import Side, diff_roots
+from skillgraph.analysis.diff.roots import EdgeChoice, Side, diff_roots
 from skillgraph.api import PathLike
 from skillgraph.api.check import inspect, require_content
 from skillgraph.api.flows import read_flows
@@ -39,23 +39,24 @@ def diff(
     heuristic: bool = False,
     agents: bool = False,
     merge_base: bool = False,
+    all_parts: bool = False,
 ) -> Diff:
     """What has changed under a root since `base`, a git ref or a folder. Both are read with today's config.
 
-    A text that names both is the ref; a path object is always a folder. `heuristic` and `agents` choose the
-    edges, as in `build_graph`. With `merge_base`, the base is the commit where HEAD left the ref.
+    A text that names both is the ref; a path object is always a folder. `heuristic`, `agents` and `all_parts`
+    choose the edges, as in `build_graph`. With `merge_base`, the base is the commit where HEAD left the ref.
     Raises SkillgraphError if the base cannot be had.
     """
     folder, config = locate(None if root is None else Path(root))
-    name = os.fspath(base)
+    name, choice = os.fspath(base), EdgeChoice(heuristic, agents, all_parts)
     if isinstance(base, str) and (not os.path.exists(base) or _is_ref(folder, base)):
-        return _against_ref(name, folder, config, merge_base, heuristic=heuristic, agents=agents)
+        return _against_ref(name, folder, config, merge_base, choice)
     if not os.path.isdir(name):
         message = f"{name} is not a folder. To compare two flow files, give both: skills diff OLD NEW."
         raise SkillgraphError(message, "bad_base")
     if merge_base:
         raise SkillgraphError(f"--merge-base needs a git ref, but {name} is a folder.", "bad_base")
-    return _against_folder(name, _same_part(Path(name).resolve(), folder), folder, config, heuristic, agents)
+    return _against_folder(name, _same_part(Path(name).resolve(), folder), folder, config, choice)
 
 
 def diff_paths(
@@ -65,6 +66,7 @@ def diff_paths(
     root: PathLike | None = None,
     heuristic: bool = False,
     agents: bool = False,
+    all_parts: bool = False,
 ) -> Diff:
     """The difference between two flow files, folders of fragments or roots."""
     for path in (old, new):
@@ -73,7 +75,9 @@ def diff_paths(
             raise SkillgraphError(f"{os.fspath(path)} does not exist. {advice}", "not_found")
     label = Path(old).as_posix()
     if os.path.isdir(old) and os.path.isdir(new) and not (_is_fragments(old) and _is_fragments(new)):
-        return _against_folder(label, Path(old).resolve(), *locate(Path(new)), heuristic, agents)
+        return _against_folder(
+            label, Path(old).resolve(), *locate(Path(new)), EdgeChoice(heuristic, agents, all_parts)
+        )
     # An old copy is often kept far from its kit, and what it names must be looked for in the same place.
     after = read_flows(new, root=root)
     before = read_flows(old, root=root or _surroundings(Path(new), after))
@@ -112,9 +116,7 @@ def render_diff(result: Diff, *, format: str = "text", colour: bool = False, ver
     return diff_text(result, colour=colour, verbose=verbose)
 
 
-def _against_ref(
-    ref: str, root: Path, config: Config, merge_base: bool, *, heuristic: bool, agents: bool
-) -> Diff:
+def _against_ref(ref: str, root: Path, config: Config, merge_base: bool, choice: EdgeChoice) -> Diff:
     if ref.startswith(("/", "./", "../")) or Path(ref).drive:
         raise SkillgraphError(f"The folder {ref} does not exist.", "not_found")
     repository = Repository(root)
@@ -123,7 +125,8 @@ def _against_ref(
         snapshot = Snapshot(repository, commit, root, Path(scratch).resolve())
         head = read_catalog(root, _excluding(config, snapshot.uncompared))
         base = read_catalog(snapshot.root, replace(config, name=head.name), head)
-        result = _compare(base, snapshot.listing(base), head, ref, heuristic, agents)
+        snapshot.complete(each.target for part in base.parts for each in part.named_files)
+        result = _compare(base, snapshot.listing(base), head, ref, choice)
     notes = snapshot.notes
     if repository.has_moved_on(commit):
         notes.append(
@@ -132,9 +135,7 @@ def _against_ref(
     return replace(result, notes=(*result.notes, *notes))
 
 
-def _against_folder(
-    label: str, earlier: Path, root: Path, config: Config, heuristic: bool, agents: bool
-) -> Diff:
+def _against_folder(label: str, earlier: Path, root: Path, config: Config, choice: EdgeChoice) -> Diff:
     # Either may be kept inside the other, and is then no part of it.
     head = read_catalog(root, _excluding(config, _inside(earlier, root)))
     base = read_catalog(earlier, replace(_excluding(config, _inside(root, earlier)), name=head.name), head)
@@ -143,8 +144,8 @@ def _against_folder(
     def is_searched(path: str) -> bool:
         return root.is_relative_to(kept_at) or not Path(os.path.abspath(root / path)).is_relative_to(kept_at)
 
-    result = _compare(base, None, head, label, heuristic, agents, is_searched)
-    is_empty = not (base.skills or base.agents or base.commands or result.flows) and head.skills
+    result = _compare(base, None, head, label, choice, is_searched)
+    is_empty = not (base.parts or result.flows) and head.skills
     return (
         replace(result, notes=(f"{label} holds no skills, so all count as added.",)) if is_empty else result
     )
@@ -155,15 +156,14 @@ def _compare(
     listing: Listing | None,
     head: Catalog,
     label: str,
-    heuristic: bool,
-    agents: bool,
+    choice: EdgeChoice,
     is_searched: Callable[[str], bool] = bool,
 ) -> Diff:
     before, after = (
-        inspect(base, prose=heuristic, listing=listing),
-        inspect(head, prose=heuristic),
+        inspect(base, prose=choice.heuristic, listing=listing),
+        inspect(head, prose=choice.heuristic),
     )
-    if not before.index.files and not before.flows:
+    if not base.parts and not before.index.files and not before.flows:
         require_content(after)
     old, new = (
         Side(each.index, each.flows, each.all_findings, each.findings, line_texts(each.index.catalog.root))
@@ -179,7 +179,7 @@ def _compare(
         paths = (path for path in tracked_files(head) if path not in runs and is_searched(path))
         return search_names(head.root, paths, names)
 
-    return diff_roots(old, new, same_content, search, label, heuristic=heuristic, agents=agents)
+    return diff_roots(old, new, same_content, search, label, choice)
 
 
 def _is_ref(root: Path, name: str) -> bool:

@@ -7,14 +7,24 @@ from skillgraph.cli.invocation import Invocation, command
 @click.argument("base")
 @click.argument("new", required=False)
 @click.option(
-    "--heuristic", is_flag=True, help="Also compare `related` edges, where one skill mentions another."
+    "--all",
+    "all_parts",
+    is_flag=True,
+    help="Compare the relations of all parts, and list what requires a change.",
 )
+@click.option("--heuristic", is_flag=True, help="Read prose too. Without --all, this adds `related` edges.")
 @click.option("--agents", is_flag=True, help="Also compare the edges to and from agents.")
 @click.option("--merge-base", is_flag=True, help="Compare with the commit where your branch left BASE.")
 def diff(
-    invocation: Invocation, base: str, new: str | None, heuristic: bool, agents: bool, merge_base: bool
+    invocation: Invocation,
+    base: str,
+    new: str | None,
+    all_parts: bool,
+    heuristic: bool,
+    agents: bool,
+    merge_base: bool,
 ) -> int:
-    """Show what a change does to the skills, edges, flows and findings.
+    """Show what a change does to the parts, edges, flows and findings.
 
     Compares the root as it is now with BASE, a git ref or a folder. With NEW, compares two flow files or
     two folders. Exits 1 only on new errors.
@@ -22,19 +32,26 @@ def diff(
     \b
     Examples:
       skills diff HEAD
-      skills diff origin/main --merge-base --heuristic -o comment.md
+      skills diff origin/main --merge-base --all --heuristic -o comment.md
       skills diff old/release.json release.json
     """
     from skillgraph.api import diff as api
 
     if new is None:
         result = api.diff(
-            base, root=invocation.root, heuristic=heuristic, agents=agents, merge_base=merge_base
+            base,
+            root=invocation.root,
+            heuristic=heuristic,
+            agents=agents,
+            merge_base=merge_base,
+            all_parts=all_parts,
         )
     elif merge_base:
         raise click.UsageError("--merge-base needs one git ref, not two paths.")
     else:
-        result = api.diff_paths(base, new, root=invocation.root, heuristic=heuristic, agents=agents)
+        result = api.diff_paths(
+            base, new, root=invocation.root, heuristic=heuristic, agents=agents, all_parts=all_parts
+        )
     invocation.emit(
         api.render_diff(
             result, format=invocation.format, colour=invocation.colour, verbose=invocation.verbose

@@ -15,7 +15,7 @@ STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
 
 @dataclass(frozen=True, kw_only=True)
 class PartChange:
-    """A skill or agent that differs. `id` is its latest; `aspects` are such as `description` or a file."""
+    """A part that differs. `id` is its latest; `aspects` are such as `description` or a file."""
 
     status: Status
     id: str
@@ -67,11 +67,16 @@ class Diff:
 
     `neighbours` have not changed, but have an edge to something that has. `kept_edges` are those edges,
     and the unchanged ones among what has changed. `notes` say what could not be compared.
+
+    With `all_parts`, the edges are those of the graph of all parts. `required_by` then has the `requires`
+    edges that lead to a change, nearest first, and `requirers` the parts that they come from.
     """
 
     base: str
-    skills: tuple[PartChange, ...] = ()
-    agents: tuple[PartChange, ...] = ()
+    parts: tuple[PartChange, ...] = ()
+    all_parts: bool = False
+    required_by: tuple[Edge, ...] = ()
+    requirers: tuple[Part, ...] = ()
     added_edges: tuple[Edge, ...] = ()
     removed_edges: tuple[Edge, ...] = ()
     kept_edges: tuple[Edge, ...] = ()
@@ -82,6 +87,18 @@ class Diff:
     tokens_before: Tokens = NO_TOKENS
     tokens_after: Tokens = NO_TOKENS
     notes: tuple[str, ...] = ()
+
+    def of_type(self, type: str) -> tuple[PartChange, ...]:
+        """The changes to parts of one type."""
+        return tuple(change for change in self.parts if change.type == type)
+
+    @property
+    def skills(self) -> tuple[PartChange, ...]:
+        return self.of_type("skill")
+
+    @property
+    def agents(self) -> tuple[PartChange, ...]:
+        return self.of_type("agent")
 
     @property
     def has_new_errors(self) -> bool:

@@ -1,8 +1,11 @@
 """A root as it was at a commit, in a scratch folder, so that the usual readers can read it."""
 
 import contextlib
+import errno
 import os
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
@@ -12,9 +15,19 @@ from skillgraph.read.git import Entry, Repository
 from skillgraph.read.listing import DiskListing
 from skillgraph.read.parts.scripts import SCRIPT_ENDINGS
 from skillgraph.read.walk import SKIPPED_FOLDERS
+from skillgraph.wording import listing
 
 # Outside the skills' own folders, other files matter only by being there.
 _READ_ENDINGS = (*MARKDOWN_ENDINGS, *SCRIPT_ENDINGS, ".mdc", ".json", ".jsonl", ".toml", ".yaml", ".yml")
+# A name is too long, is in no encoding that the disk takes, or is a folder's in another letter case.
+_BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EISDIR, errno.ENOTDIR, errno.ENOENT)
+_IS_WINDOWS = os.name == "nt"
+# Windows refuses these, or takes them for a device, a stream of another file, or another name.
+_REFUSED_BY_WINDOWS = re.compile(
+    r"""[\x00-\x1f<>:"|?*\\] | [. ](?:/|$)
+    | (?:^|/)(?:con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³])[ ]*(?:[./]|$)""",
+    re.I | re.VERBOSE,
+)
 
 
 class Snapshot:
@@ -30,6 +43,8 @@ class Snapshot:
         self._prefix = normalised("", root.relative_to(self._top).as_posix())
         self._untracked = set(repository.ignored())
         self._paths: list[str] = []
+        self._left_empty: dict[str, tuple[Repository, Entry]] = {}
+        self._unwritten: list[str] = []
         self.root = self._copy / self._prefix
         self.notes: list[str] = []
 
@@ -49,6 +64,16 @@ class Snapshot:
         # Links come last, so that nothing is ever written through one.
         for path, target in links.items():
             self._link(path, target)
+        if self._unwritten:
+            paths = listing(sorted(self._unwritten))
+            self.notes.append(f"Left out of the base, as this system allows no such file name: {paths}.")
+
+    def complete(self, paths: Iterable[str]) -> None:
+        """Give some files under the root their content, if they were taken to matter only by being there."""
+        for path in paths:
+            if left := self._left_empty.pop(normalised(self._prefix, path), None):
+                [content] = left[0].contents([left[1]])
+                self._write_file(left[1].path, content)
 
     @property
     def uncompared(self) -> list[str]:
@@ -81,8 +106,13 @@ class Snapshot:
             for entry in entries
             if not places.isdisjoint(upwards(entry.path)) or (not entry.is_file and _holds_any(entry, places))
         ]
+        # git for Windows does not check such a file out either.
+        refused = {entry.path for entry in chosen if _IS_WINDOWS and _REFUSED_BY_WINDOWS.search(entry.path)}
+        self._unwritten += refused
+        chosen = [entry for entry in chosen if entry.path not in refused]
         for folder in {parent(entry.path) for entry in chosen}:
-            (self._copy / folder).mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(OSError):  # Its files then fail too, and say why.
+                (self._copy / folder).mkdir(parents=True, exist_ok=True)
         self._write(repository, [entry for entry in chosen if entry.is_file])
         links |= {entry.path: targets[entry] for entry in chosen if entry.is_link}
         self._untracked |= {entry.path for entry in entries if entry.is_submodule}
@@ -112,9 +142,18 @@ class Snapshot:
             ):
                 read.append(entry)
             else:
-                (self._copy / entry.path).touch()
+                self._left_empty[entry.path] = repository, entry
+                self._write_file(entry.path, b"")
         for entry, content in zip(read, repository.contents(read), strict=True):
-            (self._copy / entry.path).write_bytes(content)
+            self._write_file(entry.path, content)
+
+    def _write_file(self, path: str, content: bytes) -> None:
+        try:
+            (self._copy / path).write_bytes(content)
+        except OSError as error:
+            if error.errno not in _BAD_NAME:
+                raise
+            self._unwritten.append(path)
 
     def _link(self, path: str, target: str) -> None:
         # One that leaves the repository has no past here, so it leads where it leads today.

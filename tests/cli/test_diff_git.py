@@ -167,7 +167,9 @@ def test_no_repository_and_no_git(cli, monkeypatch):
     assert error_code(cli("diff", "main", "--json")) == "no_git"
 
 
-def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, monkeypatch, tmp_path):
+def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, write, monkeypatch, tmp_path):
+    write({"kits/a/SKILL.md": skill("a", "See [b](../b/SKILL.md).")})
+    commit()
     manual = (REPOSITORY / "docs/diff.md").read_text(encoding="utf-8")
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     job = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)[-1])["jobs"]["skills"]
@@ -179,7 +181,9 @@ def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, monkey
     assert [cli(*command).code for command in commands] == [0] * 4
     shutil.rmtree("kits/b")
     assert [cli(*command).code for command in commands] == [1] * 4
-    assert "New: 1 error" in (tmp_path / "comment.md").read_text(encoding="utf-8")
+    comment = (tmp_path / "comment.md").read_text(encoding="utf-8")
+    assert "New: 1 error" in comment
+    assert comment.startswith(re.search(r'startswith\("(.+?)"\)', job["steps"][-1]["run"])[1])
 
 
 def test_all_that_git_tracks_is_searched_for_an_old_path(cli, write):
@@ -194,3 +198,36 @@ def test_all_that_git_tracks_is_searched_for_an_old_path(cli, write):
         ("../README.txt", 1),
         ("new.txt", 1),
     ]
+
+
+def test_a_file_that_a_hook_reads_is_compared_whatever_its_ending(cli, write):
+    handler = {"type": "command", "command": "cat ${CLAUDE_PLUGIN_ROOT}/hooks/hello.txt"}
+    write(
+        {"kits/hooks/hooks.json": {"hooks": {"Stop": [{"hooks": [handler]}]}}, "kits/hooks/hello.txt": "Hi"}
+    )
+    write({"kits/.claude-plugin/plugin.json": {"name": "kits"}})
+    commit()
+    assert cli("diff", "HEAD").out == "No changes against HEAD.\n"
+    write({"kits/hooks/hello.txt": "Ho"})
+    assert cli("diff", "HEAD", "--json").data["parts"]["changed"] == ["kits/hooks/Stop"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the files cannot be made there")
+@pytest.mark.parametrize(
+    "name", ["aux.md", "NUL", "com1.tar.gz", "con/a.md", "a:b.md", "a?.md", "end.", "a /b"]
+)
+def test_a_name_that_windows_refuses_is_not_written_there(cli, write, monkeypatch, name):
+    write({f"kits/b/{name}": "Text.", "kits/b/console.md": "Text."})
+    commit()
+    assert cli("diff", "HEAD").out == "No changes against HEAD.\n"
+    os.remove(f"kits/b/{name}")
+    monkeypatch.setattr("skillgraph.read.snapshot._IS_WINDOWS", True)
+    data = cli("diff", "HEAD", "--json").data
+    assert data["parts"]["details"] == [] and data["warnings"][0].endswith(f"name: kits/b/{name}.")
+
+
+def test_a_name_that_is_too_long_for_the_disk_is_left_out(cli):
+    blob = subprocess.check_output(["git", "rev-parse", "HEAD:docs/guide.md"], text=True).strip()
+    git("update-index", "--add", "--cacheinfo", f"100644,{blob},kits/b/{'x' * 300}.md")
+    git("commit", "-m", "A change")
+    assert "allows no such file name" in cli("diff", "HEAD", "--json").data["warnings"][0]

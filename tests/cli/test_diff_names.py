@@ -31,7 +31,8 @@ def findings(cli, write, project, tmp_path):
         for path in gone:
             (shutil.rmtree if (project / path).is_dir() else type(project).unlink)(project / path)
         write(written or {})
-        return cli("diff", "../base", "--root", ".", "--json").data["findings"]["new"]
+        found = cli("diff", "../base", "--root", ".", "--json").data["findings"]["new"]
+        return [each for each in found if each["severity"] != "info"]
 
     return after
 
@@ -82,6 +83,8 @@ def test_an_old_name_or_path_is_found(findings, path, text):
         ("NOTES.md", "See https://github.com/other/kit/tree/main/skills/audit and other:audit."),
         ("NOTES.md", "## Changelog\n### 1.0\n- Added house-rules."),
         ("app.py", 'import audit\nlog("audit", "src/audit/main.py", "/audit")\necho $audit'),
+        ("package.json", '{"keywords": ["skills", "ship", "tidy-up", "audit"]}'),
+        ("NOTES.md", "A skill may plan, ship or audit."),
         ("CHANGELOG.md", "Added house-rules."),
         ("docs/RELEASE-NOTES.txt", "Added house-rules."),
         (".changeset/calm-owls.md", "Added house-rules."),

@@ -38,6 +38,10 @@ def with_breaks(
     configured = {*chosen.severity, *(code for codes in chosen.ignore.values() for code in codes)}
     for broken in (*_broken_names(base, head, pairing), *_broken_paths(base, head, pairing, same_content)):
         known = about[broken.path, broken.line, broken.subject]
+        if broken.path in head.documents:
+            # A README is judged by the checks and the search for old names. The base adds only advice.
+            known[:] = [replace(each, suggestion=broken.suggestion or each.suggestion) for each in known]
+            continue
         known[:] = [
             replace(each, suggestion=broken.suggestion or each.suggestion)
             if each.severity == "error" or each.code in configured or each.code == broken.code
@@ -49,7 +53,7 @@ def with_breaks(
 
 def _broken_names(base: Index, head: Index, pairing: Pairing) -> Iterator[Finding]:
     advice = NameAdvice(head.resolver)
-    for file in head.files.values():
+    for file in head.with_documents():
         for owner in () if is_history(file) else file.owners:
             earlier_kit = pairing.earlier_kits.get(owner.kit_id)
             earlier = pairing.predecessor(owner) or replace(owner, kit_id=earlier_kit or "")
@@ -117,12 +121,12 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
 
     worked = {
         (pairing.new_path(file.path), reference.name, anchor): resolution.path
-        for file in base.files.values()
+        for file in base.with_documents()
         for reference, resolution in file.paths
         if resolution.status == "found"
         for anchor in (None, resolution.anchor and reference.anchor)
     }
-    for file in head.files.values():
+    for file in head.with_documents():
         for reference, resolution in () if is_history(file) else file.paths:
             earlier, written = worked.get((file.path, reference.name, None)), reference.written
             if resolution.anchor is None and (file.path, reference.name, reference.anchor) in worked:

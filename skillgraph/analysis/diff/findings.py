@@ -1,6 +1,7 @@
 """The findings that are new and fixed. One that has merely moved is neither."""
 
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from skillgraph.analysis.diff.pairing import pair_by
@@ -62,10 +63,24 @@ def new_and_fixed(
     after: Sequence[Finding],
     line_texts: tuple[LineText, LineText],
     new_path: Callable[[str], str],
+    renamed: Collection[str] = (),
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
-    """`line_texts` are those of the two sides. A second copy of an old fault is new."""
+    """`line_texts` are those of the two sides. A second copy of an old fault is new.
+
+    `renamed` are parts' old and new names. A finding that differs only in those is the same one.
+    """
     old = [_Placed(each, new_path(each.path), line_texts[0](each.path, each.line)) for each in before]
     new = [_Placed(each, each.path, line_texts[1](each.path, each.line)) for each in after]
     for key in (_same_in_all, _same_in_file, _reworded, _moved_with_its_line):
         pair_by(old, new, key, key)
+    if renamed and old and new:
+        names = re.compile("|".join(map(re.escape, sorted(renamed, key=len, reverse=True))))
+
+        def but_for_names(each: _Placed) -> Hashable:
+            code, about = each.what
+            # A finding about two parts stands at the one that sorts first, which a rename can change.
+            place = each.path if each.finding.severity != "info" else None
+            return code, place, tuple(sorted(re.findall(r"[\w-]+", names.sub("", about))))
+
+        pair_by(old, new, but_for_names, but_for_names)
     return tuple(each.finding for each in new), tuple(each.finding for each in old)

@@ -85,6 +85,10 @@ class Pairing:
         is_another_copy = all(folders) and folders[0] != folders[1]
         return not is_another_copy and (successor is None or successor.source_path == found.source_path)
 
+    def renamed_words(self) -> set[str]:
+        """The names that parts have lost or gained."""
+        return {name for before, after in self.pairs for name in names_of(before) ^ names_of(after)}
+
     def new_id(self, old_id: str) -> str:
         return self.successors[old_id].id if old_id in self.successors else old_id
 

@@ -1,6 +1,6 @@
-"""The skills and agents that are added, removed, renamed and changed."""
+"""The parts that are added, removed, renamed and changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillgraph.analysis.diff.broken import SameContent
 from skillgraph.analysis.diff.pairing import Pairing
@@ -11,70 +11,81 @@ from skillgraph.model.part import Part
 from skillgraph.model.paths import relative_to
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 
+_FACTS = ("event", "matchers", "types", "transport")
+
 
 def part_changes(
     base: Catalog, head: Catalog, pairing: Pairing, same_content: SameContent
 ) -> list[PartChange]:
-    """The changes to the graph's nodes, by id."""
-    nodes = {id(part) for catalog in (base, head) for part in (*catalog.skills, *catalog.agents)}
-    changes = [
-        PartChange(status="added", id=each.id, type=each.type, after=each, tokens=tokens_of(each))
-        for each in pairing.added
-        if id(each) in nodes
-    ]
-    changes += [
-        PartChange(
-            status="removed", id=each.id, type=each.type, before=each, tokens=NO_TOKENS.since(tokens_of(each))
-        )
-        for each in pairing.removed
-        if id(each) in nodes
-    ]
+    """The changes to parts of every type, by id."""
+    nodes = {id(part) for catalog in (base, head) for part in catalog.parts}
+    changes = [_change("added", None, each) for each in pairing.added if id(each) in nodes]
+    changes += [_change("removed", each, None) for each in pairing.removed if id(each) in nodes]
     for before, after in pairing.pairs:
         if id(after) in nodes:
-            aspects = (*_own_aspects(before, after), *_changed_files(base, before, head, after, same_content))
+            files = _files(base, before), _files(head, after)
+            aspects = (*_own_aspects(before, after, same_content), *_changed_files(*files, same_content))
             if aspects or before.id != after.id:
-                status: Status = "changed" if before.id == after.id else "renamed"
-                tokens = tokens_of(after).since(tokens_of(before))
                 changes.append(
-                    PartChange(
-                        status=status,
-                        id=after.id,
-                        type=after.type,
-                        before=before,
-                        after=after,
-                        aspects=aspects,
-                        tokens=tokens,
-                    )
+                    _change("changed" if before.id == after.id else "renamed", before, after, aspects)
                 )
     return sorted(changes, key=lambda change: change.id)
 
 
-def total_tokens(catalog: Catalog) -> Tokens:
-    """Of all skills. A file that several kits inherit counts once."""
-    each = [tokens_of(skill) for skill in {skill.source_path: skill for skill in catalog.skills}.values()]
+def total_tokens(parts: Iterable[Part]) -> Tokens:
+    """A file that several kits inherit counts once."""
+    each = [
+        tokens_of(part) for part in {part.source_path: part for part in parts if part.document.utf8}.values()
+    ]
     return Tokens(sum(tokens.listing for tokens in each), sum(tokens.body for tokens in each))
 
 
-def _own_aspects(before: Part, after: Part) -> Iterator[str]:
+def _change(
+    status: Status, before: Part | None, after: Part | None, aspects: tuple[str, ...] = ()
+) -> PartChange:
+    latest = after or before
+    assert latest is not None
+    old, new = (tokens_of(each) if each and not each.facts else NO_TOKENS for each in (before, after))
+    return PartChange(
+        status=status,
+        id=latest.id,
+        type=latest.type,
+        before=before,
+        after=after,
+        aspects=aspects,
+        tokens=new.since(old),
+    )
+
+
+def _own_aspects(before: Part, after: Part, same_content: SameContent) -> Iterator[str]:
     old, new = before.document, after.document
     if before.id == after.id and old.path != new.path:
         yield "location"
-    if old.utf8 != new.utf8:
+    if before.facts and after.facts:
+        # A command or an address may hold a secret, so a change to one is only `definition`.
+        known = [name for name in _FACTS if getattr(before.facts, name) != getattr(after.facts, name)]
+        yield from known or ["definition"] * (before.facts.digest != after.facts.digest)
+    elif old.utf8 != new.utf8:
         yield from (key for key in {**new.fields, **old.fields} if old.fields.get(key) != new.fields.get(key))
         if old.body != new.body:
             yield "body"
         elif old.fields == new.fields:
             yield "frontmatter layout"
+    elif not new.utf8 and not same_content(old.path, new.path):
+        yield "definition"
 
 
-def _changed_files(
-    base: Catalog, before: Part, head: Catalog, after: Part, same_content: SameContent
-) -> Iterator[str]:
-    if after.owns_folder:
-        old = {relative_to(path, before.folder): path for path in base.files_of(before)}
-        new = {relative_to(path, after.folder): path for path in head.files_of(after)}
-        for name in sorted({*old, *new}):
-            if name not in old or name not in new:
-                yield f"{name} ({'added' if name in new else 'removed'})"
-            elif not same_content(old[name], new[name]):
-                yield name
+def _files(catalog: Catalog, part: Part) -> dict[str, str]:
+    """What is bundled with a skill, or what a hook or server runs and reads, by the name to show."""
+    if part.owns_folder:
+        return {relative_to(path, part.folder): path for path in catalog.files_of(part)}
+    folder = catalog.kits_by_id[part.kit_id].path
+    return {relative_to(each.target, folder): each.target for each in part.named_files}
+
+
+def _changed_files(old: dict[str, str], new: dict[str, str], same_content: SameContent) -> Iterator[str]:
+    for name in sorted({*old, *new}):
+        if name not in old or name not in new:
+            yield f"{name} ({'added' if name in new else 'removed'})"
+        elif not same_content(old[name], new[name]):
+            yield name

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from skillgraph.analysis.diff.broken import SameContent, with_breaks
 from skillgraph.analysis.diff.findings import LineText, new_and_fixed
 from skillgraph.analysis.diff.flows import flow_changes
 from skillgraph.analysis.diff.pairing import Pairing
 from skillgraph.analysis.diff.parts import part_changes, total_tokens
+from skillgraph.analysis.diff.requirers import required_by
 from skillgraph.analysis.diff.stale import stale_names
 from skillgraph.analysis.edges import graph_of
 from skillgraph.analysis.index import Index
+from skillgraph.analysis.relations import whole_graph
 from skillgraph.model.diff import Diff
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
@@ -29,17 +32,23 @@ class Side:
     line_text: LineText
 
 
+class EdgeChoice(NamedTuple):
+    """Which edges to compare, as in the graph. Findings do not depend on it."""
+
+    heuristic: bool
+    agents: bool
+    all_parts: bool
+
+    def edges_of(self, index: Index) -> tuple[Edge, ...]:
+        if self.all_parts:
+            return whole_graph(index, heuristic=self.heuristic).edges
+        return graph_of(index, heuristic=self.heuristic, agents=self.agents).edges
+
+
 def diff_roots(
-    base: Side,
-    head: Side,
-    same_content: SameContent,
-    search: NameSearch,
-    label: str,
-    *,
-    heuristic: bool,
-    agents: bool,
+    base: Side, head: Side, same_content: SameContent, search: NameSearch, label: str, choice: EdgeChoice
 ) -> Diff:
-    """`heuristic` and `agents` choose the edges, as in the graph. Findings do not depend on them."""
+    """`search` looks through today's files, also those that are no part's."""
     old, new = base.index.catalog, head.index.catalog
     pairing = Pairing(old, new)
     changes = part_changes(old, new, pairing, same_content)
@@ -52,12 +61,13 @@ def diff_roots(
         head.wanted(found),
         (base.line_text, head.line_text),
         lambda path: moved_flows.get(path) or pairing.new_path(path),
+        pairing.renamed_words(),
     )
 
     def today(edge: Edge) -> Edge:
         return replace(edge, source=pairing.new_id(edge.source), target=pairing.new_id(edge.target))
 
-    before, after = (graph_of(side.index, heuristic=heuristic, agents=agents).edges for side in (base, head))
+    before, after = choice.edges_of(base.index), choice.edges_of(head.index)
     # An edge that has followed a rename is the same edge.
     earlier, later = {today(edge).id for edge in before}, {edge.id for edge in after}
     added = tuple(edge for edge in after if edge.id not in earlier)
@@ -65,19 +75,25 @@ def diff_roots(
     touched = {change.id for change in changes}
     kept = tuple(edge for edge in after if edge.id in earlier and touched & {edge.source, edge.target})
     near = _ends([*added, *map(today, removed), *kept]) - touched
+    gone = {change.id for change in changes if change.status == "removed"}
+    lost = (edge for edge in map(today, removed) if edge.target in gone)
+    required = required_by(changes, [*after, *lost])
+    requirers = {edge.source for edge in required}
     return Diff(
         base=label,
-        skills=tuple(change for change in changes if change.type == "skill"),
-        agents=tuple(change for change in changes if change.type == "agent"),
+        parts=tuple(changes),
+        all_parts=choice.all_parts,
+        required_by=required,
+        requirers=tuple(part for part in new.parts if part.id in requirers),
         added_edges=added,
         removed_edges=removed,
         kept_edges=kept,
-        neighbours=tuple(part for part in (*new.skills, *new.agents) if part.id in near),
+        neighbours=tuple(part for part in new.parts if part.id in near),
         flows=flows,
         new_findings=new_findings,
         fixed_findings=fixed,
-        tokens_before=total_tokens(old),
-        tokens_after=total_tokens(new),
+        tokens_before=total_tokens(old.parts if choice.all_parts else old.skills),
+        tokens_after=total_tokens(new.parts if choice.all_parts else new.skills),
     )
 
 

@@ -42,7 +42,8 @@ _NOUN_FOLLOWS = re.compile(
 )
 _VERB_FOLLOWS = re.compile(r"` (?:(?:is|was)(?:n't)? (?![`\"'])|has\b|does|can\b|will\b|\w{2,}[^s\W]s\b)")
 _DOER = re.compile(r"(?:\w+ed by|from|during the)[:*]* [`*]*\Z")
-_IN_A_SENTENCE = re.compile(r"""(?:[,(]|\b(?:and|or)) ?\Z""")
+_IN_A_SENTENCE = re.compile(r"""(?:[,(]|\b(?:and|or)) ?["']?\Z""")
+_KEYWORDS = re.compile(r"""(?:keywords|tags|topics|triggers)["']?[:=][\s\w,"'\[-]*\Z""")
 _OLD_NAME = re.compile(
     r"\b(?:formerly|previously|renamed from|used to be|was called|replaces)\W+(?:\w+ )?\W*\Z"
 )
@@ -87,7 +88,7 @@ class Wording:
     def is_name_of(self, part: Part, *, is_at_home: bool) -> bool:
         """`is_at_home` is false in a file of another kit than the part's."""
         mark = self._occurrence.mark
-        if _OLD_NAME.search(self._before[-40:]):
+        if _OLD_NAME.search(self._before[-40:]) or (self._is_one_word and self._is_a_keyword):
             return False
         if mark in ("prefix", "tool"):
             return True
@@ -148,6 +149,10 @@ class Wording:
         return self._has_company and self._speaks_of_parts and not is_key
 
     @property
+    def _is_a_keyword(self) -> bool:
+        return not self.wants and not self._occurrence.lead and _KEYWORDS.search(self._above) is not None
+
+    @property
     def _has_cue(self) -> bool:
         return bool(_CUE.search(self._before[-100:]) or _DOER.search(self._before[-40:]))
 
@@ -175,12 +180,11 @@ class Wording:
             and around[match.start(1) - 1 : match.start(1)] == opener
             and _ITEM_END.match(around[match.end() :].partition("\n")[0])
         } - {occurrence.name}
-        if any(not name.isalnum() for name in others):
-            return True
+        has_phrase = any(not name.isalnum() for name in others)
         # "Plan, test or ship" is as likely three verbs.
-        if not occurrence.mark and _IN_A_SENTENCE.search(self._before[-6:]):
-            return False
-        return len(others) > 1 or (bool(others) and self._speaks_of_parts)
+        if occurrence.mark in ("", "quotes") and _IN_A_SENTENCE.search(self._before[-6:]):
+            return has_phrase and len(others) > 1
+        return has_phrase or len(others) > 1 or (bool(others) and self._speaks_of_parts)
 
     @cached_property
     def _speaks_of_parts(self) -> bool:

@@ -52,13 +52,18 @@ class _Comment:
         yield from (f"> {_text(note)}" for note in diff.notes[: self._most])
         yield from self._findings("New findings", diff.new_findings, is_new=True)
         yield from self._picture(graph_change_picture(diff))
-        yield from self._members("Skills", diff.skills)
-        yield from self._members("Agents", diff.agents)
+        for title, changes in words.by_type(diff):
+            headers = ["Change", title, "What differs", "Estimated tokens"]
+            yield from self._table(f"{title}s", headers, changes, _member_row)
+        headers = ["Part", "Requires", "Which is", "Stated at"]
+        yield from self._table(
+            "What requires a change", headers, list(words.requirements(diff)), _requirement_row
+        )
         headers = ["Change", "From", "Kind", "To", "Stated at"]
         yield from self._table("Edges", headers, list(words.edge_changes(diff)), _edge_row)
-        if diff.neighbours and self._most:
+        if (neighbours := words.other_neighbours(diff)) and self._most:
             yield "### Next to a change"
-            yield listing([_code(member.id) for member in diff.neighbours], self._most)
+            yield listing([_code(member.id) for member in neighbours], self._most)
         yield from self._flows()
         yield from self._findings("Fixed findings", diff.fixed_findings, is_new=False)
 
@@ -67,10 +72,6 @@ class _Comment:
         shown.sort(key=lambda finding: SEVERITIES.index(finding.severity))
         row = partial(_finding_row, with_advice=is_new)
         yield from self._table(title, ["Severity", "Where", "What", "Rule"], shown, row, folds=not is_new)
-
-    def _members(self, title: str, changes: Sequence[PartChange]) -> Iterator[str]:
-        headers = ["Change", title.removesuffix("s"), "What differs", "Estimated tokens"]
-        yield from self._table(title, headers, changes, _member_row)
 
     def _flows(self) -> Iterator[str]:
         flows = self._diff.flows
@@ -123,8 +124,13 @@ def _member_row(change: PartChange) -> list[str]:
 
 def _edge_row(change: tuple[Status, Edge]) -> list[str]:
     status, edge = change
-    path, line, _ = edge.locations[0]
-    return [status, _code(edge.source), edge.kind, _code(edge.target), _code(f"{path}:{line}")]
+    return [status, _code(edge.source), edge.kind, _code(edge.target), _code(words.stated_at(edge))]
+
+
+def _requirement_row(requirement: tuple[Edge, str]) -> list[str]:
+    edge, fate = requirement
+    place = _code(words.stated_at(edge)) + " (read from prose)" * (edge.confidence == "heuristic")
+    return [_code(edge.source), _code(edge.target), fate, place]
 
 
 def _more(number: int, noun: str) -> str:

@@ -10,19 +10,30 @@ from skillgraph.render.diff import words
 from skillgraph.render.flow_picture import SHAPES
 from skillgraph.render.graph_picture import bundle_edges
 from skillgraph.render.picture.model import Arrow, Box, Picture, Stroke, Tone
+from skillgraph.render.relations_picture import part_box
 from skillgraph.wording import count, shorten
 
 _TONES: dict[Status, Tone] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
 _STROKES: dict[Status, Stroke] = {"added": "thick", "removed": "dashed", "changed": "thick"}
-_NOUNS = {"related": "mention", "delegates_to": "delegation", "uses": "use"}
+_NOUNS = {
+    "related": "mention",
+    "delegates_to": "delegation",
+    "uses": "use",
+    "requires": "requirement",
+    "alternative": "alternative",
+}
+_CONTEXT_LABELS = {"requires": "requires", "alternative": "or instead"}
 # More unchanged arrows than this would hide the changed ones.
 _MOST_CONTEXT = 12
 _LONGEST_LABEL = 60
 
 
 def graph_change_picture(diff: Diff) -> Picture | None:
-    """Changed skills and edges, in workflow order. None if the graph has kept its shape."""
-    changes = {change.id: change for change in (*diff.skills, *diff.agents)}
+    """Changed parts and edges, in workflow order. None if the graph has kept its shape.
+
+    In the graph of all parts, an edited part is drawn too, with what requires it.
+    """
+    changes = {each.id: each for each in diff.parts if diff.all_parts or each.type in ("skill", "agent")}
     today = {earlier: change.id for change in changes.values() if (earlier := words.earlier_id(change))}
     removed = [
         replace(edge, source=today.get(edge.source, edge.source), target=today.get(edge.target, edge.target))
@@ -36,18 +47,28 @@ def graph_change_picture(diff: Diff) -> Picture | None:
     ]
     drawn = {(arrow.source, arrow.target) for arrow in arrows}
     # An edit inside a skill moves nothing in the graph, so the lists say all there is to say about it.
-    moved = {key for key, change in changes.items() if change.status != "changed"}
-    context = [Arrow(*ends) for ends in kept if ends not in drawn and moved.intersection(ends)]
-    captions = _left_out(context, "edge")
-    arrows += [] if captions else context
+    moved = {key for key, change in changes.items() if diff.all_parts or change.status != "changed"}
+    required = {edge.order: _context_arrow([edge]) for edge in diff.required_by if edge.order not in drawn}
+    context = [
+        _context_arrow(edges)
+        for ends, edges in kept.items()
+        if ends not in drawn and ends not in required and moved.intersection(ends)
+    ]
+    # The nearest come first, and the list under the picture has the rest.
+    arrows += [*required.values()][:_MOST_CONTEXT]
+    if len(context) + len(required) <= _MOST_CONTEXT:
+        arrows, captions = arrows + context, list[str]()
+    else:
+        left_out = len(context) + max(0, len(required) - _MOST_CONTEXT)
+        captions = [f"Not drawn: {count(left_out, 'unchanged edge')} next to these."]
     shown = {end for arrow in arrows for end in (arrow.source, arrow.target)}
     if len(moved - shown) <= _MOST_CONTEXT:
         shown |= moved
     elif shown:
-        captions += (f"Not drawn: {len(moved - shown):,} more that have no changed edge.",)
+        captions.append(f"Not drawn: {len(moved - shown):,} more that have no changed edge.")
     if not shown:
         return None
-    members = {member.id: member for member in diff.neighbours}
+    members = {member.id: member for member in (*diff.neighbours, *diff.requirers)}
     members |= {key: member for key, change in changes.items() if (member := change.after or change.before)}
     several_kits = len({member.kit_id for member in members.values()}) > 1
     boxes = []
@@ -59,7 +80,7 @@ def graph_change_picture(diff: Diff) -> Picture | None:
             box = _marked(box, change.status, f"was {was}" if was else None)
         boxes.append(box)
     return Picture(
-        "Changes to the skill graph", tuple(boxes), tuple(arrows), direction="right", captions=captions
+        "Changes to the skill graph", tuple(boxes), tuple(arrows), direction="right", captions=tuple(captions)
     )
 
 
@@ -104,10 +125,15 @@ def _edge_arrow(edge: Edge, status: Status, *, stated_again: bool) -> Arrow:
     return Arrow(*edge.order, f"{noun} {status}".strip(), _STROKES[status], _TONES[status])
 
 
+def _context_arrow(edges: list[Edge]) -> Arrow:
+    edge = next((each for each in edges if each.kind != "related"), edges[0])
+    return Arrow(*edge.order, _CONTEXT_LABELS.get(edge.kind), "dotted" if edge.kind == "related" else "solid")
+
+
 def _member_box(member: Part, with_kit: bool) -> Box:
-    is_agent = member.type == "agent"
-    details = ("agent",) * is_agent + (member.kit_id,) * with_kit
-    return Box(member.id, member.name, "rounded" if is_agent else "rectangle", details)
+    """Its shape gives its type, as colour here gives what has become of it."""
+    box = part_box(member, in_kit=False)
+    return replace(box, details=box.details + (member.kit_id,) * with_kit, tone="plain")
 
 
 def _step_box(step: Step, status: Status | None, is_affected: bool) -> Box:

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from skillgraph.model.diff import Diff, PartChange, Status
-from skillgraph.model.finding import Finding
 from skillgraph.render.diff import words
-from skillgraph.render.findings_text import finding_lines, shown_findings
+from skillgraph.render.findings_text import finding_lines, lines_by_cause, shown_findings
 from skillgraph.render.terminal import Painter, Style, painter
 from skillgraph.wording import listing
 
@@ -19,21 +18,24 @@ def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str
     if not summary:
         return paint(f"No changes against {diff.base}.", "green") + "\n"
     sections = {
-        "Skills": _members(diff.skills, paint),
-        "Agents": _members(diff.agents, paint),
+        **{f"{title}s": _members(changes, paint) for title, changes in words.by_type(diff)},
         "Edges": (
-            _row(
-                paint,
-                status,
-                f"{edge.source} {edge.kind} {edge.target}",
-                f"{edge.locations[0].path}:{edge.locations[0].line}",
-            )
+            _row(paint, status, f"{edge.source} {edge.kind} {edge.target}", words.stated_at(edge))
             for status, edge in words.edge_changes(diff)
         ),
-        "Next to a change": (paint(member.id, "") for member in diff.neighbours),
+        "What requires a change": (
+            paint(f"{edge.source} requires {edge.target}", "")
+            + paint(f"  {fate}; {words.stated_at(edge)}", "dim")
+            for edge, fate in words.requirements(diff)
+        ),
+        "Next to a change": (paint(member.id, "") for member in words.other_neighbours(diff)),
         "Flows": _flows(diff, paint),
-        "Fixed findings": _findings(diff.fixed_findings, paint, verbose, advice=False),
-        "New findings": _findings(diff.new_findings, paint, verbose, advice=True),
+        "Fixed findings": (
+            finding_lines(each, paint)[0] for each in shown_findings(diff.fixed_findings, verbose=verbose)
+        ),
+        "New findings": lines_by_cause(
+            shown_findings(diff.new_findings, verbose=verbose), paint, verbose=verbose
+        ),
     }
     lines: list[str] = []
     for title, section in sections.items():
@@ -63,8 +65,3 @@ def _flows(diff: Diff, paint: Painter) -> Iterator[str]:
     for change in diff.flows:
         yield _row(paint, change.status, change.flow.id, words.flow_facts(change))
         yield from (f"  {_row(paint, *row)}" for row in words.flow_rows(change))
-
-
-def _findings(findings: Iterable[Finding], paint: Painter, verbose: bool, *, advice: bool) -> Iterator[str]:
-    for finding in shown_findings(findings, verbose=verbose):
-        yield from finding_lines(finding, paint)[: None if advice else 1]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from skillgraph.model.diff import STATUSES, Diff, FlowChange, LinkChange, PartChange, Status
 from skillgraph.model.flow import Link, Step
 from skillgraph.model.graph import Edge
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 from skillgraph.render.findings_text import shown_findings, tally
 from skillgraph.wording import count, listing, shorten
@@ -21,12 +22,34 @@ def summary(diff: Diff, *, verbose: bool) -> list[str]:
     phrases = [
         new and f"New: {new}",
         fixed and f"Fixed: {fixed}",
-        _counts("Skills", (change.status for change in diff.skills)),
-        _counts("Agents", (change.status for change in diff.agents)),
+        *(_counts(f"{title}s", (each.status for each in changes)) for title, changes in by_type(diff)),
         _counts("Edges", edges),
         _counts("Flows", (change.status for change in diff.flows)),
     ]
     return [phrase for phrase in phrases if phrase]
+
+
+def by_type(diff: Diff) -> Iterator[tuple[str, tuple[PartChange, ...]]]:
+    """Each type of part as a title in the singular, with its changes."""
+    for name, each in PART_TYPES.items():
+        yield each.noun[0].upper() + each.noun[1:], diff.of_type(name)
+
+
+def requirements(diff: Diff) -> Iterator[tuple[Edge, str]]:
+    """Each edge that leads to a change, and what has become of the part that it requires."""
+    statuses = {change.id: change.status for change in diff.parts if change.status != "added"}
+    for edge in diff.required_by:
+        yield edge, statuses.get(edge.target, "affected")
+
+
+def other_neighbours(diff: Diff) -> list[Part]:
+    """Those that are not listed already for requiring a change."""
+    listed = {part.id for part in diff.requirers}
+    return [part for part in diff.neighbours if part.id not in listed]
+
+
+def stated_at(edge: Edge) -> str:
+    return f"{edge.locations[0].path}:{edge.locations[0].line}"
 
 
 def edge_changes(diff: Diff) -> Iterator[tuple[Status, Edge]]:

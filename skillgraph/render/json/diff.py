@@ -17,7 +17,10 @@ def _by_status(item: Schema) -> Schema:
     return record(dict.fromkeys(_PART_STATUSES, array(item)))
 
 
-_DETAIL = record({"id": TEXT, "status": one_of(*STATUSES), "aspects": array(TEXT), "estimatedTokens": TOKENS})
+_DETAIL = record(
+    {"id": TEXT, "status": one_of(*STATUSES), "aspects": array(TEXT), "estimatedTokens": TOKENS},
+    {"type": TEXT},
+)
 _MEMBERS = record(
     dict.fromkeys(_PART_STATUSES, array(TEXT))
     | {"renamed": array(record({"from": TEXT, "to": TEXT})), "details": array(_DETAIL)}
@@ -38,6 +41,7 @@ _FLOW = record(
 SCHEMA = record(
     {
         "base": TEXT,
+        "parts": _MEMBERS,
         "skills": _MEMBERS,
         "agents": _MEMBERS,
         "edges": record({"added": array(EDGE), "removed": array(EDGE)}),
@@ -46,7 +50,8 @@ SCHEMA = record(
         "findings": record({"new": array(FINDING), "fixed": array(FINDING)}),
         "estimatedTokens": record({"before": TOKENS, "after": TOKENS, "change": TOKENS}),
         "warnings": array(TEXT),
-    }
+    },
+    {"requiredBy": array(EDGE)},
 )
 
 
@@ -55,6 +60,7 @@ def diff_json(diff: Diff) -> str:
     tokens = {"before": before, "after": after, "change": after.since(before)}
     data = {
         "base": diff.base,
+        "parts": _members(diff.parts),
         "skills": _members(diff.skills),
         "agents": _members(diff.agents),
         "edges": {
@@ -62,6 +68,7 @@ def diff_json(diff: Diff) -> str:
             "removed": [*map(edge_data, diff.removed_edges)],
         },
         "neighbours": [member.id for member in diff.neighbours],
+        **present(requiredBy=[*map(edge_data, diff.required_by)] if diff.all_parts else None),
         "flows": [*map(_flow, diff.flows)],
         "findings": {
             "new": [*map(finding_data, diff.new_findings)],
@@ -83,6 +90,7 @@ def _members(changes: Sequence[PartChange]) -> dict[str, Any]:
     details = [
         {
             "id": each.id,
+            "type": each.type,
             "status": each.status,
             "aspects": each.aspects,
             "estimatedTokens": each.tokens._asdict(),
