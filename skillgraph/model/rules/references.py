@@ -63,7 +63,9 @@ BROKEN_BY_CHANGE = Rule(
     "A reference of any form worked at the base and no longer does. Only in `diff`.",
 )
 STALE_NAME = Rule(
-    "name-stale", "warning", "The text still has the name of a skill that is renamed or gone. Only in `diff`."
+    "name-stale",
+    "warning",
+    "A file still has the name or path of a part that is renamed or gone. Only in `diff`.",
 )
 UNRESOLVED_WORKFLOW = Rule(
     "workflow-unresolved", "error", "A workflow statement names a skill that does not exist."
