@@ -79,8 +79,15 @@ class NameAdvice:
             first_word, _, rest = name.partition("-")
             if rest and self.resolver.is_prefix(first_word, kit_id):
                 name = rest
-            near = [each for each in nearest(name, known, 2) if each != fold(name)]
+            near = [each for each in nearest(name, known, 2) if _could_be_meant(fold(name), each)]
             before, found, after = reference.written.rpartition(name)
             spelt = near and (before + near[0] + after if found else near[0])
             self._suggestions[key] = f"Did you mean '{spelt}'?" if spelt else None
         return self._suggestions.get(key)
+
+
+def _could_be_meant(written: str, known: str) -> bool:
+    """A shared word alone, as in `perl-patterns` and `python-patterns`, is no reason to suggest a name."""
+    one, other = written.split("-"), known.split("-")
+    own, others = ("-".join(word for word in a if word not in b) for a, b in ((one, other), (other, one)))
+    return written != known and (not own or not others or bool(nearest(own, [others])))

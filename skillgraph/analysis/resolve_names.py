@@ -72,13 +72,13 @@ class NameResolver:
         return _PROSE if reference.form == "known" and answer.status != "found" else answer
 
     def _nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
-        """A reference stays in its own runtime's copy of a kit, and prefers a plugin that its own needs."""
-        if owner.variant:
-            matches = [
-                part for part in matches if part.variant in ("", owner.variant) or part.kit_id != owner.kit_id
-            ]
-        elif all(part.variant for part in matches):
-            matches = [part for part in matches if part.variant == min(each.variant for each in matches)]
+        """A reference stays in its own copy of a kit, and prefers a plugin that its own needs."""
+        variants = {part.variant for part in matches}
+        if owner.variant and owner.variant not in variants:
+            matches = [part for part in matches if not part.variant or part.kit_id != owner.kit_id]
+        elif len(variants) > 1:
+            own = owner.variant if owner.variant in variants else min(variants)
+            matches = [part for part in matches if part.variant == own]
         needed = {dependency.kit_id for dependency in self._kits[owner.kit_id].dependencies}
         return [part for part in matches if part.kit_id in needed] or list(matches)
 

@@ -92,7 +92,7 @@ class Part:
     # The ID of the runtime whose own layout holds its file, and the plugin as part of which it is loaded.
     runtime: str | None = None
     plugin: str | None = None
-    # Where a kit holds copies for several runtimes, the hidden folder of its own copy, such as `.claude`.
+    # Where a kit holds copies for several runtimes or languages, its own copy's folder, such as `.claude`.
     variant: str = ""
     facts: Facts | None = None
     named_files: tuple[NamedFile, ...] = ()

@@ -14,6 +14,7 @@ ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
 _USUAL_SKILLS = [
     f"{folder}SKILL.md" for folder in ("", "*/", "*/*/", "skills/*/*/", "*/skills/*/", "plugins/*/skills/*/")
 ]
+_OTHER_SIGNS = ("*/.*-plugin/plugin.json", "*/kit.yaml", "agents/*.md", "commands/*.md", "commands/*/*.md")
 
 
 def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
@@ -117,9 +118,7 @@ def _has_layout(folder: Path) -> bool:
     return (
         any((folder / sign).exists() for sign in signs)
         or _is_plugin(folder)
-        or any(
-            any(folder.glob(pattern)) for pattern in (*_USUAL_SKILLS, "*/.*-plugin/plugin.json", "*/kit.yaml")
-        )
+        or any(any(folder.glob(pattern)) for pattern in (*_USUAL_SKILLS, *_OTHER_SIGNS))
     )
 
 

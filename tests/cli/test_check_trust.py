@@ -62,6 +62,19 @@ QUIET = {
         "plugins/box/README.md": "Run `/box:plan`.",
     },
     "a README's other links": {**skills(a=""), "README.md": "See [the licence](LICENSE.md)."},
+    "translations": {
+        **BOX,
+        **skills(a='Call Skill(skill="b").', b="One."),
+        **skills("docs/ja-JP/skills", a='Skill(skill="b")', b="一。"),
+        **skills("docs/tr/skills", a='Skill(skill="b")'),
+    },
+    "names of the past, the future and other people": skills(
+        a="`/old-name` is a deprecated alias: run `/b`.\n\nUse the `later` skill (not written yet).\n\n"
+        "Adapted from the `theirs` skill.\n\nCreates: `made-up` skill",
+        b="",
+    ),
+    "a call with a placeholder": {**BOX, **skills(a='Use subagent_type="box:<name>".')},
+    "a command's import from the project": {"commands/go.md": skill("go", "@.plans/now.md")},
     "a changelog": {**BOX, **skills(a=""), "skills/a/CHANGELOG.md": "Removed `/box:old`."},
 }
 
@@ -187,6 +200,29 @@ def test_the_config_line_at_the_end_silences_the_names(cli, write):
     write({"skillgraph.toml": 'external = ["known"]'})
     write({"skillgraph.toml": cli("check").out.splitlines()[-1]})
     assert cli("check", "--json").data["findings"] == []
+
+
+def test_a_reference_stays_in_its_own_copy_of_a_kit(cli, write):
+    call = 'Call Skill(skill="b").'
+    write({**BOX, **skills(a=call, b=""), **skills("docs/ja-JP/skills", a=call, b="")})
+    graph = cli("graph", "--all", "--json").data
+    path = {node["id"]: node["sourcePath"] for node in graph["nodes"]}
+    assert sorted((path[edge["source"]], path[edge["target"]]) for edge in graph["edges"]) == [
+        ("docs/ja-JP/skills/a/SKILL.md", "docs/ja-JP/skills/b/SKILL.md"),
+        ("skills/a/SKILL.md", "skills/b/SKILL.md"),
+    ]
+
+
+def test_a_shared_word_alone_makes_no_suggestion(cli, write):
+    write(skills(**{"perl-patterns": "Use the `ruby-patterns` skill.", "b": "Use the `perl-paterns` skill."}))
+    advice = {each["subject"]: each["suggestion"] for each in cli("check", "--json").data["findings"]}
+    assert advice["perl-paterns"] == "Did you mean 'perl-patterns'?"
+    assert "perl" not in advice["ruby-patterns"]
+
+
+def test_agents_and_commands_alone_need_no_root(cli, write):
+    write({"agents/a.md": skill("a", "[x](gone.md)")})
+    assert "agents/a.md:5" in cli("check").out
 
 
 def test_skills_two_folders_down_need_no_root(cli, write):

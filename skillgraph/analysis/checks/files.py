@@ -70,11 +70,8 @@ def _counts(file: IndexedFile, reference: Reference) -> bool:
     """Code blocks are examples, but a skill runs the shell commands in them that start from a variable."""
     if file.is_document:  # A README is checked only for what it says of parts.
         return reference.form == "link" and _LEADS_TO_A_PART.search(reference.name) is not None
-    if (
-        reference.mark == "import"
-        and file.owner.type != "instructions"
-        and not reference.name.startswith(".")
-    ):
+    is_from_its_folder = file.owner.type == "instructions" or reference.name.startswith(("./", "../"))
+    if reference.mark == "import" and not is_from_its_folder:
         return False  # In a command or a skill, it counts from the user's project.
     is_run = reference.form == "variable" and reference.context.language in _SHELLS
     return reference.certain and (is_run or not reference.is_example)

@@ -13,7 +13,7 @@ _PLACEHOLDER = re.compile(
     |(?:^|/)(?:my|your|some|another)[-_]
     |(?:^|/)(?:foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder|(?:[A-Z]+[-_]?)?NAME
       |(?:skill|file|agent|command|plugin|section|script|topic|other|new|example)[-_]?(?:name|skill|agent|id)
-      (?:-\w+)?|(?:skill|agent|command)[-_]?[a-cx-z1-3]|example|relative
+      (?:-\w+)?|(?:related-)?(?:skill|agent|command)[-_]?[a-cx-z1-3]|example|relative
     )(?:$|[./])""",
     re.VERBOSE,
 )
@@ -49,15 +49,19 @@ _OPTIONAL = re.compile(
     r"""\b(?:if|when|where)\b[^.;]{0,80}?\b(?:installed|available|present|exists?|enabled)\b
     |\bif\ (?:you\ have|there\ is|the\ (?:user|project|repo\w*)\ has)\b
     |\b(?:ha(?:s|ve|ving)|without)\ (?:an?|the)\b[^.;]{0,60}?\b(?:installed|available)\b
-    |\b(?:coming\ soon|not\ yet|to\ be\ added|third-party)\b
+    |\b(?:coming\ soon|not\ (?:\w+\ )?yet|to\ be\ added|third-party|or\ (?:similar|equivalent))\b|尚未|或类似
     |\((?:optional|planned|todo|external|deprecated)\b|如果.{0,30}(?:安装|存在)""",
     re.I | re.VERBOSE,
 )
-_OF_THE_PAST = re.compile(r"\b(?:no longer|formerly|(?:was|been) (?:renamed|removed))\b", re.I)
+_OF_THE_PAST = re.compile(
+    r"\b(?:no longer|formerly|deprecated|(?:was|been) (?:renamed|removed)|(?:adapted|ported|forked) from)\b",
+    re.I,
+)
 _EXAMPLE = re.compile(
     r"""(?:\be\.g\.|\bfor\ (?:example|instance)\b|\bsuch\ as\b|\blike\b|例如|比如)
     (?:(?![)）]|\bsee\b).){0,100}$
     |^\W*(?:good|bad|wrong|avoid|format|syntax)\W*:|^\W*examples?\b|\b(?:suppose|imagine|hypothetical)\b
+    |\b(?:mistakenly|by\ mistake)\b|(?:\b(?:creates|generates|produces)|创建|生成)\W*$
     |[❌✗]""",
     re.I | re.VERBOSE,
 )

@@ -1,5 +1,6 @@
 """Descriptions that compete for a request, and copies of a part. Both are often meant, so they are notes."""
 
+import re
 from collections.abc import Iterator
 
 from skillgraph.analysis.index import Index
@@ -8,6 +9,10 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import definitions as rules
 from skillgraph.wording import count, listing
+
+_TRANSLATION = re.compile(
+    r"(?:^|/)(?:[a-z]{2}[-_][A-Z][A-Za-z]{1,3}|(?:docs|i18n|locales|translations)/[a-z]{2})/"
+)
 
 
 def lookalikes(index: Index) -> Iterator[Finding]:
@@ -24,7 +29,7 @@ def lookalikes(index: Index) -> Iterator[Finding]:
             continue  # One file, linked into two kits.
         if share == 1:
             exact.append((original, copy))
-        else:
+        elif not any(_TRANSLATION.search(part.source_path) for part in (original, copy)):
             message = (
                 f"This copy has drifted from {original.source_path}: {share:.0%} of their lines are shared."
             )

@@ -44,7 +44,7 @@ def slug_of(name: str, folder: str, prefixes: Sequence[str]) -> str:
 
 def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Part]:
     """The parts of a kit, from its definitions of each type."""
-    variants = _variants(by_type.values())
+    variants = _variants(by_type.values()) - {kit.path}
     keyed = (pair for each in by_type.values() if each for pair in zip(each, _unique_keys(each), strict=True))
     # Skills come first, as a skill wins over a command that is invoked in the same way.
     taken: set[tuple[str | None, str | None]] = set()
@@ -83,7 +83,7 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
             model_invocable=definition.model_invocable,
             runtime=runtime,
             plugin=file.plugin,
-            variant=folder if variants and (folder := _hidden_folder(definition)) in variants else "",
+            variant=folder if variants and (folder := _tree_of(definition)) in variants else "",
             facts=definition.facts,
             named_files=definition.named_files,
         )
@@ -104,24 +104,24 @@ def _invocation(definition: Definition) -> str | None:
     return form.format(name=name, folder_name=definition.folder_name, plugin=file.plugin)
 
 
-def _hidden_folder(definition: Definition) -> str:
-    """The first hidden folder on the way from its kit to its file, such as `.claude`; else nothing."""
+def _tree_of(definition: Definition) -> str:
+    """The folder that holds a part's `skills/` or the like: its kit's, `.claude`, or a translation's."""
     file = definition.file
-    above, found, rest = f"/{paths.relative_to(paths.parent(file.path) + '/', file.kit_folder)}".partition(
-        "/."
-    )
-    return f"{above}/.{rest.partition('/')[0]}"[1:] if found else ""
+    folders = paths.relative_to(paths.parent(file.path) + "/", file.kit_folder).split("/")
+    hidden = [depth + 1 for depth, name in enumerate(folders) if name.startswith(".")]
+    usual = [depth for depth, name in enumerate(folders) if name in ("skills", "agents", "commands")]
+    return paths.normalised(file.kit_folder, "/".join(folders[: (*hidden, *usual, 0)[0]]))
 
 
 def _variants(groups: Iterable[list[Definition]]) -> set[str]:
-    """The hidden folders that hold a part which the kit also has elsewhere."""
+    """The trees that hold a part which the kit also has elsewhere."""
     variants: set[str] = set()
     for definitions in groups:
         if len({each.folder_name for each in definitions}) < len(definitions):
             folders = defaultdict(set)
             for each in definitions:
                 if each.file.type != "instructions":
-                    folders[each.folder_name].add(_hidden_folder(each))
+                    folders[each.folder_name].add(_tree_of(each))
             variants.update(*(same for same in folders.values() if len(same) > 1))
     return variants
 
@@ -154,9 +154,9 @@ def duplicate_names(definitions: list[Definition]) -> Iterator[Finding]:
     for definition in definitions:
         by_name[definition.name.casefold()].append(definition)
     for same in by_name.values():
-        if len(same) > 1:  # A copy for another runtime is no clash.
-            folders = Counter(map(_hidden_folder, same))
-            same = [each for each in same if folders[_hidden_folder(each)] > 1]
+        if len(same) > 1:  # A copy for another runtime, or a translation, is no clash.
+            folders = Counter(map(_tree_of, same))
+            same = [each for each in same if folders[_tree_of(each)] > 1]
         if len(same) > 1:
             where, plural = listing([each.file.path for each in same]), PART_TYPES[same[0].file.type].plural
             message = f"{len(same)} {plural} are named '{same[0].name}': {where}."

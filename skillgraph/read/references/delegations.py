@@ -8,7 +8,7 @@ from skillgraph.read.markdown import Markdown
 from skillgraph.read.references.options import ScanOptions
 from skillgraph.read.references.spellings import NAME, PREFIX
 
-_AGENT = rf"(?P<written>(?:(?P<kit>{PREFIX})::?)?(?P<name>{NAME}))(?![\w/<{{$-])"
+_AGENT = rf"(?P<written>(?:(?P<kit>{PREFIX})::?)?(?P<name>{NAME}))(?![\w/<{{$-]|:+[<{{$\[.*])"
 _CALLS = (
     re.compile(rf"""subagent_type["'`*]{{0,2}}\s*[=:：]\s*[*`"']{{0,3}}{_AGENT}"""),
     re.compile(rf"""subagent\(\s*["'`]?{_AGENT}(?!\s*=)"""),
