@@ -95,8 +95,10 @@ def test_the_example_template_works(cli, write):
 
 def test_the_promised_template_blocks_exist():
     for template, blocks in table_rows("docs/site.md", "Template"):
-        source = (TEMPLATES / in_code(template)[0]).read_text(encoding="utf-8")
-        assert set(in_code(blocks)) <= set(re.findall(r"{% block (\w+)", source))
+        for name in in_code(template):
+            source = (TEMPLATES / name).read_text(encoding="utf-8")
+            source += (TEMPLATES / "part.html").read_text(encoding="utf-8") * ('"part.html"' in source)
+            assert set(in_code(blocks)) <= set(re.findall(r"{% block (\w+)", source))
 
 
 def test_the_table_of_commands_has_every_flag_and_format():

@@ -1,4 +1,4 @@
-// Filtering and sorting a kit's list of skills.
+// Filtering and sorting a kit's list of skills, or the list of kits.
 (() => {
   const tools = document.querySelector(".catalogue-tools");
   if (!tools) return;
@@ -17,10 +17,11 @@
     const shown = rows.filter((row) =>
       words.every((word) => row.text.includes(word)) &&
       (!category || row.item.dataset.category === category) &&
+      (!value("holds") || row.item.dataset.holds.split(" ").includes(value("holds"))) &&
       (!tag || row.tags.includes(tag)));
     if (sort) shown.sort((a, b) => b.item.dataset[sort] - a.item.dataset[sort]);
     list.replaceChildren(...shown.map((row) => row.item));
-    const count = shown.length ? `${shown.length} of ${rows.length}` : "No skill matches.";
+    const count = shown.length ? `${shown.length} of ${rows.length}` : `No ${list.parentElement.dataset.noun ?? "skill"} matches.`;
     tools.querySelector(".catalogue-count").textContent = shown.length < rows.length ? count : "";
   }
 

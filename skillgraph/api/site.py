@@ -1,7 +1,7 @@
 """Building the site."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +11,14 @@ from skillgraph.analysis.select import require_kit, select_graph
 from skillgraph.api.check import inspect
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.paths import upwards
+from skillgraph.model.paths import is_markdown, upwards
 from skillgraph.model.site import BuiltSite
+from skillgraph.read.gate import is_hidden
+from skillgraph.read.globs import glob_matcher
 from skillgraph.render.json.graph import graph_json
 from skillgraph.site.build import write_site
 from skillgraph.site.content import Content
+from skillgraph.site.repository import repository_of
 from skillgraph.wording import count
 
 DEFAULT_OUTPUT = "build/site"
@@ -39,7 +42,7 @@ def build_site(
     content = _gather(catalog, kit, heuristic)
     faults = [finding for finding in content.findings if finding.severity != "info"]
     quoted = "".join(f"\n  {finding}" for finding in faults[:_MOST_QUOTED])
-    if not (content.offered_kits or content.flows or content.runs):
+    if not (content.offered_kits or content.remote_entries or content.flows or content.runs):
         message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, command, flow or run."
         raise SkillgraphError(f"{message} Choose another folder with --root.{quoted}", "empty_root")
     if strict and faults:
@@ -47,16 +50,24 @@ def build_site(
             f"Not built: --strict, and {count(len(faults), 'finding')} to mend.{quoted}", "strict"
         )
     folder = Path(os.path.realpath(output))
-    pages, rebuilt = write_site(content, folder, progress)
+    pages, rebuilt, notes = write_site(content, folder, progress)
     return BuiltSite(
-        output=folder, pages=pages, rebuilt=rebuilt, skills=len(content.skills), findings=content.findings
+        output=folder,
+        pages=pages,
+        rebuilt=rebuilt,
+        skills=len(content.skills),
+        findings=content.findings,
+        notes=(*notes, *_unmatched_pages(content)),
     )
 
 
 def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
     if kit is not None:
         require_kit(catalog.kits, kit)
-    inspection = inspect(catalog, prose=True, include_values=catalog.config.site.include_values)
+    settings, matches = catalog.config.site, glob_matcher(catalog.config.site.pages)
+    markdown = filter(is_markdown, catalog.files if settings.pages else ())
+    chosen = tuple(path for path in markdown if matches(path) and not is_hidden(path))
+    inspection = inspect(catalog, prose=True, include_values=settings.include_values, documents=chosen)
     index = inspection.index
     whole = select_graph(whole_graph(index, heuristic=True), kit=kit)
     content = Content(
@@ -69,6 +80,9 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
             whole if heuristic else select_graph(whole_graph(index, heuristic=False), kit=kit)
         ),
         heuristic=heuristic,
+        repository=repository_of(catalog),
+        chosen_pages=chosen,
+        is_narrowed=kit is not None,
         flows=inspection.flows,
         runs=inspection.runs.runs,
         series=inspection.runs.pipelines,
@@ -76,6 +90,12 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
         findings=inspection.findings(),
     )
     return content if kit is None else _within_kit(content, kit)
+
+
+def _unmatched_pages(content: Content) -> Iterator[str]:
+    for pattern in content.catalog.config.site.pages:
+        if not any(map(glob_matcher([pattern]), content.chosen_pages)):
+            yield f"warning: site.pages: '{pattern}' matches no Markdown file under {content.catalog.root}."
 
 
 def _within_kit(content: Content, kit_id: str) -> Content:

@@ -48,6 +48,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             cleanup.callback(delete_cache, output.resolve())
         preview = cleanup.enter_context(contextlib.closing(Preview(output, port)))
         watcher = Watcher(output)
+        said: set[str] = set()
 
         def build() -> list[Finding]:
             """Build the site, and give its errors and warnings."""
@@ -58,6 +59,9 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             built = build_site(catalog, output, kit=kit, heuristic=heuristic)
             preview.serve_as(catalog.config.site.base_url)
             warn_of_styles(invocation, catalog)
+            for note in (each for each in built.notes if each not in said):
+                said.add(note)
+                invocation.hint(note)
             invocation.hint(summary(built, started))
             return [finding for finding in built.findings if finding.severity != "info"]
 

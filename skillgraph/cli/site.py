@@ -42,6 +42,8 @@ def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool)
         catalog = load_catalog(invocation.root)
         built = build_site(catalog, output, kit=kit, heuristic=heuristic, strict=strict, progress=progress)
     warn_of_styles(invocation, catalog)
+    for note in built.notes:
+        invocation.hint(note)
     if invocation.verbose:
         invocation.report(built.findings)
     if not invocation.quiet:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillgraph.model.reference import Kind
+from skillgraph.model.repository import Repository
 
 # More frontmatter keys and labels, each with the kind of relation that it declares.
 RelationsConfig = tuple[tuple[str, Kind], ...]
@@ -49,6 +50,9 @@ class SiteConfig:
     extra_css: tuple[Path, ...] = ()
     templates: Path | None = None
     include_values: bool = False
+    pages: tuple[str, ...] = ()
+    repository: Repository | None = None
+    installable: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,10 +8,14 @@ from skillgraph.model.finding import Finding
 
 @dataclass(frozen=True, kw_only=True)
 class BuiltSite:
-    """`rebuilt` counts the pages that had changed. `findings` are those of `check`."""
+    """`rebuilt` counts the pages that had changed. `findings` are those of `check`.
+
+    `notes` say what the site lacks, such as the address of its repository, and how to mend that.
+    """
 
     output: Path
     pages: int
     rebuilt: int
     skills: int
     findings: tuple[Finding, ...]
+    notes: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.config import ChainMember, CheckConfig, Config, SiteConfig, WorkflowConfig
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.reference import KINDS
+from skillgraph.model.repository import Repository, parse_repository
 from skillgraph.read.gate import project_of, refusal
 from skillgraph.read.text import UnreadableError, link_refused, read_text
 from skillgraph.wording import nearest
@@ -39,6 +40,9 @@ KEYS = {
     "site.base_url": "text",
     "site.source_url": "text",
     "site.language": "text",
+    "site.pages": "list",
+    "site.repository": "text",
+    "site.installable": "flag",
     "site.logo": "text",
     "site.extra_css": "list",
     "site.templates": "text",
@@ -106,6 +110,9 @@ class _ConfigFile:
                 base_url=self._address("site.base_url"),
                 source_url=self._address("site.source_url"),
                 language=get("site.language"),
+                pages=self._patterns("site.pages", get("site.pages", ())),
+                repository=self._repository(),
+                installable=get("site.installable", False),
                 logo=self._path(get("site.logo")),
                 extra_css=tuple(self._file.parent / name for name in get("site.extra_css", ())),
                 templates=self._path(get("site.templates")),
@@ -180,8 +187,9 @@ class _ConfigFile:
     def _patterns(self, key: str, patterns: tuple[str, ...]) -> tuple[str, ...]:
         for pattern in patterns:
             if pattern.startswith("!"):
+                wanted = "published" if key == "site.pages" else "left out"
                 self._fail(
-                    key, f"'{pattern}': a pattern cannot be negated. List only what is to be left out."
+                    key, f"'{pattern}': a pattern cannot be negated. List only what is to be {wanted}."
                 )
         return patterns
 
@@ -193,6 +201,13 @@ class _ConfigFile:
         if address and not re.fullmatch(r"https?://\S+", address):
             self._fail(key, f"'{key}' must be an address that starts with https:// or http://.")
         return address
+
+    def _repository(self) -> Repository | None:
+        written = self._values.get("site.repository")
+        repository = parse_repository(written) if written else None
+        if written and not repository:
+            self._fail("site.repository", "'site.repository' must be OWNER/REPO on GitHub, or a git URL.")
+        return repository
 
     def _fail(self, key: str, message: str) -> NoReturn:
         word = re.escape(key.rpartition(".")[2])

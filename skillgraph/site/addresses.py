@@ -9,12 +9,14 @@ from urllib.parse import quote
 
 from skillgraph.model.flow import Flow
 from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.paths import last_part
 from skillgraph.model.run import Run
 from skillgraph.site.content import Content, grouped
 
 HOME = "index.html"
 KITS, FLOWS, RUNS = "kits/index.html", "flows/index.html", "runs/index.html"
 REPORTS, FINDINGS = "reports/index.html", "reports/findings.html"
+DOCS = "docs/index.html"
 PAGED_TYPES = ("skill", "command", "agent")
 
 _LONGEST = 60
@@ -34,10 +36,14 @@ def slugs(names: Iterable[str], taken: Iterable[str] = (), *, whole_words: bool 
     for name in sorted(wanted, key=lambda name: (wanted[name] != name, name)):
         slug = wanted[name]
         if slug in used or _RESERVED_ON_WINDOWS.fullmatch(slug):
-            slug += "-" + hashlib.sha256(name.encode("utf-8", "backslashreplace")).hexdigest()[:8]
+            slug += _hash(name)
         used.add(slug)
         chosen[name] = slug
     return chosen
+
+
+def _hash(name: str) -> str:
+    return "-" + hashlib.sha256(name.encode("utf-8", "backslashreplace")).hexdigest()[:8]
 
 
 def _slug(name: str, whole_words: bool = False) -> str:
@@ -47,6 +53,22 @@ def _slug(name: str, whole_words: bool = False) -> str:
     end = words[-_LONGEST:].strip("-")
     whole = words[words.rfind("-", 0, len(words) - len(end)) + 1 :]
     return (whole if whole_words and len(whole.encode()) <= _LONGEST_BYTES else end) or "page"
+
+
+def _doc_addresses(files: list[str]) -> dict[str, str]:
+    """Each file's own path under `docs/`. One that is in `docs/` already does not repeat it."""
+    addresses = {}
+    for folder, held in grouped(files, _doc_folder).items():
+        names = slugs(last_part(path) for path in held)
+        for path in held:
+            slug = names.pop(last_part(path), None) or _slug(last_part(path)) + _hash(path)
+            addresses[path] = f"{folder}/{slug}/index.html"
+    return {path: addresses[path] for path in files}
+
+
+def _doc_folder(path: str) -> str:
+    folders = [slugs([name])[name] for name in path.removeprefix("docs/").split("/")[:-1]]
+    return "/".join(["docs", *folders])
 
 
 def step_anchor(step_id: str) -> str:
@@ -98,6 +120,11 @@ class Addresses:
         ]
         self._flows = self._former_flows | slugs(new, self._former_flows.values(), whole_words=True)
         self._runs = slugs(run.path for run in content.runs)
+        self.docs = _doc_addresses(content.docs)
+        # The page that shows each README or doc.
+        self.documents = self.docs | {
+            path: HOME if kit is None else self.kits[kit] for kit, path in reversed(content.readmes.items())
+        }
 
     def flow(self, flow: Flow) -> str:
         return f"flows/{self._flows[flow.id]}/index.html"

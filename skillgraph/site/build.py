@@ -13,6 +13,7 @@ from skillgraph.site.jobs import Folders, Job, run_packed
 from skillgraph.site.lock import locked_folder
 from skillgraph.site.pages import all_jobs
 from skillgraph.site.pages.assets import sitemap_jobs
+from skillgraph.site.pages.planner import Planner
 from skillgraph.site.publish import publish, published_files, staging_folder
 from skillgraph.site.search import shards
 
@@ -27,10 +28,11 @@ _AFRESH_FROM = 3000
 
 
 class Written(NamedTuple):
-    """How many pages the site has, and how many of them this build had to make."""
+    """How many pages the site has, and how many of them this build had to make. `notes` are for the user."""
 
     pages: int
     rebuilt: int
+    notes: list[str]
 
 
 def write_site(content: Content, output: Path, progress: Progress | None = None) -> Written:
@@ -54,9 +56,14 @@ class _Build:
         self._pages = self._rebuilt = 0
 
     def run(self, old: list[str]) -> Written:
-        self._run_jobs(all_jobs(self._content), _PARALLEL_FROM, batch=8)
+        planner = Planner(self._content)
+        self._run_jobs(all_jobs(planner), _PARALLEL_FROM, batch=8)
         digests = {address: entry.search for address, entry in self._entries.items() if entry.search}
-        last_jobs = chain(shards.jobs(digests), sitemap_jobs(self._content, sorted(self._entries)))
+        last_jobs = chain(
+            shards.jobs(digests),
+            sitemap_jobs(self._content, sorted(self._entries)),
+            planner.well_known.index_jobs(),
+        )
         self._run_jobs(last_jobs, _PARALLEL_GROUPS_FROM, batch=1)
         staged = self._staged
         kept = {name for entry in self._entries.values() for name in entry.files}
@@ -67,7 +74,7 @@ class _Build:
                 {name: stamp(f"{self._output}/{name}") for name in entry.files if name in staged}
             )
         self._cache.save(self._entries)
-        return Written(self._pages, self._rebuilt)
+        return Written(self._pages, self._rebuilt, planner.notes())
 
     def _run_jobs(self, jobs: Iterator[Job], parallel_from: int, batch: int) -> None:
         tasks = self._outdated(jobs)

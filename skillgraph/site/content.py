@@ -1,26 +1,32 @@
 """Everything that a site shows, gathered before any page is written so that all pages agree."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from skillgraph.analysis.index import Index
+from skillgraph.analysis.closures import Closures
+from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.analysis.runs.compare import later_saves
-from skillgraph.analysis.tokens import estimate_tokens
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge, Graph
+from skillgraph.model.marketplace import Marketplace, RemoteEntry
 from skillgraph.model.part import Part
+from skillgraph.model.paths import last_part, parent, relative_to
+from skillgraph.model.repository import Repository
 from skillgraph.model.run import Run
+from skillgraph.model.runtimes import RUNTIMES
+from skillgraph.model.tokens import Cost
 
 Item = TypeVar("Item")
 
 _NUMBER = re.compile(r"[0-9]+")
+_OPENS_A_FOLDER = re.compile(r"(?:^|/)(?:readme|index)\.\w+$", re.IGNORECASE)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], str | None]) -> defaultdict[str | None, list[Item]]:
@@ -49,6 +55,10 @@ class Content:
     graph_json: str
     whole_json: str
     heuristic: bool
+    repository: Repository | None
+    # The files that `site.pages` matches, and whether the site is of one kit that `--kit` chose.
+    chosen_pages: tuple[str, ...]
+    is_narrowed: bool
     flows: tuple[Flow, ...]
     runs: tuple[Run, ...]
     series: tuple[RunSeries, ...]
@@ -57,13 +67,56 @@ class Content:
 
     @property
     def title(self) -> str:
-        alone = self.only_kit.id if self.only_kit else None
-        return self.catalog.config.site.title or alone or self.catalog.name
+        own = self.only_kit.id if self.only_kit else self._marketplace and self._marketplace.name
+        return self.catalog.config.site.title or own or self.catalog.name
 
     @property
     def description(self) -> str | None:
-        alone = self.only_kit.description if self.only_kit else None
-        return self.catalog.config.site.description or alone
+        of_kit = self.only_kit and self.only_kit.description
+        of_marketplace = self._marketplace and self._marketplace.description
+        return self.catalog.config.site.description or of_kit or of_marketplace
+
+    @cached_property
+    def _marketplace(self) -> Marketplace | None:
+        """The one that stands for the whole root."""
+        found = () if self.is_narrowed else self.catalog.marketplaces
+        at_top = (each for each in found if each.path in RUNTIMES[each.runtime].marketplaces)
+        return next(at_top, found[0] if len({each.name for each in found}) == 1 else None)
+
+    @cached_property
+    def remote_entries(self) -> list[tuple[Marketplace, RemoteEntry]]:
+        """The plugins that a marketplace lists and that are hosted elsewhere, each once."""
+        found = () if self.is_narrowed else reversed(self.catalog.marketplaces)
+        by_name = {entry.name: (each, entry) for each in found for entry in each.remote_entries}
+        return [by_name[name] for name in sorted(by_name, key=_natural)]
+
+    @cached_property
+    def readmes(self) -> dict[str | None, str]:
+        """The README that introduces each kit's page, and under None the home page's. None is shown twice."""
+        in_folder = {
+            parent(path): path
+            for path in self.catalog.readmes
+            if last_part(path).count(".") == 1 and path in self.index.documents
+        }
+        at_top = None if self.is_narrowed else in_folder.get("")
+        home = at_top or (in_folder.get(self.only_kit.path) if self.only_kit else None)
+        of_kits: dict[str | None, str] = {
+            kit.id: in_folder[kit.path] for kit in self.kits if in_folder.get(kit.path, home) != home
+        }
+        return {None: home, **of_kits} if home else of_kits
+
+    @cached_property
+    def docs(self) -> list[str]:
+        """Those of the `chosen_pages` that have no other page: by folder, with a folder's README first."""
+        free = {*self.index.documents} | {n.source_path for n in self.whole.nodes if n.type == "instructions"}
+        found = free.intersection(self.chosen_pages).difference(self.readmes.values())
+        return sorted(
+            found,
+            key=lambda path: (_natural(parent(path)), not _OPENS_A_FOLDER.search(path), _natural(path), path),
+        )
+
+    def file_at(self, path: str) -> IndexedFile:
+        return self.index.files.get(path) or self.index.documents[path]
 
     @cached_property
     def nodes(self) -> dict[str, Part]:
@@ -98,7 +151,7 @@ class Content:
 
     @property
     def only_kit(self) -> Kit | None:
-        return self.offered_kits[0] if len(self.offered_kits) == 1 else None
+        return self.offered_kits[0] if len(self.offered_kits) == 1 and not self.remote_entries else None
 
     @cached_property
     def parts_in(self) -> defaultdict[str | None, list[Part]]:
@@ -118,14 +171,6 @@ class Content:
         return grouped(self.agents, lambda agent: agent.kit_id)
 
     @cached_property
-    def edges_from(self) -> defaultdict[str | None, list[Edge]]:
-        return grouped(self.graph.edges, lambda edge: edge.source)
-
-    @cached_property
-    def edges_to(self) -> defaultdict[str | None, list[Edge]]:
-        return grouped(self.graph.edges, lambda edge: edge.target)
-
-    @cached_property
     def relations_from(self) -> defaultdict[str | None, list[Edge]]:
         """The edges of `whole`, by the part that states them."""
         return grouped(self.whole.edges, lambda edge: edge.source)
@@ -138,6 +183,11 @@ class Content:
     def findings_in(self) -> defaultdict[str | None, list[Finding]]:
         """Errors and warnings by file."""
         return grouped((each for each in self.findings if each.severity != "info"), lambda each: each.path)
+
+    @cached_property
+    def reading_faults(self) -> defaultdict[str | None, list[Finding]]:
+        """What went wrong in reading each file, even if the user has silenced it."""
+        return grouped(self.catalog.findings, lambda each: each.path)
 
     @cached_property
     def flows_in_folder(self) -> defaultdict[str | None, list[Flow]]:
@@ -169,7 +219,34 @@ class Content:
                 flows[target].append(flow)
         return flows
 
+    @property
+    def costs(self) -> Mapping[str, Cost]:
+        """Each part's estimated tokens."""
+        return self.whole.costs or {}
+
     @cached_property
-    def tokens(self) -> dict[str, int]:
-        """The estimated tokens of each skill's body."""
-        return {skill.id: estimate_tokens(skill.document.body) for skill in self.skills}
+    def closures(self) -> Closures:
+        return Closures(self.whole)
+
+    @cached_property
+    def named(self) -> defaultdict[str | None, list[Part]]:
+        """Skills, commands and agents by their names, without case."""
+        return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.name.casefold())
+
+    @cached_property
+    def places(self) -> dict[str, str]:
+        """By id, the path that tells a part from others of its kit, type and name."""
+        uses = Counter((part.kit_id, part.type, part.name) for part in self.whole.nodes)
+        return {
+            part.id: relative_to(
+                part.folder if part.owns_folder else part.source_path,
+                self.catalog.kits_by_id[part.kit_id].path,
+            )
+            for part in self.whole.nodes
+            if uses[part.kit_id, part.type, part.name] > 1
+        }
+
+    @property
+    def draws_prose(self) -> bool:
+        """Whether a part's diagram has what was read from prose."""
+        return True

@@ -11,7 +11,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.read.gate import is_hidden
-from skillgraph.site.addresses import Addresses, href
+from skillgraph.site.addresses import HOME, Addresses, href
 from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.element_ids import anchor_id
@@ -36,11 +36,19 @@ class LinkTargets:
             for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
                 self._nodes_at.setdefault(path, {}).setdefault(node.kit_id, node.id)
         self._flows_at = {flow.path: flow for flow in reversed(content.flows)}
+        self._other_pages = {kit.path: addresses.kits[kit.id] for kit in reversed(content.kits)}
+        self._other_pages |= {"": HOME, **addresses.documents}
+        repository = content.repository
+        self._source_url = self._catalog.config.site.source_url or (
+            f"{repository.files_url}/{quote(repository.root)}"
+            if repository and repository.files_url
+            else None
+        )
         self.all_findings_in = grouped(content.findings, lambda finding: finding.path)
 
     def source_url(self, path: str, line: int | None = None) -> str | None:
-        """Where a file can be seen in its repository, if the config says."""
-        base = self._catalog.config.site.source_url
+        """Where a file can be seen in its repository, if that is known."""
+        base = self._source_url
         if base is None:
             return None
         encoded = quote(path, errors="replace")
@@ -69,14 +77,14 @@ class LinkTargets:
 
     def is_in_body(self, finding: Finding) -> bool:
         """Whether a page marks a finding in its text. If not, its place is in the page's list of findings."""
-        file = self._content.index.files.get(finding.path)
+        file = self._content.index.files.get(finding.path) or self._content.index.documents.get(finding.path)
         if file is None or not finding.line or not file.document.utf8:
             return False
         return finding.line > file.document.text.count("\n", 0, file.document.body_start)
 
     def page_text(self, path: str, page: str, owner: Part) -> PageText:
         """A file of `owner`, as the page at an address shows it."""
-        file = self._content.index.files[path]
+        file = self._content.file_at(path)
         findings = [*filter(self.is_in_body, self.all_findings_in[path])]
         faults = {(each.line, each.subject): each.message for each in self._content.findings_in[path]}
         marks = FileMarks(file, findings)
@@ -142,7 +150,11 @@ class LinkTargets:
         skill = None if folder is None else self._content.nodes.get(self._node_at(folder, kit_id) or "")
         if skill and (address := self.bundled_pages(skill).get(path)):
             return address
-        return self._addresses.flow(self._flows_at[path]) if path in self._flows_at else None
+        return (
+            self._addresses.flow(self._flows_at[path])
+            if path in self._flows_at
+            else self._other_pages.get(path)
+        )
 
     def _node_at(self, path: str, kit_id: str) -> str | None:
         """The node defined at a path: this kit's own copy, else the original."""

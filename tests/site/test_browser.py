@@ -235,7 +235,7 @@ def test_code_is_copied(visit, folder):
         (folder / "skills/engineer/ak-cook/index.html").as_uri(),
         permissions=["clipboard-read", "clipboard-write"],
     )
-    page.locator(".invoke .copy").click()
+    page.locator(".invoke .copy").first.click()
     expect(page.locator(".invoke .copy")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == "/ak:cook"
 

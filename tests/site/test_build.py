@@ -78,7 +78,7 @@ def test_graph_json_has_those_bytes_however_many_faults_there_are(cli, write):
 def test_a_skill_page_shows_its_neighbours_with_evidence(cli, kit):
     cli("site")
     page = Page(SITE / "skills/project/plan/index.html")
-    assert "After it cook derived Typically follows: `/plan` (first) cook/SKILL.md:6" in page.text
+    assert "After it cook Evidence cook Typically follows: `/plan` (first) cook/SKILL.md:6" in page.text
     assert {
         "../../../skills/project/cook/index.html",
         "../../../skills/project/plan/references-guide.html#use",
@@ -248,8 +248,8 @@ def test_a_file_that_vanishes_during_the_build_is_reported_and_the_rest_is_built
 
 def test_an_edit_rebuilds_only_what_it_changes(kit, write):
     build_site(load_catalog())
-    write({"skills/plan/references/guide.md": "# Guide\n## Use\nNew words."})
-    assert build_site(load_catalog()).rebuilt == 1
+    write({"skills/plan/references/guide.md": "# Guide\n## Use\nLast the `cook` skill."})
+    assert build_site(load_catalog()).rebuilt == 3  # Its own page, and the two that quote its line.
 
 
 @pytest.mark.parametrize("damage", ["cache", "page", "missing page"])

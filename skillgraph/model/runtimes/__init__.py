@@ -16,11 +16,16 @@ RUNTIMES = {
     )
 }
 
+# Where the layout shows no runtime, a part is taken to be copied into `.claude`.
+DEFAULT_RUNTIME = claude_code.RUNTIME
+
 # What several runtimes share, and so shows none of them. The manifest counts only with such a `$schema`.
 SHARED_MANIFEST = "plugin.json"
 SHARED_SCHEMA_HOST = "agent-plugins.org"
 SHARED_PLUGIN_FILES = {"skill": ("skills/*",), "mcp": ("mcp.json", ".mcp.json")}
-SHARED_INSTALL_SKILL = ("npx skills add {repository} --skill {name}",)
+# The client that installs skills for any runtime. If it finds one in these folders, it searches no others.
+SKILLS_CLIENT = "npx skills add {source}"
+SKILLS_CLIENT_LOOKS_IN = r"[^/]*|(?:\.[^/]+/)?skills(?:/[^/]+){1,3}"
 
 # By type of part: each pattern of a project's files, and whose it is.
 PROJECT_FILES: dict[str, dict[str, Runtime | None]] = {"instructions": {"AGENTS.md": None}}

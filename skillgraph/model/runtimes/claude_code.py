@@ -28,6 +28,8 @@ RUNTIME = Runtime(
     model_runs_commands=True,
     needs_listed_paths=True,
     install_plugin=("/plugin marketplace add {repository}", "/plugin install {entry}@{marketplace}"),
+    load_plugin=("claude --plugin-dir {clone}",),
+    installs_dependencies=True,
     in_runtime_support=True,
     built_in_commands="""
         add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact autofix-pr

@@ -30,9 +30,28 @@ class Runtime(NamedTuple):
     # The values come from authors, so quote them for the shell.
     install_plugin: tuple[str, ...] = ()
     install_skill: tuple[str, ...] = ()
+    # For a plugin that no marketplace lists, with {clone}: its folder in a clone of the repository.
+    load_plugin: tuple[str, ...] = ()
+    installs_dependencies: bool = False
     # Whether a node's `runtimeSupport` names it. Programs that read that field know three runtimes.
     in_runtime_support: bool = False
     # In lower case, and separated by white space.
     built_in_commands: str = ""
     built_in_skills: str = ""
     built_in_agents: str = ""
+
+    def invocation(self, type: str, name: str, folder_name: str, plugin: str | None) -> str | None:
+        """What a user types to run a part, which is loaded by itself or as part of a `plugin`."""
+        form = ((self.invoke_in_plugin if plugin else None) or self.invoke).get(type)
+        if form is None:
+            return None
+        if " " in name:
+            name = folder_name
+        elif ":" in name:  # It has its prefix already, as AgentKit's `ak:cook` does.
+            return form[0] + name.lstrip("/")
+        return form.format(name=name, folder_name=folder_name, plugin=plugin)
+
+    def copy_folder(self, type: str) -> str:
+        """The folder of a project to which such a part is copied. Empty if it cannot just be copied."""
+        folder, star, _ = self.project_files.get(type, ("",))[0].partition("/*")
+        return folder if star and type != "hook" else ""

@@ -9,7 +9,7 @@ from skillgraph.model.document import as_list, as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_CLASSES, PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
-from skillgraph.model.runtimes import RUNTIMES
+from skillgraph.model.runtimes import DEFAULT_RUNTIME
 from skillgraph.read.parts.definition import Definition
 from skillgraph.wording import listing
 
@@ -90,18 +90,9 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
 
 
 def _invocation(definition: Definition) -> str | None:
-    file, name = definition.file, definition.name
-    # Where the layout shows no runtime, the part is taken to be copied into `.claude`.
-    runtime = file.runtime or RUNTIMES["claude-code"]
-    forms = runtime.invoke_in_plugin if file.runtime and file.plugin else None
-    form = (forms or runtime.invoke).get(file.type)
-    if form is None:
-        return None
-    if " " in name:
-        name = definition.folder_name
-    elif ":" in name:  # It has its prefix already, as AgentKit's `ak:cook` does.
-        return form[0] + name.lstrip("/")
-    return form.format(name=name, folder_name=definition.folder_name, plugin=file.plugin)
+    file = definition.file
+    runtime, plugin = (file.runtime, file.plugin) if file.runtime else (DEFAULT_RUNTIME, None)
+    return runtime.invocation(file.type, definition.name, definition.folder_name, plugin)
 
 
 def _tree_of(definition: Definition) -> str:

@@ -22,6 +22,7 @@ _STYLES = (
     "layout.css",
     "components.css",
     "prose.css",
+    "offer.css",
     "map.css",
     "flow.css",
     "search.css",
@@ -32,6 +33,7 @@ _SCRIPTS = {
         "page.js",
         *_SEARCH_SCRIPTS,
         "catalogue.js",
+        "install.js",
         "table-tools.js",
         "viewport.js",
         "viewer.js",
@@ -97,6 +99,9 @@ def _llms_text(planner: Planner) -> str:
             "",
             *(item(*planner.link(each), each.description) for each in members),
         ]
+    if content.docs:
+        lines += ["", "## Docs", ""]
+        lines += [item(path, quote(address), None) for path, address in planner.addresses.docs.items()]
     if content.flows:
         lines += ["", "## Flows", ""]
         lines += [

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from skillgraph.render.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.page_text import PageText
+from skillgraph.site.pages.introduction import split_introduction
 from skillgraph.site.pages.language import language_of
 from skillgraph.site.pages.lead import lead
 from skillgraph.site.search.record import Listing, Record, make_record, record_address
@@ -35,6 +36,8 @@ class Site(NamedTuple):
     sections: tuple[Link, ...]
     templates: Overrides | None
     language: str | None = None
+    # What the collection is made of: "plugin" or "kit".
+    kit_noun: str = "kit"
 
 
 class Menu(NamedTuple):
@@ -80,6 +83,8 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
     }
     top = "../" * page.address.count("/")
     values["lead"] = lead(page.description)
+    if page.kind in ("home", "kit"):
+        values["opening"], values["rest"] = split_introduction(body.html if body else "")
     values["lang"] = site.language or language_of(
         f"{page.title} {page.description or ''}", str(body.html) if body else ""
     )

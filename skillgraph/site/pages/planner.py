@@ -6,11 +6,13 @@ from urllib.parse import quote
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
 from skillgraph.site.element_ids import finding_id
+from skillgraph.site.install.commands import InstallCommands
+from skillgraph.site.install.well_known import WellKnown
 from skillgraph.site.jobs import Job
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
@@ -18,6 +20,9 @@ from skillgraph.site.theme import theme_templates
 from skillgraph.wording import count
 
 _MENU_LENGTH = 40
+_NO_REPOSITORY = (
+    "The install commands show OWNER/REPO. To name the repository, set site.repository in skillgraph.toml."
+)
 
 
 class Planner:
@@ -32,11 +37,18 @@ class Planner:
         self._flow_at_fault = {(f.place, f.message): flow for flow in content.flows for f in flow.findings}
         self._member_menus: dict[str, Menus] = {}
 
+        self.well_known = WellKnown(content)
+        self.install = InstallCommands(content, self.well_known)
+        kit_noun = "plugin" if all(kit.is_plugin for kit in content.offered_kits) else "kit"
+        self.kits_section = (f"{kit_noun.title()}s", at.KITS)
+
         settings = content.catalog.config.site
         only_kit = self.kit_links[content.only_kit.id][1] if content.only_kit else None
         sections = [
             ("Overview", at.HOME),
-            ("Skills", only_kit) if only_kit else ("Kits", at.KITS) if content.kits else None,
+            ("Catalogue" if content.commands else "Skills", only_kit) if only_kit else None,
+            self.kits_section if not only_kit and (content.offered_kits or content.remote_entries) else None,
+            ("Docs", at.DOCS) if content.docs else None,
             ("Flows", at.FLOWS) if content.flows else None,
             ("Runs", at.RUNS) if content.has_runs else None,
             ("Reports", at.REPORTS),
@@ -53,25 +65,45 @@ class Planner:
             sections=tuple(filter(None, sections)),
             templates=theme_templates(content.catalog),
             language=settings.language,
+            kit_noun=kit_noun,
         )
         self.kit_menus = Menus(
-            ("Kits", at.KITS), [self.kit_links[kit.id] for kit in content.offered_kits], "kit"
+            self.kits_section,
+            [self.kit_links[kit.id] for kit in content.offered_kits],
+            kit_noun,
+            len(content.remote_entries),
         )
 
     def job(self, page: Page, **context: Any) -> Job:
         return Job(page.address, render_page, (self.site, page, context))
 
+    def notes(self) -> list[str]:
+        """What the maintainer could set or mend to make the site whole."""
+        is_needed = self.content.offered_kits or self.content.remote_entries
+        return self.well_known.notes + [_NO_REPOSITORY] * bool(is_needed and not self.content.repository)
+
+    def with_readme(self, page: Page, path: str | None) -> tuple[Page, list[dict[str, Any]]]:
+        """A page with a README as its text, and that file's findings."""
+        if path is None:
+            return page, []
+        source = self.targets.page_text(path, page.address, self.content.file_at(path).owner)
+        return page._replace(source=source, source_url=self.targets.source_url(path)), self.file_findings(
+            path
+        )
+
     def link(self, node: Part) -> Link:
-        return node.name, self._urls[node.id]
+        place = self.content.places.get(node.id)
+        return f"{node.name} ({place})" if place else node.name, self._urls[node.id]
 
     def card(self, node: Part, seen_from: str | None = None) -> dict[str, Any]:
-        """A skill or agent in a list. `kit` is set if it is not the kit `seen_from`."""
-        is_foreign = node.kit_id != seen_from and len(self.content.kits) > 1
+        """A part in a list. `kit` is set if it is not the kit `seen_from`."""
+        is_foreign = node.kit_id != seen_from and not self.content.only_kit
         return {
             "name": node.name,
             "url": self._urls[node.id],
             "kit": node.kit_id if is_foreign else None,
-            "is_agent": node.type != "skill",
+            "noun": PART_TYPES[node.type].noun,
+            "place": self.content.places.get(node.id),
         }
 
     def flow_row(self, flow: Flow) -> dict[str, Any]:
@@ -80,7 +112,7 @@ class Planner:
             "url": quote(self.addresses.flow(flow)),
             "format": flow.format_title,
             "steps": len(flow.steps),
-            "kit": flow.kit_id if len(self.content.kits) > 1 else None,
+            "kit": flow.kit_id if len(self.content.offered_kits) > 1 else None,
             "path": flow.path,
         }
 
@@ -129,9 +161,9 @@ class Planner:
 class Menus:
     """A list of links in stretches, so that no page's navigation holds a thousand."""
 
-    def __init__(self, heading: Link, links: Sequence[Link], noun: str) -> None:
+    def __init__(self, heading: Link, links: Sequence[Link], noun: str, unlisted: int = 0) -> None:
         length = _MENU_LENGTH * 3 // 2 if len(links) <= _MENU_LENGTH * 3 // 2 else _MENU_LENGTH
-        more = (f"All {count(len(links), noun)}", heading[1]) if len(links) > length else None
+        more = (f"All {count(len(links) + unlisted, noun)}", heading[1]) if len(links) > length else None
         self._menus = [
             Menu(heading, list(links[start : start + length]), more) for start in range(0, len(links), length)
         ]

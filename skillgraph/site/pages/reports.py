@@ -6,42 +6,49 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
+from skillgraph.analysis.similar import overlapping_descriptions
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.graph import WORKFLOW_KINDS
+from skillgraph.model.part import Part
 from skillgraph.model.rules import all_rules
 from skillgraph.render.graph_picture import bundle_edges
 from skillgraph.site import addresses as at
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.jobs import Job
+from skillgraph.site.pages.connections import rounded
 from skillgraph.site.pages.page import Menu, Page
 from skillgraph.site.pages.planner import Planner
 
 _RANKED = 15
 _MOST_UNCONNECTED = 300
+_MOST_OVERLAPS = 50
 _MOST_A_RULE = 500
 
 
 def health(content: Content) -> dict[str, int]:
     """The number of findings of each severity, and of skills with no connection."""
     severities = Counter(finding.severity for finding in content.findings)
-    alone = sum(not (content.edges_from[skill.id] or content.edges_to[skill.id]) for skill in content.skills)
+    alone = len(_unconnected(content))
     return {**{severity: severities[severity] for severity in SEVERITIES}, "unconnected": alone}
+
+
+def _unconnected(content: Content) -> list[Part]:
+    return [s for s in content.skills if not (content.relations_from[s.id] or content.relations_to[s.id])]
 
 
 def jobs(planner: Planner) -> Iterator[Job]:
     content = planner.content
     section = ("Reports", at.REPORTS)
     menus = (Menu(section, [("Findings", at.FINDINGS)]),)
-    dependents = {
-        skill.id: len({edge.source for edge in content.edges_to[skill.id]}) for skill in content.skills
-    }
-    alone = [skill for skill in content.skills if not (dependents[skill.id] or content.edges_from[skill.id])]
-    workflow = bundle_edges(edge for edge in content.graph.edges if edge.kind in WORKFLOW_KINDS)
+    parts = [content.nodes[part] for part in planner.addresses.nodes]
+    dependents = {part.id: len({edge.source for edge in content.relations_to[part.id]}) for part in parts}
+    workflow = bundle_edges(edge for edge in content.whole.edges if edge.kind in WORKFLOW_KINDS)
     confidences = Counter(edges[0].confidence for edges in workflow.values())
     pages = {content.nodes[node].source_path: quote(page) for node, page in planner.addresses.nodes.items()}
     pages = {flow.path: planner.flow_row(flow)["url"] for flow in reversed(content.flows)} | pages
-    for skill in content.skills:
-        pages |= {path: quote(address) for path, address in planner.targets.bundled_pages(skill).items()}
+    for shown in (planner.addresses.documents, *map(planner.targets.bundled_pages, content.skills)):
+        pages |= {path: quote(address) for path, address in shown.items()}
+    own_parts = [part for part in parts if not part.inherited_from]
     rules = _by_rule(planner, pages)
 
     def ranking(figures: dict[str, int]) -> list[dict[str, Any]]:
@@ -55,13 +62,25 @@ def jobs(planner: Planner) -> Iterator[Job]:
         health=health(content),
         rules=[{name: value for name, value in rule.items() if name != "findings"} for rule in rules],
         depended_on=ranking(dependents),
-        largest=ranking(content.tokens),
-        unconnected=[planner.card(skill) for skill in alone[:_MOST_UNCONNECTED]],
+        largest=ranking({part.id: content.costs[part.id].body for part in own_parts}),
+        heaviest=ranking(
+            {
+                part.id: rounded(content.closures.cost(part)).body
+                for part in parts
+                if content.closures.count(part)
+            }
+        ),
+        overlapping=[
+            [planner.card(part) | {"description": part.description} for part in group[:_RANKED]]
+            for group in overlapping_descriptions(own_parts)[:_MOST_OVERLAPS]
+        ],
+        unconnected=[planner.card(skill) for skill in _unconnected(content)[:_MOST_UNCONNECTED]],
         evidence={
             "explicit": confidences["explicit"],
             "derived": confidences["derived"],
-            "in_workflow": len({skill for ends in workflow for skill in ends}),
-            "skills": len(content.skills),
+            "heuristic": confidences["heuristic"],
+            "in_workflow": len({part for ends in workflow for part in ends}),
+            "parts": len(parts),
         },
     )
     by_file = grouped(content.findings, lambda finding: finding.path)

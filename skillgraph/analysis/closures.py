@@ -1,0 +1,94 @@
+"""What every part pulls in, all at once. `needs.py` answers for a few parts, with the reasons.
+
+A walk from each part would take quadratic time where most parts lead to most others. Here a set is the
+bits of an integer, and parts that need each other share one.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from skillgraph.model.graph import Graph
+from skillgraph.model.part import Part
+from skillgraph.model.tokens import Cost
+
+
+class _Sets(NamedTuple):
+    """For each part's id, a bit for each of the `members` that it reaches."""
+
+    members: list[Part]
+    reached: dict[str, int]
+
+    def of(self, parts: Sequence[Part]) -> Iterator[Part]:
+        bits = 0
+        for part in parts:
+            bits |= self.reached[part.id]
+        while bits:
+            yield self.members[(bits & -bits).bit_length() - 1]
+            bits &= bits - 1
+
+
+class Closures:
+    """Each part of a graph of all parts, with all that it requires through any number of steps."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._nodes = graph.nodes
+        self._circles = _circles([(e.source, e.target) for e in graph.edges if e.kind == "requires"])
+        self._parts, self._kits = self._sets(lambda part: part.id), self._sets(lambda part: part.kit_id)
+        # A file that several kits inherit counts once.
+        self._files = self._sets(lambda part: (part.source_path, bool(part.document.utf8)))
+        costs = [(graph.costs or {})[f.id] if f.document.utf8 else Cost() for f in self._files.members]
+        self._digits = [_binary_digits(column) for column in zip(*costs, strict=True)]
+
+    def count(self, part: Part) -> int:
+        """How many other parts it pulls in."""
+        return self._parts.reached[part.id].bit_count() - 1
+
+    def parts(self, part: Part) -> list[Part]:
+        """Those parts, by id."""
+        return [each for each in self._parts.of([part]) if each is not part]
+
+    def kits(self, parts: Sequence[Part]) -> list[str]:
+        """The kits of some parts and of all that they pull in."""
+        return [each.kit_id for each in self._kits.of(parts)]
+
+    def cost(self, part: Part) -> Cost:
+        """Its tokens with those of all that it pulls in."""
+        files = self._files.reached[part.id]
+        return Cost(
+            *(
+                sum((files & ones).bit_count() << place for place, ones in enumerate(digits))
+                for digits in self._digits
+            )
+        )
+
+    def _sets(self, key: Callable[[Part], Hashable]) -> _Sets:
+        """Parts with the same key are one member."""
+        members = {key(part): part for part in self._nodes}
+        numbers = {each: number for number, each in enumerate(members)}
+        reached = {part.id: 1 << numbers[key(part)] for part in self._nodes}
+        for circle, needed in self._circles:
+            bits = 0
+            for part_id in (*circle, *needed):
+                bits |= reached[part_id]
+            reached.update(dict.fromkeys(circle, bits))
+        return _Sets([*members.values()], reached)
+
+
+def _circles(pairs: list[tuple[str, str]]) -> list[tuple[set[str], set[str]]]:
+    """Each largest set of parts that all need each other, with what it needs. What is needed comes first."""
+    if not pairs:
+        return []
+    import networkx as nx
+
+    network: nx.DiGraph[str] = nx.DiGraph(pairs)
+    condensed = nx.condensation(network)
+    circles = (condensed.nodes[each]["members"] for each in reversed([*nx.topological_sort(condensed)]))
+    return [(circle, {needed for each in circle for needed in network[each]}) for circle in circles]
+
+
+def _binary_digits(numbers: Sequence[int]) -> list[int]:
+    """For each binary place, the set of the numbers that have a 1 there. Any set's sum follows from them."""
+    return [
+        int("".join("01"[number >> place & 1] for number in reversed(numbers)), 2)
+        for place in range(max(numbers).bit_length())
+    ]

@@ -1,0 +1,29 @@
+"""A README as a page's introduction: its opening stands at the top, and the rest at the end."""
+
+import re
+
+from markupsafe import Markup
+
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)[^>]*>")
+_VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})
+_HEADING = re.compile("h[1-6]")
+# In characters of text. A row of badges is no opening, and a screen of text is more than one.
+_SHORTEST, _LONGEST = 60, 700
+
+
+def split_introduction(html: str) -> tuple[Markup, Markup]:
+    """Cut our own, well-formed HTML between two of its outermost blocks, at a heading if one comes soon."""
+    depth = in_links = length = end = 0
+    may_end = False
+    for tag in _TAG.finditer(html):
+        is_closing, name, text = bool(tag[1]), tag[2].lower(), html[end : tag.start()].strip()
+        length, end = length + len(text) * (not in_links), tag.end()
+        is_heading = _HEADING.fullmatch(name) is not None
+        if not depth and may_end and length >= (_SHORTEST if is_heading or name == "hr" else _LONGEST):
+            return Markup(html[: tag.start()]), Markup(html[tag.start() :])
+        if name not in _VOID:
+            depth += -1 if is_closing else 1
+            in_links += (name == "a") * (-1 if is_closing else 1)
+            # A heading, or a sentence that ends in a colon, belongs with what follows it.
+            may_end = not is_heading and not text.endswith((":", "："))
+    return Markup(html), Markup()

@@ -1,0 +1,183 @@
+"""Each kit's page, and the list from which a visitor chooses one."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from skillgraph.model import paths
+from skillgraph.model.catalog import Kit
+from skillgraph.model.marketplace import Marketplace, RemoteEntry
+from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.repository import parse_repository
+from skillgraph.model.runtimes import RUNTIMES
+from skillgraph.model.runtimes.hook_events import hook_in_words
+from skillgraph.site import addresses as at
+from skillgraph.site.content import grouped
+from skillgraph.site.jobs import Job
+from skillgraph.site.map.files import Maps, sheet_svg
+from skillgraph.site.pages.page import Later, Page
+from skillgraph.site.pages.planner import Planner
+
+_MOST_NEEDED_KITS = 24
+
+
+def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
+    content = planner.content
+    if content.kits or content.remote_entries:
+        kits = [kit_card(planner, kit) for kit in content.offered_kits]
+        yield planner.job(
+            Page(at.KITS, "kits", planner.kits_section[0], menus=planner.kit_menus.around()),
+            kits=kits,
+            remote=[_remote_card(planner, *each) for each in content.remote_entries],
+            categories=categories(planner),
+        )
+    flows_in = grouped(content.flows, lambda flow: flow.kit_id)
+    for kit in content.kits:
+        skills, address = content.skills_in[kit.id], planner.addresses.kits[kit.id]
+        members = (*skills, *content.commands_in[kit.id], *content.agents_in[kit.id])
+        inherited = grouped(members, lambda each: each.inherited_from)
+        trail = () if kit is content.only_kit else (planner.kits_section,)
+        page = Page(
+            address, "kit", kit.id, kit.description, trail, planner.member_menus(kit.id), kit.keywords
+        )
+        page, findings = planner.with_readme(page, content.readmes.get(kit.id))
+        yield planner.job(
+            page,
+            **offer(planner, kit),
+            **map_of(maps, kit.id, address),
+            skills=[_skill_row(planner, skill) for skill in skills],
+            categories=sorted({skill.category for skill in skills if skill.category}, key=str.casefold),
+            tags=sorted(
+                {tag for skill in skills for tag in skill.tags}, key=lambda tag: (tag.casefold(), tag)
+            ),
+            commands=[part_card(planner, each) for each in content.commands_in[kit.id]],
+            agents=[part_card(planner, each) for each in content.agents_in[kit.id]],
+            instructions=[
+                _unpaged_row(planner, each)
+                for each in content.parts_in[kit.id]
+                if each.type == "instructions"
+            ],
+            inherited=[
+                (
+                    parent,
+                    planner.kit_links.get(parent),
+                    [planner.card(each, kit.id) for each in inherited[parent]],
+                )
+                for parent in kit.ancestors
+            ],
+            flows=[planner.flow_row(flow) for flow in flows_in[kit.id]],
+            findings=findings,
+        )
+
+
+def map_of(maps: Maps, kit_id: str | None, page: str) -> dict[str, Any]:
+    opening = maps.opening(kit_id)
+    if opening is None:
+        return {"map": None}
+    sheet = opening.pop("sheet")
+    shown = {name: sheet.facts[name] for name in ("id", "unconnected", "unconnectedCount")}
+    return {"map": opening | shown, "map_svg": Later(sheet_svg, (sheet, at.href("", page)))}
+
+
+def offer(planner: Planner, kit: Kit) -> dict[str, Any]:
+    """What a visitor should know of a kit before installing it, and how to."""
+    content = planner.content
+    parts = content.parts_in[kit.id]
+    declared = [each.kit_id for each in kit.dependencies]
+    called = content.closures.kits([part for part in parts if part.type != "instructions"])
+    needed = [each for each in dict.fromkeys([*declared, *called]) if each != kit.id]
+    return {
+        "kit": kit_card(planner, kit),
+        "automatic": [_unpaged_row(planner, part) for part in parts if part.facts],
+        "ways": planner.install.for_kit(kit),
+        "needed_kits": [planner.kit_links.get(each, (each, None)) for each in needed[:_MOST_NEEDED_KITS]]
+        + [(name, None) for name in kit.outside_dependencies],
+        "more_needed_kits": len(needed[_MOST_NEEDED_KITS:]),
+    }
+
+
+def kit_card(planner: Planner, kit: Kit) -> dict[str, Any]:
+    numbers = Counter(part.type for part in planner.content.parts_in[kit.id])
+    return {
+        "name": kit.id,
+        "noun": "plugin" if kit.is_plugin else "kit",
+        "url": planner.kit_links[kit.id][1],
+        "description": kit.description,
+        "version": kit.version,
+        "author": kit.author,
+        "license": kit.license,
+        "category": kit.category,
+        "keywords": kit.keywords,
+        "homepage": _web_address(kit.homepage),
+        "runtimes": [each.title for each in RUNTIMES.values() if each.id in kit.runtimes],
+        "holds": [
+            (each.noun, each.plural, numbers[name])
+            for name, each in PART_TYPES.items()
+            if numbers[name] and name != "instructions"
+        ],
+    }
+
+
+def part_card(planner: Planner, part: Part) -> dict[str, Any]:
+    return planner.card(part, part.kit_id) | {"description": part.description}
+
+
+def categories(planner: Planner) -> list[tuple[str, int]]:
+    """Each category of the kits, with how many it has."""
+    numbers = Counter(kit.category for kit in planner.content.offered_kits if kit.category)
+    return sorted(numbers.items(), key=lambda item: (item[0].casefold(), item))
+
+
+def _remote_card(planner: Planner, marketplace: Marketplace, entry: RemoteEntry) -> dict[str, Any]:
+    repository = parse_repository(entry.source or "")
+    return {
+        "name": entry.name,
+        "description": entry.description,
+        "source": repository.address if repository else entry.source,
+        "url": _web_address(repository.url if repository else None),
+        "steps": planner.install.for_entry(RUNTIMES[marketplace.runtime], entry.name, marketplace.name),
+    }
+
+
+def _web_address(address: str | None) -> str | None:
+    return address if address and address.startswith(("https://", "http://")) else None
+
+
+def _unpaged_row(planner: Planner, part: Part) -> dict[str, Any]:
+    """A hook, a server or an instruction file, whose place in the site is this row."""
+    content, facts = planner.content, part.facts
+    folder = content.catalog.kits_by_id[part.kit_id].path
+    if facts is None:
+        words = None
+    elif facts.event:
+        words = hook_in_words(facts.event, facts.types)
+    elif facts.transport == "stdio":
+        words = "It starts a program on your machine, whose tools the agent can call."
+    else:
+        words = "It connects to a server, whose tools the agent can call."
+    named = {edge.target for edge in content.relations_from[part.id] if edge.kind == "requires"}
+    return {
+        "name": part.name,
+        "noun": PART_TYPES[part.type].noun,
+        "anchor": unquote(planner.link(part)[1].partition("#")[2]),
+        "words": words,
+        "matchers": [each for each in facts.matchers if each not in ("*", ".*")] if facts else (),
+        "files": [
+            (paths.relative_to(path, folder), planner.targets.source_url(path))
+            for path in dict.fromkeys([part.source_path, *(each.target for each in part.named_files)])
+        ],
+        "loads": [planner.card(content.nodes[each], part.kit_id) for each in sorted(named)],
+    }
+
+
+def _skill_row(planner: Planner, skill: Part) -> dict[str, Any]:
+    content = planner.content
+    edges = (*content.relations_from[skill.id], *content.relations_to[skill.id])
+    return part_card(planner, skill) | {
+        "category": skill.category,
+        "tags": skill.tags,
+        "inherited_from": skill.inherited_from,
+        "links": len({end for edge in edges for end in edge.order} - {skill.id}),
+        "tokens": content.costs[skill.id].body,
+    }
