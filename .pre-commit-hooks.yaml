@@ -1,4 +1,4 @@
-# Both look at the whole root on every commit: deleting one file breaks others, and pre-commit passes no
+# All look at the whole root on every commit: deleting one file breaks others, and pre-commit passes no
 # deleted files.
 - id: skillgraph-check
   name: skillgraph check
@@ -16,3 +16,12 @@
   pass_filenames: false
   always_run: true
   stages: [pre-commit]
+
+- id: skillgraph-embed
+  name: skillgraph embed
+  description: Bring the diagrams and tables between markers up to date. Name other files in `args`.
+  entry: skillgraph embed
+  args: [README.md]
+  language: python
+  pass_filenames: false
+  always_run: true

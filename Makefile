@@ -18,6 +18,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict skillgraph
 	$(BIN)/lint-imports
+	$(BIN)/skills embed README.md --root kits --check
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from skillgraph.api.catalog import load_catalog, load_config
     from skillgraph.api.check import check
     from skillgraph.api.diff import diff, render_diff
+    from skillgraph.api.embed import embed
     from skillgraph.api.flows import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
     from skillgraph.api.found import find_flows, find_runs
     from skillgraph.api.graph import build_graph, render_graph
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from skillgraph.model.part import Agent, Part, Skill
     from skillgraph.model.patch import Patch
     from skillgraph.model.plan import Impact, Plan
+    from skillgraph.model.region import Region
     from skillgraph.model.run import Run, RunStep
     from skillgraph.model.site import BuiltSite
 
@@ -46,6 +48,7 @@ _HOMES = {
     "api.catalog": "load_catalog load_config",
     "api.check": "check",
     "api.diff": "diff render_diff",
+    "api.embed": "embed",
     "api.flows": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
     "api.found": "find_flows find_runs",
     "api.graph": "build_graph render_graph",
@@ -66,6 +69,7 @@ _HOMES = {
     "api.parts": "list_parts needs render_needs render_parts",
     "model.patch": "Patch",
     "model.plan": "Impact Plan",
+    "model.region": "Region",
     "model.run": "Run RunStep",
     "model.site": "BuiltSite",
 }
@@ -88,6 +92,7 @@ __all__ = [
     "Part",
     "Patch",
     "Plan",
+    "Region",
     "Run",
     "RunStep",
     "Skill",
@@ -102,6 +107,7 @@ __all__ = [
     "check_flows",
     "compare_runs",
     "diff",
+    "embed",
     "find_flows",
     "find_runs",
     "flow_impact",

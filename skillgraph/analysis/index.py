@@ -32,6 +32,7 @@ class IndexedFile(NamedTuple):
     # By the owner's id, as each kit resolves them, and without what turned out to be ordinary words.
     names: Mapping[str, tuple[ResolvedName, ...]]
     paths: tuple[ResolvedPath, ...]
+    embedded_links: tuple[ResolvedPath, ...] = ()
 
     @property
     def path(self) -> str:
@@ -157,13 +158,16 @@ def build_index(
             anchors[path] = frozenset(anchor.name for anchor in facts.anchors)
         return anchors.get(path)
 
-    if with_paths := [file for file in files.values() if file.facts.paths]:
+    if with_paths := [file for file in files.values() if file.facts.paths or file.facts.embedded_links]:
         from skillgraph.analysis.resolve_paths import PathResolver
 
         resolve = PathResolver(catalog, listing, anchors_of).resolve
         for file in with_paths:
-            paths = tuple((each, resolve(each, file.document, file.owner)) for each in file.facts.paths)
-            files[file.path] = file._replace(paths=paths)
+            paths, embedded = (
+                tuple((each, resolve(each, file.document, file.owner)) for each in references)
+                for references in (file.facts.paths, file.facts.embedded_links)
+            )
+            files[file.path] = file._replace(paths=paths, embedded_links=embedded)
     documents = {path: files.pop(path) for path in [path for path, file in files.items() if file.is_document]}
     index = Index(
         catalog,

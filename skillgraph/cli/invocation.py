@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import click
 
+from skillgraph.atomic import write_atomically
 from skillgraph.cli import streams
-from skillgraph.cli.output_file import require_replaceable, write_atomically
+from skillgraph.cli.output_file import require_replaceable
 from skillgraph.model.finding import Finding
 from skillgraph.wording import one_line
 

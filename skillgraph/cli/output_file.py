@@ -1,4 +1,4 @@
-"""The file that `-o` names: refusing one that is a source, and writing it safely."""
+"""The file that `-o` names: refusing one that is a source."""
 
 import contextlib
 import errno
@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from skillgraph.atomic import cannot_write
 from skillgraph.errors import SkillgraphError
 
 _DATA_ENDINGS = (".json", ".yaml", ".yml")
@@ -19,7 +20,7 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None, for
         size = output.stat().st_size
     except OSError as error:
         if error.errno == errno.ELOOP:
-            raise _cannot_write(output, error) from error
+            raise cannot_write(output, error) from error
         return
     if not output.is_file():
         return
@@ -31,24 +32,6 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None, for
         return
     message = f"-o would replace {output.as_posix()}, which is {what}. Choose another file."
     raise SkillgraphError(message, "output_refused")
-
-
-def write_atomically(file: Path, content: bytes) -> None:
-    """Replace a file in one step, so that a full disk or Ctrl-C leaves the old one."""
-    target = Path(os.path.realpath(file))
-    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
-    try:
-        if file.exists() and not file.is_file():  # Such as /dev/stdout.
-            file.write_bytes(content)
-            return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(target)
-    except OSError as error:
-        raise _cannot_write(file, error) from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 def _is_source(file: Path, inputs: list[Path], root: Path | None, format: str) -> bool:
@@ -87,7 +70,3 @@ def _is_among(file: Path, others: Iterable[Path]) -> bool:
 def _starts_with(file: Path, start: bytes) -> bool:
     with file.open("rb") as stream:
         return stream.read(len(start)) == start
-
-
-def _cannot_write(file: Path, error: OSError) -> SkillgraphError:
-    return SkillgraphError(f"Cannot write {file.as_posix()}: {error.strerror}.", "write_failed")

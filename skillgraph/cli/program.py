@@ -25,6 +25,7 @@ COMMANDS = (
     "check",
     "diff",
     "adopt",
+    "embed",
     "diagram",
     "plan",
     "impact",

@@ -56,3 +56,5 @@ class FileFacts(NamedTuple):
     procedures: tuple[Procedure, ...] = ()
     findings: tuple[Finding, ...] = ()
     is_over_limit: bool = False
+    # The links that `skills embed` has written. Only a page needs them: they are not the author's word.
+    embedded_links: tuple[Reference, ...] = ()

@@ -26,6 +26,8 @@ class Occurrence(NamedTuple):
     lead: str
     tail: str
     context: Context
+    # Whether it is in a region that `skills embed` fills.
+    is_embedded: bool = False
 
     @property
     def end(self) -> int:

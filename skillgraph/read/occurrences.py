@@ -10,6 +10,7 @@ from skillgraph.model.occurrence import Mark, Occurrence
 from skillgraph.model.paths import is_markdown, last_part
 from skillgraph.model.reference import Context
 from skillgraph.read.markdown import Markdown, OverLimitError
+from skillgraph.read.markdown.regions import without_regions
 
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _REACH = 200
@@ -48,7 +49,9 @@ class NameFinder:
         """Where those names stand whole, in order. `plan` is not found again inside `ak:plan`."""
         text, markdown = document.text, Markdown(document)
         spellings = list(_spellings(text, names))
+        own = document
         try:
+            own = (is_markdown(document.path) and without_regions(markdown)) or document
             contexts = [
                 markdown.context_at(start) if is_markdown(document.path) else _line(document, start)
                 for _, start, *_ in spellings
@@ -56,7 +59,9 @@ class NameFinder:
         except OverLimitError:
             contexts = [_line(document, start) for _, start, *_ in spellings]
         return [
-            Occurrence(name, start, markdown.line_at(start), mark, lead, tail, context)
+            Occurrence(
+                name, start, markdown.line_at(start), mark, lead, tail, context, own.text[start] != name[0]
+            )
             for (name, start, mark, lead, tail), context in zip(spellings, contexts, strict=True)
         ]
 

@@ -16,6 +16,7 @@ from skillgraph.model.reference import Reference
 from skillgraph.model.rules import files as rules
 from skillgraph.read.document import read_document
 from skillgraph.read.markdown import Markdown, OverLimitError
+from skillgraph.read.markdown.regions import without_regions
 from skillgraph.read.references import NAME_FINDERS, PATH_FINDERS, find
 from skillgraph.read.references.options import ScanOptions
 from skillgraph.read.text import UnreadableError
@@ -93,6 +94,16 @@ def _read_bundled(catalog: Catalog, path: str) -> tuple[Document, tuple[Finding,
 
 
 def _facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -> FileFacts:
+    """What `skills embed` has written is left out, so that it never comes back as edges or findings."""
+    if "skillgraph:" not in markdown.text or not (own := without_regions(markdown)):
+        return _authors_facts(markdown, options, is_bundled)
+    facts = _authors_facts(Markdown(own), options, is_bundled)
+    paths = find(PATH_FINDERS, markdown, options, is_bundled=is_bundled)
+    links = (each for each in paths if each.form == "link" and own.text[each.start] == " ")
+    return facts._replace(embedded_links=tuple(links))
+
+
+def _authors_facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -> FileFacts:
     facts = FileFacts(_limited(find(NAME_FINDERS, markdown, options, is_bundled=is_bundled)))
     if "files" in options.topics:
         from skillgraph.read.markdown.anchors import anchors_in

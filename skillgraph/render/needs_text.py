@@ -1,11 +1,13 @@
-"""What parts need, for reading in a terminal."""
+"""What parts need, for a terminal and as a Markdown table."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from skillgraph.model.graph import Edge
 from skillgraph.model.needs import Need, Needs
-from skillgraph.render.parts_text import part_counts
+from skillgraph.model.part import PART_TYPES
+from skillgraph.render.markdown_text import escape, table
+from skillgraph.render.parts_text import part_counts, part_link
 from skillgraph.render.terminal import Painter, painter
 from skillgraph.wording import count, listing, shorten
 
@@ -30,6 +32,32 @@ def needs_text(needs: Needs, *, colour: bool = False, verbose: bool = False) -> 
     if not needs.reverse:
         lines += _totals(needs, paint, verbose)
     return "\n".join(lines) + "\n"
+
+
+def needs_markdown(needs: Needs, *, link_base: str) -> str:
+    """A row for each part, with a link to its file. `link_base` is the path from the table to the root."""
+    names = {need.part.id: need.part.name for need in needs.parts}
+    has_kits = len({need.part.kit_id for need in needs.parts}) > 1
+    rows = (
+        (
+            part_link(part, link_base),
+            PART_TYPES[part.type].noun,
+            *[escape(part.kit_id)] * has_kits,
+            escape(names[via]) + " (read from prose)" * (edge.confidence == "heuristic")
+            if via and edge
+            else "",
+            escape(shorten(part.description or "", 300)),
+        )
+        for part, via, edge, *_ in needs.parts
+    )
+    headers = (
+        "Name",
+        "Type",
+        *["Kit"] * has_kits,
+        "Requires" if needs.reverse else "Required by",
+        "Description",
+    )
+    return table(headers, rows) + "\n"
 
 
 def _tree(needs: Needs, paint: Painter) -> Iterator[str]:

@@ -53,12 +53,9 @@ def parts_markdown(graph: Graph, *, link_base: str = "") -> str:
     """Each name links to its file. `link_base` is the path to the root from where the table will stand."""
     has_kits = len({part.kit_id for part in graph.nodes}) > 1
 
-    def address(part: Part) -> str:
-        return quote(normalised(link_base, part.source_path), errors="replace")
-
     rows = (
         (
-            f"[{markdown_text.escape(part.name)}]({address(part)})",
+            part_link(part, link_base),
             PART_TYPES[part.type].noun,
             *[markdown_text.escape(part.kit_id)] * has_kits,
             markdown_text.code(part.invocation)
@@ -69,6 +66,12 @@ def parts_markdown(graph: Graph, *, link_base: str = "") -> str:
         for part in _in_order(graph)
     )
     return markdown_text.table(("Name", "Type", *["Kit"] * has_kits, "Invoked", "Description"), rows) + "\n"
+
+
+def part_link(part: Part, link_base: str) -> str:
+    """A part's name as a Markdown link to its file."""
+    address = quote(normalised(link_base, part.source_path), errors="replace")
+    return f"[{markdown_text.escape(part.name)}]({address})"
 
 
 def _in_order(graph: Graph) -> list[Part]:

@@ -94,7 +94,7 @@ class LinkTargets:
             for reference, resolution in file.names[owner.id]
             if resolution.target
         ]
-        for reference, resolution in file.paths:
+        for reference, resolution in (*file.paths, *file.embedded_links):
             key, fault = (reference.name, reference.anchor), faults.get((reference.line, reference.written))
             if reference.form == "link" and (fault or key not in targets):
                 target = self._target(resolution, path, page, owner.kit_id)

@@ -173,7 +173,7 @@ def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, write,
     manual = (REPOSITORY / "docs/diff.md").read_text(encoding="utf-8")
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     job = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)[-1])["jobs"]["skills"]
-    lines = [hook["entry"] for hook in hooks] + [step.get("run", "") for step in job["steps"]]
+    lines = [hook["entry"] for hook in hooks[:2]] + [step.get("run", "") for step in job["steps"]]
     monkeypatch.setenv("GITHUB_BASE_REF", "main")
     monkeypatch.setenv("RUNNER_TEMP", tmp_path.as_posix())
     commands = [shlex.split(os.path.expandvars(line))[1:] for line in lines if line.startswith("skill")]

@@ -50,7 +50,9 @@ def _reworded(each: _Placed) -> Hashable:
     finding = each.finding
     if finding.step is not None:
         return finding.code, each.path, finding.step, each.text, finding.suggestion
-    return (finding.code, each.path, each.text) if finding.code in _REWORDED else None
+    # A note on a whole file, such as that it has copies, counts the others.
+    is_reworded = finding.code in _REWORDED or (finding.severity == "info" and finding.line is None)
+    return (finding.code, each.path, each.text) if is_reworded else None
 
 
 def _moved_with_its_line(each: _Placed) -> Hashable:

@@ -37,7 +37,7 @@ def stale_names(
         # A path says more than the name beside it, as in `[plan](skills/plan)`.
         for each in sorted(occurrences, key=lambda each: each.mark != "path"):
             is_covered = any(each.name in subject for subject in subjects.get((document.path, each.line), ()))
-            if not is_covered and not is_in_a_changelog_section(each):
+            if not (is_covered or each.is_embedded or is_in_a_changelog_section(each)):
                 for part, finding in judge.faults(document, each):
                     found.setdefault((each.line, part.id), finding)
         yield from found.values()

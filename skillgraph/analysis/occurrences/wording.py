@@ -44,6 +44,7 @@ _VERB_FOLLOWS = re.compile(r"` (?:(?:is|was)(?:n't)? (?![`\"'])|has\b|does|can\b
 _DOER = re.compile(r"(?:\w+ed by|from|during the)[:*]* [`*]*\Z")
 _IN_A_SENTENCE = re.compile(r"""(?:[,(]|\b(?:and|or)) ?["']?\Z""")
 _KEYWORDS = re.compile(r"""(?:keywords|tags|topics|triggers)["']?[:=][\s\w,"'\[-]*\Z""")
+_IN_A_MARKER = re.compile(r"<!--\s*skillgraph:\s*needs [^>]*\Z")
 _OLD_NAME = re.compile(
     r"\b(?:formerly|previously|renamed from|used to be|was called|replaces)\W+(?:\w+ )?\W*\Z"
 )
@@ -90,7 +91,7 @@ class Wording:
         mark = self._occurrence.mark
         if _OLD_NAME.search(self._before[-40:]) or (self._is_one_word and self._is_a_keyword):
             return False
-        if mark in ("prefix", "tool"):
+        if mark in ("prefix", "tool") or _IN_A_MARKER.search(self._before):
             return True
         if mark == "sigil":
             return self._is_invoked(part, is_at_home)

@@ -24,6 +24,7 @@ KINDS = tuple(
         "check",
         "diff",
         "patch",
+        "embed",
         "flow",
         "plan",
         "impact",
