@@ -257,7 +257,9 @@ def test_a_regions_links_work_on_the_site(cli, write):
     write({"kits/skills/plan/SKILL.md": skill("plan", region("list --type skill"))})
     cli("embed", "kits/skills/plan/SKILL.md")
     cli("site")
-    assert re.search(r'<td><a [^>]*href="[./]*cook-it/', read("build/site/skills/kit/plan/index.html"))
+    assert re.search(
+        r'<td><a [^>]*href="[^"]*/kit/cook-it/index.html', read("build/site/skills/kit/plan/index.html")
+    )
 
 
 def test_a_large_graph_stays_within_mermaids_limits(cli, write):
