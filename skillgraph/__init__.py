@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from skillgraph.api.mend import mend
     from skillgraph.api.parts import list_parts, needs, render_needs, render_parts
     from skillgraph.api.patch import apply_patch, render_patch
+    from skillgraph.api.rename import rename
     from skillgraph.api.runs import compare_runs, read_run, render_comparison, render_gantt, render_report
     from skillgraph.api.site import build_site
     from skillgraph.errors import SkillgraphError
@@ -54,6 +55,7 @@ _HOMES = {
     "api.graph": "build_graph render_graph",
     "api.mend": "mend",
     "api.patch": "apply_patch render_patch",
+    "api.rename": "rename",
     "api.runs": "compare_runs read_run render_comparison render_gantt render_report",
     "api.site": "build_site",
     "errors": "SkillgraphError",
@@ -120,6 +122,7 @@ __all__ = [
     "read_flow",
     "read_flows",
     "read_run",
+    "rename",
     "render_comparison",
     "render_diff",
     "render_flow",

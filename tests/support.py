@@ -34,3 +34,9 @@ def mermaid_text(source):
     text = svg_text(mermaidx.render(source).svg())
     assert "Syntax error" not in text and "Maximum text size" not in text
     return text
+
+
+def files_under(folder):
+    """The bytes of each file in a folder, but for git's own."""
+    files = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
+    return {path: file.read_bytes() for path, file in files.items() if not path.startswith(".git/")}

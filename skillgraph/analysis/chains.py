@@ -1,6 +1,5 @@
 """The orders that `workflow.chains` states in the config."""
 
-import os
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -24,7 +23,7 @@ def chain_statements(catalog: Catalog, resolver: NameResolver) -> Iterator[State
     """
     if not catalog.config.workflow.chains or not catalog.kits:
         return
-    path = os.path.relpath(catalog.config.file or catalog.root, catalog.root).replace(os.sep, "/")
+    path = catalog.config_path
     for chain in catalog.config.workflow.chains:
         named = [parts_named(name, catalog, resolver) for name, _ in chain]
         for (name, line), parts in zip(chain, named, strict=True):

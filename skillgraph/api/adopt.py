@@ -1,8 +1,6 @@
 """Declaring the order that prose implies."""
 
-import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.analysis.changes.config_chains import chain_changes
@@ -15,7 +13,6 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import Part
 from skillgraph.model.patch import Patch
-from skillgraph.read.config import CONFIG_NAME
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.references.statements import workflow_section
 from skillgraph.read.text import read_text
@@ -31,8 +28,8 @@ def adopt(catalog: Catalog, skills: str | Iterable[str] = (), *, config: bool = 
     index = index_of(catalog, ALL_NAMES, prose=True)
     orders, conflicts = undeclared_orders(index, chosen)
     if config:
-        file = catalog.config.file or catalog.root / CONFIG_NAME
-        path = Path(os.path.relpath(file, catalog.root)).as_posix()
+        path = catalog.config_path
+        file = catalog.root / path
         text = read_text(file, path, limits.MANIFEST_BYTES)[0] if file.is_file() else None
         changes = chain_changes(index, orders, path, text)
     else:

@@ -24,6 +24,7 @@ COMMANDS = (
     "show",
     "check",
     "diff",
+    "rename",
     "adopt",
     "embed",
     "diagram",

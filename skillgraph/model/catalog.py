@@ -1,11 +1,12 @@
 """Everything found under a root. Paths are relative to the root, with forward slashes."""
 
+import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from skillgraph.model.config import Config
+from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import Finding
 from skillgraph.model.marketplace import Marketplace, MarketplaceEntry
 from skillgraph.model.part import Part
@@ -80,6 +81,12 @@ class Catalog:
             if "EADME" in path or "eadme" in path
             if parent(path) in folders and last_part(path).lower().startswith("readme") and is_markdown(path)
         ]
+
+    @property
+    def config_path(self) -> str:
+        """The path of the config from the root, which it may lie above; or where one would be read."""
+        file = self.config.file or self.root / CONFIG_NAME
+        return os.path.relpath(file, self.root).replace(os.sep, "/")
 
     def of_type(self, *types: str) -> tuple[Part, ...]:
         """The parts of these types."""

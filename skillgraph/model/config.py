@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skillgraph.model.reference import Kind
 from skillgraph.model.repository import Repository
 
+CONFIG_NAME = "skillgraph.toml"
 # More frontmatter keys and labels, each with the kind of relation that it declares.
 RelationsConfig = tuple[tuple[str, Kind], ...]
 

@@ -15,8 +15,6 @@ from skillgraph.read.gate import project_of, refusal
 from skillgraph.read.text import UnreadableError, link_refused, read_text
 from skillgraph.wording import nearest
 
-CONFIG_NAME = "skillgraph.toml"
-
 # Each key by its dotted name, and what it holds.
 KEYS = {
     "root": "text",

@@ -25,7 +25,7 @@ _PREFIX = re.compile(r"(?:(?<![\w./\\-])[/$@]|(?<![A-Za-z0-9_./\\:-]))[A-Za-z0-9
 _SIGIL = re.compile(r"(?<![A-Za-z0-9_./\\~}<)\]$@-])(?<!\w[`\"'>])(?:[/$@]|@agent-)\Z")
 _TOOL = re.compile(r"(?<![\w-])mcp__(?:plugin_[\w-]+?_)?\Z")
 _GOES_ON = re.compile(r"[@=:]\w|\(")
-_WENT_BEFORE = re.compile(r"(?:\w[.@?&]|[#<{%~]|(?<!\S)\.)\Z")
+_WENT_BEFORE = re.compile(r"(?:\w[.@?&]|[#<{%~]|(?<![\w.)])\.)\Z")
 _QUOTES = ('""', "''", "“”", "‘’", "「」")
 
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.config import Config
+from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.runtimes import PROJECT_FILES, RUNTIME_FOLDERS, SHARED_MANIFEST
-from skillgraph.read.config import CONFIG_NAME, read_config
+from skillgraph.read.config import read_config
 from skillgraph.read.gate import project_of, refusal, repository_top
 from skillgraph.read.kits.manifests import KIT_FILES, PLUGIN_FILES, is_shared_manifest, kits_extended_by
 

@@ -46,6 +46,12 @@ def tracked_files(catalog: Catalog) -> list[str]:
     )
 
 
+def tracked_links(catalog: Catalog) -> list[str]:
+    """The symbolic links that git tracks, and those under the root."""
+    paths = {*_known_to_git(catalog.root), *(each for path in catalog.files for each in upwards(path))}
+    return sorted(path for path in paths if path and os.path.islink(catalog.root / path))
+
+
 def search_names(
     root: Path, paths: Iterable[str], names: Collection[str]
 ) -> Iterator[tuple[Document, list[Occurrence]]]:

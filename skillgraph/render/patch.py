@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from skillgraph.model.patch import FileChange
 from skillgraph.render.terminal import Style, styled
@@ -50,11 +51,33 @@ def for_terminal(patch: str, *, colour: bool) -> str:
 def _hunks(before: bytes, after: bytes) -> Iterator[bytes]:
     # For git only `\n` ends a line.
     old, new = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
-    for line in list(difflib.diff_bytes(difflib.unified_diff, old, new))[2:]:
-        # A GitHub Actions log obeys `::name::` after spaces, so such a line is taken out and put back.
-        is_command = line.decode(errors="replace").lstrip().startswith("::")
-        for each in (b"-" + line[1:], b"+" + line[1:]) if is_command else (line,):
-            yield each if each.endswith(b"\n") else each + _NO_NEWLINE
+    # A GitHub Actions log obeys `::name::` after spaces, so such a line cannot be context. It is taken out
+    # and put back, and then needs context of its own.
+    commands = {
+        index for index, line in enumerate(old) if line.decode(errors="replace").lstrip().startswith("::")
+    }
+    compared: list[bytes | None] = [*old]
+    while True:
+        groups = [*difflib.SequenceMatcher(None, compared, new).get_grouped_opcodes()] if old != new else []
+        context = (range(start, end) for group in groups for tag, start, end, _, _ in group if tag == "equal")
+        if not (shown := commands.intersection(chain.from_iterable(context))):
+            break
+        compared = [None if index in shown else line for index, line in enumerate(compared)]
+    for group in groups:
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
+        yield b"@@ -%b +%b @@\n" % (_range(old_start, old_end), _range(new_start, new_end))
+        for tag, start, end, first, last in group:
+            sides = (
+                [(b" ", old[start:end])]
+                if tag == "equal"
+                else [(b"-", old[start:end]), (b"+", new[first:last])]
+            )
+            for sign, lines in sides:
+                yield from (sign + line + _NO_NEWLINE * (not line.endswith(b"\n")) for line in lines)
+
+
+def _range(start: int, end: int) -> bytes:
+    return b"%d,%d" % (start + (end > start), end - start)
 
 
 def _quoted(path: str) -> str:

@@ -44,6 +44,13 @@ def test_every_other_byte_is_kept(cli, write, project, saved):
     assert (project / PLAN).read_bytes() == saved(ADOPTED)
 
 
+def test_a_line_that_a_log_would_obey_may_end_a_hunk(cli, write, project):
+    text = "Use `/plan`.\n\n\n:::tip\n\n\n  ::x\n" + "More.\n" * 5
+    write({"skills/cook/notes.md": text.encode()})
+    assert "\n :::" not in cli("rename", "plan", "design", "--apply").out
+    assert (project / "skills/cook/notes.md").read_text() == text.replace("plan", "design")
+
+
 @pytest.mark.parametrize(
     "saved, why",
     [

@@ -47,7 +47,8 @@ def homes_of(part: Part) -> Iterator[tuple[str, str]]:
         paths = [part.folder if part.owns_folder else part.source_path]
     for path in filter(None, paths):
         name = last_part(path)
-        yield name if part.owns_folder else name.partition(".")[0] or name, path
+        stem = part.folder_name if name.startswith(f"{part.folder_name}.") else name.partition(".")[0]
+        yield name if part.owns_folder else stem or name, path
 
 
 def copy_folder(path: str) -> str:

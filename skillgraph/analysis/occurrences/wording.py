@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from functools import cached_property
 
-from skillgraph.analysis.prose.ordinary_words import NOT_PROGRAMS, is_also_a_program
+from skillgraph.analysis.prose.ordinary_words import ARTICLE, NOT_PROGRAMS, is_also_a_program, is_also_a_term
 from skillgraph.model.cues import LANGUAGES, phrases
 from skillgraph.model.document import Document
 from skillgraph.model.occurrence import Occurrence
@@ -28,6 +28,11 @@ _KEY_BEFORE = re.compile(
     rf"""(?:--(?=\w+[ =]\S*\Z)|(?=\S+?["']? ?[:=(])){_KEY}["']?[\s:=(\[]+(?:["']?[\w:-]+["']?,\s*)*["']?\Z"""
 )
 _KEY_ABOVE = re.compile(rf"{_KEY}:\n(?: *- \S+\n)* *- [\"']?\Z")
+# Tags and keywords are no references, even if a part has that name.
+_UNDER_A_LABEL = re.compile(
+    r"""(?<![\w-])(?:keywords|tags|topics|labels?|categor(?:y|ies)|triggers|type)["']? ?[:=]"""
+    r"""(?: *\[\s*(?:[^\[\],]+,\s*)*| *(?:[\w -]+, *)*|\n(?: *- .*\n)* *- )["']?\Z"""
+)
 _VALUE_ENDS = re.compile(r"""["']?(?: *(?:$|[,)\]};#])| -)|["']""")
 _OTHER_NOUN = re.compile(r"""[`*"']* ?""" + phrases(lambda language: language.other_nouns))
 _OTHER_NOUN_BEFORE = re.compile(phrases(lambda language: language.other_nouns) + r"""\W{1,5}\Z""")
@@ -97,6 +102,8 @@ class Wording:
             return self._is_invoked(part, is_at_home)
         if part.type == "agent" and self._occurrence.name in BUILT_IN_AGENTS and not is_at_home:
             return False
+        if not self.wants and _UNDER_A_LABEL.search(self._above):
+            return False
         if self.wants == part.type or (self.wants, part.type) in (("command", "skill"), ("skill", "command")):
             # "The `test` command" is as likely a shell's.
             is_weak = self.wants == "command" or not (is_at_home or mark)
@@ -105,6 +112,8 @@ class Wording:
             return not self._is_one_word and part.type != "mcp" and (bool(mark) or self._speaks_of_parts)
         if is_also_a_program(part.document, self._occurrence.name):
             return self._speaks_of_parts and self._has_company
+        if not mark and is_also_a_term(part.document, self._occurrence.name):
+            return not ARTICLE.search(self._before[-20:]) and (self._has_cue or self._has_company)
         return self._is_marked_word() and is_at_home if self._is_one_word else self._is_whole_phrase()
 
     def _is_invoked(self, part: Part, is_at_home: bool) -> bool:

@@ -21,6 +21,7 @@ _HTTP_METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE)\W*$")
 _NOUN_FOLLOWS = re.compile(
     r"\s(?!(?:and|or|for|to|is|are|was|will|can|has|in|on|with|when|if|that|which|as|at|by|from|of|then)\b)[a-z]"
 )
+ARTICLE = re.compile(r"(?i)\b(?:an?|the|this|your|own|any|each) \Z")
 _INSTALLER = rb"(?:pipx?|conda|mamba|brew|npm|cargo|apt(?:-get)?|tool) install\b"
 _INSTALLS = rb"""(?:%b[^\n]{0,60}?[ "']|import |\nfrom )""" % _INSTALLER
 
@@ -126,6 +127,8 @@ def _is_whole_phrase(mention: Mention) -> bool:
     reference = mention.reference
     if reference.mark == "code":
         return True
+    if ARTICLE.search(mention.before[-20:]) and is_also_a_term(mention.target.document, reference.name):
+        return False
     is_adjective = reference.name.count("-") == 1 and _NOUN_FOLLOWS.match(mention.after) is not None
     if mention.is_in_own_kit:
         return (
@@ -135,6 +138,17 @@ def _is_whole_phrase(mention: Mention) -> bool:
             or mention.after.split()[0].endswith("s")
         )
     return not is_adjective and (mention.speaks_of_parts or mention.reading.kind != "related")
+
+
+@lru_cache(maxsize=1024)
+def is_also_a_term(document: Document, name: str) -> bool:
+    """Whether a part's own text has its name as a common noun: "a pre-mortem", "Fact-checking is"."""
+    if name.count("-") != 1 or not name.islower():
+        return False
+    after_article = rf"\b[Aa]n? {re.escape(name)}(?![\w-]| (?:skill|(?:sub-?)?agent|command))"
+    inflected = "|".join(map(re.escape, (name.capitalize(), name.title(), f"{name}s")))
+    forms = rf"{after_article}|(?<![\w/-])(?:{inflected})(?![\w/-])"
+    return re.search(forms, document.utf8.decode()) is not None
 
 
 @lru_cache(maxsize=1024)
