@@ -236,7 +236,7 @@ def test_code_is_copied(visit, folder):
         permissions=["clipboard-read", "clipboard-write"],
     )
     page.locator(".invoke .copy").first.click()
-    expect(page.locator(".invoke .copy")).to_have_text("Copied")
+    expect(page.locator(".invoke .copy").first).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == "/ak:cook"
 
 
