@@ -69,6 +69,8 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
     chosen = tuple(path for path in markdown if matches(path) and not is_hidden(path))
     inspection = inspect(catalog, prose=True, include_values=settings.include_values, documents=chosen)
     index = inspection.index
+    # `check` does not read these, and the site reports only what it does.
+    unchecked = {*index.documents} - {*catalog.readmes}
     whole = select_graph(whole_graph(index, heuristic=True), kit=kit)
     content = Content(
         catalog=catalog,
@@ -87,7 +89,7 @@ def _gather(catalog: Catalog, kit: str | None, heuristic: bool) -> Content:
         runs=inspection.runs.runs,
         series=inspection.runs.pipelines,
         unreadable_runs=inspection.runs.unreadable,
-        findings=inspection.findings(),
+        findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
     )
     return content if kit is None else _within_kit(content, kit)
 

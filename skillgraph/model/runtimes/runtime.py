@@ -51,7 +51,7 @@ class Runtime(NamedTuple):
             return form[0] + name.lstrip("/")
         return form.format(name=name, folder_name=folder_name, plugin=plugin)
 
-    def copy_folder(self, type: str) -> str:
-        """The folder of a project to which such a part is copied. Empty if it cannot just be copied."""
-        folder, star, _ = self.project_files.get(type, ("",))[0].partition("/*")
-        return folder if star and type != "hook" else ""
+    def copy_folder(self, type: str, path: str) -> str:
+        """The project's folder to which the part at a path is copied. Empty if a copy would not load."""
+        folder, star, ending = self.project_files.get(type, ("",))[0].partition("/*")
+        return folder if star and path.endswith(ending) and type != "hook" else ""

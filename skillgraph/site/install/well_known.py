@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from skillgraph import limits
@@ -28,6 +29,7 @@ _FOLDER = ".well-known/agent-skills"
 _SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
 # The client's own limits. It passes over a skill that breaks one, and says nothing.
 _MOST_FILES, _MOST_BYTES, _LONGEST_NAME, _LONGEST_DESCRIPTION = 1000, 50 * limits.MEGABYTE, 64, 1024
+_PRIVATE = re.compile(r"/\.|/(?:settings|CLAUDE)\.local\.\w+$")
 _INVALID_YAML = frozenset({rules.FRONTMATTER_RECOVERED.code, rules.FRONTMATTER_REPEAT.code})
 
 
@@ -90,9 +92,9 @@ class WellKnown:
         files: list[tuple[str, str, str, bool]] = []
         for path in (skill.source_path, *content.catalog.files_of(skill)):
             file, name = os.path.join(root, path), paths.relative_to(path, skill.folder)
-            if "/." in f"/{name}":
+            if _PRIVATE.search(f"/{name}"):
                 continue
-            if path != skill.source_path and refusal(file, root):
+            if path != skill.source_path and (refusal(file, root) or _leads_to_private(file, root)):
                 refused.append(name)
             else:
                 files.append((name if files else "SKILL.md", file, stamp(file), os.access(file, os.X_OK)))
@@ -113,6 +115,12 @@ class WellKnown:
         """These read what `package_jobs` wrote."""
         if self._is_wanted:
             yield Job(f"{_FOLDER}/index.json", _index, (self._packages,), reads_site=True)
+
+
+def _leads_to_private(file: str, root: Path) -> bool:
+    """The gate lets a link into `.claude` and the like, as we read them. Only their skills are for others."""
+    target = Path(os.path.realpath(file)).relative_to(root).as_posix()
+    return _PRIVATE.search(re.sub(r"/\.[^/]+/skills/", "/", f"/{target}")) is not None
 
 
 def _name(written: str) -> str:
