@@ -47,7 +47,6 @@ def inspect(
     *,
     phases: bool = True,
     listing: Listing | None = None,
-    names: Iterable[str] = (),
     include_values: bool = False,
     prose: bool = False,
     documents: Iterable[str] = (),
@@ -57,7 +56,6 @@ def inspect(
         catalog,
         (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES,
         listing=listing,
-        names=names,
         prose=prose,
         documents=(*catalog.readmes, *documents),
     )

@@ -25,7 +25,6 @@ def index_of(
     *,
     parts: Iterable[Part] | None = None,
     listing: Listing | None = None,
-    names: Iterable[str] = (),
     prose: bool = False,
     documents: Iterable[str] = (),
     cache: "FactsCache | None" = None,
@@ -33,11 +32,11 @@ def index_of(
     """An index of all Markdown, or of only some `parts`' own files.
 
     With `prose`, parts' names are found in any spelling, and the words around each are read for its kind.
-    `names` are looked for in the same way, though no part has them. `documents` are Markdown of no part.
+    `documents` are Markdown of no part.
     """
-    known = frozenset(names) | names_in_use(catalog.parts if prose else ())
+    known = names_in_use(catalog.parts if prose else ())
     options = ScanOptions(frozenset(topics), catalog.config.workflow, catalog.config.relations, known)
-    if "mentions" in options.topics and "files" not in options.topics and not names:
+    if "mentions" in options.topics and "files" not in options.topics:
         in_use = names_in_use((*catalog.parts, *catalog.unlisted))
         options = options._replace(only_names=frozenset(map(str.lower, in_use)))
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)

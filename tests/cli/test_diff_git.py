@@ -187,15 +187,24 @@ def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, write,
 
 
 def test_all_that_git_tracks_is_searched_for_an_old_path(cli, write):
+    write(
+        {
+            "fixtures/skills/b/SKILL.md": skill("b"),
+            "fixtures/skills/a/SKILL.md": skill("a", "Use the `b` skill."),
+        }
+    )
+    write({"Makefile": "cp -r fixtures/skills/b /tmp", "docs/kits.txt": "Use the `b` skill."})
     write({"README.txt": "kits/b", ".ci/job.yml": "\nkits/b/SKILL.md", "local/mine.txt": "kits/b"})
     commit()
     git("mv", "kits/b", "kits/bee")
+    write({"kits/bee/SKILL.md": skill("bee", "Bees.")})
     write({"kits/a/SKILL.md": skill("a"), "kits/new.txt": "kits/b", "scratch.txt": "kits/b"})
     found = cli("diff", "HEAD", "--json").data["findings"]["new"]
     assert [(each["path"], each["line"]) for each in found if each["code"] == "name-stale"] == [
         ("../.ci/job.yml", 2),
         ("../.gitattributes", 1),
         ("../README.txt", 1),
+        ("../docs/kits.txt", 1),
         ("new.txt", 1),
     ]
 

@@ -83,7 +83,7 @@ def test_an_old_name_or_path_is_found(findings, path, text):
         ("NOTES.md", "See https://github.com/other/kit/tree/main/skills/audit and other:audit."),
         ("NOTES.md", "## Changelog\n### 1.0\n- Added house-rules."),
         ("app.py", 'import audit\nlog("audit", "src/audit/main.py", "/audit")\necho $audit'),
-        ("package.json", '{"keywords": ["skills", "ship", "tidy-up", "audit"]}'),
+        ("package.json", '{"keywords": ["skills", "ship", "tidy-up", "audit", "house-rules"]}'),
         ("NOTES.md", "A skill may plan, ship or audit."),
         ("CHANGELOG.md", "Added house-rules."),
         ("docs/RELEASE-NOTES.txt", "Added house-rules."),
@@ -101,6 +101,11 @@ def test_ordinary_words_and_records_are_left_alone(findings, path, text):
 def test_the_line_is_true_however_the_file_is_saved(findings, encoding):
     text = "Één\r\n\r\nRead house-rules.\r\n".encode(encoding)
     assert places(findings({"notes.txt": text})) == [("notes.txt", 3, "warning")]
+
+
+def test_a_name_after_a_long_list_of_keywords_is_found(findings):
+    text = '"keywords": [' + '  "a",  ' * 40 + '"b"],\n"about": "See house-rules."'
+    assert places(findings({"notes.txt": text})) == [("notes.txt", 2, "warning")]
 
 
 def test_the_line_is_never_quoted(findings):

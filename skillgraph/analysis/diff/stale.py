@@ -14,6 +14,7 @@ from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.occurrence import NameSearch, Occurrence
 from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.paths import normalised, parent, upwards
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 
@@ -70,6 +71,8 @@ class _Judge:
         reference = Reference("name", occurrence.name, prefix, f"{prefix}:" * bool(prefix) + occurrence.name)
         if not then.is_sure or self._head.resolver.is_external(reference):
             return
+        if self._is_about_another(document.path, occurrence):
+            return
         now = self._now.of(document, occurrence)
         meant = self._without_spare_copies(then.parts)
         if then.path is not None:
@@ -86,6 +89,16 @@ class _Judge:
         is_pattern = document.path.endswith((".gitignore", ".gitattributes"))
         if is_lost and (not is_pattern or self._pairing.successor(meant[0])):
             yield meant[0], self._finding(document, occurrence, then, meant[0])
+
+    def _is_about_another(self, path: str, occurrence: Occurrence) -> bool:
+        """Beyond the root, a repository may keep other skills of the same names, as a test's fixtures do."""
+        name, listing = occurrence.name, self._head.listing
+        places = [f"{name}/SKILL.md", f"skills/{name}/SKILL.md", f"agents/{name}.md", f"commands/{name}.md"]
+        folders = [each for each in upwards(parent(path)) if each.startswith("../") and each.strip("./")]
+        candidates = [normalised(folder, place) for folder in folders for place in places]
+        if occurrence.mark == "path" and listing.top:
+            candidates.append(normalised(listing.top, f"{occurrence.lead}{name}/SKILL.md"))
+        return any(listing.spelling(each) == each for each in candidates)
 
     def _without_spare_copies(self, parts: tuple[Part, ...]) -> list[Part]:
         """A file that is in no runtime's folder speaks of the first copy that the repository still keeps."""

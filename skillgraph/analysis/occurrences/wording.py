@@ -31,7 +31,7 @@ _KEY_ABOVE = re.compile(rf"{_KEY}:\n(?: *- \S+\n)* *- [\"']?\Z")
 # Tags and keywords are no references, even if a part has that name.
 _UNDER_A_LABEL = re.compile(
     r"""(?<![\w-])(?:keywords|tags|topics|labels?|categor(?:y|ies)|triggers|type)["']? ?[:=]"""
-    r"""(?: *\[\s*(?:[^\[\],]+,\s*)*| *(?:[\w -]+, *)*|\n(?: *- .*\n)* *- )["']?\Z"""
+    r"""(?: *\[(?:[^\[\],]++,)*\s*|(?:[\w -]++,)* *|\n(?: *- .*\n)* *- )["']?\Z"""
 )
 _VALUE_ENDS = re.compile(r"""["']?(?: *(?:$|[,)\]};#])| -)|["']""")
 _OTHER_NOUN = re.compile(r"""[`*"']* ?""" + phrases(lambda language: language.other_nouns))
@@ -48,7 +48,6 @@ _NOUN_FOLLOWS = re.compile(
 _VERB_FOLLOWS = re.compile(r"` (?:(?:is|was)(?:n't)? (?![`\"'])|has\b|does|can\b|will\b|\w{2,}[^s\W]s\b)")
 _DOER = re.compile(r"(?:\w+ed by|from|during the)[:*]* [`*]*\Z")
 _IN_A_SENTENCE = re.compile(r"""(?:[,(]|\b(?:and|or)) ?["']?\Z""")
-_KEYWORDS = re.compile(r"""(?:keywords|tags|topics|triggers)["']?[:=][\s\w,"'\[-]*\Z""")
 _IN_A_MARKER = re.compile(r"<!--\s*skillgraph:\s*needs [^>]*\Z")
 _OLD_NAME = re.compile(
     r"\b(?:formerly|previously|renamed from|used to be|was called|replaces)\W+(?:\w+ )?\W*\Z"
@@ -94,7 +93,7 @@ class Wording:
     def is_name_of(self, part: Part, *, is_at_home: bool) -> bool:
         """`is_at_home` is false in a file of another kit than the part's."""
         mark = self._occurrence.mark
-        if _OLD_NAME.search(self._before[-40:]) or (self._is_one_word and self._is_a_keyword):
+        if _OLD_NAME.search(self._before[-40:]):
             return False
         if mark in ("prefix", "tool") or _IN_A_MARKER.search(self._before):
             return True
@@ -157,10 +156,6 @@ class Wording:
             return (self._is_item or is_subject) and (self._speaks_of_parts or self._is_the_topic)
         is_key = occurrence.mark == "quotes" and self._after[1:2] == ":"
         return self._has_company and self._speaks_of_parts and not is_key
-
-    @property
-    def _is_a_keyword(self) -> bool:
-        return not self.wants and not self._occurrence.lead and _KEYWORDS.search(self._above) is not None
 
     @property
     def _has_cue(self) -> bool:

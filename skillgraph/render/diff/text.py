@@ -24,8 +24,12 @@ def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str
             for status, edge in words.edge_changes(diff)
         ),
         "What requires a change": (
-            paint(f"{edge.source} requires {edge.target}", "")
-            + paint(f"  {fate}; {words.stated_at(edge)}", "dim")
+            "  ".join(
+                [
+                    paint(f"{edge.source} requires {edge.target}", ""),
+                    paint(f"{fate}; {words.stated_at(edge)}", "dim"),
+                ]
+            )
             for edge, fate in words.requirements(diff)
         ),
         "Next to a change": (paint(member.id, "") for member in words.other_neighbours(diff)),
