@@ -1,234 +1,217 @@
-// The workflow map. All that a reader can change is in the address, after the #, and is drawn from there.
-(async () => {
-  const { element, words, top, mapPanel } = skillgraph;
-  const map = document.querySelector(".map");
-  const [stage, panel, jump, kits, mentions, filters] = ["stage", "panel", "jump", "kit", "mentions", "filters"]
-    .map((name) => map.querySelector(`.map-${name}`));
-  const opening = { view: map.dataset.view, mentions: map.dataset.mentions, hide: "", skill: "", from: "", to: "", at: "" };
-  const index = await skillgraph.load("maps/index.js");
-  const skills = new Map(index.skills.map((row) => [row[0], row]));
-  let state, view, saving, requests = 0;
+// The map. All that a reader can change is in the address, after the #, and is drawn from there.
+"use strict";
 
-  const viewport = new skillgraph.Viewport(stage, () => {
-    state.at = [viewport.x.toFixed(0), viewport.y.toFixed(0), viewport.scale.toFixed(2)].join(",");
+(async () => {
+  const { top, MapAtlas, MapStage } = skillgraph;
+  const map = document.querySelector(".map");
+  const [side, panel, kits, groups, filters, proseSwitch, fault, rest] =
+    ["side", "panel", "kit", "group", "filters", "prose", "fault", "rest"].map((name) => map.querySelector(`.map-${name}`));
+  const tabs = [...map.querySelectorAll(".map-tabs button")];
+  const says = (name) => map.querySelector(`[data-says=${name}]`);
+  const index = await skillgraph.load("maps/index.js").catch(() => void (fault.hidden = false));
+  if (!index) return;
+
+  const NO_CHOICE = { skill: "", from: "", to: "" };
+  const opening = { view: map.dataset.view, show: "", prose: "", hide: "", ...NO_CHOICE, centre: "" };
+  const atlas = new MapAtlas(index, opening.view);
+  let state = opening, place = atlas.place(state), saving, requests = 0;
+
+  const stage = new MapStage(map.querySelector(".map-stage"), () => {
+    state = { ...state, centre: stage.viewport.centre.map((number, n) => number.toFixed(n === 2 ? 2 : 0)).join(",") };
     clearTimeout(saving);
     saving = setTimeout(save, 200);
   });
-  const mode = () => (state.mentions === "1" ? "mentions" : "declared");
-  const passes = (sorts) => sorts.some((sort) => !sort.some((word) => state.hide.split(",").includes(word)));
-  const say = (children) => {
-    const hadFocus = panel.contains(document.activeElement);
-    panel.replaceChildren(...children.filter(Boolean));
-    if (hadFocus) panel.focus({ preventScroll: true });
-    panel.scrollTop = 0;
-  };
+  const passes = (source) => (source === "heuristic" ? place.withProse : !state.hide.split(",").includes(source));
+  const words = skillgraph.mapPanel(atlas, { choose, go, showProse: () => showProse(true, true) }, passes);
 
   function save(method = "replaceState") {
+    clearTimeout(saving);
     const changed = new URLSearchParams(Object.entries(state).filter(([name, value]) => value !== opening[name]));
     const hash = String(changed).replace(/%2F/g, "/").replace(/%2C/g, ",");
     history[method](null, "", hash ? `#${hash}` : location.href.split("#")[0]);
   }
 
-  function restore() {
-    // A plain anchor belongs to the page, not to the map.
-    if (state && location.hash && !location.hash.includes("=")) return;
+  async function restore() {
+    const isMaps = location.hash.includes("="); // A plain anchor belongs to the page.
+    if (stage.view && location.hash && !isMaps) return;
     const given = new URLSearchParams(location.hash.slice(1));
-    state = Object.fromEntries(Object.entries(opening).map(([name, value]) => [name, given.get(name) ?? value]));
-    return draw(true);
+    if (given.has("mentions")) given.set("prose", given.get("mentions")); // Its name in earlier releases.
+    const next = Object.fromEntries(Object.entries(opening).map(([name, value]) => [name, given.get(name) ?? value]));
+    // The link may be older than this build's views.
+    const moved = !atlas.place(next).members.includes(next.skill) && atlas.find(next.skill, next, { anyTopic: !next.show });
+    await draw(moved ? { ...next, ...moved, centre: "" } : next, { reframe: true });
+    if (isMaps) bringIntoView();
   }
 
-  function change(changes) {
-    const isNewPicture = ["view", "mentions"].some((name) => name in changes && changes[name] !== state[name]);
-    const isNewChoice = ["skill", "from", "to"].some((name) => changes[name] && changes[name] !== state[name]);
-    Object.assign(state, isNewPicture && { at: "", from: "", to: "" }, changes);
-    save(isNewPicture || isNewChoice ? "pushState" : "replaceState");
-    return draw(false);
+  async function change(changes) {
+    const next = { ...state, ...changes };
+    if (atlas.place(next).file !== place.file) next.centre = "";
+    const isStep = Object.entries(changes).some(([name, value]) => name !== "hide" && value && value !== state[name]);
+    if (await draw(next)) save(isStep ? "pushState" : "replaceState");
   }
 
-  const choose = (choice) => change({ skill: "", from: "", to: "", ...choice });
-  const open = (id) => choose({ view: id });
-  const homeOf = (id) => skills.get(id)?.[mode() === "mentions" ? 5 : 4];
-
-  async function go(id) {
-    const isHere = view.boxes.some((box) => box.id === id && !box.guest);
-    await choose({ skill: id, view: (!isHere && homeOf(id)) || state.view });
-    revealChoice();
-    if (stage.querySelector(".chosen")) map.querySelector(".map-frame").scrollIntoView({ block: "nearest" });
-    keepChoiceClear();
+  async function choose(choice) {
+    await change({ ...NO_CHOICE, ...choice });
+    if (choice.skill || choice.from) bringIntoView();
   }
 
-  function revealChoice() {
-    const lit = [...stage.querySelectorAll(".box.lit")];
-    if (!lit.length) return;
-    viewport.revealAll(lit);
-    viewport.reveal(stage.querySelector(".chosen") ?? lit[0]);
+  function go(id) {
+    return choose({ skill: id, ...atlas.find(id, state, { anyTopic: true }) });
+  }
+
+  // Groups differ from one topic to another, and with prose, so the chosen part is looked for again.
+  function turn(changes, anyTopic = false) {
+    const next = { ...state, view: place.scope.id, show: place.topic ?? "", from: "", to: "", ...changes };
+    return change({ ...next, ...atlas.find(state.skill, next, { anyTopic }) });
+  }
+  const showProse = (on, anyTopic) => turn({ prose: on ? "1" : "0" }, anyTopic);
+
+  // Nothing changes until all that the new state needs has come. Tells whether it did.
+  async function draw(next, { reframe = false } = {}) {
+    const request = ++requests, nextPlace = atlas.place(next);
+    const loaded = await Promise.all([
+      nextPlace.file ? skillgraph.load(nextPlace.file) : MapStage.NO_VIEW,
+      ...[next.skill, next.from, next.to].map((id) => atlas.details(id)),
+    ]).catch(() => null);
+    if (request !== requests) return false;
+    fault.hidden = Boolean(loaded);
+    if (!loaded) {
+      if (stage.view) showControls();
+      fault.scrollIntoView({ block: "nearest" });
+      return false;
+    }
+    const [view, part, from, to] = loaded, isNewPicture = view !== stage.view, hadPanel = !side.hidden;
+    [state, place] = [next, nextPlace];
+    if (isNewPicture) stage.show(view);
+    showControls();
+    showCaption();
+    const kinds = tabs.find((tab) => tab.value === place.topic)?.dataset.kinds.split(" ") ?? [];
+    say(part ? words.part(part, place, view.boxes.includes(part.id)) : from && to ? words.arrow(from, to, kinds) : []);
+    stage.highlight(state, passes, place.topic !== "mentions");
+    if (reframe || isNewPicture || (hadPanel && side.hidden && !state.centre)) stage.frame(state.centre);
+    stage.revealChoice();
+    return true;
+  }
+
+  function say(children) {
+    const hadFocus = panel.contains(document.activeElement);
+    panel.replaceChildren(...children.filter(Boolean));
+    side.hidden = !children.length;
+    panel.scrollTop = 0;
+    if (hadFocus) (side.hidden ? stage.chosen ?? stage.element : panel).focus({ preventScroll: true });
+  }
+
+  function showControls() {
+    const { scope, series } = place, [declared, withProse] = scope.tabs[place.topic]?.series ?? [];
+    for (const tab of tabs) {
+      tab.setAttribute("aria-pressed", tab.value === place.topic);
+      tab.disabled = !scope.tabs[tab.value];
+    }
+    kits.value = scope.id;
+    groups.hidden = series.views.length < 2;
+    groups.replaceChildren(...series.views.map(([title, members], n) => new Option(n ? `${title} (${members.length})` : "Main parts", n)));
+    groups.value = place.number;
+    proseSwitch.checked = place.withProse;
+    proseSwitch.disabled = !place.withProse && declared?.folder === withProse?.folder;
+    for (const input of filters.querySelectorAll("input")) input.checked = passes(input.value);
+    filters.classList.toggle("active", Boolean(filters.querySelector("input:not(:checked)")));
+  }
+
+  function showCaption() {
+    const { scope, series, members, isMain } = place, { svg, arrows } = stage.view;
+    const sources = new Set(arrows.map((arrow) => arrow.sources.find(passes)));
+    const spares = arrows.filter((arrow) => arrow.spare).length;
+    for (const item of map.querySelectorAll("[data-source]")) item.hidden = !sources.has(item.dataset.source);
+    says("meaning").textContent = svg && tabs.find((tab) => tab.value === place.topic).dataset.meaning;
+    says("prose").hidden = !sources.has("heuristic");
+    says("extent").textContent = !isMain ? "" :
+      `These are the main ${members.length} of ${series.connected.toLocaleString("en")} connected parts: pick a ${scope.kit ? "group" : "kit"} for the rest.`;
+    says("hint").textContent = svg && (spares ? "Choose a part to see all of its arrows, as some are left out." : "Choose a part or an arrow for more.");
+    says("only-prose").hidden = !place.topic;
+    says("nothing").hidden = Boolean(place.topic);
+    says("nothing").textContent = `No part of ${scope.kit} names another, and none is named.`;
+    map.querySelector(".map-empty").hidden = Boolean(svg);
+    Object.assign(map.querySelector(".map-page"),
+      { hidden: !scope.kit || scope.id === opening.view, href: top + scope.url, textContent: `Open the page of ${scope.kit} →` });
+    const unconnected = atlas.unconnected(place);
+    rest.replaceChildren(...words.unconnected(unconnected, scope));
+    rest.hidden = !unconnected.length;
   }
 
   // On a narrow screen the panel rises over the foot of the window, and must not cover what it describes.
-  function keepChoiceClear() {
-    const [box, sheet] = [stage.querySelector(".chosen"), panel].map((part) => part?.getBoundingClientRect());
-    if (box && getComputedStyle(panel).position === "sticky") scrollBy(0, Math.max(0, box.bottom + 64 - sheet.top));
+  function bringIntoView() {
+    const target = stage.chosen ?? stage.element.querySelector(".box.lit");
+    if (side.hidden) return map.scrollIntoView();
+    (target ?? panel).scrollIntoView({ block: "nearest" });
+    if (target && getComputedStyle(side).position === "sticky") {
+      scrollBy(0, Math.max(0, target.getBoundingClientRect().bottom + 48 - (innerHeight - side.offsetHeight)));
+    }
   }
 
   function expand(on) {
     map.querySelector("[data-expand]").setAttribute("aria-pressed", map.classList.toggle("expanded", on));
-    state.at = "";
-    save();
-    if (view.svg) viewport.show(stage.firstElementChild);
-    revealChoice();
-  }
-
-  async function draw(isRestoring) {
-    const request = ++requests;
-    // Only a view that this build has is asked for: an old or mistyped address opens the first one.
-    if (!index.views[mode()].includes(state.view)) state.view = opening.view;
-    const loaded = await skillgraph.load(`maps/${mode()}/${state.view}.js`);
-    if (request !== requests) return;
-    const isNewPicture = loaded !== view;
-    if (isNewPicture) showPicture(loaded);
-    mentions.checked = map.classList.toggle("shows-mentions", state.mentions === "1");
-    for (const input of filters.querySelectorAll("input")) input.checked = !state.hide.split(",").includes(input.value);
-    filters.classList.toggle("active", state.hide !== "");
-    highlight();
-    const at = state.at.split(",").map(Number);
-    if (!view.svg || !(isRestoring || isNewPicture)) return;
-    if (at.length === 3 && at.every(Number.isFinite) && at[2] > 0) viewport.place(...at);
-    else {
-      if (!isNewPicture) viewport.show(stage.firstElementChild);
-      revealChoice();
+    // What the map covers must take no focus.
+    for (let inner = map; inner !== document.body; inner = inner.parentElement) {
+      for (const other of inner.parentElement.children) if (other !== inner && !other.matches("dialog")) other.inert = on;
     }
+    draw({ ...state, centre: "" }, { reframe: true }).then(() => save());
   }
 
-  function showPicture(loaded) {
-    const hadFocus = stage.contains(document.activeElement);
-    view = loaded;
-    stage.innerHTML = view.svg; // Made and escaped by the build.
-    stage.hidden = !view.svg;
-    map.querySelector(".map-zoom").hidden = !view.svg && !map.classList.contains("expanded");
-    map.querySelector(".map-empty").hidden = Boolean(view.svg);
-    map.querySelector("[data-show-mentions]")?.toggleAttribute("hidden", mode() === "mentions");
-    for (const link of stage.querySelectorAll("a")) link.setAttribute("href", top + link.getAttribute("href"));
-    if (view.svg) viewport.show(stage.firstElementChild);
-    if (hadFocus) stage.focus({ preventScroll: true });
-    map.querySelector(".map-trail").replaceChildren(
-      ...view.trail.flatMap(([id, title]) => [element("button", { type: "button", click: () => open(id) }, title), " / "]),
-      view.trail.length ? view.title : "");
-    kits.value = kitOf(view) ?? index.top;
-  }
-
-  const kitOf = ({ id }) => index.kits.find(([kit]) => id === kit || id.startsWith(`${kit}.`))?.[0];
-
-  // All that leads to a skill, or all that it leads to, along the arrows that are shown.
-  function reach(arrows, start, near, far) {
-    const found = new Set([start]);
-    for (const id of found) for (const arrow of arrows) if (arrow[near] === id) found.add(arrow[far]);
-    return found;
-  }
-
-  function highlight() {
-    const shown = view.arrows.filter((arrow) => passes(arrow.sorts));
-    const box = view.boxes.find((each) => each.id === state.skill && !each.opens);
-    const chosenArrow = shown.find((arrow) => arrow.from === state.from && arrow.to === state.to);
-    const lit = shown.filter((arrow) => (box ? arrow.from === box.id || arrow.to === box.id : arrow === chosenArrow));
-    const litBoxes = new Set([box?.id, ...lit.flatMap((arrow) => [arrow.from, arrow.to])]);
-    // Mentions have no order, so only the workflow is followed beyond the nearest skills.
-    const ordered = box ? shown.filter((arrow) => arrow.sorts.some(([kind]) => kind !== "related")) : [];
-    const [before, after] = [reach(ordered, box?.id, "to", "from"), reach(ordered, box?.id, "from", "to")];
-
-    stage.classList.toggle("has-choice", Boolean(box || chosenArrow));
-    for (const part of stage.querySelectorAll("[data-box]")) {
-      const { id } = view.boxes[part.dataset.box];
-      part.classList.toggle("chosen", id === box?.id);
-      part.classList.toggle("lit", litBoxes.has(id));
-      part.classList.toggle("reached", before.has(id) || after.has(id));
-    }
-    for (const part of stage.querySelectorAll("[data-arrow]")) {
-      const arrow = view.arrows[part.dataset.arrow];
-      part.classList.toggle("filtered", !shown.includes(arrow));
-      part.classList.toggle("lit", lit.includes(arrow));
-      part.classList.toggle("reached", ordered.includes(arrow) && (before.has(arrow.to) || after.has(arrow.from)));
-    }
-
-    if (box) say(mapPanel.skill(box, passes, go));
-    else if (chosenArrow) say(mapPanel.arrow(chosenArrow, (id) => view.boxes.find((each) => each.id === id).name));
-    else if (skills.has(state.skill) && !homeOf(state.skill)) say(mapPanel.unconnected(skills.get(state.skill)));
-    else say(mapPanel.rest(view));
-  }
-
-  stage.addEventListener("click", (event) => {
-    const part = event.target.closest("[data-box], [data-arrow]");
-    const box = view.boxes[part?.dataset.box];
-    const arrow = view.arrows[part?.dataset.arrow];
-    // With a modifier, or a second time, a click on a skill follows its link.
-    if (box && (event.ctrlKey || event.metaKey || event.shiftKey || box.id === state.skill)) return;
+  stage.element.addEventListener("click", async (event) => {
+    if (!stage.view) return;
+    const { id, arrow } = stage.at(event.target);
+    const kit = atlas.kits.get(event.target.closest(".group text")?.textContent);
+    // With a modifier, or a second time, a click on a part follows its link.
+    if (id && (event.ctrlKey || event.metaKey || event.shiftKey || id === state.skill)) return;
     event.preventDefault();
-    if (box?.opens) open(box.id);
-    else if (box?.guest) go(box.id);
-    else choose(box ? { skill: box.id } : arrow && { from: arrow.from, to: arrow.to }).then(keepChoiceClear);
+    // The first click of two may have moved the picture.
+    if (event.detail === 2 && stage.chosen) return location.assign(stage.chosen.getAttribute("href"));
+    if (kit) await choose({ view: kit.id });
+    else if (id && !place.members.includes(id)) await go(id);
+    else await choose(id ? { skill: id } : arrow ? { from: arrow.from, to: arrow.to } : {});
+    if (id && !event.detail) panel.focus({ preventScroll: true }); // By keyboard, the next stop is what it says.
   });
-  stage.addEventListener("keyup", (event) => event.key === "Tab" && event.target !== stage && viewport.reveal(event.target));
   // On the window, because not every browser gives the focus to a button that is clicked.
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !(event.target === document.body || map.contains(event.target))) return;
     if (filters.open) filters.open = false;
-    else if (state.skill || state.from) choose({});
+    else if (!side.hidden) choose({});
     else if (map.classList.contains("expanded")) expand(false);
   });
   addEventListener("click", (event) => filters.contains(event.target) || (filters.open = false));
 
   for (const button of map.querySelectorAll("[data-zoom]")) {
     button.addEventListener("click", () => {
-      if (!view.svg) return;
-      if (button.dataset.zoom === "fit") viewport.fit();
-      viewport.zoom({ in: 1.25, out: 0.8, fit: 1 }[button.dataset.zoom]);
+      if (!stage.view?.svg) return;
+      if (button.dataset.zoom === "fit") stage.viewport.fit();
+      stage.viewport.zoom({ in: 1.25, out: 0.8, fit: 1 }[button.dataset.zoom]);
     });
   }
+  for (const tab of tabs) tab.addEventListener("click", () => turn({ show: tab.value }));
   map.querySelector("[data-expand]").addEventListener("click", () => expand(!map.classList.contains("expanded")));
+  map.querySelector("[data-show-prose]").addEventListener("click", () => showProse(true));
+  proseSwitch.addEventListener("change", () => showProse(proseSwitch.checked));
   filters.addEventListener("change", () =>
     change({ hide: [...filters.querySelectorAll("input:not(:checked)")].map((input) => input.value).join(",") }));
+  groups.addEventListener("change", () => choose({ view: place.scope.id + (groups.selectedIndex ? `.${groups.value}` : "") }));
+  kits.addEventListener("change", () => choose({ view: kits.value }));
+  kits.hidden = atlas.kits.size < 2;
+  kits.append(...index.scopes.map((scope) => new Option(scope.kit ?? "All kits", scope.id)));
 
-  async function showMentions(on) {
-    // Clusters differ between the two modes, so the switch goes back up to the kit.
-    await change({ mentions: on ? "1" : "0", view: view.id.includes(".") ? kitOf(view) ?? index.top : view.id });
-    if (state.skill) go(state.skill);
-  }
-  mentions.addEventListener("change", () => showMentions(mentions.checked));
-  map.querySelector("[data-show-mentions]")?.addEventListener("click", () => showMentions(true));
+  const isNear = (id) => stage.view?.boxes.includes(id) || atlas.parts.get(id).kit === place.scope.kit;
+  skillgraph.mapJump(map.querySelector(".map-jump"), atlas, isNear, async (id, typed) => {
+    if (id) return go(id);
+    await choose({});
+    say(words.unknown(typed));
+    bringIntoView();
+  });
 
-  kits.hidden = index.kits.length < 2;
-  kits.append(new Option("All kits", index.top), ...index.kits.map(([id, title]) => new Option(title, id)));
-  kits.addEventListener("change", () => open(kits.value));
-
-  const label = ([, name, kit]) => (index.kits.length > 1 ? `${name} (${kit})` : name);
-  jump.addEventListener("focus", () => jump.list.append(...index.skills.map((row) => new Option("", label(row)))), { once: true });
-  function jumpTo() {
-    const plain = (text) => words(text).join(" ");
-    const typed = plain(jump.value);
-    if (!typed) return;
-    const tests = [
-      (row) => label(row) === jump.value,
-      (row) => [row[1], row[1].split(":").pop()].some((name) => plain(name) === typed),
-      (row) => plain(row[1]).includes(typed) || plain(label(row)) === typed,
-    ];
-    const matches = tests.map((test) => index.skills.filter(test)).find((rows) => rows.length) ?? [];
-    const match = matches.find((row) => view.boxes.some((box) => box.id === row[0])) ?? matches[0];
-    if (match) go(match[0]);
-    else say(mapPanel.note(`No skill is called “${jump.value}”.`));
-  }
-  jump.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && jumpTo());
-  // Picking from the list is an input that no key made.
-  jump.addEventListener("input", (event) => [undefined, "insertReplacementText"].includes(event.inputType) && jumpTo());
-
-  let width = stage.clientWidth;
+  let width = map.clientWidth;
   addEventListener("resize", () => {
-    if (view?.svg && !state.at && stage.clientWidth !== width) viewport.show(stage.firstElementChild);
-    width = stage.clientWidth;
+    if (stage.view && map.clientWidth !== width) draw(state, { reframe: true });
+    width = map.clientWidth;
   });
   addEventListener("popstate", restore);
   await restore();
-  if (location.hash.includes("=")) {
-    map.scrollIntoView();
-    keepChoiceClear();
-  }
-  map.classList.add("ready");
+  map.classList.toggle("ready", Boolean(stage.view));
 })();

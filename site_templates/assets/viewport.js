@@ -2,12 +2,9 @@
 "use strict";
 
 skillgraph.Viewport = class {
-  // Below this scale a label is hard to read, so a picture never opens smaller.
-  static READABLE = 0.78;
-
-  // `onMove` is called after the reader has moved the picture.
-  constructor(stage, onMove) {
-    Object.assign(this, { stage, onMove, x: 0, y: 0, scale: 1, pointers: new Map(), travelled: 0 });
+  // `onMove` is called after the reader has moved the picture, which never opens at less than the scale `readable`.
+  constructor(stage, onMove, readable = 0.78) {
+    Object.assign(this, { stage, onMove, readable, x: 0, y: 0, scale: 1, pointers: new Map(), travelled: 0 });
     stage.classList.add("live");
     stage.addEventListener("pointerdown", (event) => this.#press(event));
     addEventListener("pointermove", (event) => this.#drag(event));
@@ -28,9 +25,9 @@ skillgraph.Viewport = class {
     this.svg = svg;
     this.width = svg.width.baseVal.value;
     this.height = svg.height.baseVal.value;
-    const across = Math.max(this.constructor.READABLE, Math.min(1, this.stage.clientWidth / this.width));
+    const across = Math.max(this.readable, Math.min(1, this.stage.clientWidth / this.width));
     this.stage.style.setProperty("--height", `${Math.max(360, this.height * across + 40)}px`);
-    this.fit(this.constructor.READABLE);
+    this.fit(this.readable);
     // Too large for the window: start where the workflow does.
     const boxes = [...svg.querySelectorAll(".box")].map((box) => box.transform.baseVal[0].matrix);
     const isWide = svg.dataset.direction === "right";
@@ -64,20 +61,28 @@ skillgraph.Viewport = class {
     this.place(this.x + dx, this.y + dy, this.scale);
   }
 
-  // Bring several parts into sight, if they can all be read at once.
+  // Move no further than is needed to have these parts in sight, if they fit at a size that can be read.
   revealAll(parts) {
     const frame = this.stage.getBoundingClientRect();
     const boxes = parts.map((part) => part.getBoundingClientRect());
     const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])) - frame[side]);
     const [width, height] = [["right", "left", left], ["bottom", "top", top]]
       .map(([far, near, start]) => Math.max(...boxes.map((box) => box[far])) - frame[near] - start);
-    if (left >= 0 && top >= 0 && left + width <= frame.width && top + height <= frame.height) return;
-    const factor = Math.min(1, (frame.width - 24) / width, (frame.height - 24) / height);
-    if (this.scale * factor < Math.min(this.scale, this.constructor.READABLE)) return;
-    this.place(
-      frame.width / 2 - (left + width / 2 - this.x) * factor,
-      frame.height / 2 - (top + height / 2 - this.y) * factor,
-      this.scale * factor);
+    const factor = Math.min(1, (frame.width - 16) / width, (frame.height - 16) / height);
+    if (this.scale * factor < Math.min(this.scale, this.readable)) return false;
+    const moved = (start, size, room, offset) =>
+      Math.max(8, Math.min(start, room - 8 - size * factor)) - (start - offset) * factor;
+    this.place(moved(left, width, frame.width, this.x), moved(top, height, frame.height, this.y), this.scale * factor);
+    return true;
+  }
+
+  // The point of the picture that is in the middle, and the scale. It means the same in a window of any size.
+  get centre() {
+    return [(this.stage.clientWidth / 2 - this.x) / this.scale, (this.stage.clientHeight / 2 - this.y) / this.scale, this.scale];
+  }
+
+  set centre([x, y, scale]) {
+    this.place(this.stage.clientWidth / 2 - x * scale, this.stage.clientHeight / 2 - y * scale, scale);
   }
 
   zoom(factor, clientX, clientY) {
@@ -105,6 +110,9 @@ skillgraph.Viewport = class {
     if (!before) return;
     const [dx, dy] = [event.clientX - before.clientX, event.clientY - before.clientY];
     const other = [...this.pointers.values()].find((each) => each !== before);
+    // The first move of a swipe that scrolls the page comes here too.
+    const scrolls = event.pointerType === "touch" && !other && getComputedStyle(this.stage).touchAction !== "none";
+    if (scrolls && this.travelled <= 5 && Math.abs(dy) > Math.abs(dx)) return;
     this.pointers.set(event.pointerId, event);
     this.travelled += Math.hypot(dx, dy);
     if (this.travelled <= 5) return;

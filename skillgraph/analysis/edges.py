@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from skillgraph.analysis.index import Index
 from skillgraph.analysis.name_advice import NameAdvice
 from skillgraph.model.finding import Finding, in_order
-from skillgraph.model.graph import Edge, Graph, Location, Statement
+from skillgraph.model.graph import Edge, Graph, Statement
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES, Reference, Relation
 
@@ -51,9 +51,9 @@ def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
     edges = []
     for (source, kind, target), stated in sorted(grouped.items()):
         stated.sort(key=lambda each: (CONFIDENCES.index(each.confidence), each.is_aside, each.location[:2]))
-        by_line: dict[tuple[str, int], Location] = {}
+        by_line: dict[tuple[str, int], Statement] = {}
         for each in stated:
-            by_line.setdefault(each.location[:2], each.location)
+            by_line.setdefault(each.location[:2], each)
         first = stated[0]
         edges.append(
             Edge(
@@ -61,7 +61,8 @@ def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
                 kind=kind,
                 target=target,
                 confidence=first.confidence,
-                locations=(*by_line.values(),),
+                locations=tuple(each.location for each in by_line.values()),
+                confidences=tuple(each.confidence for each in by_line.values()),
                 cue=first.cue or None,
             )
         )

@@ -54,6 +54,8 @@ class SiteConfig:
     pages: tuple[str, ...] = ()
     repository: Repository | None = None
     installable: bool = False
+    # Whether the map opens with what is read from prose. With None, it does where little is declared.
+    heuristic: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

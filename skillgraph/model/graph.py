@@ -1,7 +1,7 @@
 """Skills, and the evidence that connects them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillgraph.model.catalog import Kit
@@ -52,6 +52,8 @@ class Edge:
     locations: tuple[Location, ...]
     # In a graph of all parts: the key, label or words that decided the kind, if any did.
     cue: str | None = None
+    # How sure each of the locations is.
+    confidences: tuple[Confidence, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def id(self) -> str:

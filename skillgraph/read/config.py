@@ -45,6 +45,7 @@ KEYS = {
     "site.extra_css": "list",
     "site.templates": "text",
     "site.include_values": "flag",
+    "site.heuristic": "flag",
 }
 _SECTIONS = {key.partition(".")[0] for key in KEYS if "." in key}
 
@@ -115,6 +116,7 @@ class _ConfigFile:
                 extra_css=tuple(self._file.parent / name for name in get("site.extra_css", ())),
                 templates=self._path(get("site.templates")),
                 include_values=get("site.include_values", False),
+                heuristic=get("site.heuristic"),
             ),
         )
 

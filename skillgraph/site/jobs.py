@@ -88,3 +88,9 @@ def text_file(address: str, text: str) -> Output:
 def data_script(address: str, json_text: str) -> str:
     """A script that hands JSON to `skillgraph.load(address)`."""
     return f"skillgraph.loaded({json.dumps(address)},{json_text});\n"
+
+
+def data_file(address: str, data: object) -> Output:
+    """The job that writes plain data as such a script."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return text_file(address, data_script(address, text))

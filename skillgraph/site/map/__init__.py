@@ -1,1 +1,1 @@
-"""The workflow map: a tree of views, each small enough to read, laid out at build time."""
+"""The map: for each topic and kit, views that are small enough to read, laid out at build time."""

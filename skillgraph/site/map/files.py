@@ -1,101 +1,108 @@
 """The map's data as scripts, since a page opened from disk can load a script but cannot fetch."""
 
-import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import quote
 
-from markupsafe import Markup
-
-from skillgraph.render.picture.layout.layered import ranks_of
-from skillgraph.render.picture.model import Picture
-from skillgraph.render.picture.shapes import measure_box
-from skillgraph.render.picture.svg import inline_svg
-from skillgraph.site.addresses import Addresses
-from skillgraph.site.content import Content, grouped
-from skillgraph.site.jobs import Job, Output, data_script, encoded, text_file
+from skillgraph.model.part import PART_TYPES
+from skillgraph.render.picture.model import Box
+from skillgraph.render.relations_picture import part_box
+from skillgraph.site import addresses as at
+from skillgraph.site.content import Content
+from skillgraph.site.jobs import Job, data_file
 from skillgraph.site.link_targets import LinkTargets
-from skillgraph.site.map.sheets import Sheet, Sheets
-from skillgraph.site.map.views import Atlas, View
-
-# About the map's window on a desktop.
-_STAGE_WIDTH, _STAGE_HEIGHT = 840, 720
+from skillgraph.site.map import details
+from skillgraph.site.map.atlas import Scope, Series, scopes_of
+from skillgraph.site.map.drawing import Sheet, page_svg, view_script
+from skillgraph.site.map.network import TOPICS
+from skillgraph.site.map.views import View
+from skillgraph.site.pages.page import Later
 
 
 class Maps:
-    """Both modes of the map."""
+    """The map of the home page and of each kit's."""
 
-    def __init__(self, content: Content, addresses: Addresses, targets: LinkTargets) -> None:
-        self._content, self._addresses = content, addresses
-        self._atlases = [Atlas(content, addresses, mentions=mentions) for mentions in (False, True)]
-        self._sheets = [Sheets(content, addresses, targets, atlas) for atlas in self._atlases]
+    def __init__(self, content: Content, addresses: at.Addresses, targets: LinkTargets) -> None:
+        self._content, self._addresses, self._targets = content, addresses, targets
+        self._scopes = scopes_of(content, addresses)
+        parts = content.whole.nodes
+        names = Counter((part.kit_id, part.type, part.name) for part in parts)
+        self._namesakes = {part.id for part in parts if names[part.kit_id, part.type, part.name] > 1}
+        self._numbers = {part.id: number for number, part in enumerate(parts)}
 
-    def opening(self, kit_id: str | None = None) -> dict[str, Any] | None:
-        """What the home page, or a kit's, needs to show its map. None if it has no skills."""
-        if not self._atlases[0].kits or (kit_id is not None and kit_id not in self._atlases[0].kits):
-            return None
-        views: list[View] = [atlas.top if kit_id is None else atlas.kits[kit_id] for atlas in self._atlases]
-        mode = int(self._content.heuristic)
-        return {
-            "sheet": self._sheets[mode].of(views[mode]),
-            "mentions": self._content.heuristic,
-            "has_mentions": bool(views[1].skills),
+    def on_page(self, kit_id: str | None, page: str) -> dict[str, Any]:
+        """The variables of map.html. Where no part has a connection, there is no map."""
+        scope = self._scopes.get(kit_id)
+        if scope is None or scope.first_tab is None:
+            return {"map": None}
+        series = scope.tabs[scope.first_tab].opening
+        facts: dict[str, Any] = {"id": scope.id, "topics": TOPICS, "topic": series.network.topic}
+        if not series.views:
+            return {"map": facts, "map_svg": ""}
+        sheet = self._sheet(scope, series, series.views[0])
+        facts |= {
+            "sources": sorted({each[0] for each in sheet.arrows.values()}),
+            "drawn": len(series.views[0].members),
+            "connected": len(series.connected),
         }
+        return {"map": facts, "map_svg": Later(page_svg, (sheet, at.href("", page)))}
 
     def jobs(self) -> Iterator[Job]:
-        for atlas, sheets in zip(self._atlases, self._sheets, strict=True):
-            for view in atlas.views.values():
-                address = f"maps/{atlas.mode}/{view.id}.js"
-                yield Job(address, _view_script, (address, sheets.of(view)))
-        index = {
-            "top": self._atlases[0].top.id,
-            "views": {atlas.mode: list(atlas.views) for atlas in self._atlases},
-            "kits": [(view.id, view.title) for view in self._atlases[0].kits.values()],
-            "skills": [
-                [
-                    skill.id,
-                    skill.name,
-                    skill.kit_id,
-                    quote(self._addresses.nodes[skill.id]),
-                    *(atlas.home.get(skill.id) for atlas in self._atlases),
-                ]
-                for skill in self._content.skills
-            ],
+        if not self._content.whole.edges:
+            return
+        scopes = {scope.id: scope for scope in self._scopes.values()}.values()
+        for scope in scopes:
+            in_use = (series for tab in scope.tabs.values() for series in (tab.declared, tab.with_prose))
+            for series in {series.folder: series for series in in_use}.values():
+                for number, view in enumerate(series.views):
+                    address = f"{series.folder}.{number}.js"
+                    yield Job(address, view_script, (address, self._sheet(scope, series, view)))
+        yield from details.jobs(self._content, self._targets)
+        index = {"scopes": [*map(self._scope_row, scopes)], "parts": [*self._part_rows()]}
+        yield Job("maps/index.js", data_file, ("maps/index.js", index))
+
+    def _sheet(self, scope: Scope, series: Series, view: View) -> Sheet:
+        nodes, network, inside = self._content.nodes, series.network, set(view.members)
+        drawn = {*inside, *view.guests}
+        is_framed = len({nodes[member].kit_id for member in inside}) > 1
+
+        def box(part_id: str) -> Box:
+            part, is_guest = nodes[part_id], part_id not in inside
+            plain = part_box(part, part_id in self._namesakes, is_framed)
+            notes = [*plain.details]
+            if is_guest:
+                notes.append("in another group" if part.kit_id == scope.kit_id else f"in {part.kit_id}")
+            elif undrawn := len(network.ties[part_id].keys() - drawn):
+                notes.append(f"+{undrawn:,} more")
+            small_print = (" · ".join(notes),) if notes else ()
+            return replace(plain, details=small_print, dashed=is_guest, href=self._addresses.urls[part_id])
+
+        arrows = {
+            ends: network.arrows[ends]
+            for member in view.members
+            for other in network.ties[member]
+            if other in drawn
+            for ends in ((member, other), (other, member))
+            if ends in network.arrows
         }
-        yield Job("maps/index.js", text_file, ("maps/index.js", _script("maps/index.js", index)))
+        title = f"{network.topic.title}: {view.title or scope.kit_id or 'all'}"
+        return Sheet(title, tuple(map(box, (*view.members, *view.guests))), arrows)
 
+    def _scope_row(self, scope: Scope) -> dict[str, Any]:
+        def row(series: Series) -> dict[str, Any]:
+            views = [[view.title, [self._numbers[each] for each in view.members]] for view in series.views]
+            return {"folder": series.folder, "connected": len(series.connected), "views": views}
 
-def sheet_svg(sheet: Sheet, top: str) -> Markup:
-    """A view's picture, with its links starting from `top`."""
-    if not sheet.picture.boxes:
-        return Markup()
-    boxes = tuple(replace(box, href=f"{top}{box.href}") for box in sheet.picture.boxes)
-    picture = replace(sheet.picture, boxes=boxes, direction=_best_direction(sheet.picture))
-    svg = inline_svg(picture, indexed=True)
-    return Markup(svg.replace("<svg ", f'<svg data-direction="{picture.direction}" ', 1))
+        tabs = {
+            name: {"series": [row(tab.declared), row(tab.with_prose)], "prose": tab.opens_with_prose}
+            for name, tab in scope.tabs.items()
+        }
+        url = quote(self._addresses.kits[scope.kit_id] if scope.kit_id else at.KITS)
+        return {"id": scope.id, "kit": scope.kit_id, "url": url, "first": scope.first_tab, "tabs": tabs}
 
-
-def _best_direction(picture: Picture) -> Literal["down", "right"]:
-    """Left to right, unless top to bottom lets the labels be clearly larger.
-
-    The sizes are estimates from the ranks, because laying out both ways would double the map's cost.
-    """
-    rank = ranks_of([box.id for box in picture.boxes], picture.arrows)
-    by_rank = grouped(picture.boxes, lambda box: str(rank[box.id]))
-    ranks = [[measure_box(box).width for box in boxes] for boxes in by_rank.values()]
-    across = min(
-        1, _STAGE_WIDTH / sum(max(each) + 45 for each in ranks), _STAGE_HEIGHT / (50 * max(map(len, ranks)))
-    )
-    down = min(
-        1, _STAGE_WIDTH / max(sum(each) + 25 * len(each) for each in ranks), _STAGE_HEIGHT / (62 * len(ranks))
-    )
-    return "down" if down > across * 1.1 else "right"
-
-
-def _view_script(address: str, sheet: Sheet) -> Output:
-    return Output({address: encoded(_script(address, sheet.facts | {"svg": sheet_svg(sheet, "")}))})
-
-
-def _script(address: str, data: object) -> str:
-    return data_script(address, json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    def _part_rows(self) -> Iterator[list[Any]]:
+        for part in self._content.whole.nodes:
+            noun, file = PART_TYPES[part.type].noun, details.file_number(part.id, len(self._numbers))
+            yield [part.id, part.name, noun, part.kit_id, self._addresses.urls[part.id], file]

@@ -1,148 +1,118 @@
-"""Dividing the skills into views. A large scope is an overview of kits or clusters, which open in turn."""
+"""Dividing a kit, or all kits, into views. A large one opens on its main parts, and has a view a group."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from skillgraph.model.graph import WORKFLOW_KINDS, Edge
-from skillgraph.render.graph_picture import bundle_edges
-from skillgraph.site.addresses import Addresses
-from skillgraph.site.content import Content
+from skillgraph.model.part import Part
+from skillgraph.site.map.network import Network
+from skillgraph.wording import listing
 
-TOP = "all"
-
-_MOST_SKILLS = 48
-_MOST_ARROWS = 130
-# However dense a group this small is, splitting it would hide more than it shows.
-_ALWAYS_WHOLE = 16
-_MOST_PARTS = 30
+_MOST_PARTS = 32
+_MOST_GUESTS = 12
+_MAIN_PARTS, _MAIN_GROUPS = 24, 4
+# A smaller group shares its view with other small ones.
+_SMALL_GROUP = 7
 
 
-@dataclass
-class View:
-    """A picture of `skills`, or of the views that are its `parts`. `skills` holds only connected ones."""
+class View(NamedTuple):
+    """One picture. `guests` are neighbours that belong elsewhere. A view of main parts has no title."""
 
-    id: str
     title: str
-    skills: list[str]
-    kit_id: str | None = None
-    parts: list["View"] = field(default_factory=list)
-    # The id and title of each view above it, the top first.
-    trail: tuple[tuple[str, str], ...] = ()
-
-    def walk(self) -> Iterator["View"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+    members: list[str]
+    guests: list[str]
 
 
-class Atlas:
-    """All views of one mode: declared edges alone, or with mentions too."""
+class Divider:
+    """Makes the views of any set of one network's parts."""
 
-    def __init__(self, content: Content, addresses: Addresses, *, mentions: bool) -> None:
-        self.mode = "mentions" if mentions else "declared"
-        self._content = content
-        kinds = (*WORKFLOW_KINDS, "related") if mentions else WORKFLOW_KINDS
-        self.bundles: dict[tuple[str, str], list[Edge]] = bundle_edges(
-            edge for edge in content.graph.edges if edge.kind in kinds
-        )
-        self.after: dict[str, list[str]] = defaultdict(list)
-        self.before: dict[str, list[str]] = defaultdict(list)
-        for source, target in self.bundles:
-            self.after[source].append(target)
-            self.before[target].append(source)
-        self.connected = {*self.after, *self.before}
+    def __init__(self, network: Network, parts: Mapping[str, Part]) -> None:
+        self._network, self._parts = network, parts
+        self._split_before: dict[tuple[str, ...], list[list[str]]] = {}
 
-        self.kits = {
-            kit.id: self._divided(
-                View(f"kit-{addresses.kit_slugs[kit.id]}", kit.id, self._connected_in(kit.id), kit.id)
-            )
-            for kit in content.kits
-            if content.skills_in[kit.id]
-        }
-        self.top = self._top()
-        self.views = {view.id: view for root in (self.top, *self.kits.values()) for view in root.walk()}
-        for view in self.kits.values():
-            view.trail = () if view is self.top else ((self.top.id, self.top.title),)
-        for view in self.views.values():
-            for part in view.parts:
-                part.trail = (*view.trail, (view.id, view.title))
-        # The smallest view that draws each skill.
-        self.home = {
-            skill: view.id for root in self.kits.values() for view in root.walk() for skill in view.skills
-        }
+    def views(self, members: list[str], *, with_groups: bool) -> list[View]:
+        """One view of them all, or else their main parts and then their groups."""
+        if len(members) <= _MOST_PARTS:
+            return [self._view("", members)] if members else []
+        groups = sorted(self._groups(members), key=lambda group: (-len(group), group[0]))
+        main = self._main_parts(groups)
+        first = View("", main, []) if main else self._view("", members[:_MAIN_PARTS])
+        return [first, *(self._group_views(groups) if with_groups else ())]
 
-    def _connected_in(self, kit_id: str) -> list[str]:
-        return [skill.id for skill in self._content.skills_in[kit_id] if skill.id in self.connected]
+    def _view(self, title: str, members: list[str]) -> View:
+        ties, inside = self._network.ties, set(members)
+        strongest: Counter[str] = Counter()
+        total: Counter[str] = Counter()
+        for member in members:
+            for other, weight in ties[member].items():
+                if other not in inside:
+                    strongest[other] = max(strongest[other], weight)
+                    total[other] += weight
+        guests = sorted(total, key=lambda guest: (-strongest[guest], -total[guest], guest))
+        return View(title, members, sorted(guests[:_MOST_GUESTS]))
 
-    def _top(self) -> View:
-        if len(self.kits) == 1:
-            return next(iter(self.kits.values()))
-        top = View(TOP, "All kits", [skill for view in self.kits.values() for skill in view.skills])
-        if not self._is_readable(top.skills):
-            top.parts = _shelved([view for view in self.kits.values() if view.skills], TOP)
-        return top
+    def _groups(self, members: list[str]) -> Iterator[list[str]]:
+        """Groups that each hang together. One stays large only if it is a star or a clique."""
+        for component in self._network.components(members):
+            if len(component) <= _MOST_PARTS:
+                yield component
+                continue
+            if (key := tuple(component)) not in self._split_before:
+                self._split_before[key] = self._split(component)
+            yield from self._split_before[key]
 
-    def _is_readable(self, skills: list[str]) -> bool:
-        if not _ALWAYS_WHOLE < len(skills) <= _MOST_SKILLS:
-            return len(skills) <= _ALWAYS_WHOLE
-        return len(self._arrows_among(skills)) <= _MOST_ARROWS
-
-    def _arrows_among(self, skills: list[str]) -> list[tuple[str, str]]:
-        inside = set(skills)
-        return [(skill, other) for skill in skills for other in self.after.get(skill, ()) if other in inside]
-
-    def _divided(self, view: View) -> View:
-        if not self._is_readable(view.skills):
-            parts = [
-                self._divided(View(f"{view.id}.{number}", self._name(cluster), cluster, view.kit_id))
-                for number, cluster in enumerate(self._clusters(view.skills), 1)
-            ]
-            view.parts = _shelved(parts, view.id)
-        return view
-
-    def _clusters(self, skills: list[str]) -> list[list[str]]:
-        """At least two groups, with few arrows between them."""
+    def _split(self, component: list[str]) -> list[list[str]]:
         import networkx as nx
 
         # Numbers, because the order of a set of strings changes from run to run.
-        number = {skill: index for index, skill in enumerate(skills)}
-        network: nx.Graph[int] = nx.Graph()
-        network.add_nodes_from(range(len(skills)))
-        network.add_edges_from((number[one], number[other]) for one, other in self._arrows_among(skills))
-        found = nx.community.louvain_communities(network, seed=1, threshold=1e-3, max_level=6)
-        communities = sorted(map(sorted, found), key=lambda members: (-len(members), members[0]))
-        size = min(_MOST_SKILLS * 2 // 3, (len(skills) + 1) // 2)
-        if len(communities[0]) > 0.9 * len(skills):  # A hub or a clique has no clusters: go by name.
-            return [skills[start : start + size] for start in range(0, len(skills), size)]
-        clusters: list[list[int]] = []
-        for members in communities:
-            if clusters and len(members) < 6 and len(clusters[-1]) + len(members) <= size:
-                clusters[-1] += members
+        number = {part: index for index, part in enumerate(component)}
+        graph: nx.Graph[int] = nx.Graph()
+        graph.add_weighted_edges_from(
+            (number[part], number[other], weight)
+            for part in component
+            for other, weight in self._network.ties[part].items()
+            if other in number and part < other
+        )
+        found = nx.community.louvain_communities(graph, seed=1, threshold=1e-3, max_level=6)
+        if max(map(len, found)) > 0.9 * len(component):
+            return [component]
+        return [group for each in found for group in self._groups([component[n] for n in sorted(each)])]
+
+    def _main_parts(self, groups: list[list[str]]) -> list[str]:
+        """The middle of each of the largest groups: its hub, and what is most closely tied to that."""
+        network, chosen = self._network, list[str]()
+        share = _MAIN_PARTS // min(len(groups), _MAIN_GROUPS)
+        for group in groups:
+            room = min(share, len(group), _MAIN_PARTS - len(chosen))
+            if room < 2:
+                break
+            inside = set(group)
+            strength = {part: network.strength(part, inside) for part in group}
+            core = {max(group, key=strength.__getitem__)}
+            while len(core) < room:
+                nearest = sorted({other for part in core for other in network.ties[part]} & inside - core)
+                core.add(max(nearest, key=lambda part: strength[part] + network.strength(part, core)))
+            chosen += core
+        return sorted(chosen)
+
+    def _group_views(self, groups: list[list[str]]) -> Iterator[View]:
+        shelves: list[list[list[str]]] = []
+        for group in groups:
+            if len(group) >= _SMALL_GROUP:
+                pages = -(-len(group) // _MOST_PARTS)
+                size, hub = -(-len(group) // pages), self._hub(group)
+                for page in range(pages):
+                    title = f"Around {hub}" + f", {page + 1} of {pages}" * (pages > 1)
+                    yield self._view(title, group[page * size : (page + 1) * size])
+            elif shelves and sum(map(len, shelves[-1])) + len(group) <= _MAIN_PARTS:
+                shelves[-1].append(group)
             else:
-                clusters.append(members)
-        return [[skills[index] for index in sorted(members)] for members in clusters]
+                shelves.append([group])
+        for shelf in shelves:
+            hubs = listing([*map(self._hub, shelf)], 2)
+            title = f"Small groups: {hubs}" if len(shelf) > 1 else f"Around {hubs}"
+            yield self._view(title, sorted(part for group in shelf for part in group))
 
-    def _name(self, cluster: list[str]) -> str:
-        uses = Counter(end for arrow in self._arrows_among(cluster) for end in arrow)
-        return f"Around {self._content.nodes[max(cluster, key=uses.__getitem__)].name}"
-
-
-def _shelved(parts: list[View], parent_id: str) -> list[View]:
-    """No more parts than one picture can show: too many go onto shelves, in order."""
-    while len(parts) > _MOST_PARTS:
-        size = min(_MOST_PARTS, max(8, -(-len(parts) // 12)))
-        shelves = [parts[start : start + size] for start in range(0, len(parts), size)]
-        parent_id += ".s"
-        parts = [
-            View(
-                f"{parent_id}{number}",
-                f"{shelf[0].title.partition(' … ')[0]} … {shelf[-1].title.rpartition(' … ')[2]}",
-                [skill for view in shelf for skill in view.skills],
-                parts=shelf,
-            )
-            if len(shelf) > 1
-            else shelf[0]
-            for number, shelf in enumerate(shelves, 1)
-        ]
-    return parts
+    def _hub(self, group: list[str]) -> str:
+        inside = set(group)
+        return self._parts[max(group, key=lambda part: self._network.strength(part, inside))].name

@@ -39,7 +39,7 @@ _SCRIPTS = {
         "viewer.js",
         "flow.js",
     ),
-    "assets/map.js": ("map-panel.js", "map.js"),
+    "assets/map.js": ("map-atlas.js", "map-panel.js", "map-stage.js", "map-jump.js", "map.js"),
 }
 
 

@@ -15,7 +15,7 @@ from skillgraph.model.runtimes.hook_events import hook_in_words
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
-from skillgraph.site.map.files import Maps, sheet_svg
+from skillgraph.site.map.files import Maps
 from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Planner
 
@@ -45,7 +45,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
         yield planner.job(
             page,
             **offer(planner, kit),
-            **map_of(maps, kit.id, address),
+            **maps.on_page(kit.id, address),
             skills=[_skill_row(planner, skill) for skill in skills],
             categories=sorted({skill.category for skill in skills if skill.category}, key=str.casefold),
             tags=sorted(
@@ -69,15 +69,6 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             flows=[planner.flow_row(flow) for flow in flows_in[kit.id]],
             findings=findings,
         )
-
-
-def map_of(maps: Maps, kit_id: str | None, page: str) -> dict[str, Any]:
-    opening = maps.opening(kit_id)
-    if opening is None:
-        return {"map": None}
-    sheet = opening.pop("sheet")
-    shown = {name: sheet.facts[name] for name in ("id", "unconnected", "unconnectedCount")}
-    return {"map": opening | shown, "map_svg": Later(sheet_svg, (sheet, at.href("", page)))}
 
 
 def offer(planner: Planner, kit: Kit) -> dict[str, Any]:

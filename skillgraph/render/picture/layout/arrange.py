@@ -13,8 +13,8 @@ _IN_PROCESS_WORK = 500
 _GRAPHVIZ_WORK = 4000
 
 
-def lay_out(picture: Picture) -> Layout:
-    """Place every box, group and arrow."""
+def lay_out(picture: Picture, row_width: float | None = None) -> Layout:
+    """Place every box, group and arrow. Pieces that no arrow joins are packed in rows."""
     linked = {end for arrow in picture.arrows for end in (arrow.source, arrow.target)}
     whole = Part(
         {}, {}, set(), dict(enumerate(picture.arrows)), [*picture.groups], picture.direction == "down"
@@ -37,7 +37,7 @@ def lay_out(picture: Picture) -> Layout:
         whole.sizes[key], whole.group_of[key] = (block.width, block.height), group
 
     parts = [_lay_out_part(part) for part in _connected_parts(whole)]
-    layout = pack(sorted(parts, key=lambda part: (not part.routes, -part.height)), 28)
+    layout = pack(sorted(parts, key=lambda part: (not part.routes, -part.height)), 28, row_width)
     for key, block in blocks.items():
         place = layout.boxes.pop(key)
         layout.include(block, place.x, place.y)

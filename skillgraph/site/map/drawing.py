@@ -1,0 +1,80 @@
+"""Laying out one view. It is the costly step, so a sheet holds nothing that the picture does not show."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from skillgraph.model.reference import Confidence
+from skillgraph.render.graph_picture import STROKES
+from skillgraph.render.picture.layout import Layout, Rect, Route, lay_out
+from skillgraph.render.picture.layout.layered import curve
+from skillgraph.render.picture.model import Arrow, Box, Group, Picture
+from skillgraph.render.picture.svg import inline_svg
+from skillgraph.site.jobs import Output, data_file
+from skillgraph.site.map.network import Ends
+from skillgraph.site.map.thinning import main_arrows
+
+# What the map's window holds on a laptop, at the smallest size that can be read.
+_WIDTH, _HEIGHT = 990, 1000
+
+
+class Sheet(NamedTuple):
+    """Links are from the site's top. Each arrow has the confidence of every statement behind it."""
+
+    title: str
+    boxes: tuple[Box, ...]
+    arrows: dict[Ends, tuple[Confidence, ...]]
+
+
+def view_script(address: str, sheet: Sheet) -> Output:
+    """The picture, and in its order the ids of its boxes and the facts of its arrows."""
+    svg, arrows, drawn = _draw(sheet)
+    facts = [
+        {"from": ends[0], "to": ends[1], "sources": [*dict.fromkeys(sheet.arrows[ends])], "spare": n >= drawn}
+        for n, ends in enumerate(arrows)
+    ]
+    return data_file(address, {"svg": svg, "boxes": [box.id for box in sheet.boxes], "arrows": facts})
+
+
+def page_svg(sheet: Sheet, top: str) -> Markup:
+    """The picture for a page that may have no script, with its links starting from `top`."""
+    boxes = tuple(replace(box, href=f"{top}{box.href}") for box in sheet.boxes)
+    return Markup(_draw(sheet._replace(boxes=boxes), with_spares=False)[0])
+
+
+def _draw(sheet: Sheet, *, with_spares: bool = True) -> tuple[str, list[Ends], int]:
+    """The SVG, its arrows, and how many of them, from the first, are drawn at rest."""
+    main = main_arrows(sheet.arrows)
+    ends = sorted(sheet.arrows if with_spares else main, key=lambda each: (each not in main, each))
+    arrows = tuple(Arrow(*each, stroke=STROKES[sheet.arrows[each][0]]) for each in ends)
+    groups = tuple(Group(kit, kit) for kit in dict.fromkeys(box.group for box in sheet.boxes) if kit)
+    picture, layout = _best_layout(Picture(sheet.title, sheet.boxes, arrows[: len(main)], groups, "right"))
+    for index, (source, target) in enumerate(ends[len(main) :], len(main)):
+        layout.routes[index] = _direct_route(layout.boxes[source], layout.boxes[target])
+    svg = inline_svg(replace(picture, arrows=arrows), layout, indexed=True)
+    return svg.replace("<svg ", f'<svg data-direction="{picture.direction}" ', 1), ends, len(main)
+
+
+def _best_layout(across: Picture) -> tuple[Picture, Layout]:
+    """Left to right, unless that overflows the window and top to bottom does so less."""
+
+    def overflow(layout: Layout) -> float:
+        return max(layout.width / _WIDTH, layout.height / _HEIGHT)
+
+    layout = lay_out(across, _WIDTH)
+    if layout.width <= _WIDTH:
+        return across, layout
+    down = replace(across, direction="down")
+    return min((across, layout), (down, lay_out(down, _WIDTH)), key=lambda each: overflow(each[1]))
+
+
+def _direct_route(source: Rect, target: Rect) -> Route:
+    """A curve between the sides of two boxes that face each other, whatever lies between them."""
+    dx, dy = (far - near for near, far in zip(source.centre, target.centre, strict=True))
+    down = abs(dx) < (source.width + target.width) / 2 + 24
+    if (dy if down else dx) > 0:
+        return curve(source, target, down=down)
+    turned = (Rect(-box.x - box.width, -box.y - box.height, *box[2:]) for box in (source, target))
+    points, tip, _ = curve(*turned, down=down)
+    return Route([(-x, -y) for x, y in points], (-tip[0], -tip[1]))
