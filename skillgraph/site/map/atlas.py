@@ -9,8 +9,8 @@ from skillgraph.site.map.views import Divider, View
 
 # The id of the scope that holds every kit.
 ALL = "all"
-# Little is declared if it reaches less than this share of the parts that prose reaches too.
-_ENOUGH_DECLARED = 0.6
+# Little is declared if it reaches less than this share of the parts that have any connection.
+_ENOUGH_DECLARED = 0.5
 
 
 class Series(NamedTuple):
@@ -61,6 +61,7 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
     }
     if len(scopes) > 1:
         scopes = {None: Scope(ALL, None, {})} | scopes
+    linked = {end for edge in content.whole.edges for end in edge.order}
     for topic in TOPICS:
         declared, with_prose = (Network(content.whole.edges, topic, prose=each) for each in (False, True))
         dividers = {each: Divider(each, content.nodes) for each in (declared, with_prose)}
@@ -76,6 +77,7 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
                 folder = f"maps/{topic.name}{'-prose' * (network is with_prose)}/{scope.id}"
                 series.append(Series(folder, network, connected, views))
             if series[-1].views:
-                is_little = len(series[0].connected) < _ENOUGH_DECLARED * len(series[-1].connected)
+                enough = _ENOUGH_DECLARED * len(linked.intersection(parts))
+                is_little = len(series) > 1 and len(series[0].connected) < enough
                 scope.tabs[topic.name] = Tab(series[0], series[-1], is_little if fixed is None else fixed)
     return scopes | {None: next(iter(scopes.values()))} if scopes else {}

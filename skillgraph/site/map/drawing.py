@@ -16,15 +16,19 @@ from skillgraph.site.map.network import Ends
 from skillgraph.site.map.thinning import main_arrows
 
 # What the map's window holds on a laptop, at the smallest size that can be read.
-_WIDTH, _HEIGHT = 990, 1000
+_WIDTH, _HEIGHT = 990, 1100
 
 
 class Sheet(NamedTuple):
-    """Links are from the site's top. Each arrow has the confidence of every statement behind it."""
+    """Links are from the site's top. Each arrow has the confidence of every statement behind it.
+
+    `pieces` are sets of boxes to draw apart: an arrow between two appears when its part is chosen.
+    """
 
     title: str
     boxes: tuple[Box, ...]
     arrows: dict[Ends, tuple[Confidence, ...]]
+    pieces: tuple[list[str], ...]
 
 
 def view_script(address: str, sheet: Sheet) -> Output:
@@ -45,7 +49,9 @@ def page_svg(sheet: Sheet, top: str) -> Markup:
 
 def _draw(sheet: Sheet, *, with_spares: bool = True) -> tuple[str, list[Ends], int]:
     """The SVG, its arrows, and how many of them, from the first, are drawn at rest."""
-    main = main_arrows(sheet.arrows)
+    piece_of = {box: number for number, piece in enumerate(sheet.pieces) for box in piece}
+    within = {ends: each for ends, each in sheet.arrows.items() if len({*map(piece_of.get, ends)}) == 1}
+    main = main_arrows(within)
     ends = sorted(sheet.arrows if with_spares else main, key=lambda each: (each not in main, each))
     arrows = tuple(Arrow(*each, stroke=STROKES[sheet.arrows[each][0]]) for each in ends)
     groups = tuple(Group(kit, kit) for kit in dict.fromkeys(box.group for box in sheet.boxes) if kit)

@@ -88,7 +88,9 @@ class Maps:
             if ends in network.arrows
         }
         title = f"{network.topic.title}: {view.title or scope.kit_id or 'all'}"
-        return Sheet(title, tuple(map(box, (*view.members, *view.guests))), arrows)
+        # An order reads as one flow. Calls and mentions between groups only make a tangle.
+        pieces = () if network.topic.name == "order" else view.cores
+        return Sheet(title, tuple(map(box, (*view.members, *view.guests))), arrows, pieces)
 
     def _scope_row(self, scope: Scope) -> dict[str, Any]:
         def row(series: Series) -> dict[str, Any]:

@@ -16,11 +16,15 @@ _SMALL_GROUP = 7
 
 
 class View(NamedTuple):
-    """One picture. `guests` are neighbours that belong elsewhere. A view of main parts has no title."""
+    """One picture. `guests` are neighbours that belong elsewhere. A first view has no title.
+
+    A view of main parts has `cores`: its members, by the group that they are the middle of.
+    """
 
     title: str
     members: list[str]
     guests: list[str]
+    cores: tuple[list[str], ...] = ()
 
 
 class Divider:
@@ -35,8 +39,9 @@ class Divider:
         if len(members) <= _MOST_PARTS:
             return [self._view("", members)] if members else []
         groups = sorted(self._groups(members), key=lambda group: (-len(group), group[0]))
-        main = self._main_parts(groups)
-        first = View("", main, []) if main else self._view("", members[:_MAIN_PARTS])
+        cores = self._cores(groups)
+        main = sorted(part for core in cores for part in core)
+        first = View("", main, [], cores) if main else self._view("", members[:_MAIN_PARTS])
         return [first, *(self._group_views(groups) if with_groups else ())]
 
     def _view(self, title: str, members: list[str]) -> View:
@@ -78,12 +83,12 @@ class Divider:
             return [component]
         return [group for each in found for group in self._groups([component[n] for n in sorted(each)])]
 
-    def _main_parts(self, groups: list[list[str]]) -> list[str]:
+    def _cores(self, groups: list[list[str]]) -> tuple[list[str], ...]:
         """The middle of each of the largest groups: its hub, and what is most closely tied to that."""
-        network, chosen = self._network, list[str]()
+        network, cores = self._network, list[list[str]]()
         share = _MAIN_PARTS // min(len(groups), _MAIN_GROUPS)
         for group in groups:
-            room = min(share, len(group), _MAIN_PARTS - len(chosen))
+            room = min(share, len(group), _MAIN_PARTS - sum(map(len, cores)))
             if room < 2:
                 break
             inside = set(group)
@@ -92,8 +97,8 @@ class Divider:
             while len(core) < room:
                 nearest = sorted({other for part in core for other in network.ties[part]} & inside - core)
                 core.add(max(nearest, key=lambda part: strength[part] + network.strength(part, core)))
-            chosen += core
-        return sorted(chosen)
+            cores.append(sorted(core))
+        return tuple(cores)
 
     def _group_views(self, groups: list[list[str]]) -> Iterator[View]:
         shelves: list[list[list[str]]] = []

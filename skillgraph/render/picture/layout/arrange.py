@@ -1,5 +1,6 @@
 """Splitting a picture into parts, and choosing an engine for each."""
 
+import math
 from collections import defaultdict
 
 from skillgraph.render.picture.layout.by_graphviz import graphviz_layout
@@ -13,7 +14,7 @@ _IN_PROCESS_WORK = 500
 _GRAPHVIZ_WORK = 4000
 
 
-def lay_out(picture: Picture, row_width: float | None = None) -> Layout:
+def lay_out(picture: Picture, widest_row: float = math.inf) -> Layout:
     """Place every box, group and arrow. Pieces that no arrow joins are packed in rows."""
     linked = {end for arrow in picture.arrows for end in (arrow.source, arrow.target)}
     whole = Part(
@@ -37,7 +38,7 @@ def lay_out(picture: Picture, row_width: float | None = None) -> Layout:
         whole.sizes[key], whole.group_of[key] = (block.width, block.height), group
 
     parts = [_lay_out_part(part) for part in _connected_parts(whole)]
-    layout = pack(sorted(parts, key=lambda part: (not part.routes, -part.height)), 28, row_width)
+    layout = pack(sorted(parts, key=lambda part: (not part.routes, -part.height)), 28, widest_row)
     for key, block in blocks.items():
         place = layout.boxes.pop(key)
         layout.include(block, place.x, place.y)

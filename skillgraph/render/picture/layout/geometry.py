@@ -1,5 +1,6 @@
 """Positions in pixels, with y growing downwards."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -66,10 +67,10 @@ class Layout:
         self.height = max(self.height, y + other.height)
 
 
-def pack(layouts: list[Layout], gap: float, width: float | None = None) -> Layout:
-    """Layouts side by side in rows of this width, or else in a landscape block."""
+def pack(layouts: list[Layout], gap: float, widest: float = math.inf) -> Layout:
+    """Layouts side by side in rows, in a landscape block."""
     area = sum((each.width + gap) * (each.height + gap) for each in layouts)
-    row_width = max([width or (area * 2) ** 0.5, *(each.width for each in layouts)])
+    row_width = max([min(widest, (area * 2) ** 0.5), *(each.width for each in layouts)])
     packed, x, y = Layout(), 0.0, 0.0
     for each in layouts:
         if x and x + each.width > row_width:
