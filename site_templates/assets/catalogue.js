@@ -27,18 +27,29 @@
 
   // The filters are in the address, after the ?, so that a skill's tags can link here.
   const controls = [...tools.querySelectorAll("[name]")];
-  const given = new URLSearchParams(location.search);
-  for (const control of controls) {
-    control.value = given.get(control.name) ?? "";
-    if (control.selectedIndex < 0) control.value = "";
+  function restore() {
+    const given = new URLSearchParams(location.search);
+    // The menu has only the commonest tags.
+    const [tags, tag] = [tools.querySelector("[name=tag]"), given.get("tag")];
+    const isMissing = tags && ![...tags.options].some((option) => option.value === tag);
+    if (isMissing && rows.some((row) => row.tags.includes(tag))) tags.add(new Option(tag, tag));
+    for (const control of controls) {
+      control.value = given.get(control.name) ?? "";
+      if (control.selectedIndex < 0) control.value = "";
+    }
+    update();
   }
+
   tools.addEventListener("input", () => {
     update();
     const address = new URL(location.href);
     address.search = new URLSearchParams(controls.filter((each) => each.value).map((each) => [each.name, each.value]));
     history.replaceState(null, "", address);
   });
-  update();
-  // Going back to the page restores the controls, but not what they had done.
-  addEventListener("pageshow", update);
+  // Going back, the browser would put its own memory into the controls, whatever the address says.
+  for (const control of controls) control.autocomplete = "off";
+  for (const type of ["pageshow", "popstate"]) addEventListener(type, restore);
+  restore();
+  const isArriving = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (isArriving && !location.hash && controls.some((control) => control.value)) tools.parentElement.scrollIntoView();
 })();
