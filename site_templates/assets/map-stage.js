@@ -17,7 +17,7 @@ skillgraph.MapStage = class {
   show(view) {
     const { element } = this;
     const hadFocus = element.contains(document.activeElement);
-    this.view = view;
+    Object.assign(this, { view, lastChosen: null });
     element.innerHTML = view.svg; // Made and escaped by the build.
     element.hidden = !view.svg;
     for (const link of element.querySelectorAll("a")) link.setAttribute("href", skillgraph.top + link.getAttribute("href"));
@@ -73,6 +73,7 @@ skillgraph.MapStage = class {
       part.classList.toggle("lit", litBoxes.has(id));
       part.classList.toggle("reached", before.has(id) || after.has(id));
     }
+    this.lastChosen = this.chosen ?? this.lastChosen; // Where the keyboard goes back to.
     for (const part of this.element.querySelectorAll("[data-arrow]")) {
       const arrow = arrows[part.dataset.arrow];
       const strongest = arrow.sources.find(passes);

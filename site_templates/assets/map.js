@@ -98,7 +98,7 @@
     panel.replaceChildren(...children.filter(Boolean));
     side.hidden = !children.length;
     panel.scrollTop = 0;
-    if (hadFocus) (side.hidden ? stage.chosen ?? stage.element : panel).focus({ preventScroll: true });
+    if (hadFocus) (side.hidden ? stage.lastChosen ?? stage.element : panel).focus({ preventScroll: true });
   }
 
   function showControls() {
@@ -164,13 +164,20 @@
     // With a modifier, or a second time, a click on a part follows its link.
     if (id && (event.ctrlKey || event.metaKey || event.shiftKey || id === state.skill)) return;
     event.preventDefault();
-    // The first click of two may have moved the picture.
-    if (event.detail === 2 && stage.chosen) return location.assign(stage.chosen.getAttribute("href"));
     if (kit) await choose({ view: kit.id });
     else if (id && !place.members.includes(id)) await go(id);
     else await choose(id ? { skill: id } : arrow ? { from: arrow.from, to: arrow.to } : {});
     if (id && !event.detail) panel.focus({ preventScroll: true }); // By keyboard, the next stop is what it says.
   });
+  // The first click of two opens the panel and may move the picture, so the second can land anywhere.
+  let firstClicked;
+  map.addEventListener("click", (event) => {
+    if (event.detail === 1) firstClicked = event.target.closest("a.box");
+    if (event.detail !== 2 || !firstClicked) return;
+    event.preventDefault();
+    event.stopPropagation();
+    location.assign(firstClicked.getAttribute("href"));
+  }, true);
   // On the window, because not every browser gives the focus to a button that is clicked.
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !(event.target === document.body || map.contains(event.target))) return;

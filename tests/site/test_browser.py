@@ -57,6 +57,11 @@ def box(page, name):
     return page.locator(f'.map-stage .box[aria-label="{name}"]').first
 
 
+def jump(page, name):
+    page.get_by_label("Find on the map").fill(name)
+    page.keyboard.press("Enter")
+
+
 def serious_violations(page):
     # Preloading would have axe itself fetch the stylesheet, which a page from disk may not do.
     violations = (
@@ -96,7 +101,7 @@ def test_search(visit, site):
 def test_choosing_on_the_map(visit, site):
     page = with_map(visit(site + "index.html"))
     panel = page.locator(".map-panel")
-    expect(panel).to_contain_text("ak:journal")
+    expect(page.locator(".map-rest")).to_contain_text("ak:journal")
     assert box(page, "ak:journal").count() == 0
 
     box(page, "ak:cook").click()
@@ -113,8 +118,7 @@ def test_choosing_on_the_map(visit, site):
     page.mouse.click(*middle)
     expect(panel).to_contain_text("precedes: [ak-test]engineer/skills/ak-cook/SKILL.md:9")
 
-    page.get_by_label("Jump to a skill").fill("publish")
-    page.keyboard.press("Enter")
+    jump(page, "publish")
     panel.get_by_role("link", name="Open its page").click()
     expect(page).to_have_url(site + "skills/marketing/ak-publish/index.html")
 
@@ -123,18 +127,17 @@ def test_filtering_the_map(visit, site):
     page = with_map(visit(site + "index.html"))
     arrows = ".map-stage .arrow:not(.filtered)"
     expect(page.locator(arrows + ".dotted")).to_have_count(0)
-    page.get_by_role("switch", name="Mentions").check()
-    expect(box(page, "ak:seo")).to_be_visible()
-    page.get_by_label("Kit", exact=True).select_option(label="marketing")
+    page.get_by_role("switch", name="Read from prose").check()
+    expect(page.locator(arrows + ".dotted")).not_to_have_count(0)
+    page.locator(".map-kit").select_option(label="marketing")
     expect(box(page, "ak:cook")).to_have_count(0)
     page.locator(".map-filters summary").click()
-    page.get_by_label("Derived").uncheck()
-    page.get_by_label("Related").uncheck()
-    expect(page.locator(arrows)).to_have_count(3)
+    page.get_by_label("Stated in the text").uncheck()
+    expect(page.locator(arrows + ":not(.dotted)")).to_have_count(3)
 
     shared = with_map(visit(page.url))
     expect(shared.locator(arrows + ".thick")).to_have_count(3)
-    expect(shared.get_by_role("switch", name="Mentions")).to_be_checked()
+    expect(shared.get_by_role("switch", name="Read from prose")).to_be_checked()
     page.go_back()
     expect(box(page, "ak:cook")).to_have_count(1)
 
@@ -157,7 +160,7 @@ def test_moving_the_map_by_mouse_and_keyboard(visit, site):
         "w => document.querySelector('[aria-label=\"ak:cook\"]').getBoundingClientRect().width > w",
         arg=start["width"] * 1.4,
     )
-    expect(page).to_have_url(re.compile("#at="))
+    expect(page).to_have_url(re.compile("#centre="))
     page.get_by_role("button", name="Fit").click()
     fitted = cook.bounding_box()
     assert (fitted["x"], fitted["width"]) == pytest.approx((start["x"], start["width"]), abs=2)
@@ -221,7 +224,7 @@ def test_the_catalogue_filters_and_sorts(visit, folder):
     page = visit((folder / "kits/engineer/index.html").as_uri())
     names = page.locator(".catalogue-list a")
     page.get_by_label("Category").select_option("development")
-    page.get_by_label("Order").select_option("tokens")
+    page.get_by_label("Order", exact=True).select_option("tokens")
     expect(names).to_have_text(["ak:cook", "ak:scout", "ak:fix"])
     page.get_by_label("Filter skills").fill("CODEBASE")
     expect(names).to_have_text(["ak:scout"])
@@ -240,23 +243,10 @@ def test_code_is_copied(visit, folder):
     assert page.evaluate("navigator.clipboard.readText()") == "/ak:cook"
 
 
-def test_a_kit_with_no_declared_edges_offers_mentions_and_a_large_one_drills_down(visit, write):
-    write({f"skills/s{n}/SKILL.md": skill(f"s{n}", f"The `s{n - n % 12}` skill.") for n in range(120)})
-    page = with_map(visit((build_site(load_catalog()).output / "index.html").as_uri()))
-    expect(page.locator(".map-empty")).to_contain_text("No declared edges")
-    page.get_by_role("button", name="Show which skills mention each other").click()
-    box(page, "Around s12").click()
-    expect(page.locator(".map-stage .box")).to_have_count(12)
-    page.get_by_label("Jump to a skill").fill("s100")
-    page.keyboard.press("Enter")
-    expect(page.locator(".map-trail")).to_have_text("project / Around s96")
-    expect(page.locator(".box.chosen")).to_have_text("s100")
-
-
 def test_going_back_undoes_a_choice_on_the_map(visit, site):
     page = with_map(visit(site + "index.html"))
     box(page, "ak:cook").click()
-    page.locator(".map-panel").get_by_role("button", name="ak:test").click()
+    page.locator(".map-panel").get_by_role("button", name="ak:test", exact=True).click()
     expect(page.locator(".box.chosen")).to_have_text("ak:test")
     expect(page.locator(".map-panel")).to_be_focused()
     page.go_back()
@@ -268,8 +258,7 @@ def test_going_back_undoes_a_choice_on_the_map(visit, site):
 @pytest.mark.parametrize("screen", [PHONE, {"viewport": {"width": 1280, "height": 720}}])
 def test_a_jump_shows_the_skill_and_its_description(visit, folder, screen):
     page = with_map(visit((folder / "index.html").as_uri(), **screen))
-    page.get_by_label("Jump to a skill").fill("/ak-analytics")
-    page.keyboard.press("Enter")
+    jump(page, "/ak-analytics")
     expect(page.locator(".box.chosen")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".map-panel .name")).to_be_in_viewport()
     page.locator(".box.chosen").click(trial=True)

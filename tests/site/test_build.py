@@ -106,7 +106,7 @@ def test_awkward_names_get_their_own_pages(cli, write):
     assert link_faults(SITE) == []
 
 
-def test_no_navigation_lists_every_skill_and_a_large_map_opens_on_clusters(cli, write):
+def test_no_navigation_lists_every_skill_and_a_large_map_opens_on_its_main_parts(cli, write):
     body = "## Workflow Position\nTypically follows: s{}, hub"
     write({f"skills/s{n}/SKILL.md": skill(f"s{n}", body.format(n - 1 if n % 15 else n)) for n in range(150)})
     write({"skills/hub/SKILL.md": skill("hub")})

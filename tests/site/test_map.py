@@ -28,7 +28,9 @@ def chain(names):
     """Skills that each declare that they precede the next."""
     pairs = zip(names, [*names[1:], None], strict=True)
     return {
-        f"skills/{name}/SKILL.md": skill(name, f"## Workflow Position\nTypically precedes: {then}" * bool(then))
+        f"skills/{name}/SKILL.md": skill(
+            name, f"## Workflow Position\nTypically precedes: {then}" * bool(then)
+        )
         for name, then in pairs
     }
 
@@ -229,11 +231,25 @@ def test_a_parts_own_diagram_has_every_type_and_kind(cli, write):
         "See also `style-guide`.\n\n## Workflow Position\nTypically precedes: build-it"
     )
     write({f"skills/{name}/SKILL.md": skill(name) for name in ("quick-fix", "style-guide", "build-it")})
-    write({"skills/draft-plan/SKILL.md": skill("draft-plan", body), "agents/plan-critic.md": skill("plan-critic")})
+    write(
+        {
+            "skills/draft-plan/SKILL.md": skill("draft-plan", body),
+            "agents/plan-critic.md": skill("plan-critic"),
+        }
+    )
     write({"commands/start.md": "---\ndescription: Starts.\n---\nInvoke the `draft-plan` skill."})
     cli("site")
     page = Page("build/site/skills/project/draft-plan/index.html")
     drawn = page.html.partition('<figure class="diagram"')[2].partition("</figure>")[0]
-    for words in "Needed by|After it|It needs|For another need|It mentions|agent|command|read from prose".split("|"):
+    for words in [
+        "Needed by",
+        "After it",
+        "It needs",
+        "For another need",
+        "It mentions",
+        "agent",
+        "command",
+        "read from prose",
+    ]:
         assert f">{words}<" in drawn
     assert drawn.count("<a ") == 5

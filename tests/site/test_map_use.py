@@ -1,4 +1,4 @@
-"""Using the demo's map and catalogue: by keyboard, on a phone, from a shared link, and when a script fails."""
+"""Using the map and the catalogue: by keyboard, on a phone, from a shared link, and when a script fails."""
 
 import shutil
 
