@@ -125,7 +125,7 @@
     says("meaning").textContent = svg && tabs.find((tab) => tab.value === place.topic).dataset.meaning;
     says("prose").hidden = !sources.has("heuristic");
     says("extent").textContent = !isMain ? "" :
-      `These are the main ${members.length} of ${series.connected.toLocaleString("en")} connected parts: pick a ${scope.kit ? "group" : "kit"} for the rest.`;
+      `These are the main ${members.length} of ${series.connected.toLocaleString("en")} connected parts: pick a ${scope.kit ? "group" : map.dataset.kitNoun} for the rest.`;
     says("hint").textContent = svg && (spares ? "Choose a part to see all of its arrows, as some are left out." : "Choose a part or an arrow for more.");
     says("only-prose").hidden = !place.topic;
     says("nothing").hidden = Boolean(place.topic);
@@ -203,7 +203,7 @@
   groups.addEventListener("change", () => choose({ view: place.scope.id + (groups.selectedIndex ? `.${groups.value}` : "") }));
   kits.addEventListener("change", () => choose({ view: kits.value }));
   kits.hidden = atlas.kits.size < 2;
-  kits.append(...index.scopes.map((scope) => new Option(scope.kit ?? "All kits", scope.id)));
+  kits.append(...index.scopes.map((scope) => new Option(scope.kit ?? `All ${map.dataset.kitNoun}s`, scope.id)));
 
   const isNear = (id) => stage.view?.boxes.includes(id) || atlas.parts.get(id).kit === place.scope.kit;
   skillgraph.mapJump(map.querySelector(".map-jump"), atlas, isNear, async (id, typed) => {

@@ -245,8 +245,3 @@ class Content:
             for part in self.whole.nodes
             if uses[part.kit_id, part.type, part.name] > 1
         }
-
-    @property
-    def draws_prose(self) -> bool:
-        """Whether a part's diagram has what was read from prose."""
-        return True

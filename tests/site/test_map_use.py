@@ -196,6 +196,6 @@ def test_the_tag_menu_has_the_commonest_tags_and_any_that_a_link_names(visit, wr
     address = (build_site(load_catalog()).output / "kits/project/index.html").as_uri()
     page = visit(address)
     offered = page.locator("[name=tag] option").all_text_contents()
-    assert len(offered) == 31 and "shared" in offered and "own-9" not in offered
-    page.goto(address + "?tag=own-9")
-    expect(page.locator(".catalogue-list a")).to_have_text(["s9"])
+    assert len(offered) == 31 and "shared" in offered and "own-44" not in offered
+    page.goto(address + "?tag=own-44")
+    expect(page.locator(".catalogue-list a")).to_have_text(["s44"])

@@ -10,8 +10,7 @@ from skillgraph.model.tokens import Cost
 from skillgraph.render.picture.layout.layered import ranks_of
 from skillgraph.render.picture.model import Arrow
 from skillgraph.site.content import grouped
-from skillgraph.site.pages.neighbourhood import Neighbour, neighbourhood_svg
-from skillgraph.site.pages.page import Later
+from skillgraph.site.pages.neighbourhood import neighbourhood
 from skillgraph.site.pages.planner import Planner
 
 _MOST_QUOTES, _MOST_INDIRECT = 2, 24
@@ -34,6 +33,8 @@ class Connections:
         before = self._rows(part, [*outgoing["typically_follows"], *incoming["typically_precedes"]], True)
         after = self._rows(part, [*outgoing["typically_precedes"], *incoming["typically_follows"]], True)
         related = {
+            "before": before,
+            "after": after,
             "needs": self._rows(part, outgoing["requires"], True),
             "needed_by": self._rows(part, incoming["requires"]),
             "instead": self._rows(part, outgoing["alternative"]),
@@ -44,17 +45,14 @@ class Connections:
         direct = {edge.target for edge in outgoing["requires"]}
         indirect = content.closures.count(part) - len(direct)
         pulled_in = content.closures.parts(part) if 0 < indirect <= _MOST_INDIRECT else ()
-        sides = [self._neighbours(before), self._neighbours(after)]
         return {
-            "before": before,
-            "after": after,
             **related,
             "indirect": [
                 self._planner.card(each, part.kit_id) for each in pulled_in if each.id not in direct
             ],
             "indirect_count": indirect,
             "is_connected": bool(content.relations_from[part.id] or content.relations_to[part.id]),
-            "diagram": Later(neighbourhood_svg, (part.name, *sides, top)) if any(sides) else None,
+            "diagram": neighbourhood(content, part, related, top),
             "cost": rounded(content.costs[part.id]),
             "total_cost": rounded(content.closures.cost(part)) if direct else None,
         }
@@ -77,6 +75,7 @@ class Connections:
                 for path, line, words in places[:_MOST_QUOTES]
             ]
             row = self._planner.card(other, part.kit_id) | {
+                "id": other.id,
                 "confidence": shared[0].confidence,
                 "quotes": quotes,
             }
@@ -85,13 +84,6 @@ class Connections:
             place = (self._rank[other.id], not stated, min(stated, default=(0, 0))) if in_order else ()
             rows.append(((place, other.name.casefold(), other.id), row))
         return [row for _, row in sorted(rows, key=lambda pair: pair[0])]
-
-    def _neighbours(self, rows: list[Row]) -> list[Neighbour]:
-        return [
-            Neighbour(row["name"], row["url"], row["kit"], row["confidence"])
-            for row in rows
-            if row["confidence"] != "heuristic" or self._content.draws_prose
-        ]
 
 
 def rounded(cost: Cost) -> Cost:

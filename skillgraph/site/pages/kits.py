@@ -16,10 +16,11 @@ from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.files import Maps
-from skillgraph.site.pages.page import Later, Page
+from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Planner
 
 _MOST_NEEDED_KITS = 24
+_MOST_TAGS = 30
 
 
 def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
@@ -48,9 +49,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             **maps.on_page(kit.id, address),
             skills=[_skill_row(planner, skill) for skill in skills],
             categories=sorted({skill.category for skill in skills if skill.category}, key=str.casefold),
-            tags=sorted(
-                {tag for skill in skills for tag in skill.tags}, key=lambda tag: (tag.casefold(), tag)
-            ),
+            tags=_commonest_tags(skills),
             commands=[part_card(planner, each) for each in content.commands_in[kit.id]],
             agents=[part_card(planner, each) for each in content.agents_in[kit.id]],
             instructions=[
@@ -69,6 +68,12 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             flows=[planner.flow_row(flow) for flow in flows_in[kit.id]],
             findings=findings,
         )
+
+
+def _commonest_tags(skills: list[Part]) -> list[str]:
+    """Few enough for a menu. The text filter finds the others."""
+    uses = Counter(tag for skill in skills for tag in skill.tags)
+    return sorted((tag for tag, _ in uses.most_common(_MOST_TAGS)), key=lambda tag: (tag.casefold(), tag))
 
 
 def offer(planner: Planner, kit: Kit) -> dict[str, Any]:

@@ -1,65 +1,114 @@
-"""The small diagram on a skill's page: what comes before, the skill, and what comes after."""
+"""The small diagram on a part's page: what leads to it, the part, and what it leads to."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from skillgraph.model.reference import Confidence
+from skillgraph.model.part import Part
 from skillgraph.render.graph_picture import STROKES
 from skillgraph.render.picture.layout import Layout, Rect
 from skillgraph.render.picture.layout.layered import curve
-from skillgraph.render.picture.model import Arrow, Box, Picture
-from skillgraph.render.picture.shapes import measure_box
+from skillgraph.render.picture.model import Arrow, Box, Group, Picture, Stroke
+from skillgraph.render.picture.shapes import group_title, measure_box
 from skillgraph.render.picture.svg import inline_svg
-from skillgraph.site.pages.page import fitted
+from skillgraph.render.relations_picture import part_box
+from skillgraph.site.content import Content
+from skillgraph.site.pages.page import Later, fitted
 
-_MOST_A_SIDE = 7
-_COLUMN_GAP, _ROW_GAP = 56, 8
+# For each side, the lists of a part's page that it draws, and their titles.
+_SIDES = (
+    {
+        "before": "Before it",
+        "needed_by": "Needed by",
+        "suggested_by": "Offered by",
+        "mentioned_by": "Mentioned by",
+    },
+    {"after": "After it", "needs": "It needs", "instead": "For another need", "mentions": "It mentions"},
+)
+_BOXES_A_SIDE, _LEAST_A_FRAME = 8, 2
+_COLUMN_GAP, _FRAME_GAP, _ROW_GAP, _PADDING, _HEADER = 44, 10, 6, 8, 26
+_SELF = "self"
 
 
-class Neighbour(NamedTuple):
-    """`kit` is set for a skill of another kit."""
+class Frame(NamedTuple):
+    """The neighbours of one kind, each with the stroke of its arrow. A box that counts the rest has none."""
 
-    name: str
-    url: str
-    kit: str | None
-    confidence: Confidence
+    title: str
+    boxes: list[tuple[Box, Stroke | None]]
 
 
-def neighbourhood_svg(name: str, before: list[Neighbour], after: list[Neighbour], top: str) -> Markup:
+def neighbourhood(
+    content: Content, part: Part, lists: Mapping[str, list[dict[str, Any]]], top: str
+) -> Later | None:
+    """The diagram of the rows of a part's connections, if any is to be drawn."""
+    with_prose = content.catalog.config.site.heuristic is not False
+
+    def frames(side: dict[str, str]) -> Iterator[Frame]:
+        kept = {
+            title: rows
+            for name, title in side.items()
+            if (rows := [row for row in lists[name] if with_prose or row["confidence"] != "heuristic"])
+        }
+        for title, rows in kept.items():
+            room = max(_LEAST_A_FRAME, _BOXES_A_SIDE // len(kept))
+            # What is declared keeps its place when there is no room for all.
+            surest = sorted(rows, key=lambda row: row["confidence"] == "heuristic")
+            shown = rows if len(rows) <= room else [row for row in rows if row in surest[: room - 1]]
+            frame = Frame(title, [(box(title, row), STROKES[row["confidence"]]) for row in shown])
+            if rest := len(rows) - len(shown):
+                frame.boxes.append((Box(title, f"{rest:,} more, listed below", dashed=True), None))
+            yield frame
+
+    def box(title: str, row: dict[str, Any]) -> Box:
+        plain = part_box(content.nodes[row["id"]], in_kit=False)
+        notes = " ".join((*plain.details, *(f"in {row['kit']}",) * bool(row["kit"])))
+        return replace(plain, id=f"{title} {plain.id}", details=(notes,) * bool(notes), href=top + row["url"])
+
+    left, right = (list(frames(side)) for side in _SIDES)
+    middle = replace(part_box(part, in_kit=False), id=_SELF, tone="accent")
+    return Later(_svg, (middle, left, right)) if left or right else None
+
+
+def _svg(middle: Box, left: list[Frame], right: list[Frame]) -> Markup:
     """Three columns need no layout engine, which matters when there are ten thousand pages."""
-    left, right = _column("before", before, top), _column("after", after, top)
-    arrows = [
-        Arrow(box.id, "self", stroke=STROKES[each.confidence])
-        for box, each in zip(left, before, strict=False)
-    ]
-    arrows += [
-        Arrow("self", box.id, stroke=STROKES[each.confidence])
-        for box, each in zip(right, after, strict=False)
-    ]
-    columns = [column for column in (left, [Box("self", name, tone="accent")], right) if column]
-
-    sizes = {box.id: measure_box(box) for column in columns for box in column}
-    heights = [sum(sizes[box.id].height + _ROW_GAP for box in column) - _ROW_GAP for column in columns]
-    layout = Layout(-_COLUMN_GAP, max(heights))
-    for column, height in zip(columns, heights, strict=True):
-        x, y = layout.width + _COLUMN_GAP, (layout.height - height) / 2
-        width = max(sizes[box.id].width for box in column)
-        for box in column:
-            layout.boxes[box.id] = Rect(x, y, width, sizes[box.id].height)
-            y += sizes[box.id].height + _ROW_GAP
-        layout.width = x + width
+    width, height, _, _ = measure_box(middle)
+    columns = [_column(left), Layout(width, height, {_SELF: Rect(0, 0, width, height)}), _column(right)]
+    layout, tallest = Layout(), max(column.height for column in columns)
+    for column in (each for each in columns if each.boxes):
+        layout.include(column, layout.width + _COLUMN_GAP * bool(layout.boxes), (tallest - column.height) / 2)
+    arrows = tuple(
+        Arrow(*((box.id, _SELF) if side is left else (_SELF, box.id)), stroke=stroke)
+        for side in (left, right)
+        for frame in side
+        for box, stroke in frame.boxes
+        if stroke
+    )
     for index, arrow in enumerate(arrows):
         layout.routes[index] = curve(layout.boxes[arrow.source], layout.boxes[arrow.target], down=False)
-    boxes = tuple(box for column in columns for box in column)
-    return fitted(inline_svg(Picture(f"What comes before and after {name}", boxes, tuple(arrows)), layout))
+    frames = (*left, *right)
+    picture = Picture(
+        f"The connections of {middle.label}",
+        (middle, *(box for frame in frames for box, _ in frame.boxes)),
+        arrows,
+        tuple(Group(frame.title, frame.title) for frame in frames),
+        legend=(("dotted", "read from prose"),) * any(arrow.stroke == "dotted" for arrow in arrows),
+    )
+    return fitted(inline_svg(picture, layout))
 
 
-def _column(side: str, neighbours: list[Neighbour], top: str) -> list[Box]:
-    shown = neighbours if len(neighbours) <= _MOST_A_SIDE else neighbours[: _MOST_A_SIDE - 1]
-    boxes = [
-        Box(f"{side} {index}", each.name, details=(f"in {each.kit}",) * bool(each.kit), href=top + each.url)
-        for index, each in enumerate(shown)
-    ]
-    rest = len(neighbours) - len(shown)
-    return boxes + [Box(side, f"{rest:,} more", dashed=True)] * bool(rest)
+def _column(frames: list[Frame]) -> Layout:
+    sizes = {box.id: measure_box(box) for frame in frames for box, _ in frame.boxes}
+    widths = [*(size.width for size in sizes.values()), *(group_title(frame.title)[1] for frame in frames)]
+    width, y = max(widths, default=0), 0.0
+    column = Layout(width + 2 * _PADDING)
+    for frame in frames:
+        start, y = y, y + _HEADER
+        for box, _ in frame.boxes:
+            column.boxes[box.id] = Rect(_PADDING, y, width, sizes[box.id].height)
+            y += sizes[box.id].height + _ROW_GAP
+        column.height = y - _ROW_GAP + _PADDING
+        column.groups[frame.title] = Rect(0, start, column.width, column.height - start)
+        y = column.height + _FRAME_GAP
+    return column
