@@ -6,11 +6,9 @@ skillgraph.MapStage = class {
   static NO_VIEW = { svg: "", boxes: [], arrows: [] };
 
   constructor(element, onMove) {
-    this.element = element;
-    // Labels are 13 px, so they open at 12 px or more.
-    this.viewport = new skillgraph.Viewport(element, onMove, 0.925);
+    Object.assign(this, { element, onMove });
     element.addEventListener("keyup", (event) => {
-      if (event.key === "Tab" && event.target !== element) this.viewport.reveal(event.target);
+      if (event.key === "Tab" && event.target !== element) this.viewport?.reveal(event.target);
     });
   }
 
@@ -37,6 +35,8 @@ skillgraph.MapStage = class {
   // Where the reader left the picture, or else where it opens.
   frame(centre) {
     if (!this.view.svg) return;
+    // Labels are 13 px, so they open at 12 px. Until now, the page's own picture has stood.
+    this.viewport ??= new skillgraph.Viewport(this.element, this.onMove, 0.925);
     this.viewport.show(this.element.firstElementChild);
     // To see all of it is worth labels of 11 px.
     if (this.viewport.width * 0.85 + 8 <= this.element.clientWidth) this.viewport.fit(0.85);

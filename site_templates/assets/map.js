@@ -81,6 +81,8 @@
       return false;
     }
     const [view, part, from, to] = loaded, isNewPicture = view !== stage.view, hadPanel = !side.hidden;
+    // The map takes its true height only now, which must not push away what a link below it opened on.
+    const { bottom } = map.getBoundingClientRect(), isPassed = !stage.view && scrollY > 0 && bottom < innerHeight;
     [state, place] = [next, nextPlace];
     if (isNewPicture) stage.show(view);
     showControls();
@@ -90,6 +92,7 @@
     stage.highlight(state, passes, place.topic !== "mentions");
     if (reframe || isNewPicture || (hadPanel && side.hidden && !state.centre)) stage.frame(state.centre);
     stage.revealChoice();
+    if (isPassed) scrollBy(0, map.getBoundingClientRect().bottom - bottom);
     return true;
   }
 

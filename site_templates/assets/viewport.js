@@ -18,7 +18,7 @@ skillgraph.Viewport = class {
         event.preventDefault();
         event.stopImmediatePropagation();
       }
-    });
+    }, true);
   }
 
   show(svg) {
