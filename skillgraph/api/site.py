@@ -36,7 +36,7 @@ def build_site(
 ) -> BuiltSite:
     """Build the site into a folder that is new, empty or an earlier site.
 
-    `heuristic` turns the map's mentions on, `strict` refuses to build while there is an error or a warning,
+    `heuristic` opens the map with prose on, `strict` refuses to build while there is an error or a warning,
     and `progress` is told the number of pages so far. On SkillgraphError the folder is as it was.
     """
     content = _gather(catalog, kit, heuristic)

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from skillgraph.model.site import BuiltSite
 
 kit_option = click.option("--kit", metavar="ID", help="Publish only this kit.")
-heuristic_option = click.option("--heuristic", is_flag=True, help="Show mentions on the map from the start.")
+heuristic_option = click.option(
+    "--heuristic", is_flag=True, help="Add what is read from prose to graph.json, and open the map with it."
+)
 
 
 @command("html", output_help="The folder to build into. Default: build/site.")
