@@ -48,9 +48,11 @@ skillgraph.MapStage = class {
   revealChoice() {
     const lit = [...this.element.querySelectorAll(".box.lit")];
     if (!lit.length) return;
-    if (![[...this.element.querySelectorAll(".box")], lit].some((parts) => this.viewport.revealAll(parts))) {
-      this.viewport.reveal(this.chosen ?? lit[0]);
-    }
+    const { viewport } = this;
+    if (viewport.revealAll([...this.element.querySelectorAll(".box")]) || viewport.revealAll(lit, 0.8)) return;
+    const middle = this.chosen ?? lit[0];
+    viewport.centre = [middle.transform.baseVal[0].matrix.e, ...viewport.centre.slice(1)];
+    viewport.revealAll([middle]);
   }
 
   // With `onward`, all that leads to the chosen part, and all that it leads to, is half lit.

@@ -141,14 +141,20 @@
     rest.hidden = !unconnected.length;
   }
 
-  // On a narrow screen the panel rises over the foot of the window, and must not cover what it describes.
+  // Scroll no further than is needed to see the choice, what is near it, and the panel.
   function bringIntoView() {
-    const target = stage.chosen ?? stage.element.querySelector(".box.lit");
     if (side.hidden) return map.scrollIntoView();
-    (target ?? panel).scrollIntoView({ block: "nearest" });
-    if (target && getComputedStyle(side).position === "sticky") {
-      scrollBy(0, Math.max(0, target.getBoundingClientRect().bottom + 48 - (innerHeight - side.offsetHeight)));
-    }
+    const lit = [...stage.element.querySelectorAll(".box.lit")].map((box) => box.getBoundingClientRect());
+    if (!lit.length) return panel.scrollIntoView({ block: "nearest" });
+    // On a narrow screen the panel rises over the foot of the window.
+    const isSheet = getComputedStyle(side).position === "sticky";
+    const first = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+    const last = innerHeight - 16 - (isSheet ? side.offsetHeight : 0);
+    const middle = stage.chosen?.getBoundingClientRect() ?? lit[0], reach = (last - first - middle.height) / 2;
+    const panelEnd = isSheet ? -Infinity : side.getBoundingClientRect().top + panel.offsetHeight;
+    const start = Math.max(middle.top - reach, Math.min(...lit.map((box) => box.top)));
+    const end = Math.min(middle.bottom + reach, Math.max(panelEnd, ...lit.map((box) => box.bottom)));
+    scrollBy(0, Math.min(start - first, Math.max(0, end - last)));
   }
 
   function expand(on) {

@@ -61,15 +61,15 @@ skillgraph.Viewport = class {
     this.place(this.x + dx, this.y + dy, this.scale);
   }
 
-  // Move no further than is needed to have these parts in sight, if they fit at a size that can be read.
-  revealAll(parts) {
+  // Move just enough to have these parts in sight, if they fit at the scale `least`. Tells whether they do.
+  revealAll(parts, least = this.readable) {
     const frame = this.stage.getBoundingClientRect();
     const boxes = parts.map((part) => part.getBoundingClientRect());
     const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])) - frame[side]);
     const [width, height] = [["right", "left", left], ["bottom", "top", top]]
       .map(([far, near, start]) => Math.max(...boxes.map((box) => box[far])) - frame[near] - start);
     const factor = Math.min(1, (frame.width - 16) / width, (frame.height - 16) / height);
-    if (this.scale * factor < Math.min(this.scale, this.readable)) return false;
+    if (this.scale * factor < Math.min(this.scale, least)) return false;
     const moved = (start, size, room, offset) =>
       Math.max(8, Math.min(start, room - 8 - size * factor)) - (start - offset) * factor;
     this.place(moved(left, width, frame.width, this.x), moved(top, height, frame.height, this.y), this.scale * factor);

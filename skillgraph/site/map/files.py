@@ -15,10 +15,9 @@ from skillgraph.site.jobs import Job, data_file
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.map import details
 from skillgraph.site.map.atlas import Scope, Series, scopes_of
-from skillgraph.site.map.drawing import Sheet, page_svg, view_script
+from skillgraph.site.map.drawing import Sheet, view_script
 from skillgraph.site.map.network import TOPICS
 from skillgraph.site.map.views import View
-from skillgraph.site.pages.page import Later
 
 
 class Maps:
@@ -32,22 +31,22 @@ class Maps:
         self._namesakes = {part.id for part in parts if names[part.kit_id, part.type, part.name] > 1}
         self._numbers = {part.id: number for number, part in enumerate(parts)}
 
-    def on_page(self, kit_id: str | None, page: str) -> dict[str, Any]:
-        """The variables of map.html. Where no part has a connection, there is no map."""
+    def opening(self, kit_id: str | None) -> tuple[dict[str, Any] | None, Sheet | None]:
+        """What map.html says of a page's first view, and its sheet. With no connection, there is no map."""
         scope = self._scopes.get(kit_id)
         if scope is None or scope.first_tab is None:
-            return {"map": None}
+            return None, None
         series = scope.tabs[scope.first_tab].opening
         facts: dict[str, Any] = {"id": scope.id, "topics": TOPICS, "topic": series.network.topic}
         if not series.views:
-            return {"map": facts, "map_svg": ""}
+            return facts, None
         sheet = self._sheet(scope, series, series.views[0])
         facts |= {
             "sources": sorted({each[0] for each in sheet.arrows.values()}),
             "drawn": len(series.views[0].members),
             "connected": len(series.connected),
         }
-        return {"map": facts, "map_svg": Later(page_svg, (sheet, at.href("", page)))}
+        return facts, sheet
 
     def jobs(self) -> Iterator[Job]:
         if not self._content.whole.edges:

@@ -42,7 +42,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
         **kits.offer(planner, only_kit)
         if only_kit
         else {"kit": None, "ways": planner.install.for_marketplaces()},
-        **maps.on_page(None, at.HOME),
+        **kits.map_of(maps, None, at.HOME),
         kits=[kits.kit_card(planner, kit) for kit in content.offered_kits if kit in largest],
         kit_count=kit_count,
         categories=kits.categories(planner),

@@ -15,8 +15,9 @@ from skillgraph.model.runtimes.hook_events import hook_in_words
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
+from skillgraph.site.map.drawing import page_svg
 from skillgraph.site.map.files import Maps
-from skillgraph.site.pages.page import Page
+from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Planner
 
 _MOST_NEEDED_KITS = 24
@@ -46,7 +47,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
         yield planner.job(
             page,
             **offer(planner, kit),
-            **maps.on_page(kit.id, address),
+            **map_of(maps, kit.id, address),
             skills=[_skill_row(planner, skill) for skill in skills],
             categories=sorted({skill.category for skill in skills if skill.category}, key=str.casefold),
             tags=_commonest_tags(skills),
@@ -68,6 +69,11 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             flows=[planner.flow_row(flow) for flow in flows_in[kit.id]],
             findings=findings,
         )
+
+
+def map_of(maps: Maps, kit_id: str | None, page: str) -> dict[str, Any]:
+    facts, sheet = maps.opening(kit_id)
+    return {"map": facts, "map_svg": sheet and Later(page_svg, (sheet, at.href("", page)))}
 
 
 def _commonest_tags(skills: list[Part]) -> list[str]:

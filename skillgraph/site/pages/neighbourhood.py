@@ -27,7 +27,7 @@ _SIDES = (
     },
     {"after": "After it", "needs": "It needs", "instead": "For another need", "mentions": "It mentions"},
 )
-_BOXES_A_SIDE, _LEAST_A_FRAME = 8, 2
+_BOXES_A_SIDE = 10
 _COLUMN_GAP, _FRAME_GAP, _ROW_GAP, _PADDING, _HEADER = 44, 10, 6, 8, 26
 _SELF = "self"
 
@@ -51,8 +51,11 @@ def neighbourhood(
             for name, title in side.items()
             if (rows := [row for row in lists[name] if with_prose or row["confidence"] != "heuristic"])
         }
+        # Each kind gets two boxes, and the first kinds the rest.
+        spare = _BOXES_A_SIDE - sum(min(2, len(rows)) for rows in kept.values())
         for title, rows in kept.items():
-            room = max(_LEAST_A_FRAME, _BOXES_A_SIDE // len(kept))
+            room = min(len(rows), 2 + spare)
+            spare -= max(0, room - 2)
             # What is declared keeps its place when there is no room for all.
             surest = sorted(rows, key=lambda row: row["confidence"] == "heuristic")
             shown = rows if len(rows) <= room else [row for row in rows if row in surest[: room - 1]]
