@@ -1,4 +1,7 @@
-"""Seeded kits that look like real ones: distinct skills of about 8 kB with fences, tables and references.
+"""Seeded kits that are as hard to read as real ones.
+
+The sizes and shares follow 1,000 public skills: about 8 kB each, two in three with characters beyond ASCII,
+some 20 code spans, 5 fences and 13 references a file, and between two and three dead references.
 
 python -m benchmarks.generate FOLDER 1000
 """
@@ -7,7 +10,7 @@ import random
 import sys
 from pathlib import Path
 
-SKILL_BYTES = 8000
+SKILL_BYTES = 7000
 KIT_SIZE = 50
 
 _VERBS = "audit build check deploy draft index merge migrate plan profile review scan sync test trace tune"
@@ -17,6 +20,8 @@ _NOUNS = (
 _WORDS = f"""{_VERBS} {_NOUNS} the a an of to and with for when each before after that this from into is are
 should never always first then user change result error value file request step output input limit version
 small clear existing failing every new safe slow keep write read run give find report avoid prefer""".split()
+_LANGUAGES = ["python"] * 6 + ["bash"] * 5 + [""] * 5
+_LANGUAGES += ["yaml", "typescript", "json", "markdown", "sql", "csharp"]
 _CODE = {
     "python": 'def {0}_{1}({2}, limit={n}):\n    rows = load("{1}", timeout={n})\n'
     "    return [r for r in rows if r.{2}]",
@@ -25,7 +30,10 @@ _CODE = {
     "typescript": "export async function {0}({1}: string) {{\n"
     "  return await client.{2}({{ id: {1}, n: {n} }});\n}}",
     "json": '{{"{0}": {{"{1}": {n}, "{2}": ["a", "b"]}}}}',
-    "text": "{0} -> {1} -> {2} ({n})",
+    "": "{0} → {1} → {2} ({n})  # see {0}:{1}",
+    "markdown": "## {0} {1}\n- **{2}**: [{n}]({1}.md)",
+    "sql": "SELECT {0}, count(*) FROM {1} WHERE {2} > {n} GROUP BY 1;",
+    "csharp": "public async Task<int> {0}(string {1}) => await _{2}.CountAsync({n});",
 }
 
 
@@ -62,23 +70,44 @@ def _skill(
         text += f"For the rest, use {mentioned[1]} or the `{chance.choice(siblings)}` skill.\n"
     if has_guide:
         text += "\nRead the [guide](references/guide.md#details) first.\n"
-    text = _fill(chance, text, SKILL_BYTES - 400)
+    if chance.random() < 0.7:
+        text += f"\n> ⚠️ {_sentence(chance)} — {_sentence(chance)}\n"
+    if chance.random() < 0.15:
+        text += "".join(f"\n## Step {n}: {_words(chance, 3)}\n\n{_sentence(chance)}\n" for n in range(1, 6))
+    text = _fill(chance, text, SKILL_BYTES - 400) + _references(chance, siblings)
     if before and after and chance.random() < 0.4:
         text += f"\n## Workflow Position\n\n**Typically follows:** `/{chance.choice(before)}` (when ready)\n"
         text += f"**Typically precedes:** `/{after[0]}`, `/{after[-1]}`\n"
     return text
 
 
+def _references(chance: random.Random, siblings: list[str]) -> str:
+    """Names in prose, paths into the user's project, and files that are not there."""
+    text = f"\n## Resources\n\nOnce {chance.choice(siblings)} has run, edit `src/{_slug(chance)}.py`.\n"
+    text += f"Settings are in `{_slug(chance)}.json`, `.env.local` and `{_slug(chance)}/README.md`.\n\n"
+    for _ in range(chance.choice([0, 0, 0, 2, 3, 5, 7])):
+        path = f"references/{_slug(chance)}.md"
+        written = f"[{_words(chance, 2)}]({path})" if chance.random() < 0.3 else f"`{path}`"
+        text += f"- See {written}: {_sentence(chance)}\n"
+    return text + (f"\nRun `/{_slug(chance)}` if it fails.\n" if chance.random() < 0.1 else "")
+
+
+def _slug(chance: random.Random) -> str:
+    return "-".join(chance.sample(_NOUNS.split(), 2))
+
+
 def _fill(chance: random.Random, text: str, size: int) -> str:
     while len(text) < size:
         text += f"\n{chance.choice(['##', '###'])} {_words(chance, 3).capitalize()}\n\n"
         text += " ".join(_sentence(chance) for _ in range(chance.randint(1, 3))) + "\n\n"
-        text += chance.choice([_fence, _fence, _table, _bullets, _bullets])(chance)
+        text += chance.choice([_fence, _fence, _fence, _table, _bullets, _bullets, _bullets, _bullets])(
+            chance
+        )
     return text
 
 
 def _fence(chance: random.Random) -> str:
-    language = chance.choice(list(_CODE))
+    language = chance.choice(_LANGUAGES)
     pieces = (
         _CODE[language].format(*chance.sample(_NOUNS.split(), 3), n=chance.randrange(999)) for _ in range(4)
     )
@@ -91,7 +120,7 @@ def _table(chance: random.Random) -> str:
 
 
 def _bullets(chance: random.Random) -> str:
-    return "".join(f"- **{_words(chance, 2).capitalize()}**: {_sentence(chance)}\n" for _ in range(4))
+    return "".join(f"- **{_words(chance, 2).capitalize()}**: {_words(chance, 8)}\n" for _ in range(4))
 
 
 def _sentence(chance: random.Random) -> str:
