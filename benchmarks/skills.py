@@ -98,7 +98,7 @@ def _serve(root: Path, workdir: Path, edited: Path, repeats: int) -> tuple[Cost,
             _read(url + page)
             first_page = time.perf_counter() - started
             for version in range(repeats):
-                _read(f"{url}sitemap.xml", missing_ok=True)  # This waits until the whole site is built.
+                _read(f"{url}no-such-file", missing_ok=True)  # Only the whole site can answer this.
                 started, paragraph = time.perf_counter(), _edit(edited)
                 while f'"version": {version},' in _read(f"{url}__skillgraph__/state?after={version}"):
                     if time.perf_counter() - started > 300:

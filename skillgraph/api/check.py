@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from skillgraph.analysis.checks import run_checks
 from skillgraph.analysis.index import Index
@@ -14,6 +15,9 @@ from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow
 from skillgraph.model.listing import Listing
 from skillgraph.read.policy import apply_policy
+
+if TYPE_CHECKING:
+    from skillgraph.read.facts_cache import FactsCache
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ def inspect(
     include_values: bool = False,
     prose: bool = False,
     documents: Iterable[str] = (),
+    cache: "FactsCache | None" = None,
 ) -> Inspection:
     """A root's findings with all that they came from. `phases` and `prose` add nothing to the findings."""
     index = index_of(
@@ -58,6 +63,7 @@ def inspect(
         listing=listing,
         prose=prose,
         documents=(*catalog.readmes, *documents),
+        cache=cache,
     )
     flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)

@@ -1,70 +1,79 @@
-"""Noticing the edits that call for a new build."""
+"""The site that `serve` shows: each page is made when it is asked for, and the whole in the background."""
 
 import contextlib
-import os
-import re
-from collections.abc import Iterator
+import gc
+import threading
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
 
-import watchfiles
-
+from skillgraph.api.site import write_content
+from skillgraph.api.site_content import site_content
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.config import CONFIG_NAME
-from skillgraph.read.walk import SKIPPED_FOLDERS, is_inside
-from skillgraph.site.cache import cache_folder, stamp
-from skillgraph.site.extra_styles import extra_styles
-from skillgraph.site.publish import STAGING_PREFIX
+from skillgraph.model.site import BuiltSite
+from skillgraph.read.catalog import read_catalog
+from skillgraph.read.facts_cache import FactsCache
+from skillgraph.read.roots import locate
+from skillgraph.site.content import Content
+from skillgraph.site.on_demand import OnDemandSite
 
-_POLL_MILLISECONDS = 400
-# Locks, backups and autosaves. Vim tries a folder by writing a file named 4913.
-_EDITORS_FILE = re.compile(r"\.#.*|#.*#|\.~lock\..*|~\$.*|.*(?:~|\.sw[opx]|\.tmp)|4913|\.DS_Store")
+# The whole build waits this long, so that the page which a reader has open is made first.
+_HEAD_START_SECONDS = 1
 
 
-class Watcher:
-    """Watches a root, and the settings' own files wherever they are."""
+class LiveSite:
+    """`read` reads the root again, `show` puts what it gave on view, and `file` answers a browser."""
 
-    def __init__(self, output: Path) -> None:
-        self._ours = (str(output.resolve()), str(cache_folder().resolve()))
-        self._style_files: list[Path] = []
+    def __init__(self, root: Path | None, output: Path, kit: str | None, heuristic: bool) -> None:
+        self._root, self._output, self._kit, self._heuristic = root, output.resolve(), kit, heuristic
+        self._facts = FactsCache()
+        self._catalog: Catalog | None = None
+        self._builder = ThreadPoolExecutor(1)
+        self._is_needed, self._is_closed = threading.Event(), threading.Event()
+        self._pages: OnDemandSite | None = None
+        self._build: Future[BuiltSite] | None = None
 
-    def follow(self, catalog: Catalog) -> None:
-        """Take the root and the settings of the latest catalog. This comes before `edits`."""
-        self._root = str(catalog.root)
-        self._site = catalog.config.site
-        with contextlib.suppress(SkillgraphError):  # The build reports it.
-            self._style_files = extra_styles(catalog).sources
-        self._stamps = self._settings_stamps()
+    def read(self) -> Catalog:
+        self._catalog = read_catalog(*locate(self._root), like=self._catalog)
+        return self._catalog
 
-    def edits(self) -> Iterator[bool]:
-        """True after each burst of edits. The first value comes once watching has begun, and is False."""
-        changes = watchfiles.watch(
-            self._root,
-            watch_filter=self._matters,
-            rust_timeout=_POLL_MILLISECONDS,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        for number, changed in enumerate(changes):
-            before, self._stamps = self._stamps, self._settings_stamps()
-            if not number:
-                yield False
-            if changed or before != self._stamps:
-                yield True
+    def show(self, catalog: Catalog) -> tuple[Content, Future[BuiltSite]]:
+        """Returns as soon as pages can be asked for. On SkillgraphError, the last site stays on view."""
+        content = site_content(catalog, self._kit, self._heuristic, self._facts)
+        self._pages, outdated = OnDemandSite(content), self._build
+        self._is_needed.clear()
+        self._build = self._builder.submit(self._write, content)
+        if outdated:
+            outdated.cancel()
+        return content, self._build
 
-    def _matters(self, _: object, path: str) -> bool:
-        parts = path[len(self._root) :].split(os.sep)
-        if any(is_inside(path, folder) or is_inside(folder, path) for folder in self._ours):
-            return False
-        is_scratch = _EDITORS_FILE.fullmatch(parts[-1]) or STAGING_PREFIX in path
-        return not is_scratch and SKIPPED_FOLDERS.isdisjoint(parts)
+    def file(self, address: str) -> bytes | None:
+        """A file of the site. After None, the output folder has the answer."""
+        with contextlib.suppress(SkillgraphError):  # The build reports it, and keeps the last good page.
+            if self._pages and (content := self._pages.file(address)) is not None:
+                return content
+        self.finish()
+        return None
 
-    def _settings_stamps(self) -> dict[Path, str]:
-        # They are few, and editors replace files, which loses a watch on a single one: so these are polled.
-        site = self._site
-        templates = site.templates.rglob("*") if site.templates else ()
-        return {
-            file: stamp(file)
-            for file in (Path(CONFIG_NAME), site.logo, *site.extra_css, *self._style_files, *templates)
-            if file
-        }
+    def finish(self) -> None:
+        """Wait until the output folder is as current as it can be."""
+        awaited = None
+        while awaited is not self._build and (awaited := self._build):
+            self._is_needed.set()
+            with contextlib.suppress(CancelledError):
+                awaited.exception()
+
+    def close(self) -> None:
+        self._is_closed.set()
+        self._is_needed.set()
+        self._builder.shutdown(cancel_futures=True)
+
+    def _write(self, content: Content) -> BuiltSite:
+        def stop_if_closed(_: int) -> None:
+            if self._is_closed.is_set():
+                raise CancelledError
+
+        self._is_needed.wait(_HEAD_START_SECONDS)
+        stop_if_closed(0)
+        gc.collect()  # Free the site before this one.
+        return write_content(content, self._output, stop_if_closed)

@@ -1,9 +1,10 @@
 import contextlib
-import gc
 import re
 import sys
 import tempfile
 import time
+from concurrent.futures import CancelledError, Future
+from functools import partial
 from pathlib import Path
 
 import click
@@ -13,6 +14,7 @@ from skillgraph.cli.invocation import Invocation, command
 from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, summary, warn_of_styles
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding
+from skillgraph.model.site import BuiltSite
 
 _MOST_FAULTS = 10
 
@@ -36,8 +38,8 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
     Example:
       skills serve --root . --port 8080
     """
-    from skillgraph import build_site, load_catalog
-    from skillgraph.api.preview import Watcher
+    from skillgraph.api.preview import LiveSite
+    from skillgraph.api.watch import Watcher
     from skillgraph.site.cache import delete_cache
     from skillgraph.site.serve import Preview
 
@@ -46,36 +48,52 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
         if output is None:
             output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
             cleanup.callback(delete_cache, output.resolve())
-        preview = cleanup.enter_context(contextlib.closing(Preview(output, port)))
+        site = cleanup.enter_context(contextlib.closing(LiveSite(invocation.root, output, kit, heuristic)))
+        preview = cleanup.enter_context(contextlib.closing(Preview(site.file, output, port)))
         watcher = Watcher(output)
         said: set[str] = set()
 
-        def build() -> list[Finding]:
-            """Build the site, and give its errors and warnings."""
-            started = time.perf_counter()
-            gc.collect()  # Free the last build's catalog before the next is read.
-            catalog = load_catalog(invocation.root)
-            watcher.follow(catalog)
-            built = build_site(catalog, output, kit=kit, heuristic=heuristic)
-            preview.serve_as(catalog.config.site.base_url)
-            warn_of_styles(invocation, catalog)
+        def report_error(error: SkillgraphError) -> None:
+            invocation.hint(f"error: {error}\nStill serving the last good site.")
+            preview.announce(str(error))
+
+        def report_build(started: float, build: Future[BuiltSite]) -> None:
+            try:
+                built = build.result()
+            except CancelledError:
+                return
+            except SkillgraphError as error:
+                report_error(error)
+                return
             for note in (each for each in built.notes if each not in said):
                 said.add(note)
                 invocation.hint(note)
             invocation.hint(summary(built, started))
-            return [finding for finding in built.findings if finding.severity != "info"]
 
-        at_start = latest = build()
+        def refresh(*, is_first: bool = False) -> list[Finding]:
+            """Put the root on view as it is now, and give its errors and warnings."""
+            started, catalog = time.perf_counter(), site.read()
+            watcher.follow(catalog)
+            content, build = site.show(catalog)
+            # A user's own folder or templates can fail a build, and then there is no last good site.
+            if is_first and (invocation.output or catalog.config.site.templates):
+                site.finish()
+                build.result()
+            build.add_done_callback(partial(report_build, started))
+            preview.serve_as(catalog.config.site.base_url)
+            warn_of_styles(invocation, catalog)
+            return content.faults
+
+        at_start = latest = refresh(is_first=True)
         preview.start()
         for is_edit in watcher.edits():
             if not is_edit:
                 streams.say(f"Serving at {preview.url} (Ctrl-C stops)", sys.stdout)
                 continue
             try:
-                before, latest = latest, build()
+                before, latest = latest, refresh()
             except SkillgraphError as error:
-                invocation.hint(f"error: {error}\nStill serving the last good site.")
-                preview.announce(str(error))
+                report_error(error)
             else:
                 for line in _new_faults(before, latest):
                     invocation.hint(line)

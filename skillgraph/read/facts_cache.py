@@ -1,8 +1,8 @@
 """What earlier scans found, by each file's content, so that a rebuild parses only what has changed."""
 
 import hashlib
+import io
 import pickle
-from collections.abc import Mapping
 
 from skillgraph.model.document import Document
 from skillgraph.model.file_facts import FileFacts
@@ -10,10 +10,10 @@ from skillgraph.read.references.options import ScanOptions
 
 
 class FactsCache:
-    """Holds the facts of one scan for the next. `saved` is what `pickled` gave in an earlier process."""
+    """Holds the facts of one scan for the next. `saved` is what `to_bytes` gave in an earlier process."""
 
-    def __init__(self, saved: Mapping[bytes, bytes] | None = None) -> None:
-        self._pickled = dict(saved or {})
+    def __init__(self, saved: bytes = b"") -> None:
+        self._pickled: dict[bytes, bytes] = _ModelUnpickler(io.BytesIO(saved)).load() if saved else {}
         self._facts: dict[bytes, FileFacts] = {}
 
     def keys_of(self, documents: list[tuple[Document, bool]], options: ScanOptions) -> list[bytes]:
@@ -31,11 +31,25 @@ class FactsCache:
 
     def get(self, key: bytes) -> FileFacts | None:
         if key not in self._facts and key in self._pickled:
-            self._facts[key] = pickle.loads(self._pickled[key])
+            self._facts[key] = _ModelUnpickler(io.BytesIO(self._pickled[key])).load()
         return self._facts.get(key)
 
     def put(self, key: bytes, facts: FileFacts) -> None:
         self._facts[key] = facts
 
-    def pickled(self) -> dict[bytes, bytes]:
-        return {key: self._pickled.get(key) or pickle.dumps(facts) for key, facts in self._facts.items()}
+    def to_bytes(self) -> bytes:
+        # Each file is pickled alone, as pickling takes longer than all else that is left of a scan.
+        return pickle.dumps(
+            {key: self._pickled.get(key) or pickle.dumps(facts) for key, facts in self._facts.items()}
+        )
+
+
+class _ModelUnpickler(pickle.Unpickler):
+    """Makes only the model's own data, so that no file in a cache folder can run code."""
+
+    def find_class(self, module: str, name: str) -> type:
+        is_ours = module.startswith("skillgraph.model.") and name.isidentifier()
+        found = super().find_class(module, name) if is_ours else None
+        if not isinstance(found, type) or found.__module__ != module:
+            raise pickle.UnpicklingError(f"{module}.{name} has no place in the cache.")
+        return found

@@ -1,6 +1,7 @@
-"""The build cache, which lets a rebuild skip the jobs whose input has not changed.
+"""The build cache, which lets a rebuild skip the files and the jobs that have not changed.
 
-It holds fingerprints, never content. An entry is valid only while its files in the site are unchanged.
+For each output folder it keeps the facts of the source files, and the fingerprints of the jobs. A job's
+entry is valid only while its files in the site are unchanged.
 """
 
 import contextlib
@@ -8,6 +9,7 @@ import hashlib
 import json
 import os
 import sys
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +18,19 @@ import platformdirs
 
 from skillgraph.render.templates import TEMPLATES
 
-_LIBRARIES = ("markdown_it", "mdit_py_plugins", "pygments", "jinja2", "pygraphviz", "mmdr", "networkx")
+_LIBRARIES = (
+    "pyromark",
+    "yaml",
+    "markdown_it",
+    "mdit_py_plugins",
+    "pygments",
+    "nh3",
+    "jinja2",
+    "pygraphviz",
+    "mmdr",
+    "networkx",
+)
+_JOBS, FACTS = "json", "facts"
 
 
 class Entry(NamedTuple):
@@ -37,17 +51,12 @@ def stamp(file: str | os.PathLike[str]) -> str:
 
 
 class BuildCache:
-    """The cache of one output folder. One that is missing, damaged or from other code is empty."""
+    """The jobs that the last build into a folder ran."""
 
     def __init__(self, output: Path) -> None:
         self._output = str(output)
-        self._file = _file_of(output)
-        self._version = _version()
-        self._entries: dict[str, Entry] = {}
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            header, _, body = self._file.read_bytes().partition(b"\n")
-            if header.decode() == f"{self._version} {_digest(body)}":
-                self._entries = {address: Entry(*entry) for address, entry in json.loads(body).items()}
+        entries = json.loads(read_cached(output, _JOBS) or b"{}")
+        self._entries = {address: Entry(*entry) for address, entry in entries.items()}
 
     def valid_entry(self, address: str, fingerprint: str) -> Entry | None:
         """The entry of a job that need not run again."""
@@ -58,21 +67,38 @@ class BuildCache:
         return entry if intact else None
 
     def save(self, entries: dict[str, Entry]) -> None:
-        """Keep this build's entries. A cache that cannot be written only costs time."""
-        body = json.dumps(entries, separators=(",", ":")).encode()
-        with contextlib.suppress(OSError):
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            self._file.write_bytes(f"{self._version} {_digest(body)}\n".encode() + body)
+        write_cached(Path(self._output), _JOBS, json.dumps(entries, separators=(",", ":")).encode())
+
+
+def read_cached(output: Path, kind: str) -> bytes:
+    """What `write_cached` kept. Nothing, if it is missing, damaged or from other code."""
+    try:
+        header, _, body = _file_of(output, kind).read_bytes().partition(b"\n")
+    except OSError:
+        return b""
+    return body if header == _header(body) else b""
+
+
+def write_cached(output: Path, kind: str, body: bytes) -> None:
+    """A cache that cannot be written only costs time."""
+    with contextlib.suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        _file_of(output, kind).write_bytes(_header(body) + b"\n" + body)
 
 
 def delete_cache(output: Path) -> None:
     """Drop the cache of a folder that will not be built again."""
-    with contextlib.suppress(OSError):
-        _file_of(output).unlink()
+    for kind in (_JOBS, FACTS):
+        with contextlib.suppress(OSError):
+            _file_of(output, kind).unlink()
 
 
-def _file_of(output: Path) -> Path:
-    return cache_folder() / f"{_digest(os.fsencode(output))}.json"
+def _file_of(output: Path, kind: str) -> Path:
+    return cache_folder() / f"{_digest(os.fsencode(output))}.{kind}"
+
+
+def _header(body: bytes) -> bytes:
+    return f"{_version()} {_digest(body)}".encode()
 
 
 def cache_folder() -> Path:
@@ -86,6 +112,7 @@ def _digest(data: bytes) -> str:
     return hashlib.sha1(data, usedforsecurity=False).hexdigest()
 
 
+@cache
 def _version() -> str:
     """Changes with our code, our templates and the libraries that shape a page."""
     files = [spec.origin or "" for name in _LIBRARIES if (spec := find_spec(name))]

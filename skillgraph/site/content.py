@@ -8,8 +8,11 @@ from functools import cached_property
 from typing import TypeVar
 
 from skillgraph.analysis.closures import Closures
+from skillgraph.analysis.edges import graph_of
 from skillgraph.analysis.index import Index, IndexedFile
+from skillgraph.analysis.relations import whole_graph
 from skillgraph.analysis.runs.compare import later_saves
+from skillgraph.analysis.select import select_graph
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
@@ -22,6 +25,7 @@ from skillgraph.model.repository import Repository
 from skillgraph.model.run import Run
 from skillgraph.model.runtimes import RUNTIMES
 from skillgraph.model.tokens import Cost
+from skillgraph.render.json.graph import graph_json
 
 Item = TypeVar("Item")
 
@@ -29,11 +33,18 @@ _NUMBER = re.compile(r"[0-9]+")
 _OPENS_A_FOLDER = re.compile(r"(?:^|/)(?:readme|index)\.\w+$", re.IGNORECASE)
 
 
+class _Groups(defaultdict[str | None, list[Item]]):
+    """Asking for a group adds none, so the preview's threads can share them."""
+
+    def __missing__(self, key: str | None) -> list[Item]:
+        return []
+
+
 def grouped(items: Iterable[Item], key: Callable[[Item], str | None]) -> defaultdict[str | None, list[Item]]:
     """Items by a key, in their order."""
-    groups = defaultdict(list)
+    groups = _Groups[Item]()
     for item in items:
-        groups[key(item)].append(item)
+        groups.setdefault(key(item), []).append(item)
     return groups
 
 
@@ -52,13 +63,11 @@ class Content:
     index: Index
     graph: Graph
     whole: Graph
-    graph_json: str
-    whole_json: str
     heuristic: bool
     repository: Repository | None
-    # The files that `site.pages` matches, and whether the site is of one kit that `--kit` chose.
+    # The files that `site.pages` matches, and the one kit that `--kit` chose.
     chosen_pages: tuple[str, ...]
-    is_narrowed: bool
+    kit: str | None
     flows: tuple[Flow, ...]
     runs: tuple[Run, ...]
     series: tuple[RunSeries, ...]
@@ -79,14 +88,14 @@ class Content:
     @cached_property
     def _marketplace(self) -> Marketplace | None:
         """The one that stands for the whole root."""
-        found = () if self.is_narrowed else self.catalog.marketplaces
+        found = () if self.kit else self.catalog.marketplaces
         at_top = (each for each in found if each.path in RUNTIMES[each.runtime].marketplaces)
         return next(at_top, found[0] if len({each.name for each in found}) == 1 else None)
 
     @cached_property
     def remote_entries(self) -> list[tuple[Marketplace, RemoteEntry]]:
         """The plugins that a marketplace lists and that are hosted elsewhere, each once."""
-        found = () if self.is_narrowed else reversed(self.catalog.marketplaces)
+        found = () if self.kit else reversed(self.catalog.marketplaces)
         by_name = {entry.name: (each, entry) for each in found for entry in each.remote_entries}
         return [by_name[name] for name in sorted(by_name, key=_natural)]
 
@@ -98,7 +107,7 @@ class Content:
             for path in self.catalog.readmes
             if last_part(path).count(".") == 1 and path in self.index.documents
         }
-        at_top = None if self.is_narrowed else in_folder.get("")
+        at_top = None if self.kit else in_folder.get("")
         home = at_top or (in_folder.get(self.only_kit.path) if self.only_kit else None)
         of_kits: dict[str | None, str] = {
             kit.id: in_folder[kit.path] for kit in self.kits if in_folder.get(kit.path, home) != home
@@ -117,6 +126,22 @@ class Content:
 
     def file_at(self, path: str) -> IndexedFile:
         return self.index.files.get(path) or self.index.documents[path]
+
+    @property
+    def faults(self) -> list[Finding]:
+        """The errors and warnings."""
+        return [finding for finding in self.findings if finding.severity != "info"]
+
+    @property
+    def graph_json(self) -> str:
+        graph = graph_of(self.index, heuristic=self.heuristic, agents=False)
+        return graph_json(select_graph(graph, kit=self.kit))
+
+    @property
+    def whole_json(self) -> str:
+        if self.heuristic:
+            return graph_json(self.whole)
+        return graph_json(select_graph(whole_graph(self.index, heuristic=False), kit=self.kit))
 
     @cached_property
     def nodes(self) -> dict[str, Part]:

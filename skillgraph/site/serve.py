@@ -5,7 +5,7 @@ import json
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -26,9 +26,10 @@ _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?", 
 
 
 class Preview:
-    """Serves a folder from a background thread until it is closed."""
+    """Serves from a background thread: what `make_file` gives for an address, else the file in `folder`."""
 
-    def __init__(self, folder: Path, port: int) -> None:
+    def __init__(self, make_file: Callable[[str], bytes | None], folder: Path, port: int) -> None:
+        self.make_file = make_file
         self._changed = threading.Condition()
         self._version = 0
         self._builds = 0
@@ -102,6 +103,10 @@ class _Handler(SimpleHTTPRequestHandler):
         self.send_error(HTTPStatus.FORBIDDEN, f"The preview answers only to {HOST} and localhost")
         return False
 
+    def do_HEAD(self) -> None:
+        self._preview.make_file("")  # No job makes this, so it waits for the folder.
+        super().do_HEAD()
+
     def do_GET(self) -> None:
         address = urlsplit(self.path)
         if address.path.endswith(_STATE_PATH):
@@ -114,16 +119,20 @@ class _Handler(SimpleHTTPRequestHandler):
         if not address.path.startswith(top):
             self._redirect(top if f"{address.path}/" == top else top + self.path.lstrip("/"))
             return
+        # The state is read first: a page may then reload once too often, but never stay stale.
+        known = html.escape(json.dumps(self._preview.state()))
+        made = self._preview.make_file(page.relative_to(self.directory).as_posix())
+        if page.suffix != ".html" and made is not None:
+            self._send(HTTPStatus.OK, self.guess_type(page), made)
+            return
         if page.suffix != ".html" and (
             os.path.exists(page) or "text/html" not in self.headers.get("Accept", "")
         ):
             super().do_GET()
             return
-        # The state is read first: a page may then reload once too often, but never stay stale.
-        known = html.escape(json.dumps(self._preview.state()))
         script = f'<script data-state="{known}" data-path="{_STATE_PATH}">{asset_text("reload.js")}</script>'
         try:
-            status, content = HTTPStatus.OK, page.read_bytes()
+            status, content = HTTPStatus.OK, made or page.read_bytes()
         except (OSError, ValueError):
             status, content = HTTPStatus.NOT_FOUND, self._missing_page().encode()
         self._send(status, "text/html; charset=utf-8", content + script.encode())

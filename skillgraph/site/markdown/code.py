@@ -1,6 +1,6 @@
 """Highlighted code, in a handful of classes that the stylesheet themes."""
 
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import groupby
 
@@ -34,6 +34,7 @@ _ALIASES = {"yml": "yaml", "jsonc": "json", "jsonl": "json", "env": "bash"}
 _LARGEST, _LONGEST_LINE = 30_000, 1000
 
 
+@lru_cache(maxsize=2048)  # Kits repeat blocks, and a preview renders a page again after each edit.
 def highlighted(code: str, language: str) -> str:
     """The inside of a `code` element. Its text is exactly `code`."""
     too_large = len(code) > _LARGEST or max(map(len, code.split("\n"))) > _LONGEST_LINE

@@ -10,7 +10,14 @@ from skillgraph.site.pages.planner import Planner
 
 def all_jobs(planner: Planner) -> Iterator[Job]:
     """Every job of a site, made as it is asked for."""
-    yield from assets.jobs(planner)
+    yield from assets.theme_jobs(planner)
+    yield from overview_jobs(planner)
+    yield from parts.jobs(planner)
+    yield from planner.well_known.package_jobs()
+
+
+def overview_jobs(planner: Planner) -> Iterator[Job]:
+    """Those that belong to no one part."""
     maps = Maps(planner.content, planner.addresses, planner.targets)
     yield from home.jobs(planner, maps)
     yield from kits.jobs(planner, maps)
@@ -19,5 +26,4 @@ def all_jobs(planner: Planner) -> Iterator[Job]:
     yield from flows.jobs(planner)
     yield from runs.jobs(planner)
     yield from reports.jobs(planner)
-    yield from parts.jobs(planner)
-    yield from planner.well_known.package_jobs()
+    yield from assets.data_jobs(planner)

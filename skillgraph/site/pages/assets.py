@@ -5,7 +5,6 @@ from html import escape
 from urllib.parse import quote
 
 from skillgraph.render import markdown_text
-from skillgraph.render.json.schema import KINDS, schema_text
 from skillgraph.render.picture.style import picture_css
 from skillgraph.render.templates import asset_text
 from skillgraph.site.content import Content
@@ -43,7 +42,8 @@ _SCRIPTS = {
 }
 
 
-def jobs(planner: Planner) -> Iterator[Job]:
+def theme_jobs(planner: Planner) -> Iterator[Job]:
+    """What every page loads."""
     content, settings = planner.content, planner.content.catalog.config.site
     yield Job("assets/site.css", _fixed_files, ())
     if settings.logo and planner.site.logo:
@@ -51,6 +51,12 @@ def jobs(planner: Planner) -> Iterator[Job]:
         yield Job(planner.site.logo, Output, ({planner.site.logo: logo},))
     for address, data in extra_styles(content.catalog).files.items():
         yield Job(address, Output, ({address: data},))
+
+
+def data_jobs(planner: Planner) -> Iterator[Job]:
+    """The files for other programs."""
+    content = planner.content
+    yield Job("schemas/skills.graph.json", _schemas, ())
     yield Job("graph.json", text_file, ("graph.json", content.graph_json))
     yield Job("graph.all.json", text_file, ("graph.all.json", content.whole_json))
     yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
@@ -73,9 +79,14 @@ def _fixed_files() -> Output:
         "assets/site.css": picture_css() + "\n".join(map(asset_text, _STYLES)),
         "assets/icon.svg": asset_text("icon.svg"),
         **{address: "\n".join(map(asset_text, names)) for address, names in _SCRIPTS.items()},
-        **{f"schemas/{kind}.json": schema_text(kind) for kind in KINDS},
     }
     return Output({address: encoded(text) for address, text in texts.items()})
+
+
+def _schemas() -> Output:
+    from skillgraph.render.json.schema import KINDS, schema_text
+
+    return Output({f"schemas/{kind}.json": encoded(schema_text(kind)) for kind in KINDS})
 
 
 def _llms_text(planner: Planner) -> str:

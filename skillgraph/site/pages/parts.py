@@ -18,12 +18,14 @@ from skillgraph.site.pages.planner import Menus, Planner
 _MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 30, 12
 
 
-def jobs(planner: Planner) -> Iterator[Job]:
+def jobs(planner: Planner, near: str | None = None) -> Iterator[Job]:
+    """With `near`, only those of the part in whose folder that address is."""
     content, connections = planner.content, Connections(planner)
     for kit in content.kits:
         for part in (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id]):
-            yield _part(planner, connections, part)
-            yield from _bundled(planner, part) if part.owns_folder else ()
+            if near is None or near.startswith(planner.addresses.nodes[part.id].removesuffix("index.html")):
+                yield _part(planner, connections, part)
+                yield from _bundled(planner, part) if part.owns_folder else ()
 
 
 def _part(planner: Planner, connections: Connections, part: Part) -> Job:
