@@ -1,14 +1,16 @@
 """The words around a reference, cut from the block that the parser found it in."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from skillgraph.memory import remembered
 from skillgraph.model.document import Document
 from skillgraph.model.reference import Reference
 
 _SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!\d\.)\s|[。！？]")
 _BLOCK_MARKER = re.compile(r"[\s>]*+(?:(?:[-*+]|\d+[.)]|#+)\s|\|)?")
-_PATH = re.compile(r"(?<!\S)\S*?\w[/.]\w\w\S*")
+_IN_PATH = re.compile(r"[/.](?<=\w.)\w\w")
 _REACH = 400
 
 
@@ -19,11 +21,20 @@ class Sentence(NamedTuple):
     after: str = ""
 
 
+@remembered
+@lru_cache(maxsize=2)  # Several checks in a row ask about one reference.
 def sentence_of(document: Document, reference: Reference) -> Sentence:
     text, context, start, end = document.text, reference.context, reference.start, reference.end
     marker = _BLOCK_MARKER.match(text, context.start, start)
     first = max(marker.end() if marker else context.start, start - _REACH)
     before = _SENTENCE_END.split(text[first:start])[-1]
     after = _SENTENCE_END.split(text[end : min(context.end, end + _REACH)], 1)[0]
-    # Other paths in the sentence are no words of it: `scripts/generate.py` creates nothing.
-    return Sentence(*(" ".join(_PATH.sub("_", side).split()) for side in (before, after)))
+    return Sentence(_words(before), _words(after))
+
+
+def _words(text: str) -> str:
+    """Other paths in a sentence are no words of it: `scripts/generate.py` creates nothing."""
+    words = text.split()
+    if _IN_PATH.search(text):
+        words = ["_" if _IN_PATH.search(word) else word for word in words]
+    return " ".join(words)

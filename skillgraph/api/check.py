@@ -33,7 +33,10 @@ class Inspection:
     def findings(self, found: Iterable[Finding] | None = None) -> tuple[Finding, ...]:
         """Those of its own findings, or of some others under its root, that the user wants, in order."""
         catalog = self.index.catalog
-        return apply_policy(self.all_findings if found is None else found, catalog.config, catalog.root)
+        read = {path: file.document for path, file in self.index.files.items()}
+        return apply_policy(
+            self.all_findings if found is None else found, catalog.config, catalog.root, read=read
+        )
 
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:

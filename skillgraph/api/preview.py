@@ -6,14 +6,14 @@ import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
 
+from skillgraph.api.catalog import load_catalog
 from skillgraph.api.site import write_content
 from skillgraph.api.site_content import site_content
 from skillgraph.errors import SkillgraphError
+from skillgraph.memory import Memory
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.site import BuiltSite
-from skillgraph.read.catalog import read_catalog
 from skillgraph.read.facts_cache import FactsCache
-from skillgraph.read.roots import locate
 from skillgraph.site.content import Content
 from skillgraph.site.on_demand import OnDemandSite
 
@@ -27,19 +27,20 @@ class LiveSite:
     def __init__(self, root: Path | None, output: Path, kit: str | None, heuristic: bool) -> None:
         self._root, self._output, self._kit, self._heuristic = root, output.resolve(), kit, heuristic
         self._facts = FactsCache()
-        self._catalog: Catalog | None = None
+        self._of_reading, self._of_checking = Memory(), Memory()
         self._builder = ThreadPoolExecutor(1)
         self._is_needed, self._is_closed = threading.Event(), threading.Event()
         self._pages: OnDemandSite | None = None
         self._build: Future[BuiltSite] | None = None
 
     def read(self) -> Catalog:
-        self._catalog = read_catalog(*locate(self._root), like=self._catalog)
-        return self._catalog
+        with self._of_reading:
+            return load_catalog(self._root)
 
     def show(self, catalog: Catalog) -> tuple[Content, Future[BuiltSite]]:
         """Returns as soon as pages can be asked for. On SkillgraphError, the last site stays on view."""
-        content = site_content(catalog, self._kit, self._heuristic, self._facts)
+        with self._of_checking:
+            content = site_content(catalog, self._kit, self._heuristic, self._facts)
         self._pages, outdated = OnDemandSite(content), self._build
         self._is_needed.clear()
         self._build = self._builder.submit(self._write, content)

@@ -31,6 +31,8 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         catalog, prose=True, include_values=settings.include_values, documents=chosen, cache=cache
     )
     index = inspection.index
+    # `check` does not read these, and the site reports only what it does.
+    unchecked = {*index.documents} - {*catalog.readmes}
     whole = select_graph(whole_graph(index, heuristic=True), kit=kit)
     content = Content(
         catalog=catalog,
@@ -45,7 +47,7 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         runs=inspection.runs.runs,
         series=inspection.runs.pipelines,
         unreadable_runs=inspection.runs.unreadable,
-        findings=inspection.findings(),
+        findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
     )
     content = content if kit is None else _within_kit(content, kit)
     if not (content.offered_kits or content.remote_entries or content.flows or content.runs):

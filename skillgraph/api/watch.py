@@ -10,7 +10,7 @@ import watchfiles
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.read.config import CONFIG_NAME
+from skillgraph.model.config import CONFIG_NAME
 from skillgraph.read.walk import SKIPPED_FOLDERS, is_inside
 from skillgraph.site.cache import cache_folder, stamp
 from skillgraph.site.extra_styles import extra_styles

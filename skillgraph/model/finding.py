@@ -30,9 +30,6 @@ class Finding:
     # What the config's `external` would list, if the subject may well be installed from elsewhere.
     external: str | None = field(default=None, compare=False, repr=False)
 
-    def caused_by(self, cause: str) -> "Finding":
-        return replace(self, cause=cause)
-
     def mended_by(self, replacement: str) -> "Finding":
         return replace(self, replacement=replacement)
 
@@ -66,9 +63,10 @@ class Rule(NamedTuple):
         *,
         step: str | None = None,
         subject: str | None = None,
+        cause: str | None = None,
     ) -> Finding:
         """A finding of this rule. The message and the suggestion are whole sentences."""
-        return Finding(self.code, self.severity, message, path, line, suggestion, step, subject)
+        return Finding(self.code, self.severity, message, path, line, suggestion, step, subject, cause)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

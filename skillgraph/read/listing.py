@@ -18,6 +18,7 @@ class DiskListing:
         self._root = catalog.root
         self._files = catalog.files
         self._spellings: dict[str, str | None] = {}
+        self._true_places: dict[str, str | None] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
 
     @cached_property
@@ -59,10 +60,14 @@ class DiskListing:
         return found
 
     def behind_links(self, folder: str, written: str) -> str | None:
-        real = os.path.realpath(self._root / folder)
-        if real == str(self._root / folder) or Path(real).anchor != self._root.anchor:
-            return None
-        return normalised(Path(os.path.relpath(real, self._root)).as_posix(), written)
+        if folder not in self._true_places:
+            real = os.path.realpath(self._root / folder)
+            is_linked = real != str(self._root / folder) and Path(real).anchor == self._root.anchor
+            self._true_places[folder] = (
+                Path(os.path.relpath(real, self._root)).as_posix() if is_linked else None
+            )
+        place = self._true_places[folder]
+        return None if place is None else normalised(place, written)
 
     def named(self, file_name: str) -> list[str]:
         return self._by_name.get(_folded(file_name), [])
@@ -72,7 +77,7 @@ class DiskListing:
 
     def list_folder(self, folder: str) -> list[str]:
         try:
-            return os.listdir(self._root / folder)
+            return os.listdir(f"{self._root}/{folder}")
         except (OSError, ValueError):
             return []
 

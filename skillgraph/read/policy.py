@@ -1,32 +1,43 @@
 """What the user has said about findings: severities and ignores in the config, and comments in files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from skillgraph.model.config import Config
+from skillgraph.model.document import Document
 from skillgraph.model.finding import SEVERITIES, Finding, in_order
 from skillgraph.model.rules import all_rules
 from skillgraph.model.rules import definitions as rules
 from skillgraph.read.globs import glob_matcher
-from skillgraph.read.silences import read_silences
+from skillgraph.read.silences import may_silence, read_silences
 from skillgraph.wording import did_you_mean
 
 
 def apply_policy(
-    findings: Iterable[Finding], config: Config, root: Path, *, base: Path | None = None
+    findings: Iterable[Finding],
+    config: Config,
+    root: Path,
+    *,
+    base: Path | None = None,
+    read: Mapping[str, Document] | None = None,
 ) -> tuple[Finding, ...]:
-    """The findings that the user wants, in order. Their paths count from `base`, by default the root."""
+    """The findings that the user wants, in order. Their paths count from `base`, by default the root.
+
+    The files that are already `read` are not opened again, unless they hold a silencing comment.
+    """
     ignores = [(glob_matcher([glob]), codes) for glob, codes in config.check.ignore.items()]
     kept: list[Finding] = []
-    for path, in_file in groupby(in_order(findings), key=lambda finding: finding.path):
-        file = (base or root) / path
-        from_root = _from_root(file, root) if base else path
+    for path, group in groupby(in_order(findings), key=lambda finding: finding.path):
+        from_root = _from_root(base / path, root) if base else path
         ignored = {code for fits, codes in ignores if fits(from_root) for code in codes}
         if "*" not in ignored:
-            for finding in _unsilenced(list(in_file), file):
+            in_file = list(group)
+            is_plain = read and path in read and not may_silence(read[path], in_file[0].line or 0)
+            for finding in in_file if is_plain else _unsilenced(in_file, (base or root) / path):
                 level = config.check.severity.get(finding.code, finding.severity)
                 if finding.code not in ignored and level in SEVERITIES:
                     kept.append(finding if level == finding.severity else replace(finding, severity=level))
@@ -55,9 +66,12 @@ def _unsilenced(findings: list[Finding], file: Path) -> Iterator[Finding]:
 
 def _once_for_each_file(findings: list[Finding], folder: Path) -> Iterable[Finding]:
     """A file that symbolic links put in several kits has each fault once, under its own path if possible."""
+    alike = Counter((finding.line, finding.code, finding.message) for finding in findings)
+    single = [each for each in findings if alike[each.line, each.code, each.message] == 1]
+    findings = [each for each in findings if alike[each.line, each.code, each.message] > 1]
     real = {path: os.path.realpath(folder / path) for path in {finding.path for finding in findings}}
     once: dict[tuple[object, ...], Finding] = {}
     for finding in sorted(findings, key=lambda each: real[each.path] != str(folder / each.path)):
         place = real[finding.path] if finding.line else finding.path
         once.setdefault((place, finding.line, finding.code, finding.message, finding.step), finding)
-    return once.values()
+    return [*single, *once.values()]

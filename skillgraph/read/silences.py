@@ -21,6 +21,12 @@ class Silence(NamedTuple):
     codes: tuple[str, ...]
 
 
+def may_silence(document: Document, line: int) -> bool:
+    """Whether its file may hold a comment for a line or any later one. Secrets are blanked in frontmatter."""
+    is_whole = bool(document.utf8) and line > document.text.count("\n", 0, document.body_start) + 1
+    return not is_whole or _MARK in document.text
+
+
 def read_silences(file: Path) -> dict[int, Silence]:
     """A file's comments by the line they silence: their own, or the next with text if they stand alone."""
     try:

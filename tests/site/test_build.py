@@ -256,9 +256,9 @@ def test_an_edit_rebuilds_only_what_it_changes(kit, write):
 def test_damage_to_the_cache_or_the_site_is_mended(cli, kit, damage):
     cli("site")
     good = contents(SITE)
-    [cache] = Path(os.environ["SKILLGRAPH_CACHE_DIR"]).iterdir()
     if damage == "cache":
-        cache.write_bytes(cache.read_bytes().replace(b"Guide", b"Wrong"))
+        for cache in Path(os.environ["SKILLGRAPH_CACHE_DIR"]).iterdir():
+            cache.write_bytes(cache.read_bytes().replace(b"guide", b"wrong"))
     elif damage == "page":
         (SITE / "index.html").write_text("spoilt")
     else:

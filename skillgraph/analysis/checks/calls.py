@@ -44,17 +44,17 @@ def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part)
     ):
         right = f"{target.plugin}:{written}"
         message = f"Claude Code knows a plugin's agent only with its prefix, so it will not find '{written}'."
-        finding = rules.UNPREFIXED_AGENT.at(
-            file.path, reference.line, message, f"Write '{right}'.", subject=written
-        )
-        yield finding.mended_by(right).caused_by("`subagent_type` needs a plugin's agent with its prefix.")
+        cause = "`subagent_type` needs a plugin's agent with its prefix."
+        yield rules.UNPREFIXED_AGENT.at(
+            file.path, reference.line, message, f"Write '{right}'.", subject=written, cause=cause
+        ).mended_by(right)
     declared = {kit.id, *kit.ancestors, *(each.kit_id for each in kit.dependencies)}
     if owner.plugin and _CLAUDE_CODE in kit.runtimes and target.kit_id not in declared:
         message = (
             f"'{written}' is in the plugin '{target.plugin}', which is not installed with '{owner.plugin}'."
         )
         advice = f'Add "{target.plugin}" to `dependencies` in {kit.manifest}.'
-        finding = rules.UNDECLARED_PLUGIN.at(file.path, reference.line, message, advice, subject=written)
-        yield finding.caused_by(
-            f"'{owner.plugin}' calls into the plugin '{target.plugin}' without depending on it."
+        cause = f"'{owner.plugin}' calls into the plugin '{target.plugin}' without depending on it."
+        yield rules.UNDECLARED_PLUGIN.at(
+            file.path, reference.line, message, advice, subject=written, cause=cause
         )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from skillgraph.analysis.checks.intent import (
@@ -57,7 +56,7 @@ def broken_paths(index: Index) -> Iterator[Finding]:
             if (reference.form != "link" or resolution.status == "missing") and creates_file(file, reference):
                 to_be_created |= key
             elif finding := _finding(adviser, file, reference, resolution):
-                found.append((key, replace(finding, subject=reference.written)))
+                found.append((key, finding))
     # What one line tells the user to create, any other may tell them to read.
     yield from (finding for key, finding in found if key.isdisjoint(to_be_created))
 
@@ -111,7 +110,9 @@ def _finding(
             message = f"'{written}' is in the wrong letter case, so it is not found on Linux."
         else:
             rule, message = rules.WRONG_BASE, f"The link '{written}' is dead from this file's folder."
-        finding = rule.at(file.path, reference.line, message, f"Did you mean '{right}'?")
+        finding = rule.at(
+            file.path, reference.line, message, f"Did you mean '{right}'?", subject=reference.written
+        )
         mended = adviser.mended(file, reference, resolution)
         return finding.mended_by(mended) if mended else finding
     if reference.form != "link" and is_example(sentence, reference):
@@ -129,7 +130,7 @@ def _finding(
         rule = rule_of(_Missing(adviser.index, file, reference, sentence, path, bool(meant)))
     advice = meant and f"Did you mean '{adviser.respelt(file, reference, meant)}'?"
     cause = f"There is no '{adviser.first_missing(path)}'."
-    return rule.at(file.path, reference.line, message, advice).caused_by(cause)
+    return rule.at(file.path, reference.line, message, advice, subject=reference.written, cause=cause)
 
 
 class _Missing(NamedTuple):

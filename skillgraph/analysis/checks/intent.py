@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from skillgraph.analysis.index import IndexedFile
 from skillgraph.analysis.sentence import Sentence, sentence_of
+from skillgraph.memory import remembered
 from skillgraph.model.paths import last_part, relative_to
 from skillgraph.model.reference import Reference
 
@@ -72,6 +73,7 @@ _PLUGIN_AFTER = re.compile(r"\W*(?:(?:skill|command)\W+)?(?:from|in|of) (?:the )
 _PLUGIN_BEFORE = re.compile(r"(?<![\w-])([\w-]+)\W* plugin['’]s\W*$")
 
 
+@remembered
 def is_example(sentence: Sentence, reference: Reference) -> bool:
     """Whether its sentence, its list or its section says that it only shows how something looks."""
     context = reference.context
@@ -79,6 +81,7 @@ def is_example(sentence: Sentence, reference: Reference) -> bool:
     return bool(_EXAMPLE.search(sentence.before) or any(map(_EXAMPLE_TITLE.match, titles)))
 
 
+@remembered
 def is_optional(sentence: Sentence, reference: Reference) -> bool:
     """Whether the author says that it may not be there."""
     lead_ins = reference.context.lead_ins
@@ -112,6 +115,7 @@ def creates_file(file: IndexedFile, reference: Reference) -> bool:
     return _creates(words) or bool(_MADE_LATER.search(after))
 
 
+@remembered
 def _creates(words: str) -> bool:
     """The last verb decides: "to create one, see X" reads X."""
     verbs = list(_CREATES.finditer(words))
@@ -119,6 +123,7 @@ def _creates(words: str) -> bool:
     return bool(verbs and _UP_TO_OBJECT.match(rest) and not _READS.search(rest))
 
 
+@remembered
 def is_placeholder(written: str) -> bool:
     """Whether a name or path stands for any, as `references/<topic>.md` and `kit:skill-name` do."""
     return _PLACEHOLDER.search(written) is not None

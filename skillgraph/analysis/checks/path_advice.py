@@ -65,7 +65,8 @@ class Adviser:
             stem, ending = posixpath.splitext(name)
             names = listing.names_in(folder)
             self._compared += len(names)
-            near = slip_for(stem, [each.removesuffix(ending) for each in names if each.endswith(ending)])
+            stems = [each.removesuffix(ending) for each in names if each.endswith(ending)]
+            near = slip_for(stem, stems) if stems else None
             self._near[path] = (
                 listing.spelling(normalised(folder, f"{near}{ending}/{rest}")) if near else None
             )

@@ -28,11 +28,11 @@ def stale_prefixes(index: Index) -> Iterator[Finding]:
     for path, reference, right in uses:
         if (path, reference.line, reference.written) not in stated:
             message = f"'{reference.written}' has a prefix that no kit here uses, but this kit has that name."
-            finding = rules.STALE_PREFIX.at(
-                path, reference.line, message, f"Did you mean '{right}'?", subject=reference.written
-            )
             cause = f"No kit here uses the prefix '{fold(reference.qualifier or '')}'."
-            yield finding.mended_by(right).caused_by(cause)
+            advice = f"Did you mean '{right}'?"
+            yield rules.STALE_PREFIX.at(
+                path, reference.line, message, advice, subject=reference.written, cause=cause
+            ).mended_by(right)
 
 
 def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from skillgraph.memory import remembered
 from skillgraph.model.cues import phrases
 from skillgraph.model.cues.language import Language
 from skillgraph.model.reference import KINDS, Kind, Reference
@@ -70,6 +71,7 @@ _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
 _REACH, _CUE_REACH = 240, 70
 
 
+@remembered
 def read_words(before: str, after: str, reference: Reference) -> Reading:
     """`before` and `after` are the text of its block on each side, with `NAME` for other parts' names."""
     opening = before = _LABELLED_LINE.split(before)[-1]

@@ -39,7 +39,7 @@ class Client:
         skills = [*filter(self.takes, parts)]
         if not skills:
             return None
-        is_all = is_kit and self._content.only_kit is not None and not self._content.is_narrowed
+        is_all = is_kit and self._content.only_kit is not None and not self._content.kit
         if url := self._well_known.url:
             names = [self._well_known.names[skill.source_path] for skill in skills]
             sources = {url: [] if is_all else names}
