@@ -37,6 +37,7 @@ def git(*arguments):
         "## Workflow Position\n\nTypically follows: NAME",
         "```sh\npython ${CLAUDE_PLUGIN_ROOT}/skills/NAME/plan/run.py --plan\n```",
         "https://github.com/us/kit/tree/main/skills/NAME",
+        "Load skills/some-group/NAME now.",
         "先运行/kit:NAME再继续。",
         "## The `NAME` skill\n\n## My plan\n\n[a](#the-NAME-skill) [b](#my-plan)",
     ],
@@ -127,6 +128,25 @@ def test_an_agent_and_a_command_in_a_subfolder(rename, write, project):
     rename("tester", "checker")
     rename("git:commit", "save")
     assert files_under(project) == {path: text.encode() for path, text in kit("checker", "save").items()}
+
+
+def test_a_name_that_is_a_title_stays_one(rename, write, project):
+    def kit(file, title):
+        lead = skill("lead", "Ask an API Architect.", f"handoffs:\n  - agent: {title}")
+        return {f".github/agents/{file}.agent.md": skill(f"'{title}'"), ".github/agents/lead.agent.md": lead}
+
+    write(kit("api-architect", "API Architect"))
+    rename("api-architect", "web-designer")
+    assert files_under(project) == {
+        path: text.encode() for path, text in kit("web-designer", "Web Designer").items()
+    }
+
+
+def test_a_pipelines_dependency_follows(rename, write, project):
+    text = '{"template": {"dependencies": [{"skill_id": "NAME", "description": "To plan"}]}}'
+    write({PLAN: skill("plan"), "flows/a.json": text.replace("NAME", "plan")})
+    rename()
+    assert (project / "flows/a.json").read_text() == text.replace("NAME", "design")
 
 
 def test_a_prefix_that_only_a_folder_shows(rename, write, project):

@@ -72,6 +72,13 @@ class _Judge:
             if any(map(renaming.holds, parts)):
                 rivals = (part.id for part in parts if not renaming.holds(part))
                 self._entries[catalog.config_path, line][name] = next(rivals, "")
+        self._skill_folders = {skill.folder_name for skill in catalog.skills}
+        self._in_paths = {
+            (file.path, reference.start): reference.wants
+            for file in index.files.values()
+            for reference, resolution in file.names[file.owner.id]
+            if reference.mark == "path" and resolution.target and renaming.holds(resolution.target)
+        }
         # The root may be one of several in a repository, and the others have their own skills.
         own = {last_part(home) + "/SKILL.md" * renaming.parts[0].owns_folder for home in renaming.moves}
         self._outsiders = [
@@ -130,8 +137,17 @@ class _Judge:
             ).target
             return "" if target and holds(target) else None
         meaning = self._meanings.of(document, occurrence)
-        if not any(map(holds, meaning.parts)) or self._leads_elsewhere(document, occurrence):
+        if self._leads_elsewhere(document, occurrence):
             return None
+        if not any(map(holds, meaning.parts)):
+            # The graph also takes `skills/any-group/plan` for the skill, wherever that really is.
+            is_in_a_skill = last_part(parent(occurrence.lead)) in self._skill_folders
+            wants = (
+                None
+                if meaning.parts or is_in_a_skill
+                else self._in_paths.get((document.path, occurrence.start))
+            )
+            return None if wants is None else "" if wants == part.type else "It may be a path to this part."
         if not meaning.is_sure:
             if "://" in occurrence.lead:
                 return "It is in a web address, which may not follow the rename."
