@@ -118,6 +118,8 @@ def test_plugins_are_filtered_by_text_category_and_what_they_hold(shop, visit, s
     page.goto(page.url.partition("?")[0])
     page.get_by_label("Filter plugins").fill("deploy")
     expect(names).to_have_text(["ship"])
+    page.get_by_label("Filter plugins").fill("tidy")  # A skill's name.
+    expect(names).to_have_text(["lint"])
 
 
 def test_the_home_page_of_many_plugins_leads_to_the_one_that_is_needed(write, visit):

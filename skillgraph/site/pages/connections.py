@@ -13,7 +13,7 @@ from skillgraph.site.content import grouped
 from skillgraph.site.pages.neighbourhood import neighbourhood
 from skillgraph.site.pages.planner import Planner
 
-_MOST_QUOTES, _MOST_INDIRECT = 2, 24
+_MOST_QUOTES, _MOST_INDIRECT = 2, 60
 
 Row = dict[str, Any]
 

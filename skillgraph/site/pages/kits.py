@@ -27,7 +27,7 @@ _MOST_TAGS = 30
 def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
     content = planner.content
     if content.kits or content.remote_entries:
-        kits = [kit_card(planner, kit) for kit in content.offered_kits]
+        kits = [kit_card(planner, kit) | {"words": _words(planner, kit)} for kit in content.offered_kits]
         yield planner.job(
             Page(at.KITS, "kits", planner.kits_section[0], menus=planner.kit_menus.around()),
             kits=kits,
@@ -110,7 +110,6 @@ def kit_card(planner: Planner, kit: Kit) -> dict[str, Any]:
         "author": kit.author,
         "license": kit.license,
         "category": kit.category,
-        "keywords": kit.keywords,
         "homepage": _web_address(kit.homepage),
         "runtimes": [each.title for each in RUNTIMES.values() if each.id in kit.runtimes],
         "holds": [
@@ -129,6 +128,12 @@ def categories(planner: Planner) -> list[tuple[str, int]]:
     """Each category of the kits, with how many it has."""
     numbers = Counter(kit.category for kit in planner.content.offered_kits if kit.category)
     return sorted(numbers.items(), key=lambda item: (item[0].casefold(), item))
+
+
+def _words(planner: Planner, kit: Kit) -> list[str]:
+    """What the list's filter finds a kit by, beside the text of its row."""
+    names = (part.name for part in planner.content.parts_in[kit.id] if part.type != "instructions")
+    return [*kit.keywords, kit.author or "", *names]
 
 
 def _remote_card(planner: Planner, marketplace: Marketplace, entry: RemoteEntry) -> dict[str, Any]:
