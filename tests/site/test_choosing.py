@@ -78,6 +78,11 @@ def test_the_home_page_has_the_marketplaces_words_and_the_readme_around_its_cata
     assert link_faults(SITE) == [] and b"SECRET" not in b"".join(contents(SITE).values())
 
 
+def test_a_collection_with_no_connections_leads_with_its_catalogue(cli, shop):
+    cli("site")
+    assert [page for page in ("", "kits/lint") if 'class="map' in Page(SITE / page / "index.html").html] == []
+
+
 def test_a_plugins_page_says_what_it_holds_and_what_runs_by_itself(cli, shop):
     cli("site")
     text = Page(SITE / "kits/ship/index.html").text

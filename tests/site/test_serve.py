@@ -42,7 +42,8 @@ def test_an_edit_is_rebuilt_and_stopping_is_no_error(server, write, stop):
     assert "Second words." in read(server.url + "skills/project/a/")
     server.send_signal(stop)
     assert server.wait(60) == 0
-    assert all(line.startswith("Built ") for line in server.stderr)
+    said = [line for line in server.stderr if not line.startswith("Built ")]
+    assert len(said) <= 1 and all("set site.repository" in line for line in said)
 
 
 def test_only_local_host_names_are_answered(server):
