@@ -57,7 +57,7 @@ skillgraph.searchPassage = (() => {
         const stretch = bestStretch(text, terms, inTitle);
         if (stretch.score > toBeat) best = { ...stretch, text, ...place };
       };
-      for (const text of about) consider(text, {}, best.score);
+      about.forEach((text, index) => consider(text, {}, index && best.score + 0.9));
       const least = best.score + 0.9;
       const most = terms.length - 0.7 * inTitle.size - 0.01;
       for (const [anchor, heading, text] of inTitle.size < terms.length ? sections : []) {

@@ -12,7 +12,7 @@ skillgraph.searchRank = (() => {
     const ofEachGroup = (name) =>
       Promise.all(Array.from({ length: groups }, (_, group) => skillgraph.load(`assets/search/${group}/${name}.js`)));
     const grouped = (await ofEachGroup("pages")).map((rows) => rows.map(([title, kind, url, where, owner, fileName]) => ({
-      title, kind, url, where, owner, fileName,
+      title, kind, url, where, owner, words: split(title),
       // A name is the same however its words are joined, and with or without its plugin's prefix.
       names: (fileName ? [fileName, fileName.split("/").pop()] : [title, title.split(":").pop()]).map((name) => split(name).join("")),
     })));
@@ -59,9 +59,7 @@ skillgraph.searchRank = (() => {
   // 2 if the query is the page's name, and 1 if the name has all of its words. A file's name needs its ending.
   function nameRank(page, terms, joined) {
     if (page.names.includes(joined)) return 2;
-    if (page.owner || !page.names[0].includes(terms[0].word.slice(0, 2))) return 0;
-    const words = split(page.title);
-    return terms.every((term) => words.some(term.fit)) ? 1 : 0;
+    return !page.owner && terms.every((term) => page.words.some(term.fit)) ? 1 : 0;
   }
 
   async function rank(query, terms) {

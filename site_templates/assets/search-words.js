@@ -14,7 +14,7 @@ skillgraph.searchWords = (() => {
     [/ification$/, "ify"],
     [/(?<=...[ai]t|...s|..ct|..pt|..ut|..rt|..let)(?:ion|or)$|(?<=...)er$/, ""],
     [/(?<=....)(?:ate?|ability|able)$/, ""],
-    [/(?<=...[iy])(?:z|sis$)/, "s"],
+    [/(?<=...[iy])z(?=e?$)/, "s"],
     [/ie?$|y$|e$/, ""],
     [/([b-df-hj-np-tv-z])\1$/, "$1"],
   ];
@@ -44,8 +44,8 @@ skillgraph.searchWords = (() => {
 
   // One word of a query. `fit` says how well a word of a page answers to it, from 0 to 1.
   function term(word, isBeingTyped) {
-    const root = stem(word);
-    const start = word.slice(0, isUnspaced(word) ? 1 : 2);
+    const root = isUnspaced(word) ? word : stem(word);
+    const start = root.slice(0, Math.max(2, root.length - 1)); // All that fit start so, which saves stemming the rest.
     const asPrefix = isUnspaced(word) ? 1 : word.length >= (isBeingTyped ? 2 : 4) ? 0.5 : 0;
     const fit = (other) => {
       if (!other.startsWith(start)) return 0;

@@ -32,6 +32,8 @@ FILES = {
         "# Grand Almanac\n\nCafé Überblick. 코드 검토를 합니다.",
         "title: Walrus\nwhen_to_use: After an eclipse\ncategory: gardening\ntags: [quince]\n",
     ),
+    "skills/survey/SKILL.md": described("survey", "An analysis of tides.", "", "when_to_use: Tides turn\n"),
+    "skills/tune/SKILL.md": described("tune", "Optimize the horizon."),
     "agents/scribe.md": described("scribe", "Takes notes.", "It files the minutes in a ledger."),
     # Enough pages for several groups and shards.
     **{f"skills/pad/{n}.md": f"Padding item{n}." for n in range(320)},
@@ -66,6 +68,8 @@ def test_the_right_part_is_first(visit, site):
         "pdf": ["pdf?", "how do I fill in a form, xyzzy", "c++", "library"],
         "legal": ["合同，审查", "违约", "款", "帮我审查合同"],
         "fields": ["walrus", "eclipse", "gardening", "quince", "almanac", "cafe uberblick", "검토", "alman"],
+        "survey": ["analyze", "analysed", "analyzing"],
+        "tune": ["optimisation", "optimizer", "horizons"],
         "scribe": ["ledgers"],
         "7.md": ["7.md"],
     }
@@ -92,6 +96,13 @@ def test_a_result_shows_its_passage_and_leads_to_it(visit, site, options):
     assert serious_violations(page) == []
     result.click()
     expect(page).to_have_url(re.compile("waits.html#timing$"))
+
+
+def test_the_description_is_the_passage_unless_another_shows_more_of_the_query(visit, site):
+    page = visit(site)
+    for query, passage in (("tides", "An analysis of tides."), ("tides turn", "Tides turn")):
+        ask(page, query)
+        expect(page.locator(".search-results p").first).to_have_text(passage)
 
 
 def test_enter_opens_the_result_of_the_whole_query(visit, site):

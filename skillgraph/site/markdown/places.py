@@ -4,6 +4,7 @@ Each is given once. It goes on the very words or tag where it can, and otherwise
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from html import escape
 
@@ -40,14 +41,22 @@ class Places:
             return
         leaves = [*sorted(leaves), (1 << 62, len(tokens), 1 << 62)]
         tokens.append(html_token(""))
+        held: defaultdict[int, defaultdict[int, str]] = defaultdict(lambda: defaultdict(str))
         for line, pin in pins:
             _, index, first_line = leaves[bisect_left(leaves, (line,))]
-            token = tokens[index]
-            if token.children is None:
-                token.content = pin + token.content
-                continue
-            starts = [0, *(n for n, each in enumerate(token.children, 1) if each.type.endswith("break"))]
-            token.children.insert(starts[max(0, min(line - first_line, len(starts) - 1))], html_token(pin))
+            held[index][max(0, line - first_line)] += pin
+        for index, by_line in held.items():
+            _pin(tokens[index], by_line)
+
+
+def _pin(token: Token, by_line: dict[int, str]) -> None:
+    """Put markup at the start of some of a token's lines, which count from 0."""
+    if token.children is None:
+        token.content = "".join(by_line.values()) + token.content
+        return
+    starts = [0, *(n for n, each in enumerate(token.children, 1) if each.type.endswith("break"))]
+    for line in sorted(by_line, reverse=True):
+        token.children.insert(starts[min(line, len(starts) - 1)], html_token(by_line[line]))
 
 
 def _opening(tag: str, classes: str, mark: Mark) -> str:
