@@ -129,7 +129,7 @@
     says("prose").hidden = !sources.has("heuristic");
     says("extent").textContent = !isMain ? "" :
       `These are the main ${members.length} of ${series.connected.toLocaleString("en")} connected parts: pick a ${scope.kit ? "group" : map.dataset.kitNoun} for the rest.`;
-    says("hint").textContent = svg && (spares ? "Choose a part to see all of its arrows, as some are left out." : "Choose a part or an arrow for more.");
+    says("hint").textContent = svg && (spares ? "Some arrows appear only when you choose a part." : "Choose a part or an arrow for more.");
     says("only-prose").hidden = !place.topic;
     says("nothing").hidden = Boolean(place.topic);
     says("nothing").textContent = `No part of ${scope.kit} names another, and none is named.`;

@@ -9,8 +9,6 @@ from skillgraph.site.map.views import Divider, View
 
 # The id of the scope that holds every kit.
 ALL = "all"
-# Little is declared if it reaches less than this share of the parts that have any connection.
-_ENOUGH_DECLARED = 0.5
 
 
 class Series(NamedTuple):
@@ -20,6 +18,11 @@ class Series(NamedTuple):
     network: Network
     connected: list[str]
     views: list[View]
+
+    @property
+    def pairs(self) -> int:
+        """How many pairs of parts its arrows join, counted from each end that is in the scope."""
+        return sum(len(self.network.ties[part]) for part in self.connected)
 
 
 class Tab(NamedTuple):
@@ -61,7 +64,6 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
     }
     if len(scopes) > 1:
         scopes = {None: Scope(ALL, None, {})} | scopes
-    linked = {end for edge in content.whole.edges for end in edge.order}
     for topic in TOPICS:
         declared, with_prose = (Network(content.whole.edges, topic, prose=each) for each in (False, True))
         dividers = {each: Divider(each, content.nodes) for each in (declared, with_prose)}
@@ -77,7 +79,6 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
                 folder = f"maps/{topic.name}{'-prose' * (network is with_prose)}/{scope.id}"
                 series.append(Series(folder, network, connected, views))
             if series[-1].views:
-                enough = _ENOUGH_DECLARED * len(linked.intersection(parts))
-                is_little = len(series) > 1 and len(series[0].connected) < enough
+                is_little = 2 * series[0].pairs < series[-1].pairs
                 scope.tabs[topic.name] = Tab(series[0], series[-1], is_little if fixed is None else fixed)
     return scopes | {None: next(iter(scopes.values()))} if scopes else {}
