@@ -5,7 +5,7 @@ Edges, findings, `show`, `diff` and the site's links all read this, so they cann
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -70,6 +70,13 @@ class Index:
     # What `workflow.chains` in the config states, and its faults.
     chains: tuple[Statement, ...] = ()
     chain_findings: tuple[Finding, ...] = ()
+
+    @cached_property
+    def overlaps(self) -> list[list[Part]]:
+        """Each group of parts whose descriptions would answer the same request."""
+        from skillgraph.analysis.similar import overlapping_descriptions
+
+        return overlapping_descriptions(self.catalog.parts)
 
     def with_documents(self) -> list[IndexedFile]:
         return [*self.files.values(), *self.documents.values()]
@@ -155,7 +162,7 @@ def build_index(
     def anchors_of(path: str) -> frozenset[str] | None:
         facts = files[path].facts if path in files else scan_other(path)
         if facts and not facts.is_over_limit:
-            anchors[path] = frozenset(anchor.name for anchor in facts.anchors)
+            anchors[path] = frozenset([*facts.anchors.headings, *facts.anchors.ids])
         return anchors.get(path)
 
     if with_paths := [file for file in files.values() if file.facts.paths or file.facts.embedded_links]:

@@ -9,12 +9,11 @@ if TYPE_CHECKING:
     from skillgraph.model.flow import Flow
 
 
-class Anchor(NamedTuple):
-    """A place that a `#fragment` can lead to: a heading, or an id that the author gave."""
+class Anchors(NamedTuple):
+    """The line of each place that a `#fragment` can lead to: headings, and the ids that the author gave."""
 
-    name: str
-    line: int
-    is_heading: bool
+    headings: dict[str, int]
+    ids: dict[str, int]
 
 
 class StrayStatement(NamedTuple):
@@ -51,7 +50,7 @@ class FileFacts(NamedTuple):
 
     names: tuple[Reference, ...] = ()
     paths: tuple[Reference, ...] = ()
-    anchors: tuple[Anchor, ...] = ()
+    anchors: Anchors = Anchors({}, {})
     stray_statements: tuple[StrayStatement, ...] = ()
     procedures: tuple[Procedure, ...] = ()
     findings: tuple[Finding, ...] = ()

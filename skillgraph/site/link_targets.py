@@ -6,7 +6,7 @@ from urllib.parse import quote
 from skillgraph import limits
 from skillgraph.model import paths
 from skillgraph.model.document import as_text
-from skillgraph.model.file_facts import Anchor
+from skillgraph.model.file_facts import Anchors
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution, Reference
@@ -120,7 +120,7 @@ class LinkTargets:
             page,
             targets,
             spans,
-            tuple(_with_id(anchor) for anchor in file.facts.anchors),
+            Anchors(*({anchor_id(name): line for name, line in each.items()} for each in file.facts.anchors)),
             file.facts.is_over_limit,
             marks.all,
             labels=tuple(filter(None, (title, owner.category if is_definition else None))),
@@ -164,8 +164,3 @@ class LinkTargets:
     def _may_publish(self, path: str) -> bool:
         """Not a dotfile, nor one in a hidden folder, unless that folder holds the whole skill."""
         return not is_hidden(paths.relative_to(path, self._catalog.skill_folder_of(path) or ""))
-
-
-def _with_id(anchor: Anchor) -> Anchor:
-    name = anchor_id(anchor.name)
-    return anchor if name == anchor.name else anchor._replace(name=name)

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skillgraph import build_site, load_catalog
+from skillgraph.read.facts_cache import FactsCache
 from tests.site.reading import Page, contents, link_faults
 from tests.support import DEMO, FIXTURES, skill
 
@@ -317,3 +319,13 @@ if __name__ == "__main__":
     )
     assert contents("spawned") == contents(SITE)
     assert "__mp_main__" in Path("runs.txt").read_text()
+
+
+def test_a_planted_cache_runs_no_code(project):
+    class Touch:
+        def __reduce__(self):
+            return Path.touch, (project / "ran",)
+
+    with pytest.raises(pickle.UnpicklingError):
+        FactsCache(pickle.dumps(Touch()))
+    assert not (project / "ran").exists()

@@ -82,7 +82,7 @@ def test_an_editors_lock_file_starts_no_build_and_gives_no_warning(server, visit
     page.wait_for_timeout(1000)  # Long enough that the next edit is a burst of its own.
     write({"skills/a/SKILL.md": skill("a", "Saved.")})
     expect(page.locator("article")).to_contain_text("Saved.", **SLOW)
+    assert page.request.get(server.url + "__skillgraph__/state").json()["builds"] == 1
     page.close()
-    assert terminal_of(server).count("Built ") == 2
     result = cli("check", "--strict")
     assert result.code == 0 and ".#" not in result.out

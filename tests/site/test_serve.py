@@ -1,8 +1,12 @@
+import contextlib
+import json
 import signal
 import socket
 import subprocess
 import sys
 from http.client import HTTPConnection
+from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -76,3 +80,30 @@ def test_a_port_in_use_is_a_message(cli, write):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("serve", "--port", taken.getsockname()[1])
     assert result.code == 1 and "--port" in result.err
+
+
+def test_what_is_served_after_each_edit_is_what_a_cold_build_writes(server, write, cli):
+    edits = [
+        {"skills/b/SKILL.md": skill("b", "Then run the `a` skill, and read [it](gone.md#top).")},
+        {"skills/b/gone.md": "# Top\n"},
+        {"skills/a/SKILL.md": skill("a", "Use the `b` skill first.", "tags: [new]")},
+    ]
+    version = 0
+    for number, edit in enumerate(edits):
+        write(edit)
+        cold = Path(f"../cold-{number}")
+        cli("site", "-o", cold)
+        # One edit can reach the server as two, such as a new folder and then its file.
+        for _ in range(3):
+            version = json.loads(read(f"{server.url}__skillgraph__/state?after={version}"))["version"]
+            if not (different := differences(server.url, cold)):
+                break
+        assert different == []
+
+
+def differences(url, site):
+    def is_served(file):
+        with contextlib.suppress(HTTPError):
+            return read(url + file.relative_to(site).as_posix()).startswith(file.read_text(encoding="utf-8"))
+
+    return [file for file in site.glob("*/**/*.*") if file.is_file() and not is_served(file)]

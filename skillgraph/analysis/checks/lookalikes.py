@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skillgraph.analysis.index import Index
-from skillgraph.analysis.similar import copies, overlapping_descriptions
+from skillgraph.analysis.similar import copies
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import definitions as rules
@@ -16,15 +16,14 @@ _TRANSLATION = re.compile(
 
 
 def lookalikes(index: Index) -> Iterator[Finding]:
-    parts = index.catalog.parts
-    for first, *others in overlapping_descriptions(parts):
+    for first, *others in index.overlaps:
         names = listing([f"'{part.name}'" for part in (first, *others)])
         message = f"The {PART_TYPES[first.type].plural} {names} describe much the same request."
         advice = "Say in each description what sets it apart, so that a model can choose."
         line = first.document.line_of("description")
         yield rules.OVERLAPPING.at(first.source_path, line, message, advice, subject=first.name)
     exact = []
-    for original, copy, share in copies(parts):
+    for original, copy, share in copies(index.catalog.parts):
         if _true_place(index, original) == _true_place(index, copy):
             continue  # One file, linked into two kits.
         if share == 1:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from skillgraph.model.file_facts import Anchor
+from skillgraph.model.file_facts import Anchors
 from skillgraph.read.markdown import Markdown
 
 _ASCII_PUNCTUATION = re.compile(r"[^a-z0-9_ -]")
@@ -35,22 +35,26 @@ def _numbered(anchors: Iterable[str]) -> Iterator[str]:
         yield anchor
 
 
-def anchors_in(markdown: Markdown) -> tuple[Anchor, ...]:
+def anchors_in(markdown: Markdown) -> Anchors:
     """Every anchor of a file, each once: its headings', `{#custom}` ones, and the ids in its HTML."""
     headings, text = markdown.structure.headings, markdown.text
     names = _numbered(anchor_of(heading.shown) for heading in headings)
-    found = {name: (heading.start, True) for name, heading in zip(names, headings, strict=True)}
-    for heading in headings:
-        if "#" in heading.title and (match := _CUSTOM_ID.search(heading.title)):
-            found.setdefault(match[1].lower(), (heading.start, False))
-    for match in _HTML_ID.finditer(text, markdown.body_start):
-        if markdown.zone_at(match.start()) == "prose":
-            found.setdefault(match[1].lower(), (match.start(), False))
-    return tuple(
-        Anchor(name, markdown.line_at(start), is_heading)
-        for name, (start, is_heading) in found.items()
-        if name
+    lines = {name: markdown.line_at(each.start) for name, each in zip(names, headings, strict=True) if name}
+    given = [
+        (match[1], each.start)
+        for each in headings
+        if "#" in each.title and (match := _CUSTOM_ID.search(each.title))
+    ]
+    given += (
+        (match[1], match.start())
+        for match in _HTML_ID.finditer(text, markdown.body_start)
+        if markdown.zone_at(match.start()) == "prose"
     )
+    ids: dict[str, int] = {}
+    for name, start in given:
+        if name.lower() not in lines:
+            ids.setdefault(name.lower(), markdown.line_at(start))
+    return Anchors(lines, ids)
 
 
 def _is_kept(character: str) -> bool:

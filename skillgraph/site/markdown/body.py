@@ -48,14 +48,15 @@ def render_body(source: PageText) -> Body:
     lead = "\n" * text.count("\n", 0, source.body_start)
     tokens = markdown.parse(lead + bracketed(text, source.spans, source.body_start), environment)
     # Anchors come from the index, so that the page has exactly those that `check` knows of.
-    by_line = {anchor.line: anchor.name for anchor in source.anchors if anchor.is_heading}
+    by_line = {line: name for name, line in source.anchors.headings.items()}
     headings = {
         index: TocEntry(int(token.tag[1]), _shown_text(tokens[index + 1]), by_line.pop(token.map[0] + 1, ""))
         for index, token in enumerate(tokens)
         if token.type == "heading_open" and token.map
     }
     placed = {heading.anchor for heading in headings.values()}
-    places = Places((each for each in source.anchors if each.name not in placed), source.marks)
+    unplaced = {name: line for each in source.anchors for name, line in each.items() if name not in placed}
+    places = Places(unplaced, source.marks)
     title = headings.pop(0) if 0 in headings and headings[0].title and _is_title(*tokens[:2]) else None
     files: dict[str, bytes] = {}
     linker, fences = Linker(source, places, files), Fences(source.page, files)
@@ -87,7 +88,7 @@ def render_body(source: PageText) -> Body:
 
 
 def _as_source(text: str, source: PageText) -> str:
-    places = Places((), source.marks)
+    places = Places({}, source.marks)
     lines = escape(text[source.body_start :]).split("\n")
     first_line = text.count("\n", 0, source.body_start) + 1
     for mark in source.marks:

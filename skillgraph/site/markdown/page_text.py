@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skillgraph.model.file_facts import Anchor
+from skillgraph.model.file_facts import Anchors
 
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
@@ -51,7 +51,7 @@ class PageText(NamedTuple):
     page: str
     targets: dict[tuple[str, str | None], Target]
     spans: list[Span]
-    anchors: tuple[Anchor, ...]
+    anchors: Anchors
     as_source: bool
     marks: tuple[Mark, ...] = ()
     labels: tuple[str, ...] = ()

@@ -10,7 +10,6 @@ from html import escape
 
 from markdown_it.token import Token
 
-from skillgraph.model.file_facts import Anchor
 from skillgraph.site.markdown.page_text import Mark
 from skillgraph.site.markdown.parser import html_token
 
@@ -18,8 +17,8 @@ from skillgraph.site.markdown.parser import html_token
 class Places:
     """Those of one page that are not yet in it."""
 
-    def __init__(self, anchors: Iterable[Anchor], marks: Iterable[Mark]) -> None:
-        self._anchors = {anchor.name: anchor.line for anchor in anchors}
+    def __init__(self, anchors: dict[str, int], marks: Iterable[Mark]) -> None:
+        self._anchors = anchors
         self._marks = {mark.id: mark for mark in marks}
 
     def take_anchor(self, name: str) -> bool:

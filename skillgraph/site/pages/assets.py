@@ -41,6 +41,9 @@ _SCRIPTS = {
     "assets/map.js": ("map-atlas.js", "map-panel.js", "map-stage.js", "map-jump.js", "map.js"),
 }
 
+# A line of llms.txt: a name, its address and its description.
+_Entry = tuple[str, str, str | None]
+
 
 def theme_jobs(planner: Planner) -> Iterator[Job]:
     """What every page loads."""
@@ -59,7 +62,11 @@ def data_jobs(planner: Planner) -> Iterator[Job]:
     yield Job("schemas/skills.graph.json", _schemas, ())
     yield Job("graph.json", text_file, ("graph.json", content.graph_json))
     yield Job("graph.all.json", text_file, ("graph.all.json", content.whole_json))
-    yield Job("llms.txt", text_file, ("llms.txt", _llms_text(planner)))
+    yield Job(
+        "llms.txt",
+        _llms_file,
+        (content.title, content.description, planner.site.base_url or "", _llms_sections(planner)),
+    )
 
 
 def sitemap_jobs(content: Content, addresses: list[str]) -> Iterator[Job]:
@@ -89,40 +96,33 @@ def _schemas() -> Output:
     return Output({f"schemas/{kind}.json": encoded(schema_text(kind)) for kind in KINDS})
 
 
-def _llms_text(planner: Planner) -> str:
-    content, base = planner.content, planner.site.base_url or ""
-
-    def item(name: str, url: str, description: str | None) -> str:
-        return f"- [{markdown_text.escape(name)}]({base}{url})" + (
-            f": {markdown_text.escape(description)}" if description else ""
-        )
-
-    lines = [
-        f"# {markdown_text.escape(content.title)}",
-        "",
-        f"> {markdown_text.escape(content.description or 'A collection of agent skills.')}",
-    ]
+def _llms_sections(planner: Planner) -> list[tuple[str, list[_Entry]]]:
+    content, addresses = planner.content, planner.addresses
+    sections = []
     for kit in content.offered_kits:
         members = (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id])
-        lines += [
-            "",
-            f"## {markdown_text.escape(kit.id)}",
-            "",
-            *(item(*planner.link(each), each.description) for each in members),
-        ]
+        sections.append((kit.id, [(*planner.link(each), each.description) for each in members]))
     if content.docs:
-        lines += ["", "## Docs", ""]
-        lines += [item(path, quote(address), None) for path, address in planner.addresses.docs.items()]
+        sections.append(("Docs", [(path, quote(address), None) for path, address in addresses.docs.items()]))
     if content.flows:
-        lines += ["", "## Flows", ""]
-        lines += [
-            item(flow.name, quote(planner.addresses.flow(flow)), flow.description) for flow in content.flows
-        ]
-    lines += [
-        "",
-        "## Optional",
-        "",
-        item("graph.json", "graph.json", "The skills and their edges, with evidence."),
-        item("graph.all.json", "graph.all.json", "The same for every part and every kind of relation."),
+        flows = [(flow.name, quote(addresses.flow(flow)), flow.description) for flow in content.flows]
+        sections.append(("Flows", flows))
+    graphs: list[_Entry] = [
+        ("graph.json", "graph.json", "The skills and their edges, with evidence."),
+        ("graph.all.json", "graph.all.json", "The same for every part and every kind of relation."),
     ]
-    return "\n".join(lines) + "\n"
+    return [*sections, ("Optional", graphs)]
+
+
+def _llms_file(
+    title: str, summary: str | None, base: str, sections: list[tuple[str, list[_Entry]]]
+) -> Output:
+    as_text = markdown_text.escape
+    lines = [f"# {as_text(title)}", "", f"> {as_text(summary or 'A collection of agent skills.')}"]
+    for heading, entries in sections:
+        lines += ["", f"## {as_text(heading)}", ""]
+        lines += (
+            f"- [{as_text(name)}]({base}{url})" + (f": {as_text(description)}" if description else "")
+            for name, url, description in entries
+        )
+    return text_file("llms.txt", "\n".join(lines) + "\n")

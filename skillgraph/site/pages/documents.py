@@ -47,7 +47,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
 def _title(file: IndexedFile) -> str:
     """What its frontmatter says, else its first heading if that is of the first level, else its name."""
     document = file.document
-    first = next((anchor.line for anchor in file.facts.anchors if anchor.is_heading), 0)
+    first = next(iter(file.facts.anchors.headings.values()), 0)
     line, below, *_ = [*document.text.split("\n", first + 1)[first - 1 :], "", ""] if first else ("", "")
     heading = line.removeprefix("# ") if line.startswith("# ") or below.startswith("=") else ""
     return (

@@ -17,9 +17,9 @@ def anchor_edits(index: Index, edits: Iterable[Edit]) -> Iterator[Edit]:
         file = files[edit.path]
         line = file.document.text.count("\n", 0, edit.start) + 1
         is_id = _ID_OPENS.search(file.document.text, max(0, edit.start - 8), edit.start)
-        for anchor in file.facts.anchors:
-            if anchor.line == line and anchor.is_heading != bool(is_id):
-                changed[file.path, anchor.name][_in_anchor(edit.old)] = _in_anchor(edit.new)
+        for anchor, at in (file.facts.anchors.ids if is_id else file.facts.anchors.headings).items():
+            if at == line:
+                changed[file.path, anchor][_in_anchor(edit.old)] = _in_anchor(edit.new)
     skill_files = {skill.folder: skill.source_path for skill in index.catalog.skills}
     for file in files.values() if changed else ():
         for reference, (_, path, reached) in file.paths:
