@@ -2,7 +2,7 @@
 "use strict";
 
 (async () => {
-  const { top, MapAtlas, MapStage } = skillgraph;
+  const { top, MapAtlas, MapStage, Viewport } = skillgraph;
   const map = document.querySelector(".map");
   const [side, panel, kits, groups, filters, proseSwitch, fault, rest] =
     ["side", "panel", "kit", "group", "filters", "prose", "fault", "rest"].map((name) => map.querySelector(`.map-${name}`));
@@ -176,7 +176,7 @@
     if (kit) await choose({ view: kit.id });
     else if (id && !place.members.includes(id)) await go(id);
     else await choose(id ? { skill: id } : arrow ? { from: arrow.from, to: arrow.to } : {});
-    if (id && !event.detail) panel.focus({ preventScroll: true }); // By keyboard, the next stop is what it says.
+    if (id && Viewport.isByKey(event)) panel.focus({ preventScroll: true }); // The next stop is what it says.
   });
   // The first click of two opens the panel and may move the picture, so the second can land anywhere.
   let firstClicked;

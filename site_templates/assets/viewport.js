@@ -2,6 +2,9 @@
 "use strict";
 
 skillgraph.Viewport = class {
+  // Whether Enter made a click. Firefox counts such a click on an SVG link as one of the mouse.
+  static isByKey = (event) => !event.detail || event.pointerType === "";
+
   // `onMove` is called after the reader has moved the picture, which never opens at less than the scale `readable`.
   constructor(stage, onMove, readable = 0.78) {
     Object.assign(this, { stage, onMove, readable, x: 0, y: 0, scale: 1, pointers: new Map(), travelled: 0 });
@@ -14,7 +17,7 @@ skillgraph.Viewport = class {
     stage.addEventListener("keydown", (event) => this.#key(event));
     // The click that ends a drag chooses nothing.
     stage.addEventListener("click", (event) => {
-      if (event.detail && this.travelled > 5) {
+      if (!this.constructor.isByKey(event) && this.travelled > 5) {
         event.preventDefault();
         event.stopImmediatePropagation();
       }
