@@ -1,5 +1,6 @@
 """The size and outline of each shape around its text."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillgraph.render.picture.labels import text_width, wrap
@@ -32,6 +33,7 @@ class Measured(NamedTuple):
     small_lines: list[str]
 
 
+@lru_cache(maxsize=256)  # Each box is measured for the layout, and again to be drawn.
 def measure_box(box: Box) -> Measured:
     """Wrap a box's text and size its shape around it."""
     if box.shape == "dot":

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from skillgraph.model.reference import Confidence
 from skillgraph.render.graph_picture import STROKES
 from skillgraph.render.picture.layout import Layout, Rect, Route, lay_out
-from skillgraph.render.picture.layout.layered import curve
+from skillgraph.render.picture.layout.layered import curve, ranks_of
 from skillgraph.render.picture.model import Arrow, Box, Group, Picture
 from skillgraph.render.picture.svg import inline_svg
 from skillgraph.site.jobs import Output, data_file
@@ -17,6 +17,7 @@ from skillgraph.site.map.thinning import main_arrows
 
 # What the map's window holds on a laptop, at the smallest size that can be read.
 _WIDTH, _HEIGHT = 990, 1100
+_MOST_COLUMNS = 5
 
 
 class Sheet(NamedTuple):
@@ -63,16 +64,18 @@ def _draw(sheet: Sheet, *, with_spares: bool = True) -> tuple[str, list[Ends], i
 
 
 def _best_layout(across: Picture) -> tuple[Picture, Layout]:
-    """Left to right, unless that overflows the window and top to bottom does so less."""
+    """The likelier direction, unless that is wider than the window and the other overflows it less."""
 
     def overflow(layout: Layout) -> float:
         return max(layout.width / _WIDTH, layout.height / _HEIGHT)
 
-    layout = lay_out(across, _WIDTH)
-    if layout.width <= _WIDTH:
-        return across, layout
     down = replace(across, direction="down")
-    return min((across, layout), (down, lay_out(down, _WIDTH)), key=lambda each: overflow(each[1]))
+    ranks = 1 + max(ranks_of([box.id for box in across.boxes], across.arrows).values())
+    first, second = (across, down) if ranks <= _MOST_COLUMNS else (down, across)
+    layout = lay_out(first, _WIDTH)
+    if layout.width <= _WIDTH:
+        return first, layout
+    return min((first, layout), (second, lay_out(second, _WIDTH)), key=lambda each: overflow(each[1]))
 
 
 def _direct_route(source: Rect, target: Rect) -> Route:
