@@ -2,9 +2,11 @@
 
 import inspect
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import click
@@ -152,6 +154,27 @@ def test_every_link_leads_somewhere(name):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = (REPOSITORY / name).parent / path if path else REPOSITORY / name
         assert target.exists(), path
-        assert not anchor or anchor in dict(
-            each[:2] for each in anchors_in(markdown(target.read_text("utf-8")))
-        ), anchor
+        assert not anchor or anchor in anchors_in(markdown(target.read_text("utf-8"))).headings, anchor
+
+
+def test_the_guide_can_be_followed(cli, project, monkeypatch):
+    """Each `$` line runs in turn, and prints the lines under it. `...` stands for any text."""
+    shutil.copytree(DEMO / "helpdesk", project, dirs_exist_ok=True)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for step in (
+        "init -q",
+        "add -A",
+        "-c user.name=Test -c user.email=test@example.invalid commit -qm Start",
+    ):
+        subprocess.run(["git", *step.split()], check=True)
+    steps = re.split(r"(?m)^\$ ", "".join(fences("console", "docs/guide.md")))[1:]
+    assert len(steps) > 10
+    for command, _, shown in (step.partition("\n") for step in steps):
+        program, *arguments = shlex.split(command)
+        if program == "git":
+            subprocess.run([program, *arguments], check=True)
+            continue
+        result = cli(*arguments)
+        assert result.code == int(": error: " in shown), (command, result)
+        pattern = ".*".join(map(re.escape, re.split(r"\n?\.\.\.\n", shown)))
+        assert re.fullmatch(pattern + "\n?", result.out, re.DOTALL), (command, result.out)

@@ -175,3 +175,14 @@ def test_a_namesake_in_another_plugin_is_told_apart_by_its_path(findings):
 def test_a_command_that_becomes_a_skill_is_still_there(findings):
     files = {"commands/wrap-up.md": "Finish.", "notes.txt": "Run /wrap-up."}
     assert findings(files, ["commands/wrap-up.md"], {"skills/wrap-up/SKILL.md": skill("wrap-up")}) == []
+
+
+def test_a_hook_that_reads_a_lost_skill_is_reported_once(findings):
+    handler = {"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/load.sh"}
+    kit = {
+        ".claude-plugin/plugin.json": {"name": "box"},
+        "hooks/hooks.json": {"hooks": {"Stop": [{"hooks": [handler]}]}},
+        "hooks/load.sh": 'cat "${CLAUDE_PLUGIN_ROOT}/skills/house-rules/SKILL.md"',
+        "skills/house-rules/SKILL.md": skill("house-rules"),
+    }
+    assert places(findings({}, ["skills/house-rules"], kit=kit)) == [("hooks/load.sh", 1, "warning")]

@@ -34,14 +34,18 @@ def stale_names(
     for document, occurrences in search(words):
         if is_changelog(head.catalog, document.path) or is_archive(head.catalog, document.path):
             continue
-        found: dict[tuple[int, str], Finding] = {}
+        found: dict[tuple[int, str], tuple[Part, Finding]] = {}
         # A path says more than the name beside it, as in `[plan](skills/plan)`.
         for each in sorted(occurrences, key=lambda each: each.mark != "path"):
             is_covered = any(each.name in subject for subject in subjects.get((document.path, each.line), ()))
             if not (is_covered or each.is_embedded or is_in_a_changelog_section(each)):
                 for part, finding in judge.faults(document, each):
-                    found.setdefault((each.line, part.id), finding)
-        yield from found.values()
+                    found.setdefault((each.line, part.id), (part, finding))
+        # A hook that reads a lost skill's file has that one fault, not two.
+        lines = {finding.line for part, finding in found.values() if not PART_TYPES[part.type].in_settings}
+        for part, finding in found.values():
+            if not (PART_TYPES[part.type].in_settings and finding.line in lines):
+                yield finding
 
 
 def _lost_words(head: Index, pairing: Pairing) -> Iterator[str]:
