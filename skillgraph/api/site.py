@@ -57,6 +57,8 @@ def write_content(content: Content, folder: Path, progress: Callable[[int], None
 
 
 def _unmatched_pages(content: Content) -> Iterator[str]:
+    if content.chosen_pages and not content.catalog.kits:
+        yield "warning: site.pages is not published, as the root holds no kit."
     for pattern in content.catalog.config.site.pages:
         if not any(map(glob_matcher([pattern]), content.chosen_pages)):
             yield f"warning: site.pages: '{pattern}' matches no Markdown file under {content.catalog.root}."

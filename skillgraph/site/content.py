@@ -164,8 +164,10 @@ class Content:
 
     @cached_property
     def kits(self) -> list[Kit]:
-        """The kits that hold a part of any type. Each has a page."""
+        """The kits that hold a part of any type, or that a marketplace lists. Each has a page."""
         used = {node.kit_id for node in self.whole.nodes}
+        listed = (kit for kit in self.catalog.kits if kit.entries and not kit.internal)
+        used.update(kit.id for kit in listed if self.kit in (None, kit.id))
         return sorted((kit for kit in self.catalog.kits if kit.id in used), key=lambda kit: _natural(kit.id))
 
     @cached_property

@@ -19,6 +19,8 @@ PAGES = [
     "skills/engineer/ak-cook/references-commits.html",
     "skills/marketing/ak-publish/index.html",
     "agents/engineer/planner/index.html",
+    "kits/helpdesk/index.html",
+    "commands/helpdesk/answer/index.html",
     "flows/index.html",
     "flows/marketing-pipelines-launch-post/index.html",
     "runs/index.html",

@@ -132,7 +132,7 @@ def test_the_home_page_of_many_plugins_leads_to_the_one_that_is_needed(write, vi
         manifest = {"name": f"p{number}", "description": f"Handles topic{number}x."}
         write({f"p{number}/.claude-plugin/plugin.json": manifest, f"p{number}/commands/go.md": "Go."})
     page = visit((build_site(load_catalog()).output / "index.html").as_uri())
-    page.get_by_placeholder("What do you need?").fill("topic13x")
+    page.get_by_placeholder("Filter by a word or two").fill("topic13x")
     page.keyboard.press("Enter")
     expect(page.locator(".catalogue-list a")).to_have_text(["p13"])
 
@@ -191,6 +191,19 @@ def test_a_marketplace_of_remote_entries_alone_has_a_site(cli, write):
     write({".claude-plugin/marketplace.json": {"name": "acme", "plugins": [entry]}})
     assert cli("site").code == 0 and link_faults(SITE) == []
     assert "/plugin install far@acme" in Page(SITE / "kits/index.html").text
+
+
+def test_a_plugin_in_which_no_part_is_found_is_still_listed(cli, write):
+    entries = [{"name": name, "source": f"./{name}"} for name in ("lsp", "dev")]
+    write({".claude-plugin/marketplace.json": {"name": "acme", "plugins": entries}, "lsp/.lsp.json": {}})
+    write({"dev/skills/a/SKILL.md": skill("a", fields="requires: [b]"), "dev/skills/b/SKILL.md": skill("b")})
+    assert cli("site").code == 0 and link_faults(SITE) == []
+    text = Page(SITE / "kits/lsp/index.html").text
+    assert "Its folder has no skill" in text and "/plugin install lsp@acme" in text
+
+
+def test_an_opening_that_repeats_the_description_is_not_put_at_the_top():
+    assert split_introduction("<p>Ships &amp; tags.</p>", "Ships & tags") == ("", "<p>Ships &amp; tags.</p>")
 
 
 WORDS = "word " * 20

@@ -110,6 +110,13 @@ def test_each_layout_has_its_runtimes_commands_and_no_others(cli, write, files, 
     }
 
 
+def test_an_agent_outside_any_runtimes_folder_is_copied_for_the_runtime_of_its_kit(cli, write):
+    write({"agents/critic.agent.md": skill("critic"), ".github/skills/a/SKILL.md": skill("a")})
+    cli("site")
+    copy = "mkdir -p .github/agents && cp -R REPO/agents/critic.agent.md .github/agents/"
+    assert ways("agents/project/critic") == {"Copilot": ["git clone https://github.com/OWNER/REPO", copy]}
+
+
 def test_a_marketplace_below_the_top_is_added_from_a_clone(cli, write):
     write(
         {

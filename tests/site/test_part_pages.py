@@ -159,3 +159,19 @@ def test_the_reports_have_overlapping_descriptions_and_the_heaviest_parts(cli, w
     assert re.search(
         r"Heaviest .* PartTokens go command5,000 Overlapping .* auditReviews .* scanReviews ", text
     )
+
+
+def test_a_command_that_is_no_markdown_has_a_page(cli, write):
+    write(
+        {
+            "gem/gemini-extension.json": {"name": "gem"},
+            "gem/commands/git/commit.toml": 'description = "Commits."\nprompt = """\nWrite a message.\n"""\n',
+            "js/.claude-plugin/plugin.json": {"name": "js"},
+            "js/workflows/sweep.js": "const SECRET = 1",
+        }
+    )
+    assert cli("site", "-o", "site").code == 0 and link_faults("site") == []
+    toml, script = Page("site/commands/gem/commit/index.html"), Page("site/commands/js/sweep/index.html")
+    assert "/git:commit" in toml.text and "Write a message." in toml.text
+    assert "gemini extensions install ./REPO/gem" in toml.text
+    assert "/js:sweep" in script.text and "SECRET" not in script.text

@@ -35,8 +35,11 @@ class InstallCommands:
         if kit.id not in self._of_kit:
             parts = [part for part in self._content.parts_in[kit.id] if part.type != "instructions"]
             needed_kits = self._content.closures.kits(parts)
+            # A plugin may have the name of its repository, and none of the parts there.
+            is_plugin = not parts or any(part.plugin for part in parts)
             ways = [
-                self._as_plugin(runtime, kit, needed_kits) or self._as_files(runtime, parts, is_kit=True)
+                (self._as_plugin(runtime, kit, needed_kits) if is_plugin else None)
+                or self._as_files(runtime, parts, is_kit=True)
                 for runtime in _runtimes([*kit.runtimes, *(part.runtime for part in parts)])
             ]
             self._of_kit[kit.id] = [*filter(None, [*ways, self._client.way(parts, is_kit=True)])]
@@ -177,7 +180,7 @@ def _fits(part: Part, runtime: Runtime) -> bool:
     if part.plugin and part.runtime != runtime.id:
         ending = part.source_path.rpartition(".")[2]
         return any(each.endswith(ending) for each in runtime.plugin_files.get(part.type, ()))
-    return part.runtime == runtime.id if part.runtime else runtime is DEFAULT_RUNTIME and not part.variant
+    return part.runtime == runtime.id if part.runtime else not part.variant
 
 
 def _to_copy(part: Part) -> str:

@@ -4,6 +4,8 @@ import re
 
 from markupsafe import Markup
 
+from skillgraph.wording import one_line
+
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)[^>]*>")
 _VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})
 _HEADING = re.compile("h[1-6]")
@@ -11,7 +13,14 @@ _HEADING = re.compile("h[1-6]")
 _SHORTEST, _LONGEST = 60, 700
 
 
-def split_introduction(html: str) -> tuple[Markup, Markup]:
+def split_introduction(html: str, description: str | None = None) -> tuple[Markup, Markup]:
+    """The opening and the rest. An opening that only repeats the page's description stays with the rest."""
+    opening, rest = _split(html)
+    is_repeat = description and opening.striptags().rstrip(".") == one_line(description).rstrip(".")
+    return (Markup(), Markup(html)) if is_repeat else (opening, rest)
+
+
+def _split(html: str) -> tuple[Markup, Markup]:
     """Cut our own, well-formed HTML between two of its outermost blocks, at a heading if one comes soon."""
     depth = in_links = length = end = 0
     may_end = False

@@ -84,7 +84,7 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
     top = "../" * page.address.count("/")
     values["lead"] = lead(page.description)
     if page.kind in ("home", "kit"):
-        values["opening"], values["rest"] = split_introduction(body.html if body else "")
+        values["opening"], values["rest"] = split_introduction(body.html if body else "", page.description)
     values["lang"] = site.language or language_of(
         f"{page.title} {page.description or ''}", str(body.html) if body else ""
     )
