@@ -24,10 +24,10 @@ UNRELATED = {
 
 
 def calls_to_pass_over(catalog):
-    with cProfile.Profile(builtins=False) as profile:
+    with cProfile.Profile() as profile:
         found = find_flows(catalog)
     assert (found.flows, found.findings) == ((), ())
-    return sum(entry.callcount for entry in profile.getstats())
+    return sum(entry.callcount for entry in profile.getstats() if not isinstance(entry.code, str))
 
 
 @pytest.mark.parametrize("name", UNRELATED)
