@@ -49,7 +49,7 @@ skillgraph.MapStage = class {
     const lit = [...this.element.querySelectorAll(".box.lit")];
     if (!lit.length) return;
     const { viewport } = this;
-    if (viewport.revealAll([...this.element.querySelectorAll(".box")]) || viewport.revealAll(lit, 0.8)) return;
+    if (viewport.revealAll([...this.element.querySelectorAll(".box, .group")]) || viewport.revealAll(lit, 0.8)) return;
     const middle = this.chosen ?? lit[0];
     viewport.centre = [middle.transform.baseVal[0].matrix.e, ...viewport.centre.slice(1)];
     viewport.revealAll([middle]);

@@ -1,5 +1,8 @@
 """What the map shows, and on what it opens."""
 
+import os
+import subprocess
+import sys
 from itertools import combinations
 
 import pytest
@@ -179,6 +182,18 @@ def test_in_a_large_kit_declared_neighbours_stay_and_the_rest_are_counted(open_m
     assert set(declared) < set(lit)
     expect(page.locator(".box.chosen")).to_have_text(f"hub+{21 - len(lit)} more")
     expect(page.locator(".map-panel li")).to_have_count(20)
+
+
+def test_a_divided_map_is_the_same_whatever_the_order_of_sets(write):
+    def body(n):
+        return f"Invoke the `part-{n * 7 % 50}` skill.\n\nInvoke the `part-{(n * 3 + 1) % 50}` skill."
+
+    write({f"skills/part-{n}/SKILL.md": skill(f"part-{n}", body(n)) for n in range(50)})
+    for seed in "12":
+        command = [sys.executable, "-m", "skillgraph", "site", "-o", f"../site-{seed}"]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    assert "needs-prose/kit-project.2.js" in contents("../site-1/maps")
+    assert contents("../site-1") == contents("../site-2")
 
 
 def test_unrelated_small_groups_are_not_named_as_one(open_map):

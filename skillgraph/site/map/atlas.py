@@ -9,6 +9,8 @@ from skillgraph.site.map.views import Divider, View
 
 # The id of the scope that holds every kit.
 ALL = "all"
+# Little is declared if it is less than this share of a tab's arrows.
+_ENOUGH_DECLARED = 0.4
 
 
 class Series(NamedTuple):
@@ -79,6 +81,6 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
                 folder = f"maps/{topic.name}{'-prose' * (network is with_prose)}/{scope.id}"
                 series.append(Series(folder, network, connected, views))
             if series[-1].views:
-                is_little = 2 * series[0].pairs < series[-1].pairs
+                is_little = series[0].pairs < _ENOUGH_DECLARED * series[-1].pairs
                 scope.tabs[topic.name] = Tab(series[0], series[-1], is_little if fixed is None else fixed)
     return scopes | {None: next(iter(scopes.values()))} if scopes else {}

@@ -18,18 +18,22 @@ from skillgraph.site.map.thinning import main_arrows
 # What the map's window holds on a laptop, at the smallest size that can be read.
 _WIDTH, _HEIGHT = 990, 1100
 _MOST_COLUMNS = 5
+# The script shrinks a picture this wide a little further, to show all of it.
+_WIDEST_WHOLE = 1080
 
 
 class Sheet(NamedTuple):
     """Links are from the site's top. Each arrow has the confidence of every statement behind it.
 
     `pieces` are sets of boxes to draw apart: an arrow between two appears when its part is chosen.
+    An order reads best as one flow, so with `is_flow` they stay joined if that fits the window.
     """
 
     title: str
     boxes: tuple[Box, ...]
     arrows: dict[Ends, tuple[Confidence, ...]]
     pieces: tuple[list[str], ...]
+    is_flow: bool
 
 
 def view_script(address: str, sheet: Sheet) -> Output:
@@ -50,17 +54,23 @@ def page_svg(sheet: Sheet, top: str) -> Markup:
 
 def _draw(sheet: Sheet, *, with_spares: bool = True) -> tuple[str, list[Ends], int]:
     """The SVG, its arrows, and how many of them, from the first, are drawn at rest."""
-    piece_of = {box: number for number, piece in enumerate(sheet.pieces) for box in piece}
-    within = {ends: each for ends, each in sheet.arrows.items() if len({*map(piece_of.get, ends)}) == 1}
-    main = main_arrows(within)
-    ends = sorted(sheet.arrows if with_spares else main, key=lambda each: (each not in main, each))
-    arrows = tuple(Arrow(*each, stroke=STROKES[sheet.arrows[each][0]]) for each in ends)
     groups = tuple(Group(kit, kit) for kit in dict.fromkeys(box.group for box in sheet.boxes) if kit)
-    picture, layout = _best_layout(Picture(sheet.title, sheet.boxes, arrows[: len(main)], groups, "right"))
-    for index, (source, target) in enumerate(ends[len(main) :], len(main)):
+
+    def arrows_of(all_ends: list[Ends]) -> tuple[Arrow, ...]:
+        return tuple(Arrow(*ends, stroke=STROKES[sheet.arrows[ends][0]]) for ends in all_ends)
+
+    for pieces in ((), sheet.pieces) if sheet.is_flow and sheet.pieces else (sheet.pieces,):
+        piece_of = {box: number for number, piece in enumerate(pieces) for box in piece}
+        within = {ends: each for ends, each in sheet.arrows.items() if len({*map(piece_of.get, ends)}) == 1}
+        main = sorted(main_arrows(within))
+        picture, layout = _best_layout(Picture(sheet.title, sheet.boxes, arrows_of(main), groups, "right"))
+        if layout.width <= _WIDEST_WHOLE:
+            break
+    spares = sorted(sheet.arrows.keys() - main) if with_spares else []
+    for index, (source, target) in enumerate(spares, len(main)):
         layout.routes[index] = _direct_route(layout.boxes[source], layout.boxes[target])
-    svg = inline_svg(replace(picture, arrows=arrows), layout, indexed=True)
-    return svg.replace("<svg ", f'<svg data-direction="{picture.direction}" ', 1), ends, len(main)
+    svg = inline_svg(replace(picture, arrows=arrows_of(main + spares)), layout, indexed=True)
+    return svg.replace("<svg ", f'<svg data-direction="{picture.direction}" ', 1), main + spares, len(main)
 
 
 def _best_layout(across: Picture) -> tuple[Picture, Layout]:

@@ -87,9 +87,8 @@ class Maps:
             if ends in network.arrows
         }
         title = f"{network.topic.title}: {view.title or scope.kit_id or 'all'}"
-        # An order reads as one flow. Calls and mentions between groups only make a tangle.
-        pieces = () if network.topic.name == "order" else view.cores
-        return Sheet(title, tuple(map(box, (*view.members, *view.guests))), arrows, pieces)
+        boxes = tuple(map(box, (*view.members, *view.guests)))
+        return Sheet(title, boxes, arrows, view.cores, is_flow=network.topic.name == "order")
 
     def _scope_row(self, scope: Scope) -> dict[str, Any]:
         def row(series: Series) -> dict[str, Any]:
