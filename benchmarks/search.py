@@ -11,6 +11,7 @@ import shutil
 import statistics
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -57,14 +58,23 @@ def _print_cost(browser: Browser, site: Path, queries: list[str]) -> None:
             page.wait_for_timeout(100)  # For the passages of the results just below the first.
             sizes.append(sum(file.stat().st_size for file in loaded) / 1e6)
     with _searching(browser, site) as (page, _):
-        times = [page.evaluate(_ASK, query)[0] for query in queries][1:]
+        # On a busy machine, the page's own processor time says more than the clock does.
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        times, worked = [], []
+        for query in queries:
+            times.append(page.evaluate(_ASK, query)[0])
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            worked.append(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
     print("| Search | Median | Most | Goal |\n|---|---:|---:|---|")
-    print(
-        f"| A first query loads | {statistics.median(sizes):.2f} MB | {max(sizes):.2f} MB | at most 1.5 MB |"
-    )
-    print(
-        f"| A later query takes | {statistics.median(times):.0f} ms | {max(times):.0f} ms | at most 100 ms |"
-    )
+    for what, figures, unit, goal in (
+        ("A first query loads", sizes, "{:.2f} MB", "at most 1.5 MB"),
+        ("A later query takes", times[1:], "{:.0f} ms", "at most 100 ms"),
+        ("The page's processor time in it", [1000 * (b - a) for a, b in pairwise(worked)], "{:.0f} ms", ""),
+    ):
+        print(
+            f"| {what} | {unit.format(statistics.median(figures))} | {unit.format(max(figures))} | {goal} |"
+        )
 
 
 def _print_relevance(browser: Browser, sites: Path, rows: list[list[str]]) -> None:
