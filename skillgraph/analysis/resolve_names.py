@@ -1,5 +1,6 @@
 """The one resolver: what a reference names, seen from the kit of the file that holds it."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ from skillgraph.model.reference import Reference, Resolution
 
 _KIT_ALIASES = {"ake": "engineer", "akm": "marketing"}
 _MISSING, _OUTSIDE, _PROSE = Resolution("missing"), Resolution("outside"), Resolution("prose")
+_TRANSLATION = re.compile(r"(?:^|/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
 
 # The ways to be known, in the order they are tried.
 _AS_SKILL = ("folder", "name", "slug")
@@ -56,6 +58,9 @@ class NameResolver:
                 self._at_path[part.folder].append(part)
             elif ":" in (name := part.folder_name if part.type == "command" else part.name):
                 self._kits_using[fold(name).partition(":")[0]].add(part.kit_id)
+        copies = {part.variant for part in catalog.parts}
+        has_originals = any(not skill.variant for skill in catalog.skills)
+        self._translations = set(filter(_TRANSLATION.search, copies if has_originals else ()))
         self._by_way: dict[str, list[tuple[str, dict[str, list[Part]]]]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}
         self._elsewhere: dict[tuple[object, ...], Resolution] = {}
@@ -66,10 +71,19 @@ class NameResolver:
         if owner.type == "command" and reference.written.lstrip("/") == owner.name and not reference.wants:
             # A command that says how it is used does not mean the skill of the same name.
             answer = Resolution("found", (owner,)) if reference.written[0] == "/" else answer
-        if answer.status == "ambiguous" or (owner.variant and answer.matches):
-            answer = _verdict(self._nearest(answer.matches, owner))
+        if answer.status == "ambiguous" or (answer.matches and (owner.variant or self._translations)):
+            matches = answer.matches if reference.form == "link" else self._in_language(answer.matches, owner)
+            answer = _verdict(self._nearest(matches, owner))
             answer = answer if answer.matches or reference.certain else _PROSE
         return _PROSE if reference.form == "known" and answer.status != "found" else answer
+
+    def _in_language(self, matches: Sequence[Part], owner: Part) -> list[Part]:
+        """A translation that outlives its original does not stand in for it."""
+        return [
+            part
+            for part in matches
+            if part.variant not in self._translations or owner.source_path.startswith(f"{part.variant}/")
+        ]
 
     def _nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
         """A reference stays in its own copy of a kit, and prefers a plugin that its own needs."""

@@ -93,6 +93,7 @@ class Part:
     runtime: str | None = None
     plugin: str | None = None
     # Where a kit holds copies for several runtimes or languages, its own copy's folder, such as `.claude`.
+    # It is empty for the copy in the kit's own folder, and `.` for one in the root above that.
     variant: str = ""
     facts: Facts | None = None
     named_files: tuple[NamedFile, ...] = ()

@@ -189,3 +189,17 @@ def test_every_edge_of_the_demo_has_its_quote_on_its_line(cli):
         path, line = edge["locations"][0].values()
         assert edge["evidence"] in (DEMO / path).read_text(encoding="utf-8").splitlines()[line - 1]
         assert edge["kind"] == "related" or edge["cue"]
+
+
+def test_a_plugin_and_its_source_in_the_root_each_keep_their_edges(cli, write):
+    write({"skillgraph.toml": 'name = "kit"', "plugins/kit/.codex-plugin/plugin.json": {"name": "kit"}})
+    for folder in ("skills", "plugins/kit/skills"):
+        write(
+            {f"{folder}/a/SKILL.md": skill("a", "Invoke `$bake`."), f"{folder}/bake/SKILL.md": skill("bake")}
+        )
+    graph = cli("graph", "--all", "--heuristic", "--json", "--root", ".").data
+    paths = {node["id"]: node["sourcePath"] for node in graph["nodes"]}
+    assert sorted((paths[edge["source"]], paths[edge["target"]]) for edge in graph["edges"]) == [
+        ("plugins/kit/skills/a/SKILL.md", "plugins/kit/skills/bake/SKILL.md"),
+        ("skills/a/SKILL.md", "skills/bake/SKILL.md"),
+    ]

@@ -83,7 +83,7 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
             model_invocable=definition.model_invocable,
             runtime=runtime,
             plugin=file.plugin,
-            variant=folder if variants and (folder := _tree_of(definition)) in variants else "",
+            variant=(folder or ".") if variants and (folder := _tree_of(definition)) in variants else "",
             facts=definition.facts,
             named_files=definition.named_files,
         )
