@@ -65,6 +65,8 @@ _STEP = re.compile(rf"\s*(?:\d+[.)]\s+|\|\W*{_STEP_WORD}?\s*\d|#+\s*{_STEP_WORD}
 _LABEL = re.compile(r"[\s>]*(?:[-+]|\d+[.)])?\s*([^§:：.]{2,40})[:：]")
 # Authors put `**Label:** text` lines one under another, in one paragraph.
 _LABELLED_LINE = re.compile(r"\n(?=[\s>]*\*\*[^*\n§]+(?::\*\*|\*\*:))")
+# Prompts often have a tag, such as `<Do_Not_Use_When>`, in place of a heading.
+_TAG = re.compile(r"\s*<([\w-]+)>\s*")
 _ORDERS_OTHER_WORK = re.compile(phrases(lambda each: each.other_work))
 _ANOTHER_ACTS = re.compile(rf"(?:^\W*|, )§ (?:{_NOUN} )?\w+s ")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
@@ -120,7 +122,14 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
     lead_ins = (
         each for each in context.lead_ins if len(each) < 50 or each.rstrip("* ").endswith((":", "："))
     )
-    sections = (label[1] if label else "", context.column, *lead_ins, *context.headings[:2])
+    tag = _TAG.match(opening)
+    sections = (
+        label[1] if label else "",
+        tag[0] if tag else "",
+        context.column,
+        *lead_ins,
+        *context.headings[:2],
+    )
     readings = filter(None, (_in_sentence(sentence), *map(_section, sections)))
     # That it is required may be known already, and then only its place in an order is news.
     wider = next((each for each in readings if each.kind != reference.kind), None)
@@ -158,5 +167,7 @@ def _in_sentence(words: str) -> Reading | None:
 @lru_cache(maxsize=2048)
 def _section(title: str) -> Reading | None:
     # Of a paragraph that leads into a list, only the last sentence is about the list.
+    if tag := _TAG.fullmatch(title):
+        title = re.sub("[-_]", " ", tag[1])
     match = _SECTION.search(_SENTENCE_END.split(_plain(title))[-1]) if title else None
     return match and _reading(match)

@@ -34,10 +34,15 @@ def read_prose(document: Document, owner: Part, resolved: Sequence[ResolvedName]
         first, last = (bisect_left(starts, end) for end in (reference.context.start, reference.context.end))
         others = [each for each, _ in found[first : min(last, first + 200)]]
         before, after = _sides(text, reference, others)
+        is_tool = target.type == "mcp" and before.endswith("mcp__")
+        before = before.removesuffix("mcp__")
         reading = Reading("related") if is_in_a_program(reference) else read_words(before, after, reference)
         # A command is for users to type, so "use `/x`" is more often advice than a call.
         if target.type == "command" and reading.kind == "requires" and reading.cue in ("use", "via"):
             reading = reading if reference.context.block == "row" else Reading("related", reading.cue)
+        # A prompt has a tool's full name so that the model will call it.
+        if is_tool and not (reading.kind == "related" and reading.cue):
+            reading = Reading("requires", "its tool")
         if is_meant(Mention(reference, owner, target, before, after, reading)):
             yield reference._replace(prose_kind=reading.kind, prose_cue=reading.cue), resolution
 

@@ -43,14 +43,14 @@ ENGLISH = Language(
             part of|complements?|pairs?( well)? with|works?( well)? with|compared (to|with)|not|without""",
     },
     after={
-        "typically_follows": r"""first(?! \w+ing)|beforehand
+        "typically_follows": r"""first(?! \w+ing)|beforehand|to( [\w-]+){1,4} first(?=\W*$)
             before (this|you|starting|(running|using) this)
             (must|should) (already )?(have (already )?(run|been|\w+ed)|be run (first|before))
             (has|have) (already )?(run|been run|completed|finished)""",
         "typically_precedes": """next(?! to)|afterwards?|after this|(when|once) (done|finished|complete|ready)
             (consumes|picks up|takes over)""",
-        "alternative": """instead(?! of)|instead of this|is (better|more appropriate|preferred|the right)
-            's (job|scope|territory|domain|responsibility)""",
+        "alternative": r"""instead(?! of)|instead of this|is (better|more appropriate|preferred|the right)
+            for (that|those)(?=\W*$)|'s (job|scope|territory|domain|responsibility)""",
         "related": "(calls|invokes|loads|uses|dispatches|runs) (this|me|you)",
     },
     other_work=r"first,? (and )?then(?! (this|return|come back))|before (?!us|runn|start|beginn|invok)\w+ing",

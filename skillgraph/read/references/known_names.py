@@ -81,7 +81,9 @@ def _spelling(text: str, start: int, name: str) -> Reference | None:
     is_phrase = "-" in name or "_" in name or " " in name
     if before[-1:] == "/" and (home := _HOME.search(before[-60:])):
         is_own_file = after.startswith(("/SKILL.md", ".md", ".agent.md", ".prompt.md"))
-        is_path = is_own_file or not _CONTINUES.match(after) or (after[0] == "/" and (home[1] or is_phrase))
+        # Only a skill has a folder: in `commands/git/push.md`, `git` names no command.
+        is_folder = after[:1] == "/" and (home[1] == "skill" if home[1] else is_phrase)
+        is_path = is_own_file or is_folder or not _CONTINUES.match(after)
         if is_path and "://" not in before.rpartition(" ")[2]:
             return Reference("known", name, None, name, False, start, wants=home[1] or "skill", mark="path")
         return None

@@ -43,6 +43,7 @@ SAYINGS = {
     ],
     "follows": [
         "Run `shop-list` first.",
+        "Run `shop-list` to get the list first.",
         "Run `/shop-list --all {week}` first.",
         "Use this after shop-list.",
         "If it is missing, tell the user to run `/shop-list`.",
@@ -56,6 +57,7 @@ SAYINGS = {
     ],
     "precedes": [
         "Hand off to `shop-list`.",
+        "<next_steps>\nRun `shop-list`.\n</next_steps>",
         "When done, suggest `/shop-list`.",
         "Tell the user to run `/shop-list`.",
         "The menu feeds `shop-list`.",
@@ -67,6 +69,8 @@ SAYINGS = {
         "完成后交给 `shop-list`。",
     ],
     "alternative": [
+        "<Do_Not_Use_When>\n- The user wants to shop -- use `shop-list`\n</Do_Not_Use_When>",
+        "This buys nothing (use `shop-list` for that).",
         "Use `shop-list` instead.",
         "For groceries alone, use `shop-list`.",
         "NOT for: groceries (use shop-list).",
@@ -175,3 +179,20 @@ def test_a_name_in_chinese_needs_a_mark_too(read):
     review = {"skills/审查/SKILL.md": skill("审查")}
     assert read("请审查代码。", more=review) == {}
     assert read("调用 `审查` 技能。", more=review) == {"审查": "requires"}
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("```js\nmcp__pantry__count({ shelf: 1 })\n```", "requires"),
+        ("- `mcp__pantry__count`: how much is left", "requires"),
+        ("Never call `mcp__pantry__count`.", "related"),
+    ],
+)
+def test_a_servers_tool_is_named_to_be_called(read, body, kind):
+    assert read(body, more={".mcp.json": {"mcpServers": {"pantry": {"command": "x"}}}}) == {"pantry": kind}
+
+
+def test_a_folder_of_commands_is_not_the_command_of_that_name(read):
+    commands = {"commands/git.md": "Any.", "commands/git/push.md": "Push."}
+    assert read("See commands/git/push.md.", more=commands) == {"push": "related"}
