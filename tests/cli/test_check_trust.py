@@ -228,3 +228,20 @@ def test_agents_and_commands_alone_need_no_root(cli, write):
 def test_skills_two_folders_down_need_no_root(cli, write):
     write(skills("science", a="[x](gone.md)"))
     assert "science/a/SKILL.md:5" in cli("check").out
+
+
+def test_a_dollar_name_is_a_skill_only_where_others_are_written_so(findings):
+    files = skills(
+        plan="", cook="Run `$plan`. Then run `$taste-it`, with `$HOME`.", php="Use `$user`, or run `$job`."
+    )
+    found = [(each["code"], each["subject"]) for each in findings(files) if each["severity"] != "info"]
+    assert found == [("command-missing", "$taste-it")]
+
+
+def test_a_translation_does_not_stand_in_for_a_lost_original(findings):
+    texts = {
+        "cook": "Use the `shop-list` skill. See [it in Japanese](../../docs/ja/skills/shop-list/SKILL.md)."
+    }
+    translated = skills("docs/ja/skills", **{"cook": "Use the `shop-list` skill.", "shop-list": ""})
+    found = [each for each in findings(BOX | skills(**texts) | translated) if each["severity"] != "info"]
+    assert [(each["code"], each["path"]) for each in found] == [("skill-missing", "skills/cook/SKILL.md")]

@@ -186,3 +186,37 @@ def test_a_hook_that_reads_a_lost_skill_is_reported_once(findings):
         "skills/house-rules/SKILL.md": skill("house-rules"),
     }
     assert places(findings({}, ["skills/house-rules"], kit=kit)) == [("hooks/load.sh", 1, "warning")]
+
+
+def test_a_hook_that_still_runs_a_moved_script_is_an_error(cli, findings):
+    def hook(command):
+        return [{"hooks": [{"type": "command", "command": command}]}]
+
+    hooks = {"Setup": hook("true"), "Stop": hook('R="$CLAUDE_PLUGIN_ROOT"; node "$R/bin/tally.js" || exit 1')}
+    kit = KIT | {
+        "hooks/hooks.json": {"hooks": hooks},
+        "bin/tally.js": "require('./sums.js')",
+        "bin/sums.js": "",
+    }
+    found = findings({"NOTES.md": "See bin/tally.js."}, ["bin/tally.js"], {"tools/tally.js": ""}, kit)
+    assert [(each["path"], each["code"]) for each in found] == [
+        ("NOTES.md", "name-stale"),
+        ("hooks/hooks.json", "reference-broken"),
+    ]
+    assert found[1]["message"] == "kit/hooks/Stop still runs bin/tally.js, which is gone."
+    assert "bin/sums.js (no longer used), bin/tally.js (removed)" in cli("diff", "../base", "--root", ".").out
+
+
+@pytest.mark.parametrize("folder", ["{skill-root}", "<skill_dir>", "$SKILL_DIR", "{{SKILL_PATH}}"])
+@pytest.mark.parametrize(
+    "text", ["```sh\nuv run %s/scripts/sum.py --all\n```", "Run `uv run %s/scripts/sum.py`."]
+)
+def test_a_path_from_any_word_for_the_skills_folder_breaks(findings, folder, text):
+    files = {"skills/ship/SKILL.md": skill("ship", text % folder), "skills/ship/scripts/sum.py": ""}
+    found = findings(files, ["skills/ship/scripts/sum.py"])
+    assert [(each["code"], each["subject"]) for each in found] == [("reference-broken", "scripts/sum.py")]
+
+
+def test_a_skill_that_is_invoked_with_a_dollar_breaks(findings):
+    found = findings({"skills/ship/SKILL.md": skill("ship", "Then `$audit --all` counts.")})
+    assert places(found) == [("skills/ship/SKILL.md", 5, "error")]

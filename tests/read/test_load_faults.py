@@ -36,6 +36,8 @@ def in_plugin(command, **more):
     [
         in_plugin('"${CLAUDE_PLUGIN_ROOT}"/bin/gone.sh --key SECRET'),
         in_plugin("KEY=SECRET python3 -u $CLAUDE_PLUGIN_ROOT/bin/gone.sh; echo done"),
+        in_plugin('node "${CLAUDE_PLUGIN_ROOT}"/run.js "${CLAUDE_PLUGIN_ROOT}"/bin/gone.sh') | {"run.js": ""},
+        in_plugin("cd /tmp && bash ${CLAUDE_PLUGIN_ROOT}/bin/gone.sh test"),
         in_plugin("bash", args=["${CLAUDE_PLUGIN_ROOT}/bin/gone.sh"]),
         {".claude/settings.json": hook('"$CLAUDE_PROJECT_DIR"/bin/gone.sh')},
         {".cursor/hooks.json": {"hooks": {"stop": [{"command": "./bin/gone.sh"}]}}},
@@ -60,6 +62,7 @@ def test_a_missing_script_is_an_error_that_names_only_its_path(cli, faults, file
         in_plugin("node ${CLAUDE_PLUGIN_ROOT}/dist/index.js"),
         in_plugin("${CLAUDE_PLUGIN_ROOT}/optional.sh || true"),
         in_plugin('[ -x "$CLAUDE_PLUGIN_ROOT/x.sh" ] && "$CLAUDE_PLUGIN_ROOT/x.sh"'),
+        in_plugin("cp /tmp/x.sh ${CLAUDE_PLUGIN_ROOT}/x.sh"),
         in_plugin("date > ${CLAUDE_PLUGIN_ROOT}/log.txt"),
         in_plugin("node --env-file ${CLAUDE_PLUGIN_ROOT}/local.env"),
         in_plugin("${CLAUDE_PLUGIN_ROOT}/$OS/run.sh"),

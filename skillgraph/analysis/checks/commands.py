@@ -50,13 +50,18 @@ class SlashUse:
     """How each part writes `/name`, in all of its files together."""
 
     def __init__(self, files: Iterable[IndexedFile]) -> None:
+        # Codex invokes a skill as `$name`. To all other parts, that is a variable.
+        self._writes_dollars: set[str] = set()
         self._known: dict[str, set[str]] = defaultdict(set)
         self._unknown: dict[str, set[str]] = defaultdict(set)
         # The names that head a table's rows, a list's items or sections, and whether each is a part's.
         listed: dict[tuple[str, tuple[str, ...]], dict[str, bool]] = defaultdict(dict)
         for file in files:
             for reference, resolution in file.names[file.owner.id]:
-                if reference.form == "slash":
+                if reference.form == "slash" and reference.written[0] == "$":
+                    if resolution.target and resolution.target.kit_id == file.owner.kit_id:
+                        self._writes_dollars.add(file.owner.id)
+                elif reference.form == "slash":
                     name, is_known = fold(reference.name), bool(resolution.matches)
                     (self._known if is_known else self._unknown)[file.owner.id].add(name)
                     if _heads_its_block(file, reference):
@@ -77,6 +82,9 @@ class SlashUse:
         name, owner = fold(reference.name), file.owner.id
         if name in BUILT_IN_COMMANDS or _SYSTEM_FOLDER.fullmatch(name) or not _COMMAND_NAME.fullmatch(name):
             return None
+        if reference.written[0] == "$":
+            is_a_skill = owner in self._writes_dollars and not file.is_document
+            return _by_sentence(sentence, "", is_habit=True) if is_a_skill else None
         if (file.path, name) in self._missing_from_index:
             return rules.UNKNOWN_COMMAND
         if name in self._defined or file.is_document:

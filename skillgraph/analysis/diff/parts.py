@@ -8,7 +8,7 @@ from skillgraph.analysis.tokens import tokens_of
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.diff import PartChange, Status
 from skillgraph.model.part import Part
-from skillgraph.model.paths import relative_to
+from skillgraph.model.paths import files_under, parent, relative_to
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 
 _FACTS = ("event", "matchers", "types", "transport")
@@ -24,7 +24,8 @@ def part_changes(
     for before, after in pairing.pairs:
         if id(after) in nodes:
             files = _files(base, before), _files(head, after)
-            aspects = (*_own_aspects(before, after, same_content), *_changed_files(*files, same_content))
+            changed = _changed_files(*files, head, same_content)
+            aspects = (*_own_aspects(before, after, same_content), *changed)
             if aspects or before.id != after.id:
                 changes.append(
                     _change("changed" if before.id == after.id else "renamed", before, after, aspects)
@@ -83,9 +84,14 @@ def _files(catalog: Catalog, part: Part) -> dict[str, str]:
     return {relative_to(each.target, folder): each.target for each in part.named_files}
 
 
-def _changed_files(old: dict[str, str], new: dict[str, str], same_content: SameContent) -> Iterator[str]:
+def _changed_files(
+    old: dict[str, str], new: dict[str, str], head: Catalog, same_content: SameContent
+) -> Iterator[str]:
     for name in sorted({*old, *new}):
-        if name not in old or name not in new:
-            yield f"{name} ({'added' if name in new else 'removed'})"
+        if name not in old:
+            yield f"{name} (added)"
+        elif name not in new:
+            is_still_there = old[name] in files_under(head.files, parent(old[name]))
+            yield f"{name} ({'no longer used' if is_still_there else 'removed'})"
         elif not same_content(old[name], new[name]):
             yield name

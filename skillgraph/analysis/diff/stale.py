@@ -115,6 +115,10 @@ class _Judge:
         if then.path is not None:
             subject, moved = then.path, self._pairing.new_path(then.path)
             if PART_TYPES[part.type].in_settings:
+                if runner := _runner(then.parts, subject, document.path):
+                    message = f"{runner.id} still runs {subject}, which is gone."
+                    return rules.BROKEN_BY_CHANGE.at(document.path, occurrence.line, message, subject=subject)
+                part = next((each for each in then.parts if _runner([each], subject, each.source_path)), part)
                 message = f"The text still has the path of {subject}, which is gone. {part.id} used it."
             else:
                 fate = f"is now at {moved}" if after and moved != subject else "was removed"
@@ -131,3 +135,12 @@ class _Judge:
         message = f"The text still says '{subject}', but that {noun} {fate}."
         rule = rules.BROKEN_BY_CHANGE if is_broken else rules.STALE_NAME
         return rule.at(document.path, occurrence.line, message, subject=subject)
+
+
+def _runner(parts: Iterable[Part], script: str, settings: str) -> Part | None:
+    """The hook or server whose own command, in a file of settings, names a script."""
+    for part in parts:
+        scripts = {each.target for each in part.named_files}
+        if settings not in scripts and any(each[:2] == (script, settings) for each in part.named_files):
+            return part
+    return None

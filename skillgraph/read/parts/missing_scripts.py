@@ -1,6 +1,8 @@
 """A hook or server whose own program is not there. Only a path is ever named, never the command."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from skillgraph.model import paths
 from skillgraph.model.part import PART_TYPES
@@ -14,6 +16,8 @@ from skillgraph.wording import shorten
 _LAUNCHER = re.compile(
     r"(?:ba|z)?sh|python[\d.]*|py|node|deno|bunx?|npx|tsx|uv|run|ruby|perl|php|pwsh|powershell|env|exec"
 )
+# What follows one of these may run only if it is there.
+_TESTS = frozenset({"[", "[[", "test", "if"})
 # No space, because what follows one may be an argument.
 _PLAIN_PATH = re.compile(r"(?:\$\{(\w+)\}/|\$(\w+)/)?([\w.@+/-]+)")
 # A build or an installation makes these, so they are rightly missing from a checkout.
@@ -21,10 +25,9 @@ _MADE_LATER = frozenset({"build", "dist", "node_modules", "out", "target", "vend
 
 
 def report_missing_script(layout: Layout, file: PartFile, handler: Setting) -> None:
-    for words in command_words(handler):
-        program = _program(words)
-        found = program and _PLAIN_PATH.fullmatch(program[0].replace("${/}", "/").replace("\\", "/"))
-        if not (program and found) or not _MADE_LATER.isdisjoint(found[3].split("/")):
+    for program in (each for words in command_words(handler) for each in _programs(words)):
+        found = _PLAIN_PATH.fullmatch(program[0].replace("${/}", "/").replace("\\", "/"))
+        if not found or not _MADE_LATER.isdisjoint(found[3].split("/")):
             continue
         variable, written = found[1] or found[2], found[3]
         if not variable and handler.text("cwd") not in (None, "."):
@@ -38,10 +41,23 @@ def report_missing_script(layout: Layout, file: PartFile, handler: Setting) -> N
             program[1].report(rules.SCRIPT_MISSING, message, subject=places[0])
 
 
-def _program(words: list[tuple[str, Setting]]) -> tuple[str, Setting] | None:
-    """The file that the first command of a line runs. None if the line provides for its failing."""
+def _programs(words: list[tuple[str, Setting]]) -> Iterator[tuple[str, Setting]]:
+    """The files that a line runs. There are none if it provides for their failing."""
     if any(word == "||" for word, _ in words):
-        return None
+        return
+    if first := _first_program(words):
+        yield first
+    # A wrapper of the kit's own is given the script to run, and `&&` leads to another command.
+    wrapper = first[0] if first and first[0].startswith("$") else None
+    for (before, _), (word, setting) in pairwise(words):
+        if before in _TESTS:
+            return
+        is_run = before in ("&&", ";", "|", wrapper) or _LAUNCHER.fullmatch(before)
+        if is_run and word.startswith("$") and word.endswith(SCRIPT_ENDINGS) and (word, setting) != first:
+            yield word, setting
+
+
+def _first_program(words: list[tuple[str, Setting]]) -> tuple[str, Setting] | None:
     after_flag = False
     for word, setting in words:
         if word.startswith("-"):

@@ -25,9 +25,12 @@ _VARIABLE = re.compile(
 _VARIABLE_HINTS = ("CLAUDE_", "PLUGIN_ROOT", "{baseDir}", "{extensionPath}")
 # Chinese runs on after a file's ending with no space, and bold text ends in stars.
 _UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
+# Authors make up their own word for a skill's folder: `{skill-root}/`, `<skill_dir>/`, `$SKILL_PATH/`.
+_OWN_FOLDER = r"(?i:[$<{]{1,2}(?:this[-_])?skill[-_]?(?:root|dir|directory|path|folder|base|home)[>}]{0,2}/)"
+_IN_OWN_FOLDER = re.compile(rf"{_OWN_FOLDER}([\w./-]++)\Z")
 _CODE_PATH = re.compile(
     rf"""(?:(?:python[\d.]*|bash|sh|node|uv\ run|npx\ tsx|ruby|source|cat|Rscript|pwsh)\ )?
-    @?
+    (?:@|{_OWN_FOLDER})?
     ((?:\.{{1,2}}/)*+\.?\w[\w-]{{0,200}}+[./][{_PATH_CHARACTERS}]{{0,300}}+)
     (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\s|$)""",
     re.VERBOSE,
@@ -97,17 +100,20 @@ def bare_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     text = markdown.text
     for pattern, zone in ((_MARKDOWN_ENDING, "prose"), (_IN_STANDARD_FOLDER, "fence")):
         for match in pattern.finditer(text, markdown.body_start):
-            before = _path_before(text, match.start()) if markdown.zone_at(match.start()) == zone else None
-            if before and not markdown.link_at(start := before.start()):
+            start = _path_before(text, match.start()) if markdown.zone_at(match.start()) == zone else None
+            if start is not None and not markdown.link_at(start):
                 path = text[start : match.end()]
                 if not text.endswith(('="', "='", "@"), 0, start):
                     yield markdown.placed(Reference("bare", path, None, path), start)
 
 
-def _path_before(text: str, end: int) -> re.Match[str] | None:
+def _path_before(text: str, end: int) -> int | None:
+    """Where the path starts that runs up to an offset."""
     earliest = max(0, end - _LOOK_BACK)
-    match = _BEFORE_ENDING.search(text, max(text.rfind(" ", earliest, end), earliest), end)
-    return match if match and match[0][0] != "/" else None
+    word = max(text.rfind(" ", earliest, end), earliest)
+    if (match := _BEFORE_ENDING.search(text, word, end)) and match[0][0] != "/":
+        return match.start()
+    return match.start(1) if (match := _IN_OWN_FOLDER.search(text, word, end)) else None
 
 
 def _in_html_code(text: str, offset: int) -> bool:

@@ -16,7 +16,7 @@ _AFTER_COLON = re.compile(
     rf":(?<=[A-Za-z0-9]:)(?P<name>{NAME}(?::{NAME})*+)(?![/@=\\]\w|\.[A-Za-z]|-?[*<{{$])"
 )
 _BEFORE_COLON = re.compile(rf"(?<![A-Za-z0-9_./\\:@=?&#%~$-])[/$]?(?P<prefix>{PREFIX})\Z")
-_SLASH_AFTER_TICK = re.compile(r"` ?(/[^`\n]{1,200})`")
+_SLASH_AFTER_TICK = re.compile(r"` ?((?:/|\$(?=[a-z][a-z0-9-]*[ `]))[^`\n]{1,200})`")
 _SKILL_WORD = re.compile(r"kill(?<=\s[Ss]kill)(?P<plural>s)?(?![\w/-])")
 _BEFORE_SKILL_WORD = re.compile(
     rf"""(?<![\w./:`-])(?:(?P<the>[Tt]he)\s+(?:(?P<kit>{NAME})\s+)?)?
