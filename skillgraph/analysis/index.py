@@ -4,7 +4,7 @@ Edges, findings, `show`, `diff` and the site's links all read this, so they cann
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from types import MappingProxyType
 from typing import NamedTuple
@@ -70,6 +70,8 @@ class Index:
     # What `workflow.chains` in the config states, and its faults.
     chains: tuple[Statement, ...] = ()
     chain_findings: tuple[Finding, ...] = ()
+    # Markdown of no part that parts pull in with `@path`. They are its owners, and it speaks for each.
+    imported: Mapping[str, IndexedFile] = field(default_factory=dict)
 
     @cached_property
     def overlaps(self) -> list[list[Part]]:
@@ -79,7 +81,10 @@ class Index:
         return overlapping_descriptions(self.catalog.parts)
 
     def with_documents(self) -> list[IndexedFile]:
-        return [*self.files.values(), *self.documents.values()]
+        return [*self.files.values(), *{**self.imported, **self.documents}.values()]
+
+    def imports_of(self, part: Part) -> list[IndexedFile]:
+        return [file for file in self.imported.values() if part.id in file.names]
 
     def names_of(self, part: Part) -> tuple[ResolvedName, ...]:
         """The references to other parts in a part's own file."""

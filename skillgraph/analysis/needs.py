@@ -82,8 +82,9 @@ def _files(index: Index, part: Part, own_only: bool) -> Iterator[str]:
         return
     catalog = index.catalog
     yield from catalog.files_of(part)
-    named = [each.target for each in part.named_files]
-    for file in index.files_of(part) if part.document.utf8 else ():
+    imported = index.imports_of(part)
+    named = [*(each.target for each in part.named_files), *(file.path for file in imported)]
+    for file in (*index.files_of(part), *imported) if part.document.utf8 else ():
         named += (
             path
             for reference, (status, path, _) in file.paths

@@ -40,17 +40,14 @@ def whole_graph(index: Index, *, heuristic: bool) -> Graph:
         edges=edges_from(each for pair in by_pair.values() for each in _agreed(pair)),
         kits=catalog.kits,
         warnings=tuple(map(str, in_order(findings))),
-        costs={
-            part.id: cost_of(part, (file.document for file in index.files_of(part)[1:]))
-            for part in catalog.parts
-        },
+        costs={part.id: cost_of(part, index) for part in catalog.parts},
     )
 
 
 def statements_of(index: Index) -> Iterator[Statement]:
     """All that anything under the root says of how two parts stand, before any is weighed against another."""
     yield from index.chains
-    for file in index.files.values():
+    for file in (*index.files.values(), *index.imported.values()):
         if file.facts.names and not is_template(file) and not is_history(file):
             for owner in file.owners:
                 yield from _in_file(file, owner) if owner.document.utf8 else ()

@@ -226,6 +226,8 @@ class NameResolver:
 def _ways(reference: Reference) -> Sequence[str]:
     if reference.relation == "delegates_to":
         return _AS_AGENT
+    if reference.mark == "sigil":
+        return (*_AS_ANYTHING, "flat")
     return _WANTED_FIRST.get(reference.wants or "", _AS_ANYTHING)
 
 
@@ -248,6 +250,9 @@ def _names_of(part: Part) -> Iterable[tuple[str, str]]:
         yield from (("agent", name) for name in (part.name, *part.aliases))
     elif part.type == "command":
         yield from (("command", name) for name in (part.name, *part.aliases))
+        # A colon in the `name` field is there for an installer, which gives the flat name to the runtime.
+        is_installed_flat = ":" in str(part.document.fields.get("name"))
+        yield from (("command" if is_installed_flat else "flat", name) for name in part.flat_names)
     elif part.type == "mcp":
         # A plugin's server has the plugin's name in its tools: `mcp__plugin_KIT_SERVER__tool`.
         yield from (("mcp", part.name), ("mcp", f"plugin_{part.kit_id}_{part.name}"))

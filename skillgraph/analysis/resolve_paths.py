@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
+from skillgraph.model.imports import is_in_kits_own_folder, places_of
 from skillgraph.model.listing import Listing
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, last_part, normalised, parent
@@ -40,7 +41,9 @@ class PathResolver:
 
     def resolve(self, reference: Reference, document: Document, owner: Part) -> PathResolution:
         """Where a path in a document leads. `owner` is the part that it defines or is bundled with."""
-        if reference.form == "link":
+        if reference.mark == "import":
+            answer = self._import(reference.name, document.path, owner)
+        elif reference.form == "link":
             answer = self._link(reference.name, document.path, owner)
         elif reference.form == "variable":
             answer = self._from_variable(reference, owner)
@@ -55,6 +58,15 @@ class PathResolver:
         ):
             return answer
         return answer._replace(anchor=anchor if anchor in anchors else None)
+
+    def _import(self, written: str, file: str, owner: Part) -> PathResolution:
+        places = places_of(written, file, owner, self._kits[owner.inherited_from or owner.kit_id].path)
+        for place in places:
+            if self._listing.spelling(place) == place:
+                return PathResolution("found", place)
+        if is_in_kits_own_folder(written) and self._listing.spelling(parent(places[-1])):
+            return PathResolution("missing", places[-1])
+        return self._link(written, file, owner)
 
     def _link(self, written: str, file: str, owner: Part) -> PathResolution:
         if not written:

@@ -1,8 +1,6 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
-from collections.abc import Iterable
-
-from skillgraph.model.document import Document
+from skillgraph.analysis.index import Index
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import Cost, Tokens
 
@@ -32,6 +30,14 @@ def tokens_of(part: Part) -> Tokens:
     return Tokens(estimate_tokens(f"{part.name}: {part.description or ''}") * part.model_invocable, body)
 
 
-def cost_of(part: Part, bundled: Iterable[Document]) -> Cost:
-    """The same, and the Markdown that is bundled with it."""
-    return Cost(*tokens_of(part), sum(estimate_tokens(document.text) for document in bundled))
+def cost_of(part: Part, index: Index) -> Cost:
+    """The same with what it imports, and the Markdown that is bundled with it."""
+    listing, body = tokens_of(part)
+    imported, bundled = (
+        sum(estimate_tokens(file.document.text) for file in files)
+        for files in (index.imports_of(part), index.files_of(part)[1:])
+    )
+    is_always_loaded = part.type == "instructions" and not body
+    return (
+        Cost(listing + imported, 0, bundled) if is_always_loaded else Cost(listing, body + imported, bundled)
+    )

@@ -1,6 +1,8 @@
 """Reading a catalog's files into the index that all later work shares."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from skillgraph.analysis.index import Index, build_index, document_owners, owners_by_file
@@ -8,6 +10,7 @@ from skillgraph.analysis.resolve_names import names_in_use
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.listing import Listing
 from skillgraph.model.part import Part
+from skillgraph.read.imported import importers_by_file
 from skillgraph.read.listing import DiskListing
 from skillgraph.read.references.options import ScanOptions, Topic
 from skillgraph.read.scan import scan_files, scan_other
@@ -40,15 +43,19 @@ def index_of(
         in_use = names_in_use((*catalog.parts, *catalog.unlisted))
         options = options._replace(only_names=frozenset(map(str.lower, in_use)))
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
+    importers = importers_by_file(catalog, owners) if parts is None else {}
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
     others = document_owners(catalog, (path for path in documents if path not in owners))
-    owners, files = owners | others, [*files, *others]
-    scanned = scan_files(catalog, files, options, cache)
-    return build_index(
+    build = partial(
+        build_index,
         catalog,
-        owners,
-        scanned,
-        listing or DiskListing(catalog),
-        lambda path: scan_other(catalog, path),
+        listing=listing or DiskListing(catalog),
+        scan_other=partial(scan_other, catalog),
         reads_prose=prose,
     )
+    index = build(owners | others, scan_files(catalog, [*files, *others], options, cache))
+    if importers:
+        # Apart from the rest, as one of them may also be a document.
+        imported = build(importers, scan_files(catalog, [*importers], options, cache))
+        index = replace(index, imported=imported.files)
+    return index

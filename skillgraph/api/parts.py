@@ -24,9 +24,7 @@ def list_parts(
     tagged = tuple(part for part in catalog.parts if wanted <= {tag.casefold() for tag in part.tags})
     chosen = select_graph(Graph(nodes=tagged, kits=catalog.kits), kit=kit, types=types)
     index = index_of(catalog, ())
-    costs = {
-        part.id: cost_of(part, (file.document for file in index.files_of(part)[1:])) for part in chosen.nodes
-    }
+    costs = {part.id: cost_of(part, index) for part in chosen.nodes}
     return replace(chosen, costs=costs)
 
 

@@ -109,6 +109,12 @@ class Part:
         return self.document.path.rpartition("/")[0]
 
     @property
+    def flat_names(self) -> set[str]:
+        """`git-commit` for the command `git:commit`: after `/` or `$`, its name where no colon is allowed."""
+        names = (self.name, *self.aliases) if self.type == "command" else ()
+        return {name.replace(":", "-") for name in names if ":" in name}
+
+    @property
     def owns_folder(self) -> bool:
         """Whether the other files in its folder are bundled with it."""
         return self.type in PART_TYPES and PART_TYPES[self.type].owns_folder

@@ -48,7 +48,8 @@ def relations_picture(graph: Graph) -> Picture:
         captions.append(f"Not drawn: {count(len(nodes) - len(linked), 'part')} with no arrow.")
         nodes = tuple(node for node in nodes if node.id in linked)
     if from_prose := sum(edge.confidence == "heuristic" for edge in graph.edges):
-        captions.insert(0, f"{from_prose:,} of {count(len(graph.edges), 'relation')} were read from prose.")
+        verb = "was" if from_prose == 1 else "were"
+        captions.insert(0, f"{from_prose:,} of {count(len(graph.edges), 'relation')} {verb} read from prose.")
     names = Counter((node.kit_id, node.type, node.name) for node in nodes)
     kits = dict.fromkeys(node.kit_id for node in nodes)
     drawn = {arrow.stroke for arrow in arrows}

@@ -245,3 +245,14 @@ def test_a_translation_does_not_stand_in_for_a_lost_original(findings):
     translated = skills("docs/ja/skills", **{"cook": "Use the `shop-list` skill.", "shop-list": ""})
     found = [each for each in findings(BOX | skills(**texts) | translated) if each["severity"] != "info"]
     assert [(each["code"], each["path"]) for each in found] == [("skill-missing", "skills/cook/SKILL.md")]
+
+
+@pytest.mark.parametrize(("fields", "codes"), [("name: git:push", []), ("model: any", ["command-missing"])])
+def test_a_hyphen_for_a_commands_colon_is_an_edge_and_sound_if_an_installer_makes_it(
+    cli, findings, fields, codes
+):
+    command = f"---\ndescription: Pushes.\n{fields}\n---\n"
+    found = findings(BOX | skills(ship="Run `/git-push`.") | {"commands/git/push.md": command})
+    assert [each["code"] for each in found if each["severity"] != "info"] == codes
+    edges = cli("graph", "--all", "--heuristic", "--json").data["edges"]
+    assert [edge["id"] for edge in edges] == ["box/ship|requires|box/commands/push"]

@@ -54,6 +54,7 @@ def places(found):
         ("NOTES.md", "Copy it to `~/.claude/skills/audit/`."),
         ("NOTES.md", "https://github.com/acme/kit/tree/main/skills/audit"),
         ("notes.txt", "Then type /git:publish."),
+        ("notes.txt", "In Cursor, type /git-publish."),
         ("notes.txt", "Then kit:audit it."),
         ("hooks/start", 'cat "$ROOT/skills/audit/SKILL.md"'),
         ("hooks/start.cmd", r"type %ROOT%\skills\audit\SKILL.md"),
@@ -220,3 +221,10 @@ def test_a_path_from_any_word_for_the_skills_folder_breaks(findings, folder, tex
 def test_a_skill_that_is_invoked_with_a_dollar_breaks(findings):
     found = findings({"skills/ship/SKILL.md": skill("ship", "Then `$audit --all` counts.")})
     assert places(found) == [("skills/ship/SKILL.md", 5, "error")]
+
+
+def test_the_advice_keeps_the_hyphen_that_stands_for_a_commands_colon(findings):
+    old, new = (f"---\nname: git:{name}\n---\nPush it all to the server." for name in ("publish", "push"))
+    files = {"commands/git/publish.md": old, "skills/ship/SKILL.md": skill("ship", "Run `/git-publish`.")}
+    [found] = findings(files, ["commands/git/publish.md"], {"commands/git/push.md": new})
+    assert found["suggestion"].endswith("write '/git-push'.")

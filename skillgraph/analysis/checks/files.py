@@ -69,7 +69,9 @@ def _counts(file: IndexedFile, reference: Reference) -> bool:
     """Code blocks are examples, but a skill runs the shell commands in them that start from a variable."""
     if file.is_document:  # A README is checked only for what it says of parts.
         return reference.form == "link" and _LEADS_TO_A_PART.search(reference.name) is not None
-    is_from_its_folder = file.owner.type == "instructions" or reference.name.startswith(("./", "../"))
+    is_from_its_folder = file.owner.type == "instructions" or reference.name.startswith(
+        ("./", "../", "~", "$")
+    )
     if reference.mark == "import" and not is_from_its_folder:
         return False  # In a command or a skill, it counts from the user's project.
     is_run = reference.form == "variable" and reference.context.language in _SHELLS
@@ -77,7 +79,7 @@ def _counts(file: IndexedFile, reference: Reference) -> bool:
 
 
 def _names_one_file(reference: Reference, path: str) -> bool:
-    if is_placeholder(reference.name):
+    if is_placeholder(path if reference.mark == "import" else reference.name):
         return False
     if reference.form == "variable" or _FILE_ENDING.search(reference.name):
         return True
@@ -153,6 +155,8 @@ class _Missing(NamedTuple):
 
 def _link_rule(missing: _Missing) -> Rule:
     file, reference, name = missing.file, missing.reference, missing.reference.name
+    if name[0] in "~$":  # An import from where the kit is installed, and an installer may add files.
+        return rules.MISSING_PATH
     has_folder = missing.exists(normalised(parent(file.path), missing.first_folder))
     # `wiki/runbook` has the look of a route.
     if not (_FILE_ENDING.search(name) or name[0] == "." or name[-1] == "/" or has_folder):

@@ -94,6 +94,8 @@ def _respelt(head: Index, reference: Reference, before: Part, after: Part) -> st
         ways = ((before.slug, after.slug), (before.name, after.name), (before.folder_name, after.folder_name))
         same_way = [new for old, new in ways if fold(old) == fold(reference.name)]
         name = next((new for new in same_way if fold(new) != fold(reference.name)), after.slug)
+    elif reference.name in before.flat_names:
+        name = min(after.flat_names, default=name)
     lead = reference.written.removesuffix(reference.name)
     if reference.qualifier and reference.qualifier in lead:
         renamed = reference._replace(name=name)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from skillgraph.analysis.diff.broken import SameContent
 from skillgraph.analysis.diff.pairing import Pairing
+from skillgraph.analysis.index import Index
 from skillgraph.analysis.tokens import tokens_of
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.diff import PartChange, Status
@@ -14,17 +15,15 @@ from skillgraph.model.tokens import NO_TOKENS, Tokens
 _FACTS = ("event", "matchers", "types", "transport")
 
 
-def part_changes(
-    base: Catalog, head: Catalog, pairing: Pairing, same_content: SameContent
-) -> list[PartChange]:
+def part_changes(base: Index, head: Index, pairing: Pairing, same_content: SameContent) -> list[PartChange]:
     """The changes to parts of every type, by id."""
-    nodes = {id(part) for catalog in (base, head) for part in catalog.parts}
+    nodes = {id(part) for index in (base, head) for part in index.catalog.parts}
     changes = [_change("added", None, each) for each in pairing.added if id(each) in nodes]
     changes += [_change("removed", each, None) for each in pairing.removed if id(each) in nodes]
     for before, after in pairing.pairs:
         if id(after) in nodes:
             files = _files(base, before), _files(head, after)
-            changed = _changed_files(*files, head, same_content)
+            changed = _changed_files(*files, head.catalog, same_content)
             aspects = (*_own_aspects(before, after, same_content), *changed)
             if aspects or before.id != after.id:
                 changes.append(
@@ -76,12 +75,12 @@ def _own_aspects(before: Part, after: Part, same_content: SameContent) -> Iterat
         yield "definition"
 
 
-def _files(catalog: Catalog, part: Part) -> dict[str, str]:
-    """What is bundled with a skill, or what a hook or server runs and reads, by the name to show."""
-    if part.owns_folder:
-        return {relative_to(path, part.folder): path for path in catalog.files_of(part)}
-    folder = catalog.kits_by_id[part.kit_id].path
-    return {relative_to(each.target, folder): each.target for each in part.named_files}
+def _files(index: Index, part: Part) -> dict[str, str]:
+    """What a part bundles and imports, or what a hook or server runs and reads, by the name to show."""
+    folder = index.catalog.kits_by_id[part.kit_id].path
+    named = [*(each.target for each in part.named_files), *(file.path for file in index.imports_of(part))]
+    bundled = {relative_to(path, part.folder): path for path in index.catalog.files_of(part)}
+    return {relative_to(path, folder): path for path in named} | bundled
 
 
 def _changed_files(

@@ -51,7 +51,7 @@ def diff_roots(
     """`search` looks through today's files, also those that are no part's."""
     old, new = base.index.catalog, head.index.catalog
     pairing = Pairing(old, new)
-    changes = part_changes(old, new, pairing, same_content)
+    changes = part_changes(base.index, head.index, pairing, same_content)
     flows = flow_changes(base.flows, head.flows, pairing.new_path)
     moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
     found = with_breaks(head.findings, base.index, head.index, pairing, same_content)

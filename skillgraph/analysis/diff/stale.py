@@ -53,6 +53,7 @@ def _lost_words(head: Index, pairing: Pairing) -> Iterator[str]:
     for before, after in fates:
         is_in_same_kit = after is not None and after.kit_id == before.kit_id
         yield from names_of(before) - (names_of(after) if after and is_in_same_kit else set())
+        yield from before.flat_names - (after.flat_names if after else set())
         yield from (word for word, path in homes_of(before) if _is_gone(head, before, path))
 
 

@@ -66,7 +66,7 @@ class Meanings:
         self._homes: dict[str, list[tuple[str, Part]]] = defaultdict(list)
         self._kits_at: dict[str, str] = {kit.path: kit.id for kit in catalog.kits if kit.path}
         for part in (*catalog.parts, *catalog.unlisted):
-            for name in names_of(part):
+            for name in names_of(part) | part.flat_names:
                 self._named[name].append(part)
             for word, path in homes_of(part):
                 self._homes[word].append((path, part))
@@ -98,6 +98,8 @@ class Meanings:
 
     def _fits(self, part: Part, occurrence: Occurrence, kit_id: str | None) -> bool:
         mark, lead, name = occurrence.mark, occurrence.lead, occurrence.name
+        if mark != "sigil" and name != part.name and name in part.flat_names:
+            return False
         if mark == "prefix":
             prefix = lead.lstrip("/$@").removeprefix("agent-" * (lead[0] == "@"))[:-1]
             reference = Reference("prefixed", name, prefix, lead + name, wants=part.type)

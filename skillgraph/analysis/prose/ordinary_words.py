@@ -21,6 +21,8 @@ _HTTP_METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE)\W*$")
 _NOUN_FOLLOWS = re.compile(
     r"\s(?!(?:and|or|for|to|is|are|was|will|can|has|in|on|with|when|if|that|which|as|at|by|from|of|then)\b)[a-z]"
 )
+_WORDS_BEFORE = re.compile(r"(?:`[^`\s]+`, )+`\Z")
+_WORDS_AFTER = re.compile(r"`(?:, `[^`\s]+`)+")
 ARTICLE = re.compile(r"(?i)\b(?:an?|the|this|your|own|any|each) \Z")
 _INSTALLER = rb"(?:pipx?|conda|mamba|brew|npm|cargo|apt(?:-get)?|tool) install\b"
 _INSTALLS = rb"""(?:%b[^\n]{0,60}?[ "']|import |\nfrom )""" % _INSTALLER
@@ -110,6 +112,8 @@ def _is_marked_word(mention: Mention) -> bool:
     """One word in backticks or bold needs a cue, or a place in a list of parts or a chain."""
     if not mention.is_in_own_kit or mention.reference.mark != "code":
         return False
+    if _is_among_other_words(mention):
+        return False
     if mention.reading.kind != "related" and mention.reading.cue != "a step":
         return True
     has_company = NAME in mention.before[-12:] + mention.after[:12]
@@ -120,6 +124,13 @@ def _is_marked_word(mention: Mention) -> bool:
         and mention.reference.context.zone == "code"
     )
     return bool(is_chained or is_explained) or ((has_company or is_item) and mention.speaks_of_parts)
+
+
+def _is_among_other_words(mention: Mention) -> bool:
+    """As in "Required: `id`, `status`, `owner`": no other word of its list is a part's name."""
+    sides = (_WORDS_BEFORE.search(mention.before[-120:]), _WORDS_AFTER.match(mention.after[:120]))
+    others = "".join(side[0] for side in sides if side)
+    return others.count(",") > 1 and NAME not in others and not mention.speaks_of_parts
 
 
 def _is_whole_phrase(mention: Mention) -> bool:

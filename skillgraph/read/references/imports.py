@@ -8,20 +8,26 @@ from skillgraph.read.markdown import Markdown
 from skillgraph.read.references.options import ScanOptions
 from skillgraph.read.references.spellings import link_reference
 
-_IMPORT = re.compile(r"@(?<!\S@)([\w./-]{1,300}\.mdc?)(?![\w/-])")
+IMPORT = re.compile(r"@(?<!\S@)((?:~/|\$\{?\w+\}?/)?[\w./-]{1,300}\.mdc?)(?![\w/-])")
+
+
+def imports_in(markdown: Markdown) -> Iterator[re.Match[str]]:
+    """Runtimes import nothing from inside code."""
+    matches = IMPORT.finditer(markdown.text, markdown.body_start)
+    return (match for match in matches if markdown.zone_at(match.start()) == "prose")
 
 
 def imported_files(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
-    """Each import as a path, which counts from its file as a link does."""
-    for match in _IMPORT.finditer(markdown.text, markdown.body_start):
-        if markdown.zone_at(match.start()) == "prose":
+    """Each import as a path. One from a runtime's variable has a finder of its own."""
+    for match in imports_in(markdown):
+        if not match[1].startswith("$") or "HOME" in match[1].partition("/")[0]:
             yield markdown.placed(Reference("link", match[1], None, match[1], mark="import"), match.start(1))
 
 
 def imported_parts(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
-    """Runtimes import nothing from inside code."""
-    for match in _IMPORT.finditer(markdown.text, markdown.body_start):
-        reference = link_reference(match[1], match[1], markdown.document.path)
-        if reference and markdown.zone_at(match.start()) == "prose":
+    for match in imports_in(markdown):
+        if match[1][0] not in "~$" and (
+            reference := link_reference(match[1], match[1], markdown.document.path)
+        ):
             reference = reference._replace(certain=False, kind="requires", confidence="derived", cue="@")
             yield markdown.placed(reference, match.start(1))

@@ -196,3 +196,11 @@ def test_a_servers_tool_is_named_to_be_called(read, body, kind):
 def test_a_folder_of_commands_is_not_the_command_of_that_name(read):
     commands = {"commands/git.md": "Any.", "commands/git/push.md": "Push."}
     assert read("See commands/git/push.md.", more=commands) == {"push": "related"}
+
+
+def test_one_word_in_a_list_of_other_words_is_no_name(read):
+    assert read("## Required fields\n\n- `id`, `status`, `owner`") == {}
+    assert read("## Required steps\n\n- `bake`, `status`, `owner`") == {
+        "bake": "requires",
+        "status": "requires",
+    }
