@@ -20,4 +20,4 @@ class Listing(Protocol):
         """The files under the root with this name, in any letter case."""
 
     def names_in(self, folder: str) -> list[str]:
-        """The files and folders in a folder."""
+        """The files and folders in a folder, but none that is hidden, excluded or outside the root."""

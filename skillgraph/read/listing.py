@@ -7,14 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.paths import normalised
-from skillgraph.read.gate import repository_top
+from skillgraph.model.paths import normalised, relative_to
+from skillgraph.read.gate import is_hidden, repository_top
 
 
 class DiskListing:
     """The files under a root, and the folders around it as they are asked for. See `model.listing`."""
 
     def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._root = catalog.root
         self._files = catalog.files
         self._spellings: dict[str, str | None] = {}
@@ -73,7 +74,14 @@ class DiskListing:
         return self._by_name.get(_folded(file_name), [])
 
     def names_in(self, folder: str) -> list[str]:
-        return [name for names in self._names_in(folder).values() for name in names]
+        """A suggestion can be published, so it comes from the sources and never from the disk around them."""
+        names = (name for names in self._names_in(folder).values() for name in names)
+        return [name for name in names if self._is_source(normalised(folder, name))]
+
+    def _is_source(self, path: str) -> bool:
+        # A skill may itself lie in a hidden folder, such as `skills/.curated`.
+        skill = self._catalog.skill_folder_of(path + "/")
+        return path in self._known and not is_hidden(relative_to(path + "/", skill or ""))
 
     def list_folder(self, folder: str) -> list[str]:
         try:

@@ -96,10 +96,10 @@ class _Walk:
         if not (reason or is_outside or is_skill) and _enters_hidden_folder(link, target):
             reason = "leads into a hidden folder"
         findings = self._tree.findings
+        if (reason or (is_outside and not is_skill)) and is_hidden(os.path.basename(link)):
+            return  # A link such as `.env -> ../.env` is no source, and so nothing is lost.
         if reason:
-            # A link such as `.env -> ../.env` is no source, and so nothing is lost.
-            if not is_hidden(os.path.basename(link)):
-                findings.append(link_refused(path, reason))
+            findings.append(link_refused(path, reason))
         elif not os.path.exists(target):
             # Behind another link, it is reported where it really is.
             if folder.first_link is None or not is_inside(link, self._tree.root):

@@ -224,3 +224,37 @@ def test_what_a_pattern_excludes(write, pattern, excluded):
     files = {"a/t1/x.md", "a/[id]/x.md", "[my-app]/x.md", "#b"}
     write(dict.fromkeys(files, "") | {"skillgraph.toml": f'exclude = ["{pattern}"]'})
     assert files - set(load_catalog(".").files) == set(excluded.split())
+
+
+@pytest.mark.parametrize(
+    ("written", "private"),
+    [
+        ("../../../outside/canary.md", f"../outside/{CANARY}.md"),
+        ("../../../canary/notes.md", f"../{CANARY}/notes.md"),
+        ("out/canary.md", f"../outside/{CANARY}.md"),
+        ("../linked/canary.md", f"../linked/{CANARY}.md"),
+        ("../../.git/canary.md", f".git/{CANARY}.md"),
+        ("../../.private/canary.md", f".private/{CANARY}.md"),
+        (".canary.md", f"skills/b/.{CANARY}.md"),
+        ("../../drafts/canary.md", f"drafts/{CANARY}.md"),
+    ],
+)
+def test_a_dead_link_suggests_no_private_name(write, link, outputs, written, private):
+    write({"skills/b/SKILL.md": skill("b", f"Read [this]({written})."), private: "Text."})
+    write({"skillgraph.toml": 'exclude = ["drafts"]', "../linked/SKILL.md": skill("linked")})
+    link("skills/b/out", "../../../outside")
+    link("skills/linked", "../../linked")
+    assert ("link-dead", "skills/b/SKILL.md") in findings()
+    assert CANARY not in outputs()
+
+
+def test_a_skill_in_a_hidden_folder_still_gets_suggestions(cli, write):
+    folder = "skills/.curated/b"
+    write({f"{folder}/SKILL.md": skill("b", "Read [this](guid.md)."), f"{folder}/guide.md": "Text."})
+    assert "Did you mean 'guide.md'?" in cli("check", "--root", ".").out
+
+
+def test_a_hidden_link_out_of_the_root_is_no_fault(write, link):
+    write({"skills/a/SKILL.md": skill("a"), "../cache/notes.md": "Text."})
+    link(".cache", "../cache")
+    assert findings() == []
