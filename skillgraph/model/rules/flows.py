@@ -78,7 +78,7 @@ CONTAINER = Rule(
     "dify-container", "warning", "An iteration or loop, and the nodes in it, do not fit together."
 )
 DIFY_SELECTOR = Rule(
-    "dify-selector", "warning", "A node reads a node that is gone, or an input that the start lacks."
+    "dify-selector", "warning", "A node uses a node that is gone, or a variable that is not declared."
 )
 DIFY_MODE = Rule(
     "dify-mode", "warning", "A node is not allowed in its app's mode, such as an answer in a workflow."

@@ -13,6 +13,8 @@ from skillgraph.read.flows.value import Value
 _EXPORT_AGAIN = "Mend it in Dify, and export the app again."
 # The node that gives the result in each mode, and in no other.
 _RESULT_TYPES = {"advanced-chat": "answer", "workflow": "end", "rag_pipeline": "knowledge-index"}
+# The scopes whose variables an app declares, each in `workflow.<word>_variables`.
+_DECLARED_SCOPES = {"env": "environment", "conversation": "conversation"}
 
 
 def checked_flow(file: Value) -> Flow:
@@ -66,6 +68,10 @@ def _check_selectors(export: Dify, faults: Faults) -> None:
         for step_id, node in export.nodes.items()
         if node.step.type == "start" and (declared := node.source["data"]["variables"]).is_list
     }
+    scopes = {
+        scope: {each["name"].text for each in export.export["workflow"][f"{word}_variables"]}
+        for scope, word in _DECLARED_SCOPES.items()
+    }
     for node in export.nodes.values():
         # Each variable once, however often a prompt repeats it.
         reads = {
@@ -73,7 +79,13 @@ def _check_selectors(export: Dify, faults: Faults) -> None:
             for each in selectors_of(node.source["data"])
         }
         for (other, variable), field in reads.items():
-            if other not in export.nodes:
+            if other in scopes:
+                if variable and variable not in scopes[other]:
+                    what = f"the {_DECLARED_SCOPES[other]} variable {quoted(variable)}"
+                    advice = faults.nearest(variable, scopes[other], "Add it in Dify, or choose another.")
+                    predicate = f"uses {what}, which the app does not declare"
+                    faults.of(node, rules.DIFY_SELECTOR, field, predicate, advice)
+            elif other not in export.nodes:
                 predicate = f"reads {quoted(variable)} of the node {quoted(other)}, which is not in the flow"
                 faults.of(
                     node,

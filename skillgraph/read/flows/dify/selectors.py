@@ -8,7 +8,8 @@ from skillgraph.read.flows.value import Value
 
 IN_TEXT = re.compile(r"\{\{#([\w-]{1,50})\.([A-Za-z_]\w{0,99}(?:\.\w{1,99}){0,9})#\}\}", re.ASCII)
 
-_SCOPES = ("sys", "env", "conversation", "rag")
+# The scopes that Dify fills in itself.
+_BUILT_IN = ("sys", "rag")
 _SELECTOR_KEYS = (
     *("variable_selector", "value_selector", "query_variable_selector", "query_attachment_selector"),
     *("iterator_selector", "output_selector", "input_variable_selector", "index_chunk_variable_selector"),
@@ -22,7 +23,7 @@ _NOT_EVALUATED = ("title", "desc", "code", "template", "jinja2_text", "paramSche
 
 
 class Selector(NamedTuple):
-    """A field that reads a variable of a node."""
+    """A field that reads a variable. `node` is a node's id, or the scope `env` or `conversation`."""
 
     field: Value
     node: str
@@ -30,9 +31,9 @@ class Selector(NamedTuple):
 
 
 def selectors_of(data: Value) -> Iterator[Selector]:
-    """Each read of another node's variable in a node's `data`, as a list or as `{{#node.variable#}}`."""
+    """Each read of a variable in a node's `data`, as a list or as `{{#node.variable#}}`."""
     if data["type"].text != "start":
-        yield from (each for each in _written(data) if each.node and each.node not in _SCOPES)
+        yield from (each for each in _written(data) if each.node and each.node not in _BUILT_IN)
 
 
 def _written(data: Value) -> Iterator[Selector]:

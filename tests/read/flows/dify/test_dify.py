@@ -94,7 +94,10 @@ def app(mode, *nodes):
     nodes = [node("s", "start", variables=[{"variable": "topic"}]), *nodes]
     edges = [{"source": first["id"], "target": second["id"]} for first, second in pairwise(nodes)]
     head = {"rag_pipeline": {"name": "App"}} if mode == "rag_pipeline" else {"app": {"mode": mode}}
-    return yaml.safe_dump({**head, "workflow": {"graph": {"nodes": nodes, "edges": edges}}}).encode()
+    declared = {"environment_variables": [{"name": "TOKEN"}], "conversation_variables": [{"name": "memory"}]}
+    return yaml.safe_dump(
+        {**head, "workflow": {"graph": {"nodes": nodes, "edges": edges}, **declared}}
+    ).encode()
 
 
 def in_text(selector):
@@ -125,11 +128,18 @@ def test_a_selector_must_read_what_is_there(read, reader):
         ["s", "topic"],
         ["s", "sys.query"],
         ["sys", "query"],
-        ["env", "KEY"],
+        ["env", "TOKEN"],
+        ["conversation", "memory"],
         ["rag", "shared", "x"],
     ):
         assert read(app("workflow", reader(sound)), "app.yml").findings == ()
-    for broken, words in ((["removed", "text"], "node 'removed'"), (["s", "topik"], "Did you mean 'topic'?")):
+    for broken, words in (
+        (["removed", "text"], "node 'removed'"),
+        (["s", "topik"], "Did you mean 'topic'?"),
+        (["env", "TOKN"], "Did you mean 'TOKEN'?"),
+        (["env", "memory"], "the environment variable 'memory'"),
+        (["conversation", "TOKEN"], "the conversation variable 'TOKEN'"),
+    ):
         (finding,) = read(app("workflow", reader(broken)), "app.yml").findings
         assert (finding.code, finding.severity, finding.step) == ("dify-selector", "warning", "a")
         assert words in str(finding)
