@@ -42,6 +42,12 @@ def slugs(names: Iterable[str], taken: Iterable[str] = (), *, whole_words: bool 
     return chosen
 
 
+def _with_whole_words(released: dict[str, str], new: Iterable[str] = ()) -> dict[str, str]:
+    """Earlier releases cut long names mid-word. Those get another slug, and the old one stays reserved."""
+    cut = (name for name in released if _slug(name) != _slug(name, whole_words=True))
+    return released | slugs([*cut, *new], released.values(), whole_words=True)
+
+
 def _hash(name: str) -> str:
     return "-" + hashlib.sha256(name.encode("utf-8", "backslashreplace")).hexdigest()[:8]
 
@@ -59,15 +65,15 @@ def _doc_addresses(files: list[str]) -> dict[str, str]:
     """Each file's own path under `docs/`. One that is in `docs/` already does not repeat it."""
     addresses = {}
     for folder, held in grouped(files, _doc_folder).items():
-        names = slugs(last_part(path) for path in held)
+        names = slugs(map(last_part, held), whole_words=True)
         for path in held:
-            slug = names.pop(last_part(path), None) or _slug(last_part(path)) + _hash(path)
+            slug = names.pop(last_part(path), None) or _slug(last_part(path), whole_words=True) + _hash(path)
             addresses[path] = f"{folder}/{slug}/index.html"
     return {path: addresses[path] for path in files}
 
 
 def _doc_folder(path: str) -> str:
-    folders = [slugs([name])[name] for name in path.removeprefix("docs/").split("/")[:-1]]
+    folders = [slugs([name], whole_words=True)[name] for name in path.removeprefix("docs/").split("/")[:-1]]
     return "/".join(["docs", *folders])
 
 
@@ -111,15 +117,12 @@ class Addresses:
                         self.urls[member.id] = quote(self.nodes[member.id])
                     else:
                         self.urls[member.id] = f"{quote(self.kits[kit])}#page.{section}-{quote(name)}"
-        # Earlier releases cut long addresses mid-word and had no commands' flows. Their addresses stay.
+        # Earlier releases had no pages for the flows of commands.
         self._former_flows = slugs(flow.id for flow in content.flows if flow.command_id is None)
-        new = [
-            flow.id
-            for flow in content.flows
-            if flow.command_id or _slug(flow.id) != _slug(flow.id, whole_words=True)
-        ]
-        self._flows = self._former_flows | slugs(new, self._former_flows.values(), whole_words=True)
-        self._runs = slugs(run.path for run in content.runs)
+        commands = (flow.id for flow in content.flows if flow.command_id)
+        self._flows = _with_whole_words(self._former_flows, commands)
+        self._former_runs = slugs(run.path for run in content.runs)
+        self._runs = _with_whole_words(self._former_runs)
         self.docs = _doc_addresses(content.docs)
         # The page that shows each README or doc.
         self.documents = self.docs | {
@@ -129,17 +132,20 @@ class Addresses:
     def flow(self, flow: Flow) -> str:
         return f"flows/{self._flows[flow.id]}/index.html"
 
-    def former_flow(self, flow: Flow) -> str | None:
-        """The address that earlier releases gave a flow, if it was another."""
-        slug = self._former_flows.get(flow.id)
-        return f"flows/{slug}/index.html" if slug and slug != self._flows[flow.id] else None
+    def former_flow(self, flow: Flow) -> str:
+        """The address that earlier releases gave a flow, which is usually today's."""
+        return f"flows/{self._former_flows.get(flow.id, self._flows[flow.id])}/index.html"
 
     def run(self, run: Run) -> str | None:
         slug = self._runs.get(run.path)
         return slug and f"runs/{slug}/index.html"
 
-    def bundled(self, skill: Part, paths: list[str]) -> dict[str, str]:
-        """The pages of a skill's own Markdown files, by path."""
+    def former_run(self, run: Run) -> str:
+        return f"runs/{self._former_runs[run.path]}/index.html"
+
+    def bundled(self, skill: Part, paths: Iterable[str], *, former: bool = False) -> dict[str, str]:
+        """The pages of a skill's own Markdown files, by path. With `former`, as earlier releases had them."""
         inside = {path: path.removeprefix(skill.folder + "/") for path in paths}
         names = slugs(inside.values(), taken=["index"])
+        names = names if former else _with_whole_words(names)
         return {path: beside(self.nodes[skill.id], f"{names[name]}.html") for path, name in inside.items()}

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from skillgraph import build_site, load_catalog
 from tests.flow_support import pipeline, task
+from tests.run_states import node, state
 from tests.site.reading import Page, link_faults
 from tests.support import DEMO, skill
 
@@ -160,3 +161,28 @@ def test_the_list_sorts_and_filters(built, visit):
     page.get_by_label("Kind").select_option("")
     page.get_by_label("Filter the table").fill("chatflow")
     expect(names).to_have_text(["Sorter"])
+
+
+def test_long_addresses_of_runs_and_files_keep_whole_words_and_the_old_ones_redirect(built):
+    tail = "-".join(["quarterly"] * 5) + "-report"
+    site = built(
+        {
+            f"runs/nightly-exports/{tail}.json": state({"a": node(0, 1)}),
+            "skills/s/SKILL.md": skill("s", f"[It](references/{tail}.md)"),
+            f"skills/s/references/{tail}.md": "Text.",
+        }
+    )
+    [home] = site.glob("skills/*/s")
+    for old, new in (
+        (site / f"runs/rts-{tail}/index.html", site / f"runs/exports-{tail}/index.html"),
+        (home / f"ces-{tail}.html", home / f"references-{tail}.html"),
+    ):
+        [target] = Page(old).values("a", "href")
+        assert (old.parent / target).resolve() == new.resolve()
+        assert "has moved" not in Page(new).text
+    assert not link_faults(site)
+
+
+def test_flows_of_one_name_are_told_apart_on_a_phone(built):
+    site = built({"a.json": sorter(2), "b.json": sorter(2), "c.json": pipeline(task("x"))})
+    assert Page(site / "flows/index.html").values("span", "class").count("place tells-apart") == 2

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, Step
@@ -38,10 +36,10 @@ def render_flow_page(
     page: Page,
     flow: Flow,
     findings: Sequence[Finding],
-    former: str | None,
+    former: str,
     context: dict[str, Any],
 ) -> Output:
-    """`findings` are the flow's as the config grades them. `former` is an address that it once had."""
+    """`findings` are the flow's as the config grades them. Its data is also at its `former` address."""
     from skillgraph.render.flow_picture import flow_picture
     from skillgraph.render.json.flow import flow_json
     from skillgraph.render.picture.formats import draw_mermaid
@@ -67,9 +65,7 @@ def render_flow_page(
     labels = tuple(dict.fromkeys(step.label for step in flow.steps[:_MOST_SEARCHED_STEPS]))
     output = render_page(site, page._replace(tags=labels), context | more | _plan(flow, site))
     for name, text in (("flow.json", flow_json(flow)), ("flow.mmd", mermaid)):
-        output.files.update({at.beside(each, name): encoded(text) for each in (page.address, former) if each})
-    if former:
-        output.files[former] = encoded(_redirect(page.title, at.href(page.address, former)))
+        output.files.update({at.beside(each, name): encoded(text) for each in (page.address, former)})
     return output
 
 
@@ -114,14 +110,3 @@ def _plan(flow: Flow, site: Site) -> dict[str, Any]:
         "schedule": gantt_figure(plan_chart(planned), overrides=site.templates) if planned.slots else None,
         "planned_time": duration(planned.seconds) if planned.seconds is not None else None,
     }
-
-
-def _redirect(title: str, url: str) -> str:
-    """The script keeps the place on the page, which a refresh would lose."""
-    return Markup(
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>{title}</title>\n'
-        '<link rel="canonical" href="{url}">\n'
-        '<script>location.replace(document.querySelector("link").href + location.hash)</script>\n'
-        '<noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>\n'
-        '<p>This page has moved: <a href="{url}">{title}</a></p>\n</html>\n'
-    ).format(title=title, url=url)

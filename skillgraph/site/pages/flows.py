@@ -11,6 +11,7 @@ from skillgraph.model.flow import Dependency, Flow
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.flow_page import render_flow_page
+from skillgraph.site.pages.moved import also_at
 from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Menus, Planner
 from skillgraph.site.pages.runs import series_part
@@ -40,7 +41,12 @@ def jobs(planner: Planner) -> Iterator[Job]:
         series = series_of.get(flow.path)
         findings, latest = _graded_findings(planner, flow), _latest_runs(planner, series) if series else []
         listed.append(
-            planner.flow_row(flow) | {"findings": len(findings), "last_run": next(iter(latest), None)}
+            planner.flow_row(flow)
+            | {
+                "findings": len(findings),
+                "last_run": next(iter(latest), None),
+                "has_namesake": uses[flow.name] > 1,
+            }
         )
         page = Page(
             address,
@@ -66,7 +72,8 @@ def jobs(planner: Planner) -> Iterator[Job]:
             "runs": series and series_part(planner, series, address, "Runs", "page.runs"),
         }
         former = planner.addresses.former_flow(flow)
-        yield Job(address, render_flow_page, (planner.site, page, flow, findings, former, context))
+        job = Job(address, render_flow_page, (planner.site, page, flow, findings, former, context))
+        yield also_at(former, job, flow.name)
     if flows:
         yield planner.job(Page(at.FLOWS, "flows", "Flows", menus=menus.around()), flows=listed)
 
