@@ -1,5 +1,6 @@
 """Plans and impacts for a terminal."""
 
+import re
 from itertools import groupby
 
 from skillgraph.analysis.runs.units import duration
@@ -7,6 +8,8 @@ from skillgraph.model.flow import Step
 from skillgraph.model.plan import Impact, Plan
 from skillgraph.render.terminal import Painter, painter
 from skillgraph.wording import count, shorten
+
+_GENERATED_ID = re.compile(r"[0-9]{10}|[0-9a-f]{8}-[0-9a-f]{4}-")
 
 
 def plan_text(plan: Plan, *, colour: bool = False) -> str:
@@ -26,7 +29,7 @@ def plan_text(plan: Plan, *, colour: bool = False) -> str:
                 line += "  " + paint(f"[{duration(slot.end - slot.start)}{spare}]", "dim")
             lines.append(line)
     length = count(len(critical), "step") if plan.seconds is None else duration(plan.seconds)
-    path = paint(" -> ".join(plan.critical_path), "")
+    path = paint(" -> ".join(_short_name(steps[each]) for each in plan.critical_path), "")
     lines += ["", f"{paint(f'* Critical path ({length}):', 'bold')} {path}"]
     return "\n".join([*lines, *(paint(caveat, "dim") for caveat in plan.caveats)]) + "\n"
 
@@ -46,3 +49,8 @@ def impact_text(impact: Impact, *, colour: bool = False) -> str:
 
 def _named(step: Step, paint: Painter) -> str:
     return paint(step.id if step.label == step.id else f"{step.id} ({shorten(step.label, 70)})", "")
+
+
+def _short_name(step: Step) -> str:
+    """Its id, unless an editor made that up: a timestamp or a UUID tells a reader nothing."""
+    return shorten(step.label, 40) if _GENERATED_ID.search(step.id) else step.id

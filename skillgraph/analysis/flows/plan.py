@@ -81,4 +81,4 @@ def _caveats(flow: Flow, is_timed: bool) -> Iterator[str]:
     if is_timed and any(step.role == "human" for step in flow.steps):
         yield "An approval counts as its timeout_seconds, if it has any; one that has none can wait for ever."
     if is_timed and any(step.role == "subflow" for step in flow.steps):
-        yield "A sub-pipeline counts as its own node's timeout."
+        yield "A sub-pipeline counts as the timeout of the step that runs it."

@@ -6,6 +6,7 @@ from dataclasses import replace
 from skillgraph.model.file_facts import Procedure
 from skillgraph.model.flow import Dependency, Flow, Link, Step
 from skillgraph.model.reference import Reference, Resolution
+from skillgraph.model.runtimes import BUILT_IN_AGENTS
 from skillgraph.wording import one_line
 
 Resolve = Callable[[Reference], Resolution]
@@ -42,7 +43,7 @@ def _agent_step(reference: Reference, resolution: Resolution) -> Step:
         label=one_line(name),
         type="agent",
         role="model",
-        notes=() if agent else ("outside this kit",),
+        notes=() if agent else ("built in" if name.lower() in BUILT_IN_AGENTS else "outside this kit",),
         reference=Dependency("agent", name, agent.id if agent else None, reference.line),
         line=reference.line,
     )

@@ -18,7 +18,7 @@ def left_out(steps: Sequence[RunStep], total: Total) -> list[str]:
     unrecorded = [step for step in steps if step.is_task and step.attempts and getattr(step, total) is None]
     inner = [step for step in steps if step.sub_run and getattr(step.sub_run, total)]
     return [
-        *_named({"{}, with none recorded": unrecorded}),
+        *_named({"{} (nothing recorded)": unrecorded}),
         *_repeats(recorded),
         *_named({"the sub-pipeline of {}": inner}),
     ]
@@ -28,7 +28,7 @@ def times_left_out(run: Run) -> list[str]:
     """What a ranking of the steps by time lacks."""
     ran = [step for step in run.steps if step.attempts and step.type not in CONTROL_TYPES]
     untimed = [step for step in ran if run.timing(step) is None]
-    return _named({"{}, with no recorded time": untimed}) + _repeats([s for s in ran if run.timing(s)])
+    return _named({"{} (no time recorded)": untimed}) + _repeats([s for s in ran if run.timing(s)])
 
 
 def incomplete_totals(steps: Sequence[RunStep]) -> tuple[Total, ...]:

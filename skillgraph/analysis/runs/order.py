@@ -2,9 +2,12 @@
 
 import heapq
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from skillgraph.model.run import Run, RunStep
+from skillgraph.model.run import CONTROL_TYPES, Run, RunStep
+
+# The orchestrator takes a moment to start the next step: this long, or this share of the time before.
+_HANDOVER, _HANDOVER_SHARE = timedelta(seconds=2), 0.1
 
 
 def dependents(run: Run) -> dict[str, list[str]]:
@@ -50,21 +53,38 @@ def steps_in_order(run: Run) -> list[RunStep]:
 
 
 def critical_path(run: Run) -> tuple[str, ...]:
-    """From the step that ended last, back through the dependency that ended last; given first to last.
-
-    A step that failed or fell back has no recorded end, but cannot have ended before it started, so its
-    start stands in. Among steps that ended in the same second, the one further down the flow is the later.
-    """
+    """From the step that ended last, back through the dependency that ended last; given first to last."""
     order = dependency_order({step.id: step.depends_on for step in run.steps})
-    ended: dict[str, tuple[datetime, int]] = {}
-    for position, step_id in enumerate(order):
-        step = run.by_id[step_id]
-        if step.finished and (time := step.end or step.start):
-            ended[step_id] = (time, position)
-    path = []
-    candidates = list(ended)
+    # Among steps that ended in the same second, the one further down the flow is the later.
+    positions = {step_id: position for position, step_id in enumerate(order)}
+    left = {step.id for step in run.steps if step.finished and (step.end or step.start)}
+    path: list[RunStep] = []
+    candidates = [run.by_id[each] for each in left]
     while candidates:
-        path.append(max(candidates, key=ended.__getitem__))
-        del ended[path[-1]]
-        candidates = [each for each in run.by_id[path[-1]].depends_on if each in ended]
-    return tuple(reversed(path))
+        path.append(_last_to_end(run, candidates, positions))
+        left.remove(path[-1].id)
+        candidates = [run.by_id[each] for each in path[-1].depends_on if each in left]
+    return tuple(step.id for step in reversed(path))
+
+
+def _last_to_end(run: Run, steps: Sequence[RunStep], positions: Mapping[str, int]) -> RunStep:
+    """A step that failed or fell back has only a bound for its end.
+
+    It is taken to have ended last if the run went on waiting after every recorded end. If another step ended
+    just before the bound, that one explains the wait.
+    """
+    ends: dict[str, datetime] = {}
+    bounded = []
+    for step in steps:
+        bound = None if step.type in CONTROL_TYPES else run.latest_ends.get(step.id)
+        if step.start and bound:
+            handover = max(_HANDOVER, (bound - step.start) * _HANDOVER_SHARE)
+            likely = bound - min(handover, bound - step.start)
+            # Of those with one bound, a failure stopped the run, and a later start suggests a later end.
+            bounded.append((bound, step.outcome == "failed", step.start, positions[step.id], step.id, likely))
+        elif end := step.end or step.start:
+            ends[step.id] = end
+    if bounded:
+        *_, step_id, likely = max(bounded)
+        ends[step_id] = likely
+    return run.by_id[max(ends, key=lambda each: (ends[each], positions[each]))]

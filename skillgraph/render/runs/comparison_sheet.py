@@ -104,7 +104,7 @@ def footnotes(series: RunSeries) -> Iterator[str]:
     if any(getattr(run, total) is not None for run in series.runs for total in run.incomplete):
         yield "A total given as 'at least' or 'recorded' leaves out what the run's file does not keep."
     if series.step_changes:
-        yield "The steps' own changes do not add up to the run's, as steps can run side by side."
+        yield "'Steps that changed' need not add up to the run's change, as steps can run side by side."
     if len(series.runs) > 1 and not (series.runs[-1].step_seconds and series.runs[-2].step_seconds):
         yield "To see which steps changed, the last two runs each need a state file or snapshots with times."
     if any(run.when is None and run.updated is None for run in series.runs):

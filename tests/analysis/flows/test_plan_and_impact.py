@@ -67,3 +67,10 @@ def test_an_unknown_or_ambiguous_step_is_refused(cli, write):
 def test_a_chain_is_planned_one_step_at_a_time(cli, write):
     write({"p.json": pipeline(task("a"), task("b", "a"))})
     assert "2 steps in 2 stages, one at a time" in cli("plan", "p.json").out
+
+
+def test_the_critical_path_names_a_step_whose_id_an_editor_made_up(cli, write):
+    stamp, uuid = "1714456604511", "0b9c1f2e-77aa-4c1d-9e3b-5d6f7a8b9c0d"
+    steps = task(stamp, name="Ask"), task(uuid, stamp, name="Think"), task("reply", uuid, name="Send it")
+    write({"p.json": pipeline(*steps)})
+    assert "Ask -> Think -> reply\n" in cli("plan", "p.json").out

@@ -35,6 +35,28 @@ def test_steps_that_end_in_one_second_are_ordered_by_their_dependencies(report):
     )
 
 
+SKIPPED = {"status": "skipped", "error": "已跳过：x"}
+
+
+@pytest.mark.parametrize(
+    ("nodes", "seconds", "path"),
+    [
+        # The run waited for the step with no recorded end.
+        ({"x": node(0, status="failed"), "b": node(1, 5)}, 600, "x"),
+        ({"x": node(0, **SKIPPED), "b": node(1, 400), "c": node(600, 610, "x", "b")}, 610, "xc"),
+        # Another step's end explains the wait.
+        ({"x": node(0, status="failed"), "b": node(1, 600)}, 600, "b"),
+        ({"x": node(2, **SKIPPED), "b": node(1, 590), "c": node(600, 610, "x", "b")}, 610, "bc"),
+        # A failure stops a run, and a skipped step does not.
+        ({"x": node(0, status="failed"), "b": node(9, **SKIPPED)}, 600, "x"),
+        # An expression takes no time.
+        ({"x": node(0, status="failed", type="condition"), "b": node(1, 5)}, 600, "b"),
+    ],
+)
+def test_a_step_with_no_recorded_end_is_critical_if_the_run_waited_for_it(report, nodes, seconds, path):
+    assert report(nodes, seconds)["criticalPath"] == list(path)
+
+
 def test_each_failure_names_all_that_it_blocks(report):
     nodes = {
         "x": node(0, status="failed"),

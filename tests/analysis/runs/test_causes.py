@@ -149,7 +149,7 @@ def test_cost_counts_steps_that_the_run_did_not_wait_for(compared):
     assert (parts(pipeline), pipeline["changeCost"]) == ([], 7)
     assert parts(pipeline, "costParts") == [("costlier", "b", 5), ("unrecorded", "c", 2)]
     assert pipeline["costParts"][0]["detail"] == "costlier, now on large"
-    assert "(at least ¥2.00). The previous leaves out 'c', with none recorded." in pipeline["summary"]
+    assert "(at least ¥2.00). The previous leaves out 'c' (nothing recorded)." in pipeline["summary"]
 
 
 def test_a_long_table_still_adds_up(compared, cli):

@@ -24,7 +24,7 @@ def shown(cli, format, *arguments):
 def test_a_failed_step_is_ranked_by_its_bound(cli, format):
     text = shown(cli, format, "report", TIMED_OUT)
     assert "Slowest Render video (up to 10 min 2 s), Fetch (5 s)" in text
-    assert "Cost at least ¥0.009 Tokens and cost Leaves out 'Render video', with none recorded." in text
+    assert "Cost at least ¥0.009 Tokens and cost Leaves out 'Render video' (nothing recorded)." in text
     assert re.search(r"Clean \(¥0.004\)\.? Leaves out 'Render video'", text)
 
 

@@ -122,6 +122,11 @@ def test_delegation(phased):
     assert flow.steps_by_id["agent:stranger"].notes == ("outside this kit",)
 
 
+def test_a_runtimes_own_agent_is_called_built_in(phased):
+    [flow] = phased('## Step 1\n\nsubagent_type: "Explore"\n\n## Step 2\n\n## Step 3\n')
+    assert flow.steps_by_id["agent:Explore"].notes == ("built in",)
+
+
 def test_inline_html_and_anchors_are_no_part_of_a_phase(phased):
     titles = ('<a id="one"></a>Step 1: <b>Plan</b>', "Step 2: Add `<img>` to <page>", "Step 3: Ship {#ship}")
     (flow,) = phased(headings(*titles))
