@@ -178,3 +178,10 @@ def test_the_guide_can_be_followed(cli, project, monkeypatch):
         assert result.code == int(": error: " in shown), (command, result)
         pattern = ".*".join(map(re.escape, re.split(r"\n?\.\.\.\n", shown)))
         assert re.fullmatch(pattern + "\n?", result.out, re.DOTALL), (command, result.out)
+
+
+def test_the_described_attributes_exist():
+    names = [name for cell, _ in table_rows("docs/api.md", "Attribute") for name in in_code(cell)]
+    assert names
+    for owner, attribute in (name.split(".") for name in names):
+        assert hasattr(getattr(skillgraph, owner), attribute)
