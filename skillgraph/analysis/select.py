@@ -89,7 +89,9 @@ def parts_named(catalog: Catalog, name: str) -> list[Part]:
     """The parts that fit a name as `graph --skill` takes it, or a path. Raises if none does."""
     path = name.replace("\\", "/").removeprefix("./").rstrip("/")
     matches = match_nodes(catalog.parts, name) or [
-        part for part in catalog.parts if path in (part.source_path, part.owns_folder and part.folder)
+        part
+        for part in catalog.parts
+        if path in (part.source_path, part.owns_folder and part.folder) or part.id == f"{part.kit_id}/{path}"
     ]
     if matches:
         return matches

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from skillgraph.model.catalog import Catalog
     from skillgraph.model.graph import Graph
 
+_MOST_WARNINGS = 12
+
 type_option = click.option(
     "--type",
     "types",
@@ -63,6 +65,7 @@ def graph(
       skills graph --kit engineer --json
     """
     from skillgraph import build_graph, load_catalog, select_graph
+    from skillgraph.analysis.select import match_nodes
     from skillgraph.api.graph import graph_output
 
     if unexpected:
@@ -87,12 +90,18 @@ def graph(
     invocation.emit(text)
 
     if invocation.format not in ("text", "json"):
-        for warning in part.warnings:
+        # Those about the command's own flags come last.
+        shown = part.warnings if invocation.verbose else part.warnings[-_MOST_WARNINGS:]
+        for warning in shown:
             invocation.hint(f"warning: {warning}")
+        if rest := len(part.warnings) - len(shown):
+            invocation.hint(f"and {count(rest, 'more warning')} (-V shows all)")
     if invocation.verbose:
         invocation.report(finding for finding in catalog.graph_findings if finding.severity == "info")
     for note in notes:
         invocation.hint(note)
+    if skill and not match_nodes(whole.nodes, skill) and (others := match_nodes(catalog.parts, skill)):
+        invocation.hint(f"{others[0].id} is no skill. Add --all to see it.")
     if not invocation.quiet:
         for hint in _hints(
             catalog, whole, part, heuristic, agents, {*edge_kinds, *types}, invocation.format == "text"

@@ -146,6 +146,16 @@ def test_selecting_by_type_and_direction(cli, write, kit):
     assert nodes("--skill", "bake", "--upstream") == ["bake", "dinner"]
     assert nodes("--skill", "/kit:dinner", "--downstream") == ["bake", "dinner", "cool"]
     assert "Add --all to see command" in cli("graph", "--type", "command").err
+    assert "kit/commands/dinner is no skill. Add --all" in cli("graph", "--skill", "dinner").err
+    assert cli("show", "mcp/pantry").out.startswith("pantry  kit/mcp/pantry")
+
+
+def test_beside_a_picture_only_some_warnings_are_shown(cli, write):
+    write({f"skills/s{number}/SKILL.md": "No frontmatter." for number in range(20)})
+    flags = ("graph", "--format", "mermaid", "--skill", "gone")
+    err = cli(*flags).err
+    assert (err.count("warning: "), cli(*flags, "-V").err.count("warning: ")) == (12, 21)
+    assert "No skill matches 'gone'" in err and "and 9 more warnings" in err
 
 
 def test_an_empty_graph_says_how_much_more_there_is(cli, write, kit):

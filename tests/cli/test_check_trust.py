@@ -21,6 +21,9 @@ def findings(cli, write):
 
 
 QUIET = {
+    "a name that is said not to be there": skills(
+        cook="There is no `/serve` command. Do not invoke the `plate` skill."
+    ),
     "own sub-commands": {
         **skills(
             shop="Then run `/pay`.\n\n| Command | Does |\n|-|-|\n| `/add` | Adds |\n| `/drop` | Drops |",

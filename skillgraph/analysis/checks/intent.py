@@ -58,6 +58,9 @@ _OF_THE_PAST = re.compile(
     r"\b(?:no longer|formerly|deprecated|(?:was|been) (?:renamed|removed)|(?:adapted|ported|forked) from)\b",
     re.I,
 )
+_DENIED = re.compile(
+    r"\b(?:there(?:'s| is) no|(?:not|never|don't) (?:run|invoke|call|use|suggest)(?: \w+)?)\W*$", re.I
+)
 _EXAMPLE = re.compile(
     r"""(?:\be\.g\.|\bfor\ (?:example|instance)\b|\bsuch\ as\b|\blike\b|例如|比如)
     (?:(?![)）]|\bsee\b).){0,100}$
@@ -84,6 +87,8 @@ def is_example(sentence: Sentence, reference: Reference) -> bool:
 @remembered
 def is_optional(sentence: Sentence, reference: Reference) -> bool:
     """Whether the author says that it may not be there."""
+    if _DENIED.search(sentence.before[-40:]):
+        return True
     lead_ins = reference.context.lead_ins
     # The other cells of a row tell what a skill does, which may well be to find what was removed.
     cell = f"{sentence.before.rpartition('|')[2]} {sentence.after.partition('|')[0]}"
