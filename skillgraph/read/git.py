@@ -13,6 +13,8 @@ from skillgraph.wording import nearest, one_line
 _USE_A_FOLDER = "Or give a folder that holds the earlier files."
 # A hook gets these for its own repository and folder, so they mislead a git that is started elsewhere.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# A download can bring its own .git/config, and even listing files starts the program that this key names.
+_GIT = ("git", "-c", "core.fsmonitor=")
 _SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
 
 
@@ -114,7 +116,7 @@ class Repository:
             questions.write("".join(f"{entry.object}\n" for entry in entries).encode())
             questions.seek(0)
             with subprocess.Popen(
-                ["git", "cat-file", "--batch"],
+                [*_GIT, "cat-file", "--batch"],
                 cwd=self.top,
                 env=self._environment,
                 stdin=questions,
@@ -139,7 +141,7 @@ class Repository:
     def _run(self, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
         try:
             return subprocess.run(
-                ["git", *arguments],
+                [*_GIT, *arguments],
                 cwd=self.top,
                 env=self._environment,
                 stdin=subprocess.DEVNULL,

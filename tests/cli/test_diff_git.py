@@ -240,3 +240,13 @@ def test_a_name_that_is_too_long_for_the_disk_is_left_out(cli):
     git("update-index", "--add", "--cacheinfo", f"100644,{blob},kits/b/{'x' * 300}.md")
     git("commit", "-m", "A change")
     assert "allows no such file name" in cli("diff", "HEAD", "--json").data["warnings"][0]
+
+
+@pytest.mark.parametrize("line", ["diff HEAD", "rename b bees --apply"])
+def test_no_program_in_the_repositorys_own_git_config_is_run(cli, write, tmp_path, line):
+    marker = tmp_path / "ran"
+    write({".gitattributes": "* filter=x diff=x\n", "kits/b/SKILL.md": skill("b", "More bees.")})
+    for key in ("core.fsmonitor", "core.pager", "filter.x.clean", "filter.x.smudge", "diff.x.textconv"):
+        git("config", key, f"touch '{marker.as_posix()}' #")
+    assert cli(*line.split()).code == 0
+    assert not marker.exists()
