@@ -102,9 +102,10 @@ class Content:
     @cached_property
     def readmes(self) -> dict[str | None, str]:
         """The README that introduces each kit's page, and under None the home page's. None is shown twice."""
+        # The shortest name comes last and wins, as the longer ones are translations, such as README_CN.md.
         in_folder = {
             parent(path): path
-            for path in self.catalog.readmes
+            for path in sorted(self.catalog.readmes, key=lambda path: (len(path), path), reverse=True)
             if last_part(path).count(".") == 1 and path in self.index.documents
         }
         at_top = None if self.kit else in_folder.get("")

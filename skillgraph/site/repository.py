@@ -5,19 +5,20 @@ from collections import Counter
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.repository import Repository, parse_repository
 from skillgraph.read.gate import project_of
+from skillgraph.read.package_json import package_repository
 
 
 def repository_of(catalog: Catalog) -> Repository | None:
-    """The one that the config names, else the one that the manifests agree on."""
+    """The one that the config names, else the one that the manifests agree on, else package.json's."""
     settings, config_file = catalog.config.site, catalog.config.file
     top = project_of(config_file.parent if config_file else catalog.root)
     top = top if catalog.root.is_relative_to(top) else project_of(catalog.root)
     root = "/".join(catalog.root.relative_to(top).parts)
     if stated := settings.repository or _on_a_forge(settings.source_url):
         return stated._replace(root=root)
-    found = _from_manifests(catalog)
+    found = _from_manifests(catalog) or package_repository(catalog)
     # A marketplace is at the top of its own repository, even if this copy of it lies within another.
-    return found and found._replace(root="" if catalog.marketplaces else root)
+    return found and found._replace(root=found.root or ("" if catalog.marketplaces else root))
 
 
 def _from_manifests(catalog: Catalog) -> Repository | None:

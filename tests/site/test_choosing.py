@@ -221,3 +221,23 @@ WORDS = "word " * 20
 )
 def test_a_readme_is_cut_between_blocks(opening, rest):
     assert split_introduction(opening + rest) == (opening, rest)
+
+
+def test_a_translation_does_not_replace_the_readme(cli, write):
+    write({name: f"Written in {name}." for name in ("README-de.md", "README.md", "README_VN.md")})
+    write({"skills/go/SKILL.md": skill("go")})
+    cli("site")
+    assert "Written in README.md." in Page(SITE / "index.html").text
+
+
+def test_a_long_centred_opening_is_cut():
+    start, paragraph = '<div align="center">', f"<p>{'word ' * 80}</p>"
+    opening, rest = split_introduction(f"{start}{paragraph * 5}</div>")
+    assert (opening, rest) == (f"{start}{paragraph * 2}</div>", f"{start}{paragraph * 3}</div>")
+
+
+def test_the_many_files_behind_a_hooks_script_are_folded(cli, shop, write):
+    write({f"plugins/ship/lib/{n}.sh": "" for n in range(9)})
+    write({"plugins/ship/guard.sh": "".join(f". ./lib/{n}.sh\n" for n in range(9))})
+    cli("site")
+    assert "hooks/hooks.json · guard.sh 9 more files" in Page(SITE / "kits/ship/index.html").text

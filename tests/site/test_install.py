@@ -312,3 +312,33 @@ def test_the_build_says_which_skills_the_client_would_drop(cli, plugins, write):
         ("审查", "neither"),
     ):
         assert f"{folder}/SKILL.md: site.installable leaves this skill out: {reason}" in notes
+
+
+def test_a_wildcard_is_only_for_a_folder_that_the_parts_fill(cli, write):
+    write({f"skills/s{n}/SKILL.md": skill(f"s{n}") for n in range(9)})
+    write({f"{name}/SKILL.md": skill(name) for name in ("one", "two")})
+    write({"src/a.js": "", "README.md": "", "LICENSE": ""})
+    cli("site")
+    copied = ways("")["Claude Code"][1].partition("cp -R ")[2].split()[:-1]
+    assert sorted(copied) == ["REPO/one", "REPO/skills/*", "REPO/two"]
+
+
+def test_a_marketplaces_only_plugin_is_named(cli, plugins):
+    cli("site")
+    assert ways("")["Codex"][1] == "codex plugin add ship@acme"
+
+
+@pytest.mark.parametrize(
+    ("package", "clone", "folder"),
+    [
+        ({"repository": "acme/tools"}, "acme/tools", "tools"),
+        ({"repository": {"url": "git+https://github.com/a/b.git", "directory": "./c/"}}, "a/b", "b/c"),
+        ({"repository": 3}, "OWNER/REPO", "REPO"),
+        ("{broken", "OWNER/REPO", "REPO"),
+    ],
+)
+def test_package_json_names_the_repository(cli, write, package, clone, folder):
+    write({"package.json": package, "skills/go/SKILL.md": skill("go")})
+    assert cli("site").code == 0
+    first, second = ways("skills/project/go")["Claude Code"]
+    assert first == f"git clone https://github.com/{clone}" and f" {folder}/skills/go " in second

@@ -1,7 +1,7 @@
 """The commands that install a kit or a part, for each runtime that its layout supports."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from shlex import quote
 
 from skillgraph.model import paths
@@ -17,6 +17,7 @@ from skillgraph.site.install.well_known import WellKnown
 from skillgraph.wording import count, listing
 
 _MOST_OTHER_PLUGINS = 6
+_CHOOSE_A_PLUGIN = "Put a plugin's name in place of PLUGIN."
 
 
 class InstallCommands:
@@ -74,8 +75,12 @@ class InstallCommands:
         ways = {}
         for each in reversed(self._content.catalog.marketplaces):
             runtime = RUNTIMES[each.runtime]
-            if steps := self.for_entry(runtime, "PLUGIN", each.name):
-                ways[runtime.id] = Way(runtime.title, steps, "Put a plugin's name in place of PLUGIN.")
+            local = (entry for kit in self._kits.values() for entry in kit.entries)
+            names = {e.name for e in local if (e.runtime, e.marketplace) == (each.runtime, each.name)}
+            names |= {entry.name for entry in each.remote_entries}
+            name, note = (*names, "") if len(names) == 1 else ("PLUGIN", _CHOOSE_A_PLUGIN)
+            if steps := self.for_entry(runtime, name, each.name):
+                ways[runtime.id] = Way(runtime.title, steps, note)
         return [ways[each] for each in RUNTIMES if each in ways]
 
     def for_entry(self, runtime: Runtime, entry: str, marketplace: str) -> tuple[str, ...]:
@@ -155,14 +160,31 @@ class InstallCommands:
         sources: dict[str, dict[str, None]] = defaultdict(dict)
         # What a kit inherits is copied first, so that its own parts replace those of the same name.
         for part in sorted(taken, key=lambda part: is_kit and part.inherited_from is None):
-            sources[runtime.copy_folder(part.type, part.source_path)][self._in_clone(_to_copy(part))] = None
+            sources[runtime.copy_folder(part.type, part.source_path)][_to_copy(part)] = None
         copies = []
         for folder, files in sources.items():
-            whole_folders = (f"{quote(each)}/*" for each in dict.fromkeys(map(paths.parent, files)) if each)
-            named = " ".join(whole_folders if is_kit and len(files) > MOST_OF_A_KIT else map(quote, files))
+            whole = self._filled_by(files) if is_kit and len(files) > MOST_OF_A_KIT else ()
+            words = (
+                f"{quote(self._in_clone(paths.parent(each)))}/*"
+                if each in whole
+                else quote(self._in_clone(each))
+                for each in files
+            )
+            named = " ".join(dict.fromkeys(words))
             copies.append(f"mkdir -p {folder} && cp -R {named} {folder}/")
         note = f"Run these in your project, then delete the clone. {note}".strip()
         return Way(runtime.title, (self._clone, *copies), note)
+
+    def _filled_by(self, wanted: Collection[str]) -> set[str]:
+        """Those that are most of their folder, so that a wildcard brings little else along."""
+        found = set()
+        for folder in {*map(paths.parent, wanted)}:
+            own = [each for each in wanted if paths.parent(each) == folder]
+            inside = paths.files_under(self._content.catalog.files, folder)
+            entries = {paths.relative_to(each, folder).partition("/")[0] for each in inside}
+            if len(own) > 1 and len(own) * 2 > sum(not each.startswith(".") for each in entries):
+                found.update(own)
+        return found
 
 
 def _runtimes(shown: Sequence[str | None]) -> list[Runtime]:

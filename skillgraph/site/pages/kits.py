@@ -20,6 +20,7 @@ from skillgraph.site.map.files import Maps
 from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Planner
 
+_MOST_FILES = 6
 _MOST_NEEDED_KITS = 24
 _MOST_TAGS = 30
 
@@ -164,16 +165,19 @@ def _unpaged_row(planner: Planner, part: Part) -> dict[str, Any]:
     else:
         words = "It connects to a server, whose tools the agent can call."
     named = {edge.target for edge in content.relations_from[part.id] if edge.kind == "requires"}
+    # What its own command names comes first. Those scripts can go on to name a whole program.
+    own = {part.source_path: None} | {e.target: None for e in part.named_files if e.path == part.source_path}
+    files = own | {each.target: None for each in part.named_files}
+    places = [(paths.relative_to(path, folder), planner.targets.source_url(path)) for path in files]
+    shown = _MOST_FILES if len(files) <= _MOST_FILES else min(len(own), _MOST_FILES - 1)
     return {
         "name": part.name,
         "noun": PART_TYPES[part.type].noun,
         "anchor": unquote(planner.link(part)[1].partition("#")[2]),
         "words": words,
         "matchers": [each for each in facts.matchers if each not in ("*", ".*")] if facts else (),
-        "files": [
-            (paths.relative_to(path, folder), planner.targets.source_url(path))
-            for path in dict.fromkeys([part.source_path, *(each.target for each in part.named_files)])
-        ],
+        "files": places[:shown],
+        "more_files": places[shown:],
         "loads": [planner.card(content.nodes[each], part.kit_id) for each in sorted(named)],
     }
 
