@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 from playwright.sync_api import expect
 
 from skillgraph import build_site, check, load_catalog
@@ -232,7 +233,7 @@ def test_a_translation_does_not_replace_the_readme(cli, write):
 
 def test_a_long_centred_opening_is_cut():
     start, paragraph = '<div align="center">', f"<p>{'word ' * 80}</p>"
-    opening, rest = split_introduction(f"{start}{paragraph * 5}</div>")
+    opening, rest = split_introduction(Markup(f"{start}{paragraph * 5}</div>"))
     assert (opening, rest) == (f"{start}{paragraph * 2}</div>", f"{start}{paragraph * 3}</div>")
 
 

@@ -35,8 +35,8 @@ def _split(html: str) -> tuple[Markup, Markup]:
         enough = _SHORTEST if (is_heading or name == "hr") and not opened else _LONGEST
         is_between_blocks = not opened or (_BLOCK.match(tag[0]) and all(map(_WRAPPER.fullmatch, opened)))
         if is_between_blocks and may_end and length >= enough:
-            opening, rest = html[: tag.start()], html[tag.start() :]
-            return Markup(opening + "</div>" * len(opened)), Markup("".join(opened) + rest)
+            opening, rest = Markup(html[: tag.start()]), Markup(html[tag.start() :])
+            return opening + Markup("</div>") * len(opened), Markup("".join(opened)) + rest
         if name not in _VOID:
             opened = opened[:-1] if is_closing else [*opened, tag[0]]
             in_links += (name == "a") * (-1 if is_closing else 1)
