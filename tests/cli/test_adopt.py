@@ -126,3 +126,11 @@ def test_chains_join_a_config_however_it_is_written(cli, kit, write, text):
     wanted.setdefault("workflow", {}).setdefault("chains", []).append(["plan", "cook", "ship"])
     assert tomllib.loads(after) == wanted
     assert all(line in after for line in text.splitlines() if "#" in line)
+
+
+def test_a_guide_to_the_kit_takes_no_place_in_the_order(cli, kit, write):
+    write({f"skills/step-{n}/SKILL.md": skill(f"step-{n}") for n in range(8)})
+    menu = "".join(f"- See the `step-{n}` skill.\n" for n in range(8))
+    write({"skills/menu/SKILL.md": skill("menu", f"{menu}\n{HANDS_OFF}")})
+    assert "unsure: menu comes before cook, says menu, but it is a guide" in cli("adopt", "--apply").err
+    assert order(cli) == {"plan cook", "cook ship"}
