@@ -42,7 +42,7 @@ def rename(catalog: Catalog, old: str, new: str) -> Patch:
     renaming = replace(renaming, moves=renaming.moves | more)
 
     files = _files_to_search(catalog)
-    names = renaming.names | renaming.colon_names
+    names = renaming.spellings
     sizes = dict(_sizes_of_those_with(catalog, files, names))
     small = [path for path, size in sizes.items() if size <= limits.MARKDOWN_BYTES]
     index = index_of(catalog, ALL_REFERENCES, prose=True, documents=filter(is_markdown, small))

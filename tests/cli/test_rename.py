@@ -9,16 +9,6 @@ PLAN, COOK = "skills/plan/SKILL.md", "skills/cook/SKILL.md"
 PLUGIN = {".claude-plugin/plugin.json": {"name": "kit", "repository": "https://github.com/us/kit"}}
 
 
-@pytest.fixture
-def rename(cli):
-    def applied(old="plan", new="design", *flags):
-        result = cli("rename", old, new, "--apply", "--json", *flags)
-        assert result.code == 0, result.err
-        return result.data
-
-    return applied
-
-
 def git(*arguments):
     subprocess.run(
         ["git", "-c", "user.name=t", "-c", "user.email=t@t", *arguments], check=True, capture_output=True
@@ -165,7 +155,7 @@ def test_a_prefix_that_only_a_folder_shows(rename, write, project):
 
 def test_a_namesake_in_another_kit_is_left(cli, rename, write, project):
     for kit in "ab":
-        write({f"{kit}/.claude-plugin/plugin.json": {"name": kit}, f"{kit}/{PLAN}": skill("plan")})
+        write({f"{kit}/.claude-plugin/plugin.json": {"name": kit}, f"{kit}/{PLAN}": skill("plan", kit)})
         write({f"{kit}/{COOK}": skill("cook", "Use the `plan` skill, `/a:plan` or `/b:plan`.")})
     write({"README.md": "Use the `plan` skill: a/skills/plan, b/skills/plan."})
     assert "a/plan, b/plan" in cli("rename", "plan", "design").err
@@ -270,4 +260,4 @@ def test_a_change_that_loses_or_may_misdirect_a_reference_is_listed(rename, writ
     write(PLUGIN | {"skills/red-team/SKILL.md": skill("red-team"), "commands/red-team.md": "Attacks."})
     write({COOK: skill("cook", "Then invoke red-team.\n\nRun `/red-team`.\n")})
     plain, slash = (each for each in rename("kit/red-team", "attack")["unsure"] if each["path"] == COOK)
-    assert "one plain word" in plain["reason"] and "kit/commands/red-team" in slash["reason"]
+    assert "no plain word" in plain["reason"] and "kit/commands/red-team" in slash["reason"]

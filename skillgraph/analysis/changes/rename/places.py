@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from skillgraph.analysis.chains import parts_named
 from skillgraph.analysis.changes.rename.anchors import anchor_edits
+from skillgraph.analysis.changes.rename.leftovers import leftovers
+from skillgraph.analysis.changes.rename.neighbours import is_about_the_part, is_key_in_a_program, is_subject
 from skillgraph.analysis.changes.rename.references import Verdict, verdicts_in
 from skillgraph.analysis.changes.rename.renaming import Renaming
 from skillgraph.analysis.index import Index
 from skillgraph.analysis.occurrences.meaning import Meanings
 from skillgraph.analysis.occurrences.records import is_changelog, is_in_a_changelog_section
-from skillgraph.analysis.resolve_names import fold
 from skillgraph.model.document import Document
 from skillgraph.model.graph import Location
 from skillgraph.model.occurrence import Occurrence
@@ -21,6 +22,7 @@ from skillgraph.model.paths import last_part, normalised, parent, upwards
 from skillgraph.model.reference import Reference
 
 _LINK_AFTER = re.compile(r"[`*]*\]\([^()\s]*")
+_WORDS_AFTER_A_SLASH = re.compile(r"(?:/[\w-]+)+")
 
 
 def rename_changes(
@@ -49,7 +51,7 @@ def rename_changes(
             judge.add(changes, document, occurrences, verdicts[document.path], edits[document.path])
     changes.edits = _apart(changes.edits)
     changes.edits = _apart([*changes.edits, *anchor_edits(index, changes.edits)])
-    changes.unsure += [*_own_titles(renaming, changes.edits), *_namesake_files(index, renaming, files)]
+    changes.unsure += leftovers(index, renaming, changes.edits, files)
     return changes
 
 
@@ -61,7 +63,7 @@ class _Judge:
     ) -> None:
         self._index, self._renaming = index, renaming
         self._meanings = Meanings(index.catalog, index.resolver)
-        self._names = renaming.colon_names | renaming.names
+        self._names = renaming.spellings
         # By file and line: the entries that are known to name the part, each with any rival.
         self._entries: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
         for path, line, written in listed:
@@ -72,6 +74,8 @@ class _Judge:
             if any(map(renaming.holds, parts)):
                 rivals = (part.id for part in parts if not renaming.holds(part))
                 self._entries[catalog.config_path, line][name] = next(rivals, "")
+        self._vague = f"It may not mean the {PART_TYPES[renaming.parts[0].type].noun}."
+        self._file_names = {*map(last_part, files)}
         self._skill_folders = {skill.folder_name for skill in catalog.skills}
         self._in_paths = {
             (file.path, reference.start): reference.wants
@@ -116,6 +120,12 @@ class _Judge:
                 edits.append(Edit(document.path, each.start, each.name, self._names[each.name]))
                 changed.update(range(each.start, each.end))
         edits += _link_labels(document, edits)
+        if is_about_the_part(document, edits):
+            subjects = (each for each in doubts if doubts[each] == self._vague and is_subject(document, each))
+            edits += [Edit(document.path, each.start, each.name, self._names[each.name]) for each in subjects]
+        if edits:
+            keys = (each for each in occurrences if is_key_in_a_program(document, each))
+            doubts |= dict.fromkeys(keys, "It is a key, in a program where the name was changed.")
         changes.edits += edits
         starts = {edit.start for edit in edits}
         changes.unsure += (
@@ -130,6 +140,9 @@ class _Judge:
         for written, rival in self._entries.get((document.path, occurrence.line), {}).items():
             if document.text.startswith(written, occurrence.start - written.rfind(name)) and name in written:
                 return rival and f"It could also mean {rival}."
+        if name in self._renaming.flat_names:
+            is_typed = occurrence.mark == "sigil" and occurrence.lead in "/$"
+            return "" if is_typed else "It may be the name with a hyphen for its colon."
         if name not in self._renaming.names:
             prefix, _, rest = name.partition(":")
             target = self._index.resolver.resolve_in(
@@ -139,6 +152,8 @@ class _Judge:
         meaning = self._meanings.of(document, occurrence)
         if self._leads_elsewhere(document, occurrence):
             return None
+        if not meaning.parts and self._is_in_an_unknown_file_name(occurrence):
+            return "It is in the name of a file that is not here, which may have to follow."
         if not any(map(holds, meaning.parts)):
             # The graph also takes `skills/any-group/plan` for the skill, wherever that really is.
             is_in_a_skill = last_part(parent(occurrence.lead)) in self._skill_folders
@@ -151,12 +166,22 @@ class _Judge:
         if not meaning.is_sure:
             if "://" in occurrence.lead:
                 return "It is in a web address, which may not follow the rename."
-            is_plain_word = name.isalnum() and not (occurrence.mark or meaning.wants)
-            return None if is_plain_word else f"It may not mean the {PART_TYPES[part.type].noun}."
+            # "Plan/build" is two words, unless the skill's folder has a `build`.
+            inside = f"{meaning.path}{occurrence.tail}"
+            is_pair = not occurrence.lead and _WORDS_AFTER_A_SLASH.fullmatch(occurrence.tail)
+            is_marked = self._index.listing.spelling(inside) if is_pair else occurrence.mark
+            is_plain_word = name.isalnum() and not (is_marked or meaning.wants)
+            return None if is_plain_word else self._vague
         rivals = [each.id for each in meaning.parts if not holds(each)]
         if document.path.startswith("../") and meaning.fit < 3:
             rivals += self._outsiders
         return f"It could also mean {rivals[0]}." if rivals else ""
+
+    def _is_in_an_unknown_file_name(self, occurrence: Occurrence) -> bool:
+        """Such as `~/.config/write-plan.toml`, which a user or a script makes after the part's name."""
+        file = occurrence.name + occurrence.tail
+        is_file = occurrence.tail.startswith(".") and "/" not in file and "://" not in occurrence.lead
+        return is_file and not occurrence.name.isalnum() and file not in self._file_names
 
     def _leads_elsewhere(self, document: Document, occurrence: Occurrence) -> bool:
         """Whether a path reaches a namesake that stays, such as a test's `fixtures/skills/plan`."""
@@ -196,29 +221,3 @@ def _apart(edits: Iterable[Edit]) -> list[Edit]:
         if not kept or kept[-1].path != edit.path or kept[-1].end <= edit.start:
             kept.append(edit)
     return kept
-
-
-def _own_titles(renaming: Renaming, edits: list[Edit]) -> Iterator[Remark]:
-    """A title such as `# Writing Plans` is no reference, but will seldom be meant to stay."""
-    spelt = "|".join(re.escape(name).replace("\\-", "[- ]") for name in renaming.names)
-    for document in (part.document for part in renaming.parts):
-        text = document.text
-        title = re.compile(rf"(?im)^# +({spelt})(?: skill| agent| command)? *$").search(
-            text, document.body_start
-        )
-        if title and not any(each.path == document.path and each.start == title.start(1) for each in edits):
-            line = text.count("\n", 0, title.start()) + 1
-            yield Remark(document.path, line, title[0], "The title spells the old name.")
-
-
-def _namesake_files(index: Index, renaming: Renaming, files: Sequence[str]) -> Iterator[Remark]:
-    """Such as the skill's page in a manual, or its folder of tests."""
-    names = {fold(name) for name in renaming.names}
-    others = (*index.catalog.parts, *index.catalog.unlisted)
-    known = {each for part in others for each in upwards(part.source_path)} | {*renaming.moves}
-    for path in {each for file in files for each in upwards(file)} - known:
-        stem = fold(last_part(path).partition(".")[0])
-        if stem in names and (
-            not stem.isalnum() or last_part(parent(path)) in ("skills", "agents", "commands")
-        ):
-            yield Remark(path, 1, "", "Its own name is the old one. It is not renamed, nor is a path to it.")

@@ -101,7 +101,7 @@ def _in_name(file: IndexedFile, reference: Reference, renaming: Renaming) -> Ver
                 and not (reference.mark or reference.wants)
             )
             doubt = (
-                "Changed, but one plain word is not read as a name. Mark it."
+                "Changed, but the graph takes no plain word for a name. Put it in backticks."
                 if is_lost and not reference.context.in_link
                 else ""
             )

@@ -26,9 +26,16 @@ class Renaming:
     moves: dict[str, str]
     # The id of a command that cannot be run, because a skill that is renamed has its name.
     hidden_command: str | None
+    # `git-commit` for `git:commit`, as runtimes without prefixes spell it, unless a part is called so.
+    flat_names: dict[str, str]
 
     def holds(self, part: Part) -> bool:
         return any(part is each for each in self.parts)
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """All that is searched for, with what each becomes."""
+        return self.flat_names | self.colon_names | self.names
 
     @property
     def colon_names(self) -> dict[str, str]:
@@ -50,7 +57,9 @@ def plan_renaming(
         raise SkillgraphError(
             f"{part.id} is no skill, agent or command, so it is not renamed.", "cannot_rename"
         )
-    parts = _with_copies(catalog, part, real_path)
+    # A name that fits the same text in several kits means them all. An id means only one.
+    twins = [each for each in matches if is_twin(each, part)]
+    parts = tuple({id(p): p for each in twins for p in _with_copies(catalog, each, real_path)}.values())
     if others := [each for each in matches if each.type in _TYPES and each.id not in {p.id for p in parts}]:
         ids = listing([each.id for each in (part, *others)])
         raise SkillgraphError(f"'{old}' could mean {ids}. Give one of these ids.", "ambiguous_name")
@@ -69,7 +78,11 @@ def plan_renaming(
         if name in names
     }
     commands = (each for each in catalog.commands if each.kit_id == part.kit_id and each.folder_name in names)
-    return Renaming(parts, names, moves, next((each.id for each in commands if part.type == "skill"), None))
+    hidden_command = next((each.id for each in commands if part.type == "skill"), None)
+    taken = {name for each in (*catalog.parts, *catalog.unlisted) for name in names_of(each)}
+    flat = {name.replace(":", "-"): right.replace(":", "-") for name, right in names.items()}
+    flat = {name: right for name, right in flat.items() if name not in taken and name not in names}
+    return Renaming(parts, names, moves, hidden_command, flat)
 
 
 def require_free(index: Index, renaming: Renaming) -> None:
@@ -95,6 +108,12 @@ def require_free(index: Index, renaming: Renaming) -> None:
                     ):
                         place = f"'{reference.written}' at {file.path}:{reference.line}"
                         raise SkillgraphError(f"{problem}, and {place} could then mean either.", "name_taken")
+
+
+def is_twin(one: Part, other: Part) -> bool:
+    """Whether both have one name and one text, as when a plugin is built from the skills beside it."""
+    is_namesake = (one.type, one.folder_name) == (other.type, other.folder_name)
+    return is_namesake and one.document.utf8 == other.document.utf8
 
 
 def _with_copies(catalog: Catalog, part: Part, real_path: Callable[[str], str]) -> tuple[Part, ...]:

@@ -1,0 +1,70 @@
+"""What a rename does with copies in other kits, and with the places that are nearly references."""
+
+import pytest
+
+from tests.support import files_under, skill
+
+PLAN = "skills/plan/SKILL.md"
+
+
+def unsure(data):
+    return [(each["path"], each["line"]) for each in data["unsure"]]
+
+
+@pytest.fixture
+def twins(write):
+    for kit in "ab":
+        write({f"{kit}/.claude-plugin/plugin.json": {"name": kit}, f"{kit}/{PLAN}": skill("plan")})
+    write({"README.md": "Use the `plan` skill, `/a:plan` or `/b:plan`."})
+
+
+def test_a_name_renames_the_same_text_in_every_kit(rename, twins, project):
+    assert unsure(rename()) == []
+    assert all((project / kit / "skills/design").is_dir() for kit in "ab")
+    assert (project / "README.md").read_text() == "Use the `design` skill, `/a:design` or `/b:design`."
+
+
+def test_an_id_renames_one_and_lists_the_other(rename, twins, project):
+    assert (f"b/{PLAN}", 1) in unsure(rename("a/plan"))
+    assert (project / "b" / PLAN).exists()
+
+
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_a_prefixed_name_that_is_typed_with_a_hyphen(rename, write, project, is_taken):
+    text = "Type `/git-NAME` or $git-NAME.\nSee git-save(1), or git-save.\n"
+    write(
+        {
+            "commands/git/save.md": "---\nname: git:save\n---\nSaves.",
+            "README.md": text.replace("NAME", "save"),
+        }
+    )
+    write({"skills/git-save/SKILL.md": skill("git-save")} if is_taken else {PLAN: skill("plan")})
+    assert unsure(rename("commands/git/save.md", "keep")) == [("README.md", 2)] * (not is_taken)
+    assert (project / "README.md").read_text() == text.replace("NAME", "save" if is_taken else "keep")
+
+
+def test_two_words_with_a_slash_are_no_path(rename, write):
+    write({PLAN: skill("plan"), "skills/plan/notes/a.txt": ""})
+    write({"README.md": "It has a plan/build loop.\n\nLook in plan/notes for more.\n"})
+    assert unsure(rename()) == [("README.md", 3)]
+
+
+def test_a_file_that_users_name_after_the_part_is_listed(rename, write):
+    write({"skills/write-plan/SKILL.md": skill("write-plan", "Read `~/.config/write-plan.toml`.")})
+    assert unsure(rename("write-plan", "draft-plan")) == [("skills/write-plan/SKILL.md", 5)]
+
+
+def test_a_key_is_listed_where_a_program_is_changed(rename, write):
+    write({"agents/tester.md": skill("tester"), "other.js": "x = {\n  tester: 1 }"})
+    write({"run.js": 'models = {\n  tester: "small" }\nstart({ agent: "tester" })\n'})
+    assert unsure(rename("tester", "prover")) == [("run.js", 2)]
+
+
+def test_the_parts_own_page_comes_back_whole(rename, write, project):
+    page = "Type `/NAME` to start.\n\n`NAME` asks one thing at a time. `NAME` stops when you do.\n"
+    write({"skills/quiz/SKILL.md": skill("quiz"), "docs/quiz.md": page.replace("NAME", "quiz")})
+    before = files_under(project)
+    rename("quiz")
+    assert (project / "docs/quiz.md").read_text() == page.replace("NAME", "design")
+    rename("design", "quiz")
+    assert files_under(project) == before
