@@ -30,7 +30,7 @@ _CODE = {
     "typescript": "export async function {0}({1}: string) {{\n"
     "  return await client.{2}({{ id: {1}, n: {n} }});\n}}",
     "json": '{{"{0}": {{"{1}": {n}, "{2}": ["a", "b"]}}}}',
-    "": "{0} → {1} → {2} ({n})  # see {0}:{1}",
+    "": "{0} → {1} → {2} ({n})  # see {0}",
     "markdown": "## {0} {1}\n- **{2}**: [{n}]({1}.md)",
     "sql": "SELECT {0}, count(*) FROM {1} WHERE {2} > {n} GROUP BY 1;",
     "csharp": "public async Task<int> {0}(string {1}) => await _{2}.CountAsync({n});",

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skillgraph.analysis.edges import graph_of
 from skillgraph.analysis.relations import whole_graph
 from skillgraph.analysis.select import require_kit, select_graph
 from skillgraph.api.check import inspect
@@ -30,6 +29,7 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
     inspection = inspect(
         catalog, prose=True, include_values=settings.include_values, documents=chosen, cache=cache
     )
+    cache.forget_the_rest()
     index = inspection.index
     # `check` does not read these, and the site reports only what it does.
     unchecked = {*index.documents} - {*catalog.readmes}
@@ -37,7 +37,6 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
     content = Content(
         catalog=catalog,
         index=index,
-        graph=select_graph(graph_of(index, heuristic=True, agents=True), kit=kit),
         whole=whole,
         heuristic=heuristic,
         repository=repository_of(catalog),

@@ -15,9 +15,10 @@ class FactsCache:
     def __init__(self, saved: bytes = b"") -> None:
         self._pickled: dict[bytes, bytes] = _ModelUnpickler(io.BytesIO(saved)).load() if saved else {}
         self._facts: dict[bytes, FileFacts] = {}
+        self._in_use: set[bytes] = set()
 
     def keys_of(self, documents: list[tuple[Document, bool]], options: ScanOptions) -> list[bytes]:
-        """A key for each document, given with whether it is bundled. All other files are forgotten."""
+        """A key for each document, given with whether it is bundled."""
         plain = [sorted(each) if isinstance(each, frozenset) else each for each in options]
         start = hashlib.sha1(ascii(plain).encode(), usedforsecurity=False)
         keys = []
@@ -25,8 +26,7 @@ class FactsCache:
             digest = start.copy()
             digest.update(ascii((document.path, is_bundled)).encode() + document.utf8)
             keys.append(digest.digest())
-        self._pickled = {key: self._pickled[key] for key in keys if key in self._pickled}
-        self._facts = {key: self._facts[key] for key in keys if key in self._facts}
+        self._in_use.update(keys)
         return keys
 
     def get(self, key: bytes) -> FileFacts | None:
@@ -36,6 +36,11 @@ class FactsCache:
 
     def put(self, key: bytes, facts: FileFacts) -> None:
         self._facts[key] = facts
+
+    def forget_the_rest(self) -> None:
+        """Drop each file that no scan has asked for since this was last called."""
+        self._facts = {key: facts for key, facts in self._facts.items() if key in self._in_use}
+        self._in_use = set()
 
     def to_bytes(self) -> bytes:
         # Each file is pickled alone, as pickling takes longer than all else that is left of a scan.

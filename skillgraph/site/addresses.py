@@ -97,7 +97,7 @@ class Addresses:
 
     def __init__(self, content: Content) -> None:
         # Earlier releases had pages only for kits with skills or agents, and those keep their addresses.
-        self.kit_slugs = slugs({node.kit_id for node in content.graph.nodes})
+        self.kit_slugs = slugs({node.kit_id for node in (*content.skills, *content.agents)})
         others = (kit.id for kit in content.kits if kit.id not in self.kit_slugs)
         self.kit_slugs |= slugs(others, self.kit_slugs.values())
         self.kits = {kit.id: f"kits/{self.kit_slugs[kit.id]}/index.html" for kit in content.kits}

@@ -73,7 +73,8 @@ class BuildCache:
 def read_cached(output: Path, kind: str) -> bytes:
     """What `write_cached` kept. Nothing, if it is missing, damaged or from other code."""
     try:
-        header, _, body = _file_of(output, kind).read_bytes().partition(b"\n")
+        with _file_of(output, kind).open("rb") as file:
+            header, body = file.readline().rstrip(), file.read()
     except OSError:
         return b""
     return body if header == _header(body) else b""
@@ -83,7 +84,8 @@ def write_cached(output: Path, kind: str, body: bytes) -> None:
     """A cache that cannot be written only costs time."""
     with contextlib.suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
-        _file_of(output, kind).write_bytes(_header(body) + b"\n" + body)
+        with _file_of(output, kind).open("wb") as file:
+            file.writelines((_header(body), b"\n", body))
 
 
 def delete_cache(output: Path) -> None:

@@ -55,13 +55,10 @@ def _natural(name: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Content:
-    """`whole` has every part and all that is read from prose; `graph` is the default graph with its agents
-    and mentions. Neither depends on `heuristic`, as the two JSON texts do.
-    """
+    """`whole` has every part and all that prose says. Only the two JSON texts depend on `heuristic`."""
 
     catalog: Catalog
     index: Index
-    graph: Graph
     whole: Graph
     heuristic: bool
     repository: Repository | None
@@ -151,12 +148,12 @@ class Content:
 
     @cached_property
     def skills(self) -> list[Part]:
-        found = (node for node in self.graph.nodes if node.type == "skill")
+        found = (node for node in self.whole.nodes if node.type == "skill")
         return sorted(found, key=lambda skill: (_natural(skill.name), skill.id))
 
     @cached_property
     def agents(self) -> list[Part]:
-        return [node for node in self.graph.nodes if node.type == "agent"]
+        return [node for node in self.whole.nodes if node.type == "agent"]
 
     @cached_property
     def commands(self) -> list[Part]:

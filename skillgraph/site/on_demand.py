@@ -1,6 +1,7 @@
 """A site whose files are made one at a time, as a browser asks for them."""
 
 import threading
+from itertools import chain
 
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job
@@ -16,7 +17,7 @@ class OnDemandSite:
         self._turn = threading.Lock()
         self._files: dict[str, bytes] = {}
         self._planned: dict[str, Job] = {}
-        self._unplanned = overview_jobs(self._planner)
+        self._unplanned = chain(overview_jobs(self._planner), assets.data_jobs(self._planner))
         for job in assets.theme_jobs(self._planner):
             self._run(job)
 

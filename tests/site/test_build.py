@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skillgraph import build_site, load_catalog
+from skillgraph.read import scan
 from skillgraph.read.facts_cache import FactsCache
 from tests.site.reading import Page, contents, link_faults
 from tests.support import DEMO, FIXTURES, skill
@@ -329,3 +330,16 @@ def test_a_planted_cache_runs_no_code(project):
     with pytest.raises(pickle.UnpicklingError):
         FactsCache(pickle.dumps(Touch()))
     assert not (project / "ran").exists()
+
+
+def test_a_rebuild_parses_only_the_file_that_changed(write, monkeypatch):
+    write({f"skills/{name}/SKILL.md": skill(name) for name in "abc"})
+    write({"commands/go.md": skill("go", "@../notes/steps.md"), "notes/steps.md": "Use the `a` skill."})
+    build_site(load_catalog())
+    parsed, real_scan = [], scan.scan
+    monkeypatch.setattr(
+        scan, "scan", lambda file, *more, **named: parsed.append(file.path) or real_scan(file, *more, **named)
+    )
+    write({"skills/b/SKILL.md": skill("b", "New words.")})
+    build_site(load_catalog())
+    assert parsed == ["skills/b/SKILL.md"]

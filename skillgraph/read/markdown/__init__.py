@@ -41,6 +41,7 @@ class Markdown:
         self.body_start = document.body_start
         self._may_skip, self._parsed_from = may_skip, document.body_start
         self._last_line = (0, 1)
+        self._contexts: dict[Context, Context] = {}
 
     @cached_property
     def structure(self) -> "Structure":
@@ -62,7 +63,9 @@ class Markdown:
 
     def placed(self, reference: Reference, start: int) -> Reference:
         """A reference with the line and context of the offset where it is written."""
-        place = (start, self.line_at(start), self.context_at(start))
+        context = self.context_at(start)
+        # The references of one block share one, which saves memory on a large root.
+        place = (start, self.line_at(start), self._contexts.setdefault(context, context))
         return Reference._make(reference[:5] + place + reference[8:])
 
     def line_at(self, offset: int) -> int:

@@ -10,6 +10,8 @@ from skillgraph.site.pages.planner import Planner
 
 def all_jobs(planner: Planner) -> Iterator[Job]:
     """Every job of a site, made as it is asked for."""
+    # The graphs' JSON takes the most memory to make, so it is made before any worker starts.
+    yield from assets.data_jobs(planner)
     yield from assets.theme_jobs(planner)
     yield from overview_jobs(planner)
     yield from parts.jobs(planner)
@@ -26,4 +28,3 @@ def overview_jobs(planner: Planner) -> Iterator[Job]:
     yield from flows.jobs(planner)
     yield from runs.jobs(planner)
     yield from reports.jobs(planner)
-    yield from assets.data_jobs(planner)
