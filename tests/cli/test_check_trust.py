@@ -259,3 +259,10 @@ def test_a_hyphen_for_a_commands_colon_is_an_edge_and_sound_if_an_installer_make
     assert [each["code"] for each in found if each["severity"] != "info"] == codes
     edges = cli("graph", "--all", "--heuristic", "--json").data["edges"]
     assert [edge["id"] for edge in edges] == ["box/ship|requires|box/commands/push"]
+
+
+def test_a_marketplaces_missing_plugins_are_one_cause(cli, write):
+    plugins = [{"name": name, "source": f"./{name}"} for name in ("one", "two")]
+    write({**skills(a=""), ".claude-plugin/marketplace.json": {"name": "shop", "plugins": plugins}})
+    text = cli("check").out
+    assert text.count("[kit-missing-export]") == 1 and "./one" in text and "./two" in text

@@ -31,7 +31,7 @@ def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part)
     owner, written = file.owner, reference.written
     kit = index.catalog.kits_by_id[owner.kit_id]
     is_user_only = not target.model_invocable and "disable-model-invocation" in target.document.fields
-    if is_user_only and reference.cue in ("Skill(", "skills"):
+    if is_user_only and reference.cue in ("Skill()", "skills"):
         message = f"'{written}' has disable-model-invocation, so a model cannot call it."
         advice = "Ask the user to run it, or remove that field."
         yield rules.USER_ONLY.at(file.path, reference.line, message, advice, subject=written)

@@ -56,9 +56,10 @@ class Setting(NamedTuple):
         *,
         subject: str | None = None,
         severity: Severity | None = None,
+        cause: str | None = None,
     ) -> None:
         rule = rule._replace(severity=severity or rule.severity)
-        self.findings.append(rule.at(self.path, self.line, message, suggestion, subject=subject))
+        self.findings.append(rule.at(self.path, self.line, message, suggestion, subject=subject, cause=cause))
 
 
 def read_settings(file: str, path: str, findings: list[Finding]) -> Setting:

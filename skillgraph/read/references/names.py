@@ -130,7 +130,7 @@ def _called(text: str) -> Iterator[tuple[int, Reference]]:
             # With no quotes it can be a variable, as well as a permission rule.
             reference = reference._replace(form="call", certain=group == "quoted")
         if reference:
-            yield match.start(group), reference._replace(kind="requires", confidence="derived", cue="Skill(")
+            yield match.start(group), reference._replace(kind="requires", confidence="derived", cue="Skill()")
 
 
 def _server_tools(text: str) -> Iterator[tuple[int, Reference]]:

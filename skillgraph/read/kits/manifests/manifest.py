@@ -60,6 +60,7 @@ def report_missing(tree: Tree, listed: Listed, runtime: Runtime | None, message:
         f"{runtime.title} will not load the plugin." if runtime and is_refused else None,
         subject=listed.written,
         severity="error" if is_refused else None,
+        cause=f"{listed.setting.path} lists paths that hold nothing.",
     )
 
 
