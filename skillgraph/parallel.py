@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -46,7 +46,7 @@ def parallel_map(
     worthwhile: bool,
     batch: int = 16,
     afresh: bool = False,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`map` in order, in worker processes if `worthwhile`. `function` and the items must pickle.
 
     Items are drawn a `batch` at a time as workers need them, which keeps memory flat. `afresh` prefers

@@ -1,6 +1,7 @@
 """Running the jobs of a site, in parallel and only where something changed."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -86,11 +87,15 @@ class _Build:
             batch=batch,
             afresh=len(self._content.skills) > _AFRESH_FROM,
         )
-        for done in results:
-            entry = self._entries[done.address]
-            self._entries[done.address] = Entry(entry.fingerprint, dict.fromkeys(done.files, ""), done.search)
-            self._staged.update(done.files)
-            self._rebuilt += self._count(done.address)
+        # If the build is stopped, the workers must end before their folder is removed.
+        with closing(results):
+            for done in results:
+                entry = self._entries[done.address]
+                self._entries[done.address] = Entry(
+                    entry.fingerprint, dict.fromkeys(done.files, ""), done.search
+                )
+                self._staged.update(done.files)
+                self._rebuilt += self._count(done.address)
 
     def _outdated(self, jobs: Iterator[Job]) -> Iterator[tuple[str, bytes, Folders]]:
         for job in jobs:

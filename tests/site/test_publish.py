@@ -1,3 +1,4 @@
+import multiprocessing
 import shutil
 import signal
 import subprocess
@@ -6,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from skillgraph import load_catalog
+from skillgraph.api.site_content import site_content
+from skillgraph.read.facts_cache import FactsCache
+from skillgraph.site.build import write_site
 from tests.site.reading import contents
 from tests.support import skill
 
@@ -67,3 +72,18 @@ def test_a_second_build_waits_for_the_first(cli, write, answer):
         first.communicate(answer)
     assert (first.returncode, second.wait(120)) == (0 if answer else 1, 0)
     assert_equals_a_cold_build(cli)
+
+
+def test_a_build_that_is_stopped_leaves_no_worker_and_no_file(write, project, monkeypatch):
+    monkeypatch.setenv("SKILLGRAPH_JOBS", "2")
+    write({f"skills/s{n}/SKILL.md": skill(f"s{n}") for n in range(90)})
+
+    def stop(pages):
+        raise KeyboardInterrupt
+
+    content = site_content(load_catalog(), None, False, FactsCache())
+    # The error is kept, as `serve` keeps it, and with it all that the build had under way.
+    with pytest.raises(KeyboardInterrupt) as kept:
+        write_site(content, project / "out", stop)
+    assert kept.traceback and multiprocessing.active_children() == []
+    assert not list(project.rglob("*.html"))
