@@ -342,3 +342,10 @@ def test_package_json_names_the_repository(cli, write, package, clone, folder):
     assert cli("site").code == 0
     first, second = ways("skills/project/go")["Claude Code"]
     assert first == f"git clone https://github.com/{clone}" and f" {folder}/skills/go " in second
+
+
+def test_a_plugin_is_loaded_from_the_folder_of_its_own_manifest(cli, write):
+    write({".codex-plugin/plugin.json": {"name": "kit", "skills": "./plugin/skills/"}})
+    write({"plugin/.claude-plugin/plugin.json": {"name": "kit"}, "plugin/skills/go/SKILL.md": skill("go")})
+    cli("site")
+    assert ways("skills/kit/go")["Claude Code"][1] == "claude --plugin-dir ./REPO/plugin"

@@ -118,18 +118,27 @@ class InstallCommands:
     def _plugin_steps(self, runtime: Runtime, kit: Kit) -> tuple[str, ...]:
         if (runtime.id, kit.id) not in self._plugins:
             entry = next((each for each in kit.entries if each.runtime == runtime.id), None)
-            manifests = [paths.normalised(kit.path, each) for each in runtime.manifests]
-            files = self._content.catalog.files
             if entry:
                 steps = self.for_entry(runtime, entry.name, entry.marketplace)
-            elif any(each in paths.files_under(files, paths.parent(each)) for each in manifests):
+            elif (folder := self._plugin_folder(runtime, kit)) is not None:
                 steps = self._filled(
-                    runtime.load_plugin if runtime.marketplaces else runtime.install_plugin, kit.path
+                    runtime.load_plugin if runtime.marketplaces else runtime.install_plugin, folder
                 )
             else:
                 steps = ()
             self._plugins[runtime.id, kit.id] = steps
         return self._plugins[runtime.id, kit.id]
+
+    def _plugin_folder(self, runtime: Runtime, kit: Kit) -> str | None:
+        """Where this runtime's manifest is: at the kit's top, or in a folder below that holds its parts."""
+        files, tops = self._content.catalog.files, {each.path for each in self._kits.values()}
+        parts = (part for part in self._content.parts_in[kit.id] if part.plugin and not part.inherited_from)
+        above_parts = {each for part in parts for each in paths.upwards(paths.parent(part.source_path))}
+        for folder in (kit.path, *sorted(above_parts - tops)):
+            manifests = (paths.normalised(folder, each) for each in runtime.manifests)
+            if any(each in paths.files_under(files, paths.parent(each)) for each in manifests):
+                return folder
+        return None
 
     def _filled(self, commands: Sequence[str], folder: str, **values: str) -> tuple[str, ...]:
         """A runtime fetches only what is at a repository's top. Anything else it takes from a clone."""
