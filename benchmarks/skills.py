@@ -1,5 +1,6 @@
 """The commands that work on a whole root, beside their peers."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.timing import SKILLS, Cost, best, megabytes, run
 from skillgraph import load_catalog
+from skillgraph.read.document import read_document
 
 _PEERS = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
 
@@ -79,7 +81,10 @@ def _zensical(program: str, root: Path, project: Path) -> Cost:
         for page in file.parent.rglob("*.md") if file.name == "SKILL.md" else [file]:
             target = project / "docs" / page.relative_to(root)
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(page, target)
+            # Zensical fails on frontmatter that is not valid YAML, so it gets the fields as we read them.
+            document, _ = read_document(page, page.name)
+            fields = json.dumps(document.fields, ensure_ascii=False)
+            target.write_text(f"---\n{fields}\n---\n{document.body}", encoding="utf-8")
     (project / "docs/index.md").write_text("# Home\n")
     (project / "mkdocs.yml").write_text("site_name: Benchmark\nnav: [index.md]\n")
     return run(program, "build", "-f", "mkdocs.yml", folder=project)
