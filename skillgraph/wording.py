@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 TERMINAL_CODE = r"\x1b\[[0-?]*+[ -/]*+[@-~]"
 # Control characters, lone surrogates and non-characters, which no output format can carry; rare line
@@ -54,12 +55,17 @@ def nearest(word: str, known: Iterable[str], most: int = 1) -> list[str]:
     """The known words that `word` could be a slip for, best first. Linear in `known`."""
     from rapidfuzz import fuzz, process
 
-    by_folded = {name.casefold(): name for name in sorted(known, reverse=True)}
+    by_folded = _by_folded(tuple(known))
     folded = word.casefold()[:_LONGEST_COMPARED]
     matches = process.extract(
         folded, list(by_folded), scorer=fuzz.ratio, limit=most, score_cutoff=_LEAST_PERCENT_ALIKE
     )
     return [by_folded[match] for match, _, _ in matches]
+
+
+@lru_cache(maxsize=2)  # A root with many faults asks about the same names each time.
+def _by_folded(names: tuple[str, ...]) -> dict[str, str]:
+    return {name.casefold(): name for name in sorted(names, reverse=True)}
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:

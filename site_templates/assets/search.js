@@ -87,7 +87,7 @@
         "aria-expanded": "false", autocomplete: "off", spellcheck: "false", input: search, keydown: onKey,
       });
       results = element("div", { class: "search-results", id: "page.results", role: "listbox", "aria-label": "Results" });
-      status = element("p", { class: "search-status", role: "status" }, "Loading…");
+      status = element("p", { class: "search-status", role: "status" }, "Loading the search index…");
       const closeOnLeaving = (event) => (event.target === dialog || event.target.closest("a")) && dialog.close();
       dialog = element("dialog", { class: "search", "aria-label": "Search", click: closeOnLeaving }, input, results, status);
       inView = new IntersectionObserver(quoteThoseInView, { root: results, rootMargin: "100px" });

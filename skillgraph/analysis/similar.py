@@ -55,10 +55,10 @@ def copies(parts: Iterable[Part]) -> Iterator[tuple[Part, Part, float]]:
     """Each part that repeats an earlier one of its type and name: that one, it, and the share of lines."""
     first: dict[tuple[str, str], Part] = {}
     for part in parts:
-        if part.inherited_from or not part.document.body.strip() or part.type == "instructions":
+        if part.inherited_from or not part.document.utf8 or part.type == "instructions":
             continue
         original = first.setdefault((part.type, part.folder_name), part)
-        if original.source_path != part.source_path:
+        if original.source_path != part.source_path and part.document.body.strip():
             one, other = (
                 {line.strip() for line in each.document.body.split("\n")} for each in (original, part)
             )

@@ -1,6 +1,8 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
 from skillgraph.analysis.index import Index
+from skillgraph.memory import remembered
+from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import Cost, Tokens
 
@@ -17,9 +19,14 @@ def estimate_tokens(text: str) -> int:
     return -(-(plain + further_bytes * _ASCII_PER_TOKEN // 2) // _ASCII_PER_TOKEN)
 
 
+@remembered
+def _tokens_from(document: Document, start: int) -> int:
+    return estimate_tokens(document.text[start:])
+
+
 def tokens_of(part: Part) -> Tokens:
     """What a part takes in every conversation, and what it takes more in those that use it."""
-    body, fields = estimate_tokens(part.document.body), part.document.fields
+    body, fields = _tokens_from(part.document, part.document.body_start), part.document.fields
     if part.type == "instructions":
         # A rule for only some files waits until one of them is touched.
         is_scoped = (
@@ -34,7 +41,7 @@ def cost_of(part: Part, index: Index) -> Cost:
     """The same with what it imports, and the Markdown that is bundled with it."""
     listing, body = tokens_of(part)
     imported, bundled = (
-        sum(estimate_tokens(file.document.text) for file in files)
+        sum(_tokens_from(file.document, 0) for file in files)
         for files in (index.imports_of(part), index.files_of(part)[1:])
     )
     is_always_loaded = part.type == "instructions" and not body

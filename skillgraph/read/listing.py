@@ -20,6 +20,7 @@ class DiskListing:
         self._files = catalog.files
         self._spellings: dict[str, str | None] = {}
         self._true_places: dict[str, str | None] = {}
+        self._sources: dict[str, list[str]] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
 
     @cached_property
@@ -48,8 +49,12 @@ class DiskListing:
         return self._spellings[path]
 
     def _on_disk(self, path: str) -> str | None:
-        found = ""
-        for part in path.split("/"):
+        # Most paths start in a folder that the walk knows.
+        found, parts = path, list[str]()
+        while found not in self._known:
+            found, _, last = found.rpartition("/")
+            parts.append(last)
+        for part in reversed(parts):
             if part != "..":
                 names = self._names_in(found).get(_folded(part))
                 if not names:
@@ -75,8 +80,10 @@ class DiskListing:
 
     def names_in(self, folder: str) -> list[str]:
         """A suggestion can be published, so it comes from the sources and never from the disk around them."""
-        names = (name for names in self._names_in(folder).values() for name in names)
-        return [name for name in names if self._is_source(normalised(folder, name))]
+        if folder not in self._sources:
+            names = (name for names in self._names_in(folder).values() for name in names)
+            self._sources[folder] = [name for name in names if self._is_source(normalised(folder, name))]
+        return self._sources[folder]
 
     def _is_source(self, path: str) -> bool:
         # A skill may itself lie in a hidden folder, such as `skills/.curated`.

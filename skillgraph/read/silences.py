@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillgraph import limits
+from skillgraph.memory import remembered
 from skillgraph.model.document import Document
 from skillgraph.model.paths import is_markdown
 from skillgraph.read.markdown import Markdown, OverLimitError
@@ -23,8 +24,13 @@ class Silence(NamedTuple):
 
 def may_silence(document: Document, line: int) -> bool:
     """Whether its file may hold a comment for a line or any later one. Secrets are blanked in frontmatter."""
-    is_whole = bool(document.utf8) and line > document.text.count("\n", 0, document.body_start) + 1
-    return not is_whole or _MARK in document.text
+    is_whole = bool(document.utf8) and line > _last_line_of_frontmatter(document)
+    return not is_whole or _MARK.encode() in document.utf8
+
+
+@remembered
+def _last_line_of_frontmatter(document: Document) -> int:
+    return document.text.count("\n", 0, document.body_start) + 1
 
 
 def read_silences(file: Path) -> dict[int, Silence]:

@@ -53,7 +53,9 @@ def broken_paths(index: Index) -> Iterator[Finding]:
                 continue
             # A path in prose counts from each skill's own folder, but skills share the files that they make.
             key = {resolution.path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
-            if (reference.form != "link" or resolution.status == "missing") and creates_file(file, reference):
+            if (reference.form != "link" or resolution.status == "missing") and creates_file(
+                file.document, reference
+            ):
                 to_be_created |= key
             elif finding := _finding(adviser, file, reference, resolution):
                 found.append((key, finding))

@@ -6,6 +6,7 @@ from collections.abc import Container
 from skillgraph.analysis.index import IndexedFile
 from skillgraph.analysis.sentence import Sentence, sentence_of
 from skillgraph.memory import remembered
+from skillgraph.model.document import Document
 from skillgraph.model.paths import last_part, relative_to
 from skillgraph.model.reference import Reference
 
@@ -105,22 +106,22 @@ def is_about_another_plugin(sentence: Sentence, kit_ids: Container[str]) -> bool
     )
 
 
-def creates_file(file: IndexedFile, reference: Reference) -> bool:
+@remembered
+def creates_file(document: Document, reference: Reference) -> bool:
     """Whether the text says that the file at a path is to be made."""
     if reference.form == "link":
         # "Add [a diagram](guide.md)" links to a guide, and "write [plan.md](plan.md)" to what is written.
-        opening = file.document.text.rfind("[", reference.context.start, reference.start)
-        text = file.document.text[opening + 1 : reference.start]
-        lead = sentence_of(file.document, reference._replace(start=max(opening, 0), written="")).before
+        opening = document.text.rfind("[", reference.context.start, reference.start)
+        text = document.text[opening + 1 : reference.start]
+        lead = sentence_of(document, reference._replace(start=max(opening, 0), written="")).before
         return bool(last_part(reference.name) in text or _BEFORE_OBJECT.search(lead)) and _creates(lead)
-    before, after = sentence_of(file.document, reference)
+    before, after = sentence_of(document, reference)
     if reference.form == "variable" and before.rstrip('" ').endswith(" >"):
         return True
     words = before if _WORD.search(before) else "".join(reference.context.lead_ins[-1:])
     return _creates(words) or bool(_MADE_LATER.search(after))
 
 
-@remembered
 def _creates(words: str) -> bool:
     """The last verb decides: "to create one, see X" reads X."""
     verbs = list(_CREATES.finditer(words))

@@ -70,7 +70,7 @@ def broken_names(index: Index) -> Iterator[Finding]:
         found: dict[tuple[int, str], Finding] = {}
         for reference, views in failures.items():
             owner, resolved = views[0]
-            if len({part.kit_id for part, _ in views}) == len(file.owners):
+            if owner.inherited_from and len({part.kit_id for part, _ in views}) == len(file.owners):
                 owner = replace(owner, inherited_from=None)
             if finding := judge.finding(file, owner, resolved):
                 key = (reference.line, reference.name)

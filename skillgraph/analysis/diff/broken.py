@@ -139,7 +139,7 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
             # A fault of letter case is certain without the base, and its finding has the better advice.
             if earlier is None or resolution.status in ("found", "case"):
                 continue
-            if reference.form == "link" or not creates_file(file, reference):
+            if reference.form == "link" or not creates_file(file.document, reference):
                 moved = where_now(earlier)
                 advice = f"{earlier} is now {moved}." if moved is not None else f"{earlier} was removed."
                 shown = written.partition("#")[0].strip("<>")

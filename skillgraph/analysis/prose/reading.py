@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from skillgraph.analysis.prose.cues import NAME, Reading, read_words
 from skillgraph.analysis.prose.ordinary_words import Mention, is_in_a_program, is_meant
+from skillgraph.memory import remembered
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference, ResolvedName
@@ -16,7 +17,7 @@ _ARROW = re.compile(r"[`*\s]*(?:\([^()]{0,60}\)\s*)?(?:-+>|=>|[→⇒⟶➜➔])
 
 def read_prose(document: Document, owner: Part, resolved: Sequence[ResolvedName]) -> Iterator[ResolvedName]:
     """The references without those that are ordinary words. Those in prose get their `prose_kind`."""
-    text, found = document.text, _distinct(resolved)
+    found = _distinct(resolved)
     starts = [reference.start for reference, _ in found]
     kept = {id(reference) for reference, _ in found}
     for reference, resolution in resolved:
@@ -33,7 +34,7 @@ def read_prose(document: Document, owner: Part, resolved: Sequence[ResolvedName]
             continue
         first, last = (bisect_left(starts, end) for end in (reference.context.start, reference.context.end))
         others = [each for each, _ in found[first : min(last, first + 200)]]
-        before, after = _sides(text, reference, others)
+        before, after = _sides(document, reference, tuple(others))
         is_tool = target.type == "mcp" and before.endswith("mcp__")
         before = before.removesuffix("mcp__")
         reading = Reading("related") if is_in_a_program(reference) else read_words(before, after, reference)
@@ -70,8 +71,10 @@ def _distinct(resolved: Sequence[ResolvedName]) -> list[ResolvedName]:
     return found
 
 
-def _sides(text: str, reference: Reference, others: list[Reference]) -> tuple[str, str]:
+@remembered
+def _sides(document: Document, reference: Reference, others: tuple[Reference, ...]) -> tuple[str, str]:
     """The text of a reference's block before it and after it, with a mark in place of each other name."""
+    text = document.text
 
     def masked(start: int, end: int) -> str:
         pieces = []
