@@ -66,15 +66,13 @@ def _print_cost(browser: Browser, site: Path, queries: list[str]) -> None:
             times.append(page.evaluate(_ASK, query)[0])
             metrics = session.send("Performance.getMetrics")["metrics"]
             worked.append(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
-    print("| Search | Median | Most | Goal |\n|---|---:|---:|---|")
-    for what, figures, unit, goal in (
-        ("A first query loads", sizes, "{:.2f} MB", "at most 1.5 MB"),
-        ("A later query takes", times[1:], "{:.0f} ms", "at most 100 ms"),
-        ("The page's processor time in it", [1000 * (b - a) for a, b in pairwise(worked)], "{:.0f} ms", ""),
+    print("| Search | Median | Most |\n|---|---:|---:|")
+    for what, figures, unit in (
+        ("A first query loads", sizes, "{:.2f} MB"),
+        ("A later query takes", times[1:], "{:.0f} ms"),
+        ("The page's processor time in it", [1000 * (b - a) for a, b in pairwise(worked)], "{:.0f} ms"),
     ):
-        print(
-            f"| {what} | {unit.format(statistics.median(figures))} | {unit.format(max(figures))} | {goal} |"
-        )
+        print(f"| {what} | {unit.format(statistics.median(figures))} | {unit.format(max(figures))} |")
 
 
 def _print_relevance(browser: Browser, sites: Path, rows: list[list[str]]) -> None:
