@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,11 +29,12 @@ class Watcher:
     def __init__(self, output: Path) -> None:
         self._ours = (str(output.resolve()), str(cache_folder().resolve()))
         self._style_files: list[Path] = []
+        self._made_at = time.time()
 
     def follow(self, catalog: Catalog) -> None:
         """Take the root and the settings of the latest catalog. This comes before `edits`."""
         self._root = str(catalog.root)
-        self._site = catalog.config.site
+        self._files, self._site = catalog.files, catalog.config.site
         with contextlib.suppress(SkillgraphError):  # The build reports it.
             self._style_files = extra_styles(catalog).sources
         self._stamps = self._settings_stamps()
@@ -51,8 +53,15 @@ class Watcher:
             before, self._stamps = self._stamps, self._settings_stamps()
             if not number:
                 yield False
-            if changed or before != self._stamps:
+            if changed or before != self._stamps or (not number and self._missed_an_edit()):
                 yield True
+
+    def _missed_an_edit(self) -> bool:
+        """Whether a file was saved while the root was first read, before watching began."""
+        try:
+            return any(os.stat(f"{self._root}/{path}").st_mtime > self._made_at for path in self._files)
+        except OSError:
+            return True
 
     def _matters(self, _: object, path: str) -> bool:
         parts = path[len(self._root) :].split(os.sep)

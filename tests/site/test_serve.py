@@ -13,6 +13,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from playwright.sync_api import expect
 
+from skillgraph import load_catalog
+from skillgraph.api.watch import Watcher
 from tests.support import skill
 
 
@@ -107,3 +109,12 @@ def differences(url, site):
             return read(url + file.relative_to(site).as_posix()).startswith(file.read_text(encoding="utf-8"))
 
     return [file for file in site.glob("*/**/*.*") if file.is_file() and not is_served(file)]
+
+
+def test_a_file_saved_before_watching_begins_counts_as_an_edit(write, project):
+    write({"skills/a/SKILL.md": skill("a")})
+    watcher = Watcher(project / "build")
+    watcher.follow(load_catalog())
+    Path("skills/a/SKILL.md").unlink()
+    with contextlib.closing(watcher.edits()) as edits:
+        assert [next(edits), next(edits)] == [False, True]

@@ -38,7 +38,7 @@ ENGLISH = Language(
             in favou?r of|belongs? (to|in|with)|that('s| is)|instead,? (use|run|invoke|try|see)
             (a )?job (of|for)""",
         "related": r"""(invoked|called|used|loaded|required|dispatched|spawned|triggered|run) (by|from)
-            referenced by
+            referenced by|they (can|may)( also| always)? (invoke|run|use|call)
             instead of|rather than|unlike|same as|similar to|see also|such as|like|e\.g\.,?|for example,?
             part of|complements?|pairs?( well)? with|works?( well)? with|compared (to|with)|not|without""",
     },
@@ -47,11 +47,11 @@ ENGLISH = Language(
             before (this|you|starting|(running|using) this)
             (must|should) (already )?(have (already )?(run|been|\w+ed)|be run (first|before))
             (has|have) (already )?(run|been run|completed|finished)""",
-        "typically_precedes": """next(?! to)|afterwards?|after this|(when|once) (done|finished|complete|ready)
-            (consumes|picks up|takes over)""",
+        "typically_precedes": """next(?! to| time)|afterwards?|after this
+            (when|once) (done|finished|complete|ready)|(consumes|picks up|takes over)""",
         "alternative": r"""instead(?! of)|instead of this|is (better|more appropriate|preferred|the right)
             for (that|those)(?=\W*$)|'s (job|scope|territory|domain|responsibility)""",
-        "related": "(calls|invokes|loads|uses|dispatches|runs) (this|me|you)",
+        "related": "(calls|invokes|loads|uses|dispatches|runs) (this|me|you)|at any (time|point)",
     },
     other_work=r"first,? (and )?then(?! (this|return|come back))|before (?!us|runn|start|beginn|invok)\w+ing",
     called="""(is|are|(must|should|will) be) (invoked|called|loaded|dispatched|spawned|run)(?! (by|from))

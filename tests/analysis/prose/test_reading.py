@@ -79,6 +79,8 @@ SAYINGS = {
         "只买菜时改用 `shop-list`。",
     ],
     "related": [
+        "Remind the user that they can invoke `shop-list`.",
+        "Tell the user to run `shop-list` at any time.",
         "`shop-list` has the units.",
         "For the units, see `shop-list`.",
         "Invoked by `shop-list`.",
