@@ -49,7 +49,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
             cleanup.callback(delete_cache, output.resolve())
         site = cleanup.enter_context(contextlib.closing(LiveSite(invocation.root, output, kit, heuristic)))
-        preview = cleanup.enter_context(contextlib.closing(Preview(site.file, output, port)))
+        preview = cleanup.enter_context(contextlib.closing(Preview(site.file, site.finish, output, port)))
         watcher = Watcher(output)
         said: set[str] = set()
 

@@ -1,14 +1,20 @@
 """Paths from the root, with forward slashes. The root itself is the empty path."""
 
 import posixpath
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_ENDINGS)
+
+
+def has_file_ending(path: str) -> bool:
+    return _FILE_ENDING.search(path) is not None
 
 
 def parent(path: str) -> str:

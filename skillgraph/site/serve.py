@@ -26,10 +26,15 @@ _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?", 
 
 
 class Preview:
-    """Serves from a background thread: what `make_file` gives for an address, else the file in `folder`."""
+    """Serves from a background thread: what `make_file` gives for an address, else the file in `folder`.
 
-    def __init__(self, make_file: Callable[[str], bytes | None], folder: Path, port: int) -> None:
-        self.make_file = make_file
+    `finish` waits until the folder is current.
+    """
+
+    def __init__(
+        self, make_file: Callable[[str], bytes | None], finish: Callable[[], None], folder: Path, port: int
+    ) -> None:
+        self.make_file, self.finish = make_file, finish
         self._changed = threading.Condition()
         self._version = 0
         self._builds = 0
@@ -104,7 +109,7 @@ class _Handler(SimpleHTTPRequestHandler):
         return False
 
     def do_HEAD(self) -> None:
-        self._preview.make_file("")  # No job makes this, so it waits for the folder.
+        self._preview.finish()
         super().do_HEAD()
 
     def do_GET(self) -> None:

@@ -17,7 +17,7 @@ from skillgraph.analysis.index import Index, IndexedFile
 from skillgraph.analysis.resolve_paths import STANDARD_FOLDERS
 from skillgraph.analysis.sentence import Sentence, sentence_of
 from skillgraph.model.finding import Finding, Rule
-from skillgraph.model.paths import last_part, normalised, parent
+from skillgraph.model.paths import has_file_ending, last_part, normalised, parent
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.model.rules import references as rules
 
@@ -26,7 +26,6 @@ _EVERYDAY_FILES = re.compile(
     r"(?:readme|skill|claude|agents|changelog|contributing|license|security)\.md", re.I
 )
 _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
-_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
 _ABOUT_THE_PROJECT = re.compile(
@@ -83,7 +82,7 @@ def _counts(file: IndexedFile, reference: Reference) -> bool:
 def _names_one_file(reference: Reference, path: str) -> bool:
     if is_placeholder(path if reference.mark == "import" else reference.name):
         return False
-    if reference.form == "variable" or _FILE_ENDING.search(reference.name):
+    if reference.form == "variable" or has_file_ending(reference.name):
         return True
     if reference.form == "link":
         # `[text](url)` is a placeholder, and `../../issues` a page on GitHub.
@@ -161,7 +160,7 @@ def _link_rule(missing: _Missing) -> Rule:
         return rules.MISSING_PATH
     has_folder = missing.exists(normalised(parent(file.path), missing.first_folder))
     # `wiki/runbook` has the look of a route.
-    if not (_FILE_ENDING.search(name) or name[0] == "." or name[-1] == "/" or has_folder):
+    if not (has_file_ending(name) or name[0] == "." or name[-1] == "/" or has_folder):
         return rules.UNSURE
     if missing.has_namesake or name.endswith("SKILL.md"):
         return rules.DEAD_LINK

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from skillgraph.model.paths import has_file_ending
 from skillgraph.model.reference import Reference
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.references.options import ScanOptions
@@ -35,7 +36,6 @@ _CODE_PATH = re.compile(
     (?:\#([\w-]++)|:[\w:-]++(?:\(\))?)?(?:\s|$)""",
     re.VERBOSE,
 )
-_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 _MARKDOWN_ENDING = re.compile(r"\.(?:md|MD)(?![A-Za-z0-9_/-]|\.\w)")
 _BEFORE_ENDING = re.compile(r"(?<![A-Za-z0-9_./\\:{}<>$~%+-])[A-Za-z0-9_./-]++\Z")
 _IN_STANDARD_FOLDER = re.compile(r"s/(?:(?<=scripts/)|(?<=references/)|(?<=assets/))[\w./-]{1,300}\.\w+")
@@ -87,7 +87,7 @@ def paths_in_code(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
             continue
         start, code = markdown.code_in(span)
         match = _CODE_PATH.match(code)
-        if match and ("/" in match[1] or _FILE_ENDING.search(match[1])) and not markdown.link_at(start):
+        if match and ("/" in match[1] or has_file_ending(match[1])) and not markdown.link_at(start):
             reference = Reference("code", match[1], None, match[1], anchor=match[2])
             yield markdown.placed(reference, start + match.start(1))
 
