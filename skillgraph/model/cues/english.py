@@ -64,7 +64,7 @@ ENGLISH = Language(
             when ready
             (when|once|after) (you are |you're |this is |it is )?(done|finished|complete|approved)
             after (completion|approval)
-            (want me|would you like( me)?) to
+            (want me|would you like( me)?) to|suggest(ion|ed)?(?=:)
             (tell|remind) (the user|them)|let (the user|them) know""",
         "alternative": """not (for|when)
             (do not|don't|never) (use|invoke|trigger)( this| it)?( skill)? (for|when|if|to)|out of scope

@@ -59,6 +59,8 @@ SAYINGS = {
         "Hand off to `shop-list`.",
         "<next_steps>\nRun `shop-list`.\n</next_steps>",
         "When done, suggest `/shop-list`.",
+        "**Suggest:** run `/shop-list`.",
+        'Suggestion: "Run `/shop-list` to see the rest."',
         "Tell the user to run `/shop-list`.",
         "The menu feeds `shop-list`.",
         "**Next:** Run `shop-list`.",
