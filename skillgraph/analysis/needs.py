@@ -76,13 +76,16 @@ def needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: bool
 
 
 def _files(index: Index, part: Part, own_only: bool) -> Iterator[str]:
-    """Its own file, what is bundled with it, and the files elsewhere that it names and no part defines."""
     yield part.source_path
-    if own_only:
-        return
-    catalog = index.catalog
-    yield from catalog.files_of(part)
-    imported = index.imports_of(part)
+    if not own_only:
+        yield from index.catalog.files_of(part)
+        yield from files_elsewhere(index, part)
+
+
+def files_elsewhere(index: Index, part: Part) -> Iterator[str]:
+    """The files outside its own folder that a part names, and that no part defines."""
+    catalog, imported = index.catalog, index.imports_of(part)
+    own = frozenset(catalog.files_of(part))
     named = [*(each.target for each in part.named_files), *(file.path for file in imported)]
     for file in (*index.files_of(part), *imported) if part.document.utf8 else ():
         named += (
@@ -92,6 +95,6 @@ def _files(index: Index, part: Part, own_only: bool) -> Iterator[str]:
             if status == "found" and (reference.form in ("link", "variable") or "/" in reference.name)
         )
     for path in named:
-        is_file = path in files_under(catalog.files, path.rpartition("/")[0])
+        is_file = path not in own and path in files_under(catalog.files, path.rpartition("/")[0])
         if is_file and (path not in index.files or index.files[path].is_bundled):
             yield path

@@ -41,6 +41,8 @@ class Kit:
     # The names of the plugins that it needs and that are not under the root.
     outside_dependencies: tuple[str, ...] = ()
     entries: tuple[MarketplaceEntry, ...] = ()
+    # The files of the parts that a build copies into the plugin. They stay parts of their own kits.
+    gathered: tuple[str, ...] = ()
     author: str | None = None
     license: str | None = None
     category: str | None = None

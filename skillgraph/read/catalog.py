@@ -16,6 +16,7 @@ from skillgraph.read.kits.layout import Layout, PartFile
 from skillgraph.read.kits.manifests.manifest import Manifest
 from skillgraph.read.parts import READERS
 from skillgraph.read.parts.definition import Definition, joined, with_inherited
+from skillgraph.read.parts.gathered import gathered_files
 from skillgraph.read.parts.naming import duplicate_names, make_parts, prefixes_of
 from skillgraph.read.parts.ownership import part_files
 from skillgraph.read.text import UnreadableError
@@ -83,6 +84,7 @@ class _CatalogBuilder:
                 prefixes=prefixes_of(held["skill"]),
                 project_runtimes=runtimes[folder],
                 kit_ids=kit_ids,
+                gathered=tuple(dict.fromkeys(gathered_files(layout, self._manifests[kit_id]))),
             )
             kits.append(kit)
             (unlisted if kit.internal else listed).extend(make_parts(kit, held))

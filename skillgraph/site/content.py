@@ -184,6 +184,21 @@ class Content:
         return grouped(self.whole.nodes, lambda part: part.kit_id)
 
     @cached_property
+    def gathered_in(self) -> dict[str, list[Part]]:
+        """For each kit, the parts of other kits that a build copies into it."""
+        # An agent's file brings the hooks and servers of its frontmatter too.
+        at = grouped((each for each in self.whole.nodes if not each.inherited_from), lambda p: p.source_path)
+        return {
+            kit.id: [part for path in kit.gathered for part in at[path] if part.kit_id != kit.id]
+            for kit in self.kits
+        }
+
+    def installed_with(self, kit_id: str) -> list[Part]:
+        """All that a visitor gets with a kit."""
+        own = (part for part in self.parts_in[kit_id] if part.type != "instructions")
+        return [*own, *self.gathered_in[kit_id]]
+
+    @cached_property
     def commands_in(self) -> defaultdict[str | None, list[Part]]:
         return grouped(self.commands, lambda command: command.kit_id)
 

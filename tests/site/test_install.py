@@ -154,6 +154,38 @@ def test_the_copying_commands_work_whatever_the_names(cli, write, project):
     assert "This leaves out 1 agent and 1 command that it needs." in text("skills/project/it-s-a-b")
 
 
+def test_copying_a_kit_never_empties_a_skill_that_holds_others_into_the_skills_folder(cli, write, project):
+    names = ["outer", *(f"outer/s{n}" for n in range(9))]
+    write({f"skills/{name}/SKILL.md": skill(name.rpartition("/")[2]) for name in names})
+    write({"skillgraph.toml": 'site.repository = "acme/project"'})
+    cli("site")
+    subprocess.run(["sh", "-c", ways("kits/project")["Claude Code"][1]], cwd=project.parent, check=True)
+    copied = contents(project.parent / ".claude/skills")
+    assert {"outer/SKILL.md", "s8/SKILL.md"} <= set(copied) and "SKILL.md" not in copied
+
+
+def test_a_way_names_the_files_elsewhere_that_it_does_not_install(cli, write):
+    write(
+        {
+            "skills/a/SKILL.md": skill(
+                "a", "[Style](../../common/style.md), [own](own.md), [b](../b/more.md)"
+            ),
+            "skills/a/own.md": "Own.",
+            "skills/b/SKILL.md": skill("b", fields="requires: [a]"),
+            "skills/b/more.md": "More.",
+            "skills/c/SKILL.md": skill("c"),
+            "commands/go.md": "---\ndescription: Goes.\n---\n@~/.claude/flows/go.md",
+            "flows/go.md": "Go.",
+            "common/style.md": "Style.",
+        }
+    )
+    cli("site")
+    assert "It also refers to flows/go.md, which this does not install." in text("commands/project/go")
+    assert text("skills/project/a").count("refers to common/style.md, skills/b/more.md, which") == 2
+    assert text("skills/project/b").count("refers to common/style.md, which") == 2
+    assert "It also refers" not in text("skills/project/c")
+
+
 def test_a_part_that_needs_much_is_installed_with_its_kit(cli, write):
     write({f"skills/s{n}/SKILL.md": skill(f"s{n}", fields=f"requires: [s{(n + 1) % 30}]") for n in range(30)})
     cli("site")

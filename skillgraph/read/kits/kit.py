@@ -21,6 +21,7 @@ def make_kit(
     prefixes: tuple[str, ...],
     project_runtimes: set[str],
     kit_ids: Mapping[str, str],
+    gathered: tuple[str, ...],
 ) -> Kit:
     """`kit_ids` has the ID for the name of each plugin under the root. The first manifest to say wins."""
 
@@ -59,6 +60,7 @@ def make_kit(
             for each in manifests
             if each.kind == "entry" and each.runtime
         ),
+        gathered=gathered,
         author=author.text("name") or as_text(author.value) if author else None,
         license=text("license"),
         category=text("category"),

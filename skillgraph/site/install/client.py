@@ -10,7 +10,7 @@ from skillgraph.model.part import Part
 from skillgraph.model.repository import PLACEHOLDER
 from skillgraph.model.runtimes import SKILLS_CLIENT, SKILLS_CLIENT_LOOKS_IN
 from skillgraph.site.content import Content
-from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Way, coverage
+from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Coverage, Way
 from skillgraph.site.install.well_known import WellKnown, fault_for_client
 
 TITLE = "Any agent"
@@ -19,8 +19,8 @@ TITLE = "Any agent"
 class Client:
     """It installs from the site if that serves the skills, and otherwise from the repository."""
 
-    def __init__(self, content: Content, well_known: WellKnown) -> None:
-        self._content, self._well_known = content, well_known
+    def __init__(self, content: Content, well_known: WellKnown, coverage: Coverage) -> None:
+        self._content, self._well_known, self._coverage = content, well_known, coverage
         self._repository = content.repository or PLACEHOLDER
         parts = (*content.catalog.unlisted, *content.catalog.parts)
         skills = {part.source_path: part for part in parts if part.type == "skill"}
@@ -46,7 +46,7 @@ class Client:
         else:
             sources = self._in_repository(skills, is_kit, is_all)
         is_deep = self._stops_early and not all(map(self._is_found_early, skills))
-        steps, note = [], coverage(skills, parts, is_kit=is_kit)
+        steps, note = [], self._coverage.note(skills, parts, is_kit=is_kit)
         for source, names in sources.items():
             if len(names) > MOST_NEEDED + 1:
                 names, note = [], f"Choose its skills from the list that this shows. {note}".strip()

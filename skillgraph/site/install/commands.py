@@ -12,7 +12,7 @@ from skillgraph.model.runtimes import DEFAULT_RUNTIME, RUNTIMES
 from skillgraph.model.runtimes.runtime import Runtime
 from skillgraph.site.content import Content
 from skillgraph.site.install import client
-from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Way, coverage
+from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Coverage, Way
 from skillgraph.site.install.well_known import WellKnown
 from skillgraph.wording import count, listing
 
@@ -24,11 +24,17 @@ class InstallCommands:
     """Names come from authors, so each is quoted for the shell."""
 
     def __init__(self, content: Content, well_known: WellKnown) -> None:
-        self._content, self._client = content, client.Client(content, well_known)
+        self._content, self._coverage = content, Coverage(content.index)
+        self._client = client.Client(content, well_known, self._coverage)
         self._repository = content.repository or PLACEHOLDER
         self._clone = f"git clone {quote(self._repository.url)}"
         self._kits = content.catalog.kits_by_id
         self._marketplaces = {(each.runtime, each.name): each for each in content.catalog.marketplaces}
+        # The parts that plugins are built from are meant for those plugins' runtimes.
+        self._runtimes_of = {kit.id: {*kit.runtimes} for kit in self._kits.values()}
+        for plugin, parts in content.gathered_in.items():
+            for part in parts:
+                self._runtimes_of[part.kit_id].update(self._kits[plugin].runtimes)
         self._of_kit: dict[str, list[Way]] = {}
         self._plugins: dict[tuple[str, str], tuple[str, ...]] = {}
 
@@ -41,7 +47,7 @@ class InstallCommands:
             ways = [
                 (self._as_plugin(runtime, kit, needed_kits) if is_plugin else None)
                 or self._as_files(runtime, parts, is_kit=True)
-                for runtime in _runtimes([*kit.runtimes, *(part.runtime for part in parts)])
+                for runtime in _runtimes([*self._runtimes_of[kit.id], *(part.runtime for part in parts)])
             ]
             self._of_kit[kit.id] = [*filter(None, [*ways, self._client.way(parts, is_kit=True)])]
         return self._of_kit[kit.id]
@@ -51,7 +57,8 @@ class InstallCommands:
         kit, closures = self._kits[part.kit_id], self._content.closures
         parts = [part, *closures.parts(part)] if closures.count(part) <= MOST_NEEDED else None
         ways = []
-        for runtime in _runtimes([part.runtime] if part.runtime and not part.plugin else kit.runtimes):
+        shown = [part.runtime] if part.runtime and not part.plugin else self._runtimes_of[kit.id]
+        for runtime in _runtimes(shown):
             if not _fits(part, runtime):
                 continue
             plugin = self._as_plugin(runtime, kit, closures.kits([part])) if part.plugin else None
@@ -158,7 +165,7 @@ class InstallCommands:
         taken = [p for p in parts if _fits(p, runtime) and runtime.copy_folder(p.type, p.source_path)]
         if not taken or not (is_kit or taken[0] is parts[0]):
             return None
-        note = coverage(taken, parts, is_kit=is_kit)
+        note = self._coverage.note(taken, parts, is_kit=is_kit)
         if runtime.install_skill and len(taken) <= MOST_OF_A_KIT and all(p.type == "skill" for p in taken):
             url = quote(self._repository.url)
             folders = (quote(self._repository.path_to(part.folder) or ".") for part in taken)
@@ -191,12 +198,14 @@ class InstallCommands:
             own = [each for each in wanted if paths.parent(each) == folder]
             inside = paths.files_under(self._content.catalog.files, folder)
             entries = {paths.relative_to(each, folder).partition("/")[0] for each in inside}
-            if len(own) > 1 and len(own) * 2 > sum(not each.startswith(".") for each in entries):
+            is_most = len(own) > 1 and len(own) * 2 > sum(not each.startswith(".") for each in entries)
+            # In a skill that holds other skills, a wildcard would take its SKILL.md too.
+            if is_most and "SKILL.md" not in entries:
                 found.update(own)
         return found
 
 
-def _runtimes(shown: Sequence[str | None]) -> list[Runtime]:
+def _runtimes(shown: Collection[str | None]) -> list[Runtime]:
     return [each for each in RUNTIMES.values() if each.id in shown] or [DEFAULT_RUNTIME]
 
 

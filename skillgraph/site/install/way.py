@@ -1,10 +1,15 @@
 """One way to install something: a tab on its page."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
+from skillgraph.analysis.index import Index
+from skillgraph.analysis.needs import files_elsewhere
 from skillgraph.model.part import Part
+from skillgraph.model.paths import upwards
 from skillgraph.render.parts_text import part_counts
+from skillgraph.wording import listing
 
 # A command names at most so many parts: of those that one part needs, and of a whole kit's.
 MOST_NEEDED, MOST_OF_A_KIT = 24, 8
@@ -20,11 +25,20 @@ class Way(NamedTuple):
     invocation: str | None = None
 
 
-def coverage(taken: Sequence[Part], parts: Sequence[Part], *, is_kit: bool) -> str:
-    """What commands for some `parts` cannot install. Unless they are a kit's, the first needs the rest."""
-    ids = {part.id for part in taken}
-    left = [part for part in parts if part.id not in ids]
-    said = [f"This includes {part_counts(taken[1:])} that it needs."] if taken[1:] and not is_kit else []
-    if left:
-        said.append(f"This leaves out {part_counts(left)}" + ("." if is_kit else " that it needs."))
-    return " ".join(said)
+class Coverage:
+    """Says what a way that copies parts one by one brings, and what it cannot."""
+
+    def __init__(self, index: Index) -> None:
+        self._files_elsewhere = cache(lambda part: [*files_elsewhere(index, part)])
+
+    def note(self, taken: Sequence[Part], parts: Sequence[Part], *, is_kit: bool) -> str:
+        """Unless the `parts` are a kit's, the first needs the rest."""
+        ids, folders = {part.id for part in taken}, {part.folder for part in taken if part.owns_folder}
+        left = [part for part in parts if part.id not in ids]
+        said = [f"This includes {part_counts(taken[1:])} that it needs."] if taken[1:] and not is_kit else []
+        if left:
+            said.append(f"This leaves out {part_counts(left)}" + ("." if is_kit else " that it needs."))
+        named = dict.fromkeys(path for part in taken for path in self._files_elsewhere(part))
+        if files := [path for path in named if folders.isdisjoint(upwards(path))]:
+            said.append(f"It also refers to {listing(files, 4)}, which this does not install.")
+        return " ".join(said)

@@ -37,9 +37,11 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
         )
     flows_in = grouped(content.flows, lambda flow: flow.kit_id)
     for kit in content.kits:
-        skills, address = content.skills_in[kit.id], planner.addresses.kits[kit.id]
-        members = (*skills, *content.commands_in[kit.id], *content.agents_in[kit.id])
-        inherited = grouped(members, lambda each: each.inherited_from)
+        address, gathered = planner.addresses.kits[kit.id], content.gathered_in[kit.id]
+        own = (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id])
+        inherited = grouped(own, lambda each: each.inherited_from)
+        members = grouped((*own, *gathered), lambda each: each.type)
+        skills = members["skill"]
         trail = () if kit is content.only_kit else (planner.kits_section,)
         page = Page(
             address, "kit", kit.id, kit.description, trail, planner.member_menus(kit.id), kit.keywords
@@ -52,8 +54,9 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             skills=[_skill_row(planner, skill) for skill in skills],
             categories=sorted({skill.category for skill in skills if skill.category}, key=str.casefold),
             tags=_commonest_tags(skills),
-            commands=[part_card(planner, each) for each in content.commands_in[kit.id]],
-            agents=[part_card(planner, each) for each in content.agents_in[kit.id]],
+            commands=[part_card(planner, each) for each in members["command"]],
+            agents=[part_card(planner, each) for each in members["agent"]],
+            gathered_from=[planner.kit_links[each] for each in sorted({part.kit_id for part in gathered})],
             instructions=[
                 _unpaged_row(planner, each)
                 for each in content.parts_in[kit.id]
@@ -86,13 +89,18 @@ def _commonest_tags(skills: list[Part]) -> list[str]:
 def offer(planner: Planner, kit: Kit) -> dict[str, Any]:
     """What a visitor should know of a kit before installing it, and how to."""
     content = planner.content
-    parts = content.parts_in[kit.id]
+    parts = content.installed_with(kit.id)
     declared = [each.kit_id for each in kit.dependencies]
-    called = content.closures.kits([part for part in parts if part.type != "instructions"])
+    called = content.closures.kits([part for part in parts if part.kit_id == kit.id])
     needed = [each for each in dict.fromkeys([*declared, *called]) if each != kit.id]
     return {
         "kit": kit_card(planner, kit),
-        "automatic": [_unpaged_row(planner, part) for part in parts if part.facts],
+        # A part's anchor is on the page of its own kit.
+        "automatic": [
+            _unpaged_row(planner, part) | ({} if part.kit_id == kit.id else {"anchor": None})
+            for part in parts
+            if part.facts
+        ],
         "ways": planner.install.for_kit(kit),
         "needed_kits": [planner.kit_links.get(each, (each, None)) for each in needed[:_MOST_NEEDED_KITS]]
         + [(name, None) for name in kit.outside_dependencies],
@@ -101,7 +109,7 @@ def offer(planner: Planner, kit: Kit) -> dict[str, Any]:
 
 
 def kit_card(planner: Planner, kit: Kit) -> dict[str, Any]:
-    numbers = Counter(part.type for part in planner.content.parts_in[kit.id])
+    numbers = Counter(part.type for part in planner.content.installed_with(kit.id))
     return {
         "name": kit.id,
         "noun": "plugin" if kit.is_plugin else "kit",
@@ -114,9 +122,7 @@ def kit_card(planner: Planner, kit: Kit) -> dict[str, Any]:
         "homepage": _web_address(kit.homepage),
         "runtimes": [each.title for each in RUNTIMES.values() if each.id in kit.runtimes],
         "holds": [
-            (each.noun, each.plural, numbers[name])
-            for name, each in PART_TYPES.items()
-            if numbers[name] and name != "instructions"
+            (each.noun, each.plural, numbers[name]) for name, each in PART_TYPES.items() if numbers[name]
         ],
     }
 
@@ -133,7 +139,7 @@ def categories(planner: Planner) -> list[tuple[str, int]]:
 
 def _words(planner: Planner, kit: Kit) -> list[str]:
     """What the list's filter finds a kit by, beside the text of its row."""
-    names = (part.name for part in planner.content.parts_in[kit.id] if part.type != "instructions")
+    names = (part.name for part in planner.content.installed_with(kit.id))
     return [*kit.keywords, kit.author or "", *names]
 
 

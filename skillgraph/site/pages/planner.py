@@ -39,7 +39,8 @@ class Planner:
 
         self.well_known = WellKnown(content)
         self.install = InstallCommands(content, self.well_known)
-        kit_noun = "plugin" if all(kit.is_plugin for kit in content.offered_kits) else "kit"
+        stores = {part.kit_id for parts in content.gathered_in.values() for part in parts}
+        kit_noun = "plugin" if all(k.is_plugin or k.id in stores for k in content.offered_kits) else "kit"
         self.kits_section = (f"{kit_noun.title()}s", at.KITS)
 
         settings = content.catalog.config.site

@@ -84,14 +84,21 @@ def read_manifests(
             found = [read_lists(Manifest("plugin", name, folder, setting, runtime), other_findings)]
         for manifest in found:
             by_folder[manifest.folder].append(manifest)
-    return {folder: _as_one_kit(here) for folder, here in by_folder.items()}, marketplaces
+    for folder, here in by_folder.items():
+        _make_one_kit(here)
+        # It holds only some of its repository's parts, so the two must not be read as one kit.
+        is_namesake = folder and here[0].id in (root_name, *paths.parent(folder).split("/"))
+        if is_namesake and any(manifest.gathers for manifest in here):
+            for manifest in here:
+                manifest.id += "-plugin"
+    return dict(by_folder), marketplaces
 
 
 def _place_of(path: str) -> str | None:
     return next((place for place in _PLACES if f"/{path}".endswith(f"/{place}")), None)
 
 
-def _as_one_kit(here: list[Manifest]) -> list[Manifest]:
+def _make_one_kit(here: list[Manifest]) -> None:
     """Manifests of one folder describe one kit, under the first one's ID, unless their lists divide it."""
     here.sort(key=_precedence)
     whole = [manifest for manifest in here if not manifest.shares_folder]
@@ -99,7 +106,6 @@ def _as_one_kit(here: list[Manifest]) -> list[Manifest]:
         manifest.id = whole[0].id
         if manifest.kind != whole[0].kind or manifest.runtime != whole[0].runtime:
             manifest.only.clear()  # Only the leading manifest may leave something out.
-    return here
 
 
 def _precedence(manifest: Manifest) -> tuple[bool, int, int]:

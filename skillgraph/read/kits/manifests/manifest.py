@@ -37,6 +37,8 @@ class Manifest:
         # By type of part: the paths that it lists, and the parts that it defines itself.
         self.listed: dict[str, list[Listed]] = {}
         self.inline: dict[str, list[Setting]] = {}
+        # What a build is to copy into it: each part's type, and its path as written.
+        self.gathers: list[tuple[str, str]] = []
         # The types of which the kit has no parts but those listed.
         self.only: set[str] = set()
         self.extends: list[str] = []

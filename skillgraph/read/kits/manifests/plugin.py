@@ -1,6 +1,9 @@
 """What a plugin's manifest lists. An entry of a marketplace has the same keys."""
 
+from collections.abc import Iterator
+
 from skillgraph.model import paths
+from skillgraph.model.document import as_list, field_at
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_TYPES
 from skillgraph.model.rules import kits as rules
@@ -36,4 +39,12 @@ def read_lists(plugin: Manifest, other_findings: list[Finding]) -> Manifest:
             # Generated manifests name the usual folder of skills whether or not it exists.
             elif (plugin.kind, type.name, paths.join("", item.value)) != ("plugin", "skill", "skills"):
                 listed += listed_path(plugin.folder, item.value, item)
+    plugin.gathers += _under_extensions(plugin.setting.at("extensions").value)
     return plugin
+
+
+def _under_extensions(extensions: object) -> Iterator[tuple[str, str]]:
+    """No runtime reads the lists under a tool's own key. They are for the build that fills the plugin."""
+    for lists in extensions.values() if isinstance(extensions, dict) else ():
+        for type in ("skill", *_REPLACING):
+            yield from ((type, each) for each in as_list(field_at(lists, PART_TYPES[type].manifest_key)))
