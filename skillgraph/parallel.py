@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 _MOST_WORKERS = 8
 # The fewest quick items that repay forked workers, and spawned ones.
 _WORTH_FORKING, _WORTH_SPAWNING = 300, 4000
+# A fork ends up copying much of its parent. With more parts than this, spawned workers cost less memory.
+_AFRESH_FROM = 3000
 _is_spawning_allowed = False
 
 
@@ -45,15 +47,14 @@ def parallel_map(
     *,
     worthwhile: bool,
     batch: int = 16,
-    afresh: bool = False,
+    parts_in_memory: int = 0,
 ) -> Generator[Result, None, None]:
     """`map` in order, in worker processes if `worthwhile`. `function` and the items must pickle.
 
-    Items are drawn a `batch` at a time as workers need them, which keeps memory flat. `afresh` prefers
-    spawned workers to forked ones, because a fork of a large process ends up copying it.
+    Items are drawn a `batch` at a time as workers need them, which keeps memory flat.
     """
     pending, workers = iter(items), _worker_count()
-    pool = _new_pool(workers, afresh) if worthwhile and workers > 1 else None
+    pool = _new_pool(workers, parts_in_memory > _AFRESH_FROM) if worthwhile and workers > 1 else None
     unfinished: deque[list[Item]] = deque()
     if pool:
         from concurrent.futures import BrokenExecutor

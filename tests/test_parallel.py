@@ -31,13 +31,13 @@ def two_workers(monkeypatch):
     monkeypatch.setenv("SKILLGRAPH_JOBS", "2")
 
 
-@pytest.mark.parametrize("afresh", [False, True])
-def test_workers_end_when_their_parent_is_killed(two_workers, afresh):
+@pytest.mark.parametrize("parts", [0, 10_000], ids=["forked", "spawned"])
+def test_workers_end_when_their_parent_is_killed(two_workers, parts):
     code = f"""
 import multiprocessing, time
 from skillgraph.parallel import allow_spawning, parallel_map
 allow_spawning()
-for _ in parallel_map(time.sleep, [0, 90, 90], worthwhile=True, batch=1, afresh={afresh}):
+for _ in parallel_map(time.sleep, [0, 90, 90], worthwhile=True, batch=1, parts_in_memory={parts}):
     print(len(multiprocessing.active_children()), flush=True)
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:

@@ -23,6 +23,7 @@ from skillgraph.model.flow import Flow
 from skillgraph.model.listing import Listing
 from skillgraph.model.occurrence import Occurrence
 from skillgraph.read.catalog import read_catalog
+from skillgraph.read.facts_cache import FactsCache
 from skillgraph.read.file_contents import have_same_content, line_texts
 from skillgraph.read.gate import repository_top
 from skillgraph.read.git import Repository
@@ -159,10 +160,9 @@ def _compare(
     choice: EdgeChoice,
     is_searched: Callable[[str], bool] = bool,
 ) -> Diff:
-    before, after = (
-        inspect(base, prose=choice.heuristic, listing=listing),
-        inspect(head, prose=choice.heuristic),
-    )
+    facts = FactsCache()  # Most files are the same on both sides, and are scanned once.
+    before = inspect(base, prose=choice.heuristic, listing=listing, cache=facts)
+    after = inspect(head, prose=choice.heuristic, cache=facts)
     if not base.parts and not before.index.files and not before.flows:
         require_content(after)
     old, new = (

@@ -18,7 +18,6 @@ class DiskListing:
         self._catalog = catalog
         self._root = catalog.root
         self._files = catalog.files
-        self._spellings: dict[str, str | None] = {}
         self._true_places: dict[str, str | None] = {}
         self._sources: dict[str, list[str]] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
@@ -42,13 +41,6 @@ class DiskListing:
         Folders are listed, not asked, because macOS and Windows answer yes to any letter case. That also
         finds what the walk leaves out: excluded files, empty folders, and all that is above the root.
         """
-        if path in self._known:
-            return path
-        if path not in self._spellings:
-            self._spellings[path] = self._on_disk(path)
-        return self._spellings[path]
-
-    def _on_disk(self, path: str) -> str | None:
         # Most paths start in a folder that the walk knows.
         found, parts = path, list[str]()
         while found not in self._known:

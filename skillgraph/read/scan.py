@@ -41,7 +41,11 @@ def scan_files(
         from skillgraph.parallel import parallel_map, repays_workers
 
         fresh = parallel_map(
-            partial(_scan, options), missing, worthwhile=repays_workers(len(missing)), batch=32
+            partial(_scan, options),
+            missing,
+            worthwhile=repays_workers(len(missing)),
+            batch=32,
+            parts_in_memory=len(catalog.parts),
         )
     for (document, faults), key, cached in zip(loaded, keys, known, strict=True):
         facts = cached or next(fresh)

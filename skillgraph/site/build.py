@@ -24,8 +24,6 @@ Progress = Callable[[int], None]
 _PARALLEL_FROM = 40
 # The same for the groups of the search index, each of which is the work of many pages.
 _PARALLEL_GROUPS_FROM = 8
-# With more skills than this, forked workers cost more memory than new ones.
-_AFRESH_FROM = 3000
 
 
 class Written(NamedTuple):
@@ -85,7 +83,7 @@ class _Build:
             chain(first, tasks),
             worthwhile=len(first) == parallel_from,
             batch=batch,
-            afresh=len(self._content.skills) > _AFRESH_FROM,
+            parts_in_memory=len(self._content.catalog.parts),
         )
         # If the build is stopped, the workers must end before their folder is removed.
         with closing(results):
