@@ -2,13 +2,15 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
@@ -61,11 +63,13 @@ def parallel_map(
 
         futures: deque[Future[list[Result]]] = deque()
         try:
+            # It may carry every name in the root, so packing it for each batch would take quadratic time.
+            packed = pickle.dumps(function)
             while True:
                 while len(futures) < workers * 3 and (chunk := list(islice(pending, batch))):
                     unfinished.append(chunk)
                     try:
-                        futures.append(pool.submit(_run_batch, function, chunk))
+                        futures.append(pool.submit(_run_batch, packed, chunk))
                     except OSError as error:  # The system has no process to spare.
                         for worker in pool._processes.values():  # Or Python would wait for them on exit.
                             worker.kill()
@@ -125,5 +129,9 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run_batch(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+_unpacked = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _run_batch(packed_function: bytes, items: Sequence[object]) -> list[Any]:
+    function = _unpacked(packed_function)
     return [function(item) for item in items]

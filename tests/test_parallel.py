@@ -69,3 +69,16 @@ def test_spawned_workers_import_nothing_from_the_current_folder(two_workers, wri
     code += "threading.Thread(target=threading.Event().wait, daemon=True).start()\nskillgraph.cli.main()"
     subprocess.run([sys.executable, "-P", "-c", code, "site", "--root", DEMO], check=True)
     assert not Path("canary").exists()
+
+
+def test_what_all_batches_share_is_packed_once(two_workers):
+    code = """
+from skillgraph.parallel import parallel_map
+class Work:
+    def __reduce__(self):
+        print("packed", flush=True)
+        return getattr, ("-", "join")
+print(*parallel_map(Work(), ["ab", "cd", "ef"], worthwhile=True, batch=1))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60)
+    assert printed == "packed\na-b c-d e-f\n"
