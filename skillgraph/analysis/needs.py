@@ -79,13 +79,12 @@ def _files(index: Index, part: Part, own_only: bool) -> Iterator[str]:
     yield part.source_path
     if not own_only:
         yield from index.catalog.files_of(part)
-        yield from files_elsewhere(index, part)
+        yield from files_named_by(index, part)
 
 
-def files_elsewhere(index: Index, part: Part) -> Iterator[str]:
-    """The files outside its own folder that a part names, and that no part defines."""
+def files_named_by(index: Index, part: Part) -> Iterator[str]:
+    """The files that a part names, and that no part defines."""
     catalog, imported = index.catalog, index.imports_of(part)
-    own = frozenset(catalog.files_of(part))
     named = [*(each.target for each in part.named_files), *(file.path for file in imported)]
     for file in (*index.files_of(part), *imported) if part.document.utf8 else ():
         named += (
@@ -95,6 +94,6 @@ def files_elsewhere(index: Index, part: Part) -> Iterator[str]:
             if status == "found" and (reference.form in ("link", "variable") or "/" in reference.name)
         )
     for path in named:
-        is_file = path not in own and path in files_under(catalog.files, path.rpartition("/")[0])
+        is_file = path in files_under(catalog.files, path.rpartition("/")[0])
         if is_file and (path not in index.files or index.files[path].is_bundled):
             yield path

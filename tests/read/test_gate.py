@@ -160,8 +160,8 @@ def test_the_config_names_nothing_private(cli, outputs, write, link, monkeypatch
 
 def test_the_config_reaches_all_of_its_repository_and_the_user_any_root(cli, write, link, monkeypatch):
     write({".git/HEAD": "", "skills/a/SKILL.md": skill("a"), ".github/logo.png": "LOGO"})
-    write({"shared.toml": 'root = "../skills"\nsite.logo = "logo.png"', "../away/b/SKILL.md": skill("b")})
-    link("docs/skillgraph.toml", "../shared.toml")
+    write({"common.toml": 'root = "../skills"\nsite.logo = "logo.png"', "../away/b/SKILL.md": skill("b")})
+    link("docs/skillgraph.toml", "../common.toml")
     link("docs/logo.png", "../.github/logo.png")
     monkeypatch.chdir("docs")
     assert cli("site").code == 0 and Path("build/site/assets/logo.png").read_text() == "LOGO"

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from skillgraph.analysis.index import Index
-from skillgraph.analysis.needs import files_elsewhere
+from skillgraph.analysis.needs import files_named_by
 from skillgraph.model.part import Part
 from skillgraph.model.paths import upwards
 from skillgraph.render.parts_text import part_counts
@@ -29,7 +29,7 @@ class Coverage:
     """Says what a way that copies parts one by one brings, and what it cannot."""
 
     def __init__(self, index: Index) -> None:
-        self._files_elsewhere = cache(lambda part: [*files_elsewhere(index, part)])
+        self._files_named_by = cache(lambda part: [*files_named_by(index, part)])
 
     def note(self, taken: Sequence[Part], parts: Sequence[Part], *, is_kit: bool) -> str:
         """Unless the `parts` are a kit's, the first needs the rest."""
@@ -38,7 +38,7 @@ class Coverage:
         said = [f"This includes {part_counts(taken[1:])} that it needs."] if taken[1:] and not is_kit else []
         if left:
             said.append(f"This leaves out {part_counts(left)}" + ("." if is_kit else " that it needs."))
-        named = dict.fromkeys(path for part in taken for path in self._files_elsewhere(part))
+        named = dict.fromkeys(path for part in taken for path in self._files_named_by(part))
         if files := [path for path in named if folders.isdisjoint(upwards(path))]:
             said.append(f"It also refers to {listing(files, 4)}, which this does not install.")
         return " ".join(said)
