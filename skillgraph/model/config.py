@@ -51,6 +51,8 @@ class SiteConfig:
     extra_css: tuple[Path, ...] = ()
     templates: Path | None = None
     include_values: bool = False
+    include_errors: bool = False
+    include_ignored: bool = False
     pages: tuple[str, ...] = ()
     repository: Repository | None = None
     installable: bool = False

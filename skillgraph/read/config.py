@@ -45,6 +45,8 @@ KEYS = {
     "site.extra_css": "list",
     "site.templates": "text",
     "site.include_values": "flag",
+    "site.include_errors": "flag",
+    "site.include_ignored": "flag",
     "site.heuristic": "flag",
 }
 _SECTIONS = {key.partition(".")[0] for key in KEYS if "." in key}
@@ -116,6 +118,8 @@ class _ConfigFile:
                 extra_css=tuple(self._file.parent / name for name in get("site.extra_css", ())),
                 templates=self._path(get("site.templates")),
                 include_values=get("site.include_values", False),
+                include_errors=get("site.include_errors", False),
+                include_ignored=get("site.include_ignored", False),
                 heuristic=get("site.heuristic"),
             ),
         )
