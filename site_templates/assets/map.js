@@ -35,7 +35,6 @@
     const isMaps = location.hash.includes("="); // A plain anchor belongs to the page.
     if (stage.view && location.hash && !isMaps) return;
     const given = new URLSearchParams(location.hash.slice(1));
-    if (given.has("mentions")) given.set("prose", given.get("mentions")); // Its name in earlier releases.
     const next = Object.fromEntries(Object.entries(opening).map(([name, value]) => [name, given.get(name) ?? value]));
     // The link may be older than this build's views.
     const moved = !atlas.place(next).members.includes(next.skill) && atlas.find(next.skill, next, { anyTopic: !next.show });

@@ -15,6 +15,7 @@ from skillgraph.read.gate import is_hidden
 from skillgraph.read.globs import glob_matcher
 from skillgraph.site.content import Content
 from skillgraph.site.repository import repository_of
+from skillgraph.site.run_errors import without_error_text
 
 _MOST_QUOTED = 20
 
@@ -48,6 +49,7 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         unreadable_runs=inspection.runs.unreadable,
         findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
     )
+    content = content if settings.include_errors else without_error_text(content)
     content = content if kit is None else _within_kit(content, kit)
     if not (content.offered_kits or content.remote_entries or content.flows or content.runs):
         message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, command, flow or run."

@@ -15,7 +15,7 @@ from skillgraph.model.config import CONFIG_NAME
 from skillgraph.read.walk import SKIPPED_FOLDERS, is_inside
 from skillgraph.site.cache import cache_folder, stamp
 from skillgraph.site.extra_styles import extra_styles
-from skillgraph.site.publish import STAGING_PREFIX
+from skillgraph.site.ownership import STAGING_PREFIX
 
 # How often the settings are looked at, and how long a burst of edits must have paused to be over.
 _POLL_MILLISECONDS, _PAUSE_MILLISECONDS = 100, 25

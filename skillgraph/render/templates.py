@@ -2,11 +2,14 @@
 
 import hashlib
 import os
+import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from types import FrameType
 from typing import Any, NamedTuple
 
 import jinja2
@@ -23,6 +26,9 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the folder inside the package; a checkout, and so an editable install, has it beside it.
 _IN_WHEEL = _PACKAGE / "_site_templates"
 TEMPLATES = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "site_templates"
+# The processor time that one page may take in a user's templates.
+_MOST_SECONDS = 10
+_MOST_BITS = 100_000
 
 
 class Overrides(NamedTuple):
@@ -33,7 +39,19 @@ class Overrides(NamedTuple):
     digest: str
 
 
+class _OutOfTimeError(Exception):
+    pass
+
+
 class _Sandbox(SandboxedEnvironment):
+    intercepted_binops = frozenset({"**"})
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        # Python cannot be stopped in the middle of one power.
+        if isinstance(left, int) and isinstance(right, int) and left.bit_length() * right > _MOST_BITS:
+            raise OverflowError("the power is too large")
+        return super().call_binop(context, operator, left, right)
+
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         # Jinja allows any public method, and those of a Path read and write files.
         return not isinstance(obj, os.PathLike) and super().is_safe_attribute(obj, attr, value)
@@ -95,13 +113,39 @@ def environment(overrides: Overrides | None = None) -> jinja2.Environment:
 
 @contextmanager
 def reporting_faults(overrides: Overrides | None) -> Iterator[None]:
-    """Turns a fault in a user's template into a SkillgraphError with its file and line."""
-    try:
+    """Turns a fault or an endless loop in a user's template into a SkillgraphError with its file and line."""
+    if overrides is None:
         yield
+        return
+    earlier = sys.gettrace()
+    try:
+        try:
+            sys.settrace(_time_limit())
+            yield
+        finally:
+            sys.settrace(earlier)
+    except SkillgraphError:
+        raise
     except Exception as error:
-        if overrides is None or isinstance(error, SkillgraphError):
-            raise
         raise SkillgraphError(_fault(error), "bad_template") from None
+
+
+def _time_limit() -> Any:
+    """A trace function that raises once time is up. Unlike a signal, it works in any thread and system."""
+    end, events, is_late, last_event = time.thread_time() + _MOST_SECONDS, 0, False, ""
+
+    def trace(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal events, is_late, last_event
+        events += 1
+        is_late = is_late or (not events % 256 and time.thread_time() > end)
+        in_template = event != "call" or frame.f_code.co_filename.endswith(TEMPLATE_ENDINGS)
+        # Not in an outer template that only passes the output on, as the message would name that one.
+        if is_late and (not in_template or event == last_event == "line"):
+            raise _OutOfTimeError
+        last_event = event
+        return trace if in_template else None
+
+    return trace
 
 
 def _fault(error: Exception) -> str:
@@ -114,7 +158,12 @@ def _fault(error: Exception) -> str:
     frames = [
         each for each in traceback.extract_tb(error.__traceback__) if each.filename.endswith(TEMPLATE_ENDINGS)
     ]
+    if isinstance(error, _OutOfTimeError):
+        # The user's loop may have been in one of our macros at that moment.
+        frames = [each for each in frames if not Path(each.filename).is_relative_to(TEMPLATES)] or frames
     place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+    if isinstance(error, _OutOfTimeError):
+        return f"{place}The template was stopped after {_MOST_SECONDS} seconds. Does a loop never end?"
     if isinstance(error, jinja2.TemplateNotFound):
         rule = (
             f"One is a file in site.templates that is not hidden, and ends in {', '.join(TEMPLATE_ENDINGS)}."

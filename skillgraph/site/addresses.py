@@ -42,12 +42,6 @@ def slugs(names: Iterable[str], taken: Iterable[str] = (), *, whole_words: bool 
     return chosen
 
 
-def _with_whole_words(released: dict[str, str], new: Iterable[str] = ()) -> dict[str, str]:
-    """Earlier releases cut long names mid-word. Those get another slug, and the old one stays reserved."""
-    cut = (name for name in released if _slug(name) != _slug(name, whole_words=True))
-    return released | slugs([*cut, *new], released.values(), whole_words=True)
-
-
 def _hash(name: str) -> str:
     return "-" + hashlib.sha256(name.encode("utf-8", "backslashreplace")).hexdigest()[:8]
 
@@ -96,10 +90,7 @@ class Addresses:
     """The page of everything in a site."""
 
     def __init__(self, content: Content) -> None:
-        # Earlier releases had pages only for kits with skills or agents, and those keep their addresses.
-        self.kit_slugs = slugs({node.kit_id for node in (*content.skills, *content.agents)})
-        others = (kit.id for kit in content.kits if kit.id not in self.kit_slugs)
-        self.kit_slugs |= slugs(others, self.kit_slugs.values())
+        self.kit_slugs = slugs(kit.id for kit in content.kits)
         self.kits = {kit.id: f"kits/{self.kit_slugs[kit.id]}/index.html" for kit in content.kits}
         # The page of each skill, agent and command.
         self.nodes: dict[str, str] = {}
@@ -117,12 +108,8 @@ class Addresses:
                         self.urls[member.id] = quote(self.nodes[member.id])
                     else:
                         self.urls[member.id] = f"{quote(self.kits[kit])}#page.{section}-{quote(name)}"
-        # Earlier releases had no pages for the flows of commands.
-        self._former_flows = slugs(flow.id for flow in content.flows if flow.command_id is None)
-        commands = (flow.id for flow in content.flows if flow.command_id)
-        self._flows = _with_whole_words(self._former_flows, commands)
-        self._former_runs = slugs(run.path for run in content.runs)
-        self._runs = _with_whole_words(self._former_runs)
+        self._flows = slugs((flow.id for flow in content.flows), whole_words=True)
+        self._runs = slugs((run.path for run in content.runs), whole_words=True)
         self.docs = _doc_addresses(content.docs)
         # The page that shows each README or doc.
         self.documents = self.docs | {
@@ -132,20 +119,12 @@ class Addresses:
     def flow(self, flow: Flow) -> str:
         return f"flows/{self._flows[flow.id]}/index.html"
 
-    def former_flow(self, flow: Flow) -> str:
-        """The address that earlier releases gave a flow, which is usually today's."""
-        return f"flows/{self._former_flows.get(flow.id, self._flows[flow.id])}/index.html"
-
     def run(self, run: Run) -> str | None:
         slug = self._runs.get(run.path)
         return slug and f"runs/{slug}/index.html"
 
-    def former_run(self, run: Run) -> str:
-        return f"runs/{self._former_runs[run.path]}/index.html"
-
-    def bundled(self, skill: Part, paths: Iterable[str], *, former: bool = False) -> dict[str, str]:
-        """The pages of a skill's own Markdown files, by path. With `former`, as earlier releases had them."""
+    def bundled(self, skill: Part, paths: Iterable[str]) -> dict[str, str]:
+        """The pages of a skill's own Markdown files, by path."""
         inside = {path: path.removeprefix(skill.folder + "/") for path in paths}
-        names = slugs(inside.values(), taken=["index"])
-        names = names if former else _with_whole_words(names)
+        names = slugs(inside.values(), taken=["index"], whole_words=True)
         return {path: beside(self.nodes[skill.id], f"{names[name]}.html") for path, name in inside.items()}

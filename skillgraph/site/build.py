@@ -12,11 +12,13 @@ from skillgraph.site.cache import BuildCache, Entry, stamp
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Folders, Job, run_packed
 from skillgraph.site.lock import locked_folder
+from skillgraph.site.ownership import Owned, owned_files
 from skillgraph.site.pages import all_jobs
 from skillgraph.site.pages.assets import sitemap_jobs
 from skillgraph.site.pages.planner import Planner
-from skillgraph.site.publish import publish, published_files, staging_folder
+from skillgraph.site.publish import publish, staging_folder
 from skillgraph.site.search import shards
+from skillgraph.wording import listing
 
 Progress = Callable[[int], None]
 
@@ -38,23 +40,26 @@ def write_site(content: Content, output: Path, progress: Progress | None = None)
     """Build into a resolved folder. `progress` is told the number of pages done so far."""
     try:
         with locked_folder(output):
-            old = published_files(output)
+            cache = BuildCache(output)
+            old = owned_files(output, cache.intact)
             with staging_folder(output) as staging:
-                return _Build(content, output, staging, progress).run(old)
+                return _Build(content, output, staging, cache, progress).run(old)
     except OSError as error:
         message = f"Cannot write the site to {output}: {error.strerror or error}. Nothing there was changed."
         raise SkillgraphError(message, "write_failed") from error
 
 
 class _Build:
-    def __init__(self, content: Content, output: Path, staging: Path, progress: Progress | None) -> None:
+    def __init__(
+        self, content: Content, output: Path, staging: Path, cache: BuildCache, progress: Progress | None
+    ) -> None:
         self._content, self._output, self._staging, self._progress = content, output, staging, progress
-        self._cache = BuildCache(output)
+        self._cache = cache
         self._entries: dict[str, Entry] = {}
         self._staged: set[str] = set()
         self._pages = self._rebuilt = 0
 
-    def run(self, old: list[str]) -> Written:
+    def run(self, old: Owned) -> Written:
         planner = Planner(self._content)
         self._run_jobs(all_jobs(planner), _PARALLEL_FROM, batch=8)
         digests = {address: entry.search for address, entry in self._entries.items() if entry.search}
@@ -66,14 +71,28 @@ class _Build:
         self._run_jobs(last_jobs, _PARALLEL_GROUPS_FROM, batch=1)
         staged = self._staged
         kept = {name for entry in self._entries.values() for name in entry.files}
-        publish(self._staging, self._output, sorted(staged), kept, old)
+        theirs = publish(self._staging, self._output, sorted(staged), kept, old)
+        staged -= theirs
 
         for entry in self._entries.values():
             entry.files.update(
                 {name: stamp(f"{self._output}/{name}") for name in entry.files if name in staged}
             )
         self._cache.save(self._entries)
-        return Written(self._pages, self._rebuilt, planner.notes())
+        return Written(self._pages, self._rebuilt, [*planner.notes(), *self._notes_on(theirs)])
+
+    def _notes_on(self, theirs: set[str]) -> Iterator[str]:
+        """Silent about a file such as .nojekyll, which is just what the build would have written."""
+
+        def differs(name: str) -> bool:
+            ours, file = self._staging / name, self._output / name
+            return not (ours.is_file() and file.is_file() and ours.read_bytes() == file.read_bytes())
+
+        if names := sorted(filter(differs, theirs)):
+            yield (
+                f"warning: {self._output}: Kept your own {listing(names)}. "
+                "Delete a file to hand its address back to the build."
+            )
 
     def _run_jobs(self, jobs: Iterator[Job], parallel_from: int, batch: int) -> None:
         tasks = self._outdated(jobs)

@@ -34,7 +34,7 @@ _JOBS, FACTS = "json", "facts"
 
 
 class Entry(NamedTuple):
-    """A job's fingerprint, the size and time of each file that it wrote, and its search digest."""
+    """A job's fingerprint, the stamp of each file that it wrote, and its search digest."""
 
     fingerprint: str
     files: dict[str, str]
@@ -47,7 +47,8 @@ def stamp(file: str | os.PathLike[str]) -> str:
         status = os.stat(file)
     except (OSError, ValueError):
         return ""
-    return f"{status.st_size}:{status.st_mtime_ns}"
+    # A program can set the modification time back, but not the time of the last change.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 
 class BuildCache:
@@ -57,14 +58,16 @@ class BuildCache:
         self._output = str(output)
         entries = json.loads(read_cached(output, _JOBS) or b"{}")
         self._entries = {address: Entry(*entry) for address, entry in entries.items()}
+        stamps = (each for entry in self._entries.values() for each in entry.files.items())
+        # The files that are still as that build wrote them.
+        self.intact = {name for name, known in stamps if known and stamp(f"{output}/{name}") == known}
 
     def valid_entry(self, address: str, fingerprint: str) -> Entry | None:
         """The entry of a job that need not run again."""
         entry = self._entries.get(address)
         if entry is None or entry.fingerprint != fingerprint:
             return None
-        intact = all(stamp(f"{self._output}/{name}") == known for name, known in entry.files.items())
-        return entry if intact else None
+        return entry if self.intact.issuperset(entry.files) else None
 
     def save(self, entries: dict[str, Entry]) -> None:
         write_cached(Path(self._output), _JOBS, json.dumps(entries, separators=(",", ":")).encode())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.site.publish import STAGING_PREFIX
+from skillgraph.site.ownership import STAGING_PREFIX
 
 
 @contextlib.contextmanager

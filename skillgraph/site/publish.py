@@ -1,7 +1,6 @@
 """Putting a finished build in place, so that a failed one leaves the last good site."""
 
 import contextlib
-import json
 import os
 import shutil
 import tempfile
@@ -11,28 +10,7 @@ from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.read.walk import SITE_MARKER, is_inside
-
-STAGING_PREFIX = ".skillgraph-staging-"
-_MARKER_FORMAT = 1
-
-
-def published_files(output: Path) -> list[str]:
-    """What the last build put in a folder. Raises for a folder that holds something else."""
-    if (output / SITE_MARKER).is_file():
-        try:
-            return [
-                name
-                for name in json.loads((output / SITE_MARKER).read_bytes())["files"]
-                if isinstance(name, str) and _is_plain(name)
-            ]
-        except (ValueError, KeyError, TypeError):
-            return []  # The site is ours, but its list is damaged, so no file is known to be stale.
-    if any(not name.startswith(STAGING_PREFIX) for name in os.listdir(output)):
-        message = (
-            f"{output} is not empty, and skillgraph did not make it. Choose a new or empty folder with -o."
-        )
-        raise SkillgraphError(message, "output_refused")
-    return []
+from skillgraph.site.ownership import STAGING_PREFIX, Owned, checksum, is_users, marker_text
 
 
 @contextlib.contextmanager
@@ -53,14 +31,19 @@ def staging_folder(output: Path) -> Iterator[Path]:
 
 
 def publish(
-    staging: Path, output: Path, staged: Collection[str], kept: Collection[str], old: Collection[str]
-) -> None:
+    staging: Path, output: Path, staged: Collection[str], kept: Collection[str], old: Owned
+) -> set[str]:
     """Move the `staged` files in, and remove what is `old` and neither staged nor `kept`.
 
-    Files that the user put there, such as CNAME, stay. Any failure, Ctrl-C included, is rolled back.
+    The user's files stay, and those that stood in the way are returned. Any failure or Ctrl-C is rolled back.
     """
-    files = {*staged, *kept}
-    stale = [name for name in old if name not in files]
+    wanted = {*staged, *kept}
+    stale = [name for name in old if name not in wanted]
+    theirs = {name for name in (*staged, *stale) if is_users(output, name, old)}
+    staged, stale = ([name for name in names if name not in theirs] for names in (staged, stale))
+    files: Owned = {name: checksum((staging / name).read_bytes()) for name in staged}
+    for name in wanted - theirs - files.keys():
+        files[name] = old.get(name) or checksum((output / name).read_bytes())
     folders = {os.path.dirname(name) for name in (*staged, *stale)}
     outside = {each for each in folders if not is_inside(os.path.realpath(output / each), str(output))}
     if linked := [name for name in staged if os.path.dirname(name) in outside]:
@@ -70,7 +53,7 @@ def publish(
 
     # A kill cannot be rolled back. So while files move, the marker lists both the old and the new ones,
     # and the next build can remove whichever of them it does not want.
-    _write_marker(staging, output, {*files, *old})
+    _write_marker(staging, output, files | dict.fromkeys([*stale, *staged]))
     moves: list[tuple[Path, Path]] = []
     try:
         for number, name in enumerate([*stale, *staged]):
@@ -91,15 +74,11 @@ def publish(
         with contextlib.suppress(OSError):
             _write_marker(staging, output, old)
         raise
+    return theirs
 
 
-def _is_plain(name: str) -> bool:
-    """Whether a name from a marker, which anyone could have written, stays under the site's folder."""
-    return "\0" not in name and not Path(name).anchor and ".." not in Path(name).parts
-
-
-def _write_marker(staging: Path, output: Path, files: Collection[str]) -> None:
-    (staging / SITE_MARKER).write_text(json.dumps({"format": _MARKER_FORMAT, "files": sorted(files)}) + "\n")
+def _write_marker(staging: Path, output: Path, files: Owned) -> None:
+    (staging / SITE_MARKER).write_text(marker_text(files))
     (staging / SITE_MARKER).replace(output / SITE_MARKER)
 
 

@@ -6,7 +6,8 @@ import pytest
 
 import skillgraph
 
-RELEASED_SITE = Path(__file__).parent / "site.zip"
+# Releases 1be6a5d and 4449c6e built these from kit/ with a `base_url`, the later one also with `installable`.
+RELEASED_SITES = [Path(__file__).parent / name for name in ("site.zip", "site-4449c6e.zip")]
 # Each template, a page that it makes, and its blocks.
 BLOCKS = {
     "base": ("kits/index.html", "lang title head header navigation heading aside footer"),
@@ -29,17 +30,23 @@ def extending(template, blocks):
     return f'{{% extends "default/{template}.html" %}}{filled}'
 
 
-def test_every_address_is_still_there(cli, write):
-    write({"skillgraph.toml": 'site.base_url = "https://example.org/skills/"'})
+@pytest.mark.parametrize("archive", RELEASED_SITES, ids=lambda file: file.stem)
+def test_every_address_is_still_there(cli, write, archive):
+    write({"skillgraph.toml": 'site.base_url = "https://example.org/skills/"\nsite.installable = true'})
     assert cli("site").code == 0
-    with zipfile.ZipFile(RELEASED_SITE) as released:
+    with zipfile.ZipFile(archive) as released:
         # Only the site's own pages load these, so they may move.
-        addresses = {name for name in released.namelist() if not name.startswith(("assets/", "maps/"))}
+        addresses = {
+            name
+            for name in released.namelist()
+            if not name.startswith(("assets/", "maps/", "search/")) and not name.endswith(".js")
+        }
     assert addresses - set(contents("build/site")) == set()
 
 
-def test_a_rebuild_over_a_released_site_equals_a_cold_build_and_keeps_the_users_files(cli, write):
-    shutil.unpack_archive(RELEASED_SITE, "site")
+@pytest.mark.parametrize("archive", RELEASED_SITES, ids=lambda file: file.stem)
+def test_a_rebuild_over_a_released_site_equals_a_cold_build_and_keeps_the_users_files(cli, write, archive):
+    shutil.unpack_archive(archive, "site")
     write({"site/CNAME": "skills.example.org"})
     shutil.rmtree("kits/shop/skills/build")
     assert cli("site", "-o", "site").code == cli("site", "-o", "cold").code == 0

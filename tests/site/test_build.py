@@ -263,7 +263,7 @@ def test_damage_to_the_cache_or_the_site_is_mended(cli, kit, damage):
         for cache in Path(os.environ["SKILLGRAPH_CACHE_DIR"]).iterdir():
             cache.write_bytes(cache.read_bytes().replace(b"guide", b"wrong"))
     elif damage == "page":
-        (SITE / "index.html").write_text("spoilt")
+        (SITE / "index.html").write_bytes(good["index.html"][:-200])
     else:
         (SITE / "index.html").unlink()
     cli("site")

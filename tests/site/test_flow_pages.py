@@ -1,4 +1,5 @@
 import json
+import random
 import re
 
 import pytest
@@ -112,15 +113,11 @@ def test_a_commands_phases_are_linked_with_its_agents(built):
     assert "../../../flows/commands-build/index.html" in agent.values("a", "href")
 
 
-def test_an_address_keeps_its_first_letter_and_the_old_one_leads_there(built, visit):
+def test_an_address_keeps_its_first_letter(built):
     site = built({f"{LONG}.json": pipeline(task("a"))})
-    right = LONG.replace("/", "-")
-    old = site / "flows" / right[1:]
-    assert json.loads((old / "flow.json").read_text())["data"]["name"] == "Sample"
-    page = visit((old / "index.html").as_uri() + "#page.steps")
-    expect(page).to_have_url((site / "flows" / right / "index.html").as_uri() + "#page.steps")
-    page = visit((old / "index.html").as_uri(), java_script_enabled=False)
-    expect(page.locator("h1")).to_have_text("Sample")
+    [folder] = site.glob("flows/*/")
+    assert folder.name == LONG.replace("/", "-")
+    assert json.loads((folder / "flow.json").read_text())["data"]["name"] == "Sample"
 
 
 @pytest.mark.parametrize("screen", [{}, PHONE])
@@ -163,7 +160,7 @@ def test_the_list_sorts_and_filters(built, visit):
     expect(names).to_have_text(["Sorter"])
 
 
-def test_long_addresses_of_runs_and_files_keep_whole_words_and_the_old_ones_redirect(built):
+def test_long_addresses_of_runs_and_files_keep_whole_words(built):
     tail = "-".join(["quarterly"] * 5) + "-report"
     site = built(
         {
@@ -173,16 +170,22 @@ def test_long_addresses_of_runs_and_files_keep_whole_words_and_the_old_ones_redi
         }
     )
     [home] = site.glob("skills/*/s")
-    for old, new in (
-        (site / f"runs/rts-{tail}/index.html", site / f"runs/exports-{tail}/index.html"),
-        (home / f"ces-{tail}.html", home / f"references-{tail}.html"),
-    ):
-        [target] = Page(old).values("a", "href")
-        assert (old.parent / target).resolve() == new.resolve()
-        assert "has moved" not in Page(new).text
+    assert [each.name for each in site.glob("runs/*/")] == [f"exports-{tail}"]
+    assert [each.name for each in home.glob("*-report.html")] == [f"references-{tail}.html"]
     assert not link_faults(site)
 
 
 def test_flows_of_one_name_are_told_apart_on_a_phone(built):
     site = built({"a.json": sorter(2), "b.json": sorter(2), "c.json": pipeline(task("x"))})
     assert Page(site / "flows/index.html").values("span", "class").count("place tells-apart") == 2
+
+
+def test_printed_pieces_show_every_step_and_hold_each_arrow_a_few_times_at_most(built):
+    choose, size = random.Random(1), 1200
+    steps = (task(f"s{n}", *(f"s{m}" for m in choose.sample(range(n), min(n, 3)))) for n in range(size))
+    html = (built({"f.json": pipeline(*steps)}) / "flows/f/index.html").read_text(encoding="utf-8")
+    on_screen, on_paper = html.split('class="viewer-pieces"')
+    arrows = on_screen.count('class="arrow ')
+    assert 3000 < arrows <= on_paper.count('class="arrow ') < 6 * arrows
+    assert len(set(re.findall(r">[^<>]*\b[sS](\d+)</text>", on_paper.split("</figure>")[0]))) == size
+    assert "Long arrows are shown only at their ends" in on_paper

@@ -82,7 +82,7 @@ def test_a_link_made_after_zooming_shows_its_skill_on_a_phone(visit, home):
     [
         ("skill=engineer/ak-cook&at=-900,-900,1.25", "ak:cook"),
         ("view=kit-engineer.7&hide=typically_follows&skill=marketing/ak-publish", "ak:publish"),
-        ("view=kit-marketing&mentions=1&skill=marketing/ak-seo", "ak:seo"),
+        ("view=kit-marketing&prose=1&skill=marketing/ak-seo", "ak:seo"),
         ("view=nowhere&show=constructor&centre=x,1e99&skill=engineer/ak-fix", "ak:fix"),
     ],
 )

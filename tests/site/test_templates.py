@@ -71,3 +71,20 @@ def test_each_build_in_one_process_has_the_templates_as_they_are_now(write):
     assert build_site(load_catalog("."), "../site").rebuilt == 0
     Path("base.html").unlink()
     assert "(two)" not in home()
+
+
+ENDLESS = [
+    "{% set seen = [1] %}{% for each in seen %}{{ seen.append(each) or '' }}{% endfor %}",
+    "{% set many = range(99999) %}{% for a in many %}{% for b in many %}{% endfor %}{% endfor %}",
+    "{% macro f(n) %}{% if n %}{{ f(n - 1) }}{{ f(n - 1) }}{% endif %}{% endmacro %}{{ f(60) }}",
+    "{{ [top] | slice(10 ** 15) | select('none') | list }}",
+    "{{ 9 ** (9 ** 99) }}",
+]
+
+
+@pytest.mark.parametrize("text", ENDLESS)
+def test_a_template_that_never_ends_is_stopped_and_named(cli, write, monkeypatch, text):
+    monkeypatch.setattr("skillgraph.render.templates._MOST_SECONDS", 1)
+    write({"base.html": footer(text)})
+    result = cli("site")
+    assert result.code == 1 and "base.html:2: The template " in result.err

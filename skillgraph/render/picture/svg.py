@@ -2,7 +2,6 @@
 
 import html
 import math
-from dataclasses import replace
 
 from skillgraph.render.picture import shapes
 from skillgraph.render.picture.labels import text_width, wrap
@@ -39,13 +38,7 @@ def svg_size(picture: Picture, layout: Layout) -> tuple[int, int]:
 def window_svg(picture: Picture, layout: Layout, window: tuple[int, int, int, int], scale: float) -> str:
     """The part of an inline picture between these left, top, right and bottom edges, for paper."""
     left, top, right, bottom = window
-
-    def is_in_sight(place: Rect) -> bool:
-        x, y = place.x + MARGIN, place.y + MARGIN
-        return left - place.width < x < right and top - place.height < y < bottom
-
-    boxes = tuple(replace(box, href=None) for box in picture.boxes if is_in_sight(layout.boxes[box.id]))
-    drawing = _drawing(replace(picture, boxes=boxes), layout, indexed=False)
+    drawing = _drawing(picture, layout, indexed=False)
     width, height = right - left, bottom - top
     return (
         f'<svg class="picture" width="{width * scale:.0f}" height="{height * scale:.0f}" '

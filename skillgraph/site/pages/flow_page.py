@@ -36,10 +36,9 @@ def render_flow_page(
     page: Page,
     flow: Flow,
     findings: Sequence[Finding],
-    former: str,
     context: dict[str, Any],
 ) -> Output:
-    """`findings` are the flow's as the config grades them. Its data is also at its `former` address."""
+    """`findings` are the flow's as the config grades them."""
     from skillgraph.render.flow_picture import flow_picture
     from skillgraph.render.json.flow import flow_json
     from skillgraph.render.picture.formats import draw_mermaid
@@ -65,7 +64,7 @@ def render_flow_page(
     labels = tuple(dict.fromkeys(step.label for step in flow.steps[:_MOST_SEARCHED_STEPS]))
     output = render_page(site, page._replace(tags=labels), context | more | _plan(flow, site))
     for name, text in (("flow.json", flow_json(flow)), ("flow.mmd", mermaid)):
-        output.files.update({at.beside(each, name): encoded(text) for each in (page.address, former)})
+        output.files[at.beside(page.address, name)] = encoded(text)
     return output
 
 

@@ -11,7 +11,6 @@ from skillgraph.model.flow import Dependency, Flow
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.flow_page import render_flow_page
-from skillgraph.site.pages.moved import also_at
 from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Menus, Planner
 from skillgraph.site.pages.runs import series_part
@@ -71,9 +70,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
             "run_count": series and len(series.runs) + series.earlier,
             "runs": series and series_part(planner, series, address, "Runs", "page.runs"),
         }
-        former = planner.addresses.former_flow(flow)
-        job = Job(address, render_flow_page, (planner.site, page, flow, findings, former, context))
-        yield also_at(former, job, flow.name)
+        yield Job(address, render_flow_page, (planner.site, page, flow, findings, context))
     if flows:
         yield planner.job(Page(at.FLOWS, "flows", "Flows", menus=menus.around()), flows=listed)
 

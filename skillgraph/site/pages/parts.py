@@ -12,7 +12,6 @@ from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.connections import Connections
 from skillgraph.site.pages.lead import lead
-from skillgraph.site.pages.moved import also_at
 from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Menus, Planner
 
@@ -122,14 +121,13 @@ def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
     pages = planner.targets.bundled_pages(skill)
     links = [(paths.relative_to(path, skill.folder), quote(address)) for path, address in pages.items()]
     menus = Menus(planner.link(skill), links, "page")
-    former = planner.addresses.bundled(skill, pages, former=True)
     for (path, address), (title, url) in zip(pages.items(), links, strict=True):
         file = planner.content.index.files[path]
         document, faults = file.document, file.facts.findings
         is_readable = bool(document.utf8) or not faults
         source = planner.targets.page_text(path, address, skill) if is_readable else None
         trail = (planner.kit_links[skill.kit_id], planner.link(skill))
-        job = planner.job(
+        yield planner.job(
             Page(
                 address,
                 "file",
@@ -146,4 +144,3 @@ def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
             frontmatter=document.text[: document.body_start].strip(),
             findings=planner.file_findings(path),
         )
-        yield also_at(former[path], job, title)

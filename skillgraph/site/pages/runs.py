@@ -13,7 +13,6 @@ from skillgraph.model.run import Run
 from skillgraph.render.templates import Overrides
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
-from skillgraph.site.pages.moved import also_at
 from skillgraph.site.pages.page import Later, Page
 from skillgraph.site.pages.planner import Menus, Planner
 
@@ -38,14 +37,13 @@ def jobs(planner: Planner) -> Iterator[Job]:
     )
     for run in content.runs:
         address = addresses[run.path]
-        job = planner.job(
+        yield planner.job(
             Page(address, "run", titles[run.path], trail=(section,), menus=menus.around(quote(address))),
             name=run.name,
             pipeline=pipelines.get(run.pipeline_path or ""),
             later_save=quote(addresses[later[run.path]]) if run.path in later else None,
             report=Later(_report, (run, planner.site.templates)),
         )
-        yield also_at(planner.addresses.former_run(run), job, titles[run.path])
 
 
 def runs_table(planner: Planner, runs: Sequence[Run], page: str) -> Later | None:
