@@ -32,28 +32,35 @@ def edited(file: Path, edits: Iterable[Edit]) -> tuple[bytes, bytes]:
     text_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     byte_starts = [*accumulate(map(len, saved), initial=len(data) - len(body))]
 
+    reached = (0, byte_starts[0])
+
     def place(offset: int) -> tuple[int, int]:
+        """Offsets come in order, so a long line is encoded once however many edits it has."""
+        nonlocal reached
         line = bisect_right(text_starts, offset) - 1
-        lead = text[text_starts[line] : offset].encode()
-        if not saved[line].startswith(lead):
+        known, at = max(reached, (text_starts[line], byte_starts[line]))
+        lead = text[known:offset].encode()
+        if not data.startswith(lead, at):
             raise InexactError("a line that must change is not UTF-8")
-        return line, byte_starts[line] + len(lead)
+        reached = (offset, at + len(lead))
+        return line, reached[1]
 
     pieces, position = [], 0
     # One file can have several paths, and so get the same edit more than once.
     for edit in sorted(dict.fromkeys(each._replace(path="") for each in edits), key=lambda each: each.start):
         if edit.start > len(text) or text[edit.start : edit.end] != edit.old:
             raise InexactError("it has changed since it was read")
-        (line, start), (_, end) = place(edit.start), place(edit.end)
-        if start < position:
+        if edit.start < reached[0]:
             raise InexactError("it would need two changes in one place")
+        (line, start), (_, end) = place(edit.start), place(edit.end)
         pieces += [data[position:start], edit.new.encode().replace(b"\n", _line_end(saved, line))]
         position = end
     return data, b"".join([*pieces, data[position:]])
 
 
 def _line_end(lines: list[bytes], index: int) -> bytes:
-    ends = (line[len(line.rstrip(b"\r\n")) :] for line in reversed(lines[max(0, index - 1) : index + 1]))
+    tails = (line[-2:] for line in reversed(lines[max(0, index - 1) : index + 1]))
+    ends = (tail[len(tail.rstrip(b"\r\n")) :] for tail in tails)
     return next(filter(None, ends), b"\n")
 
 

@@ -5,12 +5,13 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import accumulate, groupby, zip_longest
 
 from skillgraph.model.patch import FileChange
 from skillgraph.render.terminal import Style, styled
 from skillgraph.wording import printable
 
+_CONTEXT = 3
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]|(?<=##)\[')
 _STYLES: dict[str, Style] = {"+": "green", "-": "red", "@": "blue", "d": "bold", "r": "bold", "n": "bold"}
@@ -51,29 +52,39 @@ def for_terminal(patch: str, *, colour: bool) -> str:
 def _hunks(before: bytes, after: bytes) -> Iterator[bytes]:
     # For git only `\n` ends a line.
     old, new = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
-    # A GitHub Actions log obeys `::name::` after spaces, so such a line cannot be context. It is taken out
-    # and put back, and then needs context of its own.
-    commands = {
-        index for index, line in enumerate(old) if line.decode(errors="replace").lstrip().startswith("::")
-    }
-    compared: list[bytes | None] = [*old]
-    while True:
-        groups = [*difflib.SequenceMatcher(None, compared, new).get_grouped_opcodes()] if old != new else []
-        context = (range(start, end) for group in groups for tag, start, end, _, _ in group if tag == "equal")
-        if not (shown := commands.intersection(chain.from_iterable(context))):
-            break
-        compared = [None if index in shown else line for index, line in enumerate(compared)]
-    for group in groups:
-        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
-        yield b"@@ -%b +%b @@\n" % (_range(old_start, old_end), _range(new_start, new_end))
-        for tag, start, end, first, last in group:
-            sides = (
-                [(b" ", old[start:end])]
-                if tag == "equal"
-                else [(b"-", old[start:end]), (b"+", new[first:last])]
-            )
-            for sign, lines in sides:
+    rows = [*_rows(old, new)]
+    changed = {index for index, (gone, come) in enumerate(rows) if gone != come}
+    shown, waiting = set(changed), [*changed]
+    while waiting:
+        middle = waiting.pop()
+        for index in range(max(0, middle - _CONTEXT), min(len(rows), middle + _CONTEXT + 1)):
+            # A GitHub Actions log obeys `::name::` after spaces, so such a line cannot be context. It is
+            # taken out and put back, and then needs context of its own.
+            if index not in shown and rows[index][0].decode(errors="replace").lstrip().startswith("::"):
+                changed.add(index)
+                waiting.append(index)
+            shown.add(index)
+    old_at, new_at = ([*accumulate((bool(row[side]) for row in rows), initial=0)] for side in (0, 1))
+    for is_shown, run in groupby(range(len(rows)), shown.__contains__):
+        if not is_shown:
+            continue
+        hunk = [*run]
+        start, end = hunk[0], hunk[-1] + 1
+        yield b"@@ -%b +%b @@\n" % (_range(old_at[start], old_at[end]), _range(new_at[start], new_at[end]))
+        for is_changed, indexes in groupby(hunk, changed.__contains__):
+            block = [rows[index] for index in indexes]
+            for side, sign in enumerate((b"-", b"+") if is_changed else (b" ",)):
+                lines = (row[side] for row in block if row[side])
                 yield from (sign + line + _NO_NEWLINE * (not line.endswith(b"\n")) for line in lines)
+
+
+def _rows(old: list[bytes], new: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """The lines side by side. One that only the other side has is empty."""
+    if len(old) == len(new):  # As after any rename. Matching lines takes quadratic time in their changes.
+        yield from zip(old, new, strict=True)
+        return
+    for _, start, end, first, last in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        yield from zip_longest(old[start:end], new[first:last], fillvalue=b"")
 
 
 def _range(start: int, end: int) -> bytes:
