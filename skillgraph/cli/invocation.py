@@ -11,6 +11,7 @@ import click
 from skillgraph.atomic import write_atomically
 from skillgraph.cli import streams
 from skillgraph.cli.output_file import require_replaceable
+from skillgraph.cli.own_output import record_output
 from skillgraph.model.finding import Finding
 from skillgraph.wording import one_line
 
@@ -60,7 +61,9 @@ class Invocation(NamedTuple):
             return
         if self.format == "mermaid" and _FORMAT_OF_ENDING.get(self.output.suffix.lower()) == "markdown":
             result = f"```mermaid\n{result}```\n"
-        write_atomically(self.output, result.encode("utf-8", "backslashreplace"))
+        content = result.encode("utf-8", "backslashreplace")
+        write_atomically(self.output, content)
+        record_output(self.output, content)
         self.hint(f"Wrote {self.output.as_posix()}")
 
     def hint(self, message: str) -> None:
@@ -96,7 +99,7 @@ def command(
                 options.pop("root"), chosen, output, options.pop("quiet"), options.pop("verbose")
             )
             if output:
-                require_replaceable(output, _inputs(options), shared.root, chosen)
+                require_replaceable(output, _inputs(options), shared.root)
             if shared.root is None and _reads_usual_root(made.name, options):
                 from skillgraph.read.roots import hidden_by_kits
 

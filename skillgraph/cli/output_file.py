@@ -1,21 +1,21 @@
-"""The file that `-o` names: refusing one that is a source."""
+"""The file that `-o` names: refusing one that a person wrote."""
 
 import contextlib
 import errno
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from skillgraph.atomic import cannot_write
+from skillgraph.cli.own_output import is_own_output
 from skillgraph.errors import SkillgraphError
 
 _DATA_ENDINGS = (".json", ".yaml", ".yml")
 _SOURCE_NAMES = ("skill.md", "skillgraph.toml", "kit.yaml", "kit.yml", "plugin.json", "marketplace.json")
-_RESULT_START = b'{"schema_version":1,"kind":"skills.'
 
 
-def require_replaceable(output: Path, inputs: list[Path], root: Path | None, format: str) -> None:
-    """Raise if `output` is a loop of links, one of the command's `inputs`, or a file that we read."""
+def require_replaceable(output: Path, inputs: list[Path], root: Path | None) -> None:
+    """Raise if `output` is a loop of links, one of the command's `inputs`, or a person's work."""
     try:
         size = output.stat().st_size
     except OSError as error:
@@ -26,7 +26,15 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None, for
         return
     if _is_among(output, inputs):
         what = "this command's input"
-    elif size and _is_source(output.resolve(), inputs, root, format):
+    elif not size or is_own_output(output):
+        return
+    elif _is_in_project(output, root):
+        message = (
+            f"-o would replace {output.as_posix()}, which is not known as a result of skillgraph. "
+            "Choose another file, or delete this one first."
+        )
+        raise SkillgraphError(message, "output_refused")
+    elif _is_source(output.resolve(), inputs):
         what = "a source that skillgraph reads"
     else:
         return
@@ -34,16 +42,26 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None, for
     raise SkillgraphError(message, "output_refused")
 
 
-def _is_source(file: Path, inputs: list[Path], root: Path | None, format: str) -> bool:
+def _is_in_project(output: Path, root: Path | None) -> bool:
+    """Whether the root, the project around it or the current repository holds a file, or a link to it."""
+    from skillgraph.api.patch import top_of
+    from skillgraph.read.gate import repository_top
+    from skillgraph.read.roots import locate
+
+    here = Path.cwd().resolve()
+    with contextlib.suppress(SkillgraphError):  # A command that is given a file needs no root.
+        root = locate(root)[0]
+    tops = filter(None, (top_of((root or here).resolve()), repository_top(here)))
+    places = (Path(os.path.abspath(output)), output.resolve())
+    return any(place.is_relative_to(top) for top in tops for place in places)
+
+
+def _is_source(file: Path, inputs: list[Path]) -> bool:
     from skillgraph import compare_runs, read_flows
 
     if file.name.lower() in _SOURCE_NAMES:
         return True
-    if file.suffix.lower() == ".md":
-        # A skill's other Markdown may be a report or a diagram of ours, which is there to be made again.
-        with_bundled = format != "markdown" and not _starts_with(file, b"```mermaid")
-        return _is_among(file, _files_of_parts(root, with_bundled))
-    if file.suffix.lower() in _DATA_ENDINGS and not _starts_with(file, _RESULT_START):
+    if file.suffix.lower() in _DATA_ENDINGS:
         readings: list[Callable[[], object]] = [lambda: read_flows(file), lambda: compare_runs(file)]
         if _is_among(file.parent, inputs) and not (file.parent / "SKILL.md").exists():
             readings.append(lambda: read_flows(file.parent))  # One flow can be a folder of fragments.
@@ -53,20 +71,5 @@ def _is_source(file: Path, inputs: list[Path], root: Path | None, format: str) -
     return False
 
 
-def _files_of_parts(root: Path | None, with_bundled: bool) -> Iterator[Path]:
-    from skillgraph import load_catalog
-
-    with contextlib.suppress(SkillgraphError):  # A command that is given a file needs no root.
-        catalog = load_catalog(root)
-        for part in (*catalog.parts, *catalog.unlisted):
-            for path in (part.source_path, *(catalog.files_of(part) if with_bundled else ())):
-                yield catalog.root / path
-
-
 def _is_among(file: Path, others: Iterable[Path]) -> bool:
     return any(os.path.exists(other) and file.samefile(other) for other in others)
-
-
-def _starts_with(file: Path, start: bytes) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(len(start)) == start

@@ -17,6 +17,11 @@ def sources(write, project):
             "agents/chef.md": "---\nname: chef\ndescription: Cooks.\n---\n",
             "skillgraph.toml": "# Canary",
             "notes.txt": "Canary",
+            "README.md": '```mermaid\nflowchart LR\n  n0["a"]\n```\n\nCanary\n',
+            ".mcp.json": {"mcpServers": {}},
+            "skills/a/run.sh": "echo Canary",
+            "drawn.mmd": "flowchart LR\n  a --> b\n",
+            "mine.patch": "diff --git a/a b/a\nindex 1..2 100644\n",
         }
     )
     shutil.copy(DEMO / "engineer/pipelines/release.json", "flow.json")
@@ -40,6 +45,14 @@ def sources(write, project):
         "check notes.txt -o notes.txt",
         "graph -o skills/a/SKILL.md",
         "graph -o flow.json",
+        "graph -o README.md",
+        "graph --root skills -o README.md",
+        "graph -o .mcp.json",
+        "graph -o skills/a/run.sh",
+        "graph -o notes.txt",
+        "graph -o drawn.mmd",
+        "list -o skills/a/guide.md",
+        "rename a b --apply -o mine.patch",
         "graph -o skillgraph.toml",
     ],
 )
@@ -54,7 +67,8 @@ def test_an_input_or_a_source_is_not_replaced(cli, sources, line):
     "line",
     [
         "graph -o graph.json",
-        "graph -o notes.txt",
+        "show a -o shown.txt",
+        "needs a --format paths -o paths",
         "check . --format sarif -o found.json",
         "compare runs -o runs/compared.json",
         "diagram flow.json -o skills/a/flow.md",
@@ -66,6 +80,38 @@ def test_an_input_or_a_source_is_not_replaced(cli, sources, line):
 def test_an_earlier_result_is_replaced(cli, sources, line):
     for _ in range(2):
         assert "Wrote " in cli(*line.split()).err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"graph -o out.{ending}" for ending in ("txt", "json", "md", "mmd", "dot", "svg", "graphml")),
+        *(f"gantt runs/s.json -o out.{ending}" for ending in ("svg", "html", "md")),
+        *(f"{name} runs/s.json -o out.{end}" for name in ("report", "compare") for end in ("md", "html")),
+        "diagram flow.json -o out.md",
+        "diff . -o out.md",
+        "list -o out.md",
+        "check -o out.sarif",
+        "rename a b -o out.patch",
+        "schema skills.run -o out.json",
+    ],
+)
+def test_a_committed_result_is_known_in_a_fresh_clone(cli, sources, line):
+    for _ in range(2):
+        assert "Wrote " in cli(*line.split()).err
+        shutil.rmtree(os.environ["SKILLGRAPH_CACHE_DIR"])
+
+
+def test_a_result_that_a_person_has_added_to_is_kept(cli, sources):
+    cli("list", "-o", "parts.md")
+    with open("parts.md", "a") as stream:
+        stream.write("\nCanary\n")
+    assert cli("list", "-o", "parts.md").code == 1 and "Canary" in (sources / "parts.md").read_text()
+
+
+def test_outside_the_project_only_a_source_is_kept(cli, sources, write):
+    write({"../scratch.txt": "Anything", "../flow.json": (sources / "flow.json").read_bytes()})
+    assert [cli("graph", "-o", f"../{name}").code for name in ("scratch.txt", "flow.json")] == [0, 1]
 
 
 def test_no_fragment_of_a_flow_is_replaced(cli, project):
