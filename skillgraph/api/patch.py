@@ -1,19 +1,22 @@
 """From planned changes to a patch, and from a patch to the files."""
 
+import contextlib
 import os
-import stat
-import subprocess
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
+from skillgraph.api.apply import apply_operations, require_as_planned, require_finished
 from skillgraph.errors import SkillgraphError, require_format
-from skillgraph.model.patch import Changes, Edit, FileChange, Patch, PatchedFile, Remark
+from skillgraph.model.patch import Changes, Edit, FileChange, Operations, Patch, PatchedFile, Remark
 from skillgraph.read.edited import InexactError, all_in, edited
 from skillgraph.read.gate import HISTORY_FOLDERS, repository_top
+from skillgraph.read.unignored import moved, unignored_by
 from skillgraph.render.patch import UnprintableError, file_patch
-from skillgraph.wording import one_line
+from skillgraph.wording import count, one_line
+
+_FILES_SHOWN = 10
 
 
 def render_patch(patch: Patch, *, format: str = "patch") -> str:
@@ -25,45 +28,24 @@ def render_patch(patch: Patch, *, format: str = "patch") -> str:
 
 
 def apply_patch(patch: Patch) -> None:
-    """Change the files, through `git apply`. Raises SkillgraphError, with none changed, unless all can be."""
-    if not patch.files:
-        return
-    sources = {patch.top / each.path: patch.top / (each.old_path or each.path) for each in patch.files}
-    # git takes all the old files away before it writes the first new one, and cannot go back.
-    for folder in {file.parent for pair in sources.items() for file in pair}:
-        nearest = next(each for each in (folder, *folder.parents) if each.exists())
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise SkillgraphError(f"Nothing was changed, as {nearest} cannot be written.", "apply_failed")
-    modes = {file: old.stat().st_mode for file, old in sources.items() if old.exists()}
-    _git_apply(patch)
-    # git keeps only whether a file can be run, and would open a private one to all.
-    for file, mode in modes.items():
-        if not file.is_symlink():
-            file.chmod(stat.S_IMODE(mode))
+    """Change the files. Raises SkillgraphError, with none changed, unless all can be."""
+    if patch.files:
+        apply_operations(patch.top, require_applicable(patch))
 
 
-def _git_apply(patch: Patch) -> None:
-    # With no repository, git runs no filter and converts no line end, whatever .gitattributes says.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment |= {"GIT_DIR": os.devnull, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    with tempfile.TemporaryFile() as source:
-        source.write(patch.patch.encode())
-        source.seek(0)
-        try:
-            # In a session of its own, Ctrl-C cannot stop it halfway.
-            git = subprocess.Popen(
-                ["git", "-c", "core.attributesFile=", "apply", "--whitespace=nowarn"],
-                cwd=patch.top,
-                env=environment,
-                stdin=source,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except FileNotFoundError:
-            raise SkillgraphError("Applying a patch needs git, which is not on the PATH.", "no_git") from None
-        complaint = one_line(git.communicate()[1].decode(errors="replace"))
-    if git.returncode:
-        raise SkillgraphError(f"git did not apply the patch: {complaint}", "apply_failed")
+def require_applicable(patch: Patch) -> Operations:
+    """Raise if a file has changed since the patch was planned, or if git would stop ignoring one."""
+    if patch.operations is None:
+        raise SkillgraphError("Only a patch that skillgraph has planned can be applied.", "apply_failed")
+    require_as_planned(patch.top, patch.operations)
+    if files := unignored_by(patch.top, patch.operations):
+        lines = [new for _, new in files[:_FILES_SHOWN]] + ["..."] * (len(files) > _FILES_SHOWN)
+        message = (
+            f"Nothing was changed, as git would stop ignoring {count(len(files), 'file')}. "
+            "Add a rule for each of these paths to .git/info/exclude, and run this again:"
+        )
+        raise SkillgraphError("\n  ".join([message, *lines]), "apply_failed")
+    return patch.operations
 
 
 def top_of(root: Path) -> Path:
@@ -74,29 +56,30 @@ def top_of(root: Path) -> Path:
 
 def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch:
     """Those of the symbolic `links` that lead to something that moves are made to follow it."""
+    require_finished(root)
     top, unsure = top_of(root), list(changes.unsure)
     moves = _real_moves(root, top, changes.moves)
+
+    @cache
+    def real(path: str) -> Path:
+        return Path(os.path.realpath(root / path))
+
     edits: dict[Path, list[Edit]] = defaultdict(list)
     for edit in changes.edits:
-        edits[Path(os.path.realpath(root / edit.path))].append(edit)
+        edits[real(edit.path)].append(edit)
 
+    @cache
     def from_top(file: Path) -> str:
         return Path(os.path.relpath(file, top)).as_posix()
 
     def change(file: Path, *contents: bytes) -> tuple[FileChange, str]:
-        made = FileChange(from_top(file), from_top(_moved(file, moves)), *contents)
+        made = FileChange(from_top(file), from_top(moved(file, moves)), *contents)
         return made, file_patch(made)
 
     parts: dict[Path, tuple[FileChange, str]] = {}
     moving = [file for old in moves for file in all_in(old)]
-    for file in moving:
-        if not HISTORY_FOLDERS.isdisjoint(file.relative_to(top).parts):
-            message = f"{from_top(file)} is part of another repository, which a patch cannot move."
-            raise SkillgraphError(f"{message} Move it with `git mv`.", "cannot_move")
-        if file.is_symlink() or file.is_file():
-            parts[file] = change(file)
-        else:
-            unsure.append(Remark(str(file), 1, "", "Not moved: git moves only files and links."))
+    _require_movable(top, moving)
+    parts |= {file: change(file) for file in moving if file.is_symlink() or file.is_file()}
     for link in {*(_unfollowed(root / each) for each in links), *filter(Path.is_symlink, moving)}:
         if (target := _new_target(link, moves)) != os.readlink(link):
             parts[link] = change(link, os.fsencode(os.readlink(link)), os.fsencode(target))
@@ -115,17 +98,38 @@ def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch
         parts[root / path] = made, file_patch(made)
 
     def placed(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
-        found = (each._replace(path=from_top(Path(os.path.realpath(root / each.path)))) for each in remarks)
+        found = (each._replace(path=from_top(real(each.path))) for each in remarks)
         return tuple(sorted(set(found)))
 
     ordered = sorted(parts.values(), key=lambda each: each[0].path)
+    operations = Operations(
+        root=from_top(root),
+        writes=tuple(made for made, _ in ordered if made.before != made.after or not made.old_path),
+        moves=tuple((from_top(old), from_top(new)) for old, new in moves.items() if old != new),
+    )
+    unsure += _no_longer_ignored(top, operations)
     return Patch(
         top=top,
         patch="".join(text for _, text in ordered),
         files=tuple(_summary(made) for made, _ in ordered),
-        reasons=placed(each for path, each in changes.reasons if (root / path).resolve() not in left),
+        reasons=placed(each for path, each in changes.reasons if real(path) not in left),
         unsure=placed(unsure),
+        operations=operations,
     )
+
+
+def _require_movable(top: Path, files: list[Path]) -> None:
+    for path in (file.relative_to(top) for file in files):
+        if not HISTORY_FOLDERS.isdisjoint(path.parts):
+            message = f"{path.as_posix()} is part of another repository, which a patch cannot move."
+            raise SkillgraphError(f"{message} Move it with `git mv`.", "cannot_move")
+
+
+def _no_longer_ignored(top: Path, operations: Operations) -> Iterator[Remark]:
+    with contextlib.suppress(SkillgraphError):  # Only applying needs git's answer.
+        for old, new in unignored_by(top, operations):
+            reason = f"git would stop ignoring this file. Before you apply the patch, add a rule for {new}."
+            yield Remark(str(top / old), 1, "", reason)
 
 
 def _in_words(edit: Edit) -> str:
@@ -159,11 +163,6 @@ def _real_moves(root: Path, top: Path, moves: dict[str, str]) -> dict[Path, Path
                 message = f"{taken.relative_to(top).as_posix()} is there already. Choose another name."
                 raise SkillgraphError(message, "name_taken")
     return real
-
-
-def _moved(file: Path, moves: dict[Path, Path]) -> Path:
-    old = next((each for each in (file, *file.parents) if each in moves), None)
-    return file if old is None else _moved(old.parent, moves) / moves[old].name / file.relative_to(old)
 
 
 def _new_target(link: Path, moves: dict[Path, Path]) -> str:

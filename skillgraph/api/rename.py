@@ -8,6 +8,7 @@ from skillgraph import limits
 from skillgraph.analysis.changes.rename.places import rename_changes
 from skillgraph.analysis.changes.rename.renaming import Renaming, plan_renaming, require_free
 from skillgraph.analysis.occurrences.records import is_changelog
+from skillgraph.api.apply import require_finished
 from skillgraph.api.index import ALL_REFERENCES, index_of
 from skillgraph.api.parts import matching_parts
 from skillgraph.api.patch import make_patch, top_of
@@ -29,6 +30,7 @@ def rename(catalog: Catalog, old: str, new: str) -> Patch:
     or malformed.
     """
     root = catalog.root
+    require_finished(root)  # Before the name is looked up, as it may be half changed.
 
     def real(path: str) -> str:
         return os.path.realpath(root / path)

@@ -16,16 +16,29 @@ apply_option = click.option("--apply", is_flag=True, help="Change the files too:
 
 
 def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: str) -> None:
-    """Print a patch, after applying it if that is asked for."""
-    from skillgraph.api.patch import apply_patch, render_patch
+    """Print a patch, and apply it if that is asked for."""
+    from skillgraph.api.patch import apply_patch, render_patch, require_applicable
     from skillgraph.render.patch import for_terminal
 
-    if apply:
-        apply_patch(patch)
     text = render_patch(patch, format=invocation.format)
     if invocation.format == "patch" and invocation.output is None and streams.is_terminal(sys.stdout):
         text = for_terminal(text, colour=invocation.colour)
-    invocation.emit(text)
+    if apply and patch.files:
+        state = "Nothing was changed."
+        try:
+            # The file of `-o` is the way back, so it comes first. On stdout, a result means that it worked.
+            if invocation.output:
+                require_applicable(patch)
+                invocation.emit(text)
+            apply_patch(patch)
+            state = "All the files were changed."
+            if not invocation.output:
+                invocation.emit(text)
+        except (KeyboardInterrupt, OSError) as error:
+            streams.say(getattr(error, "__notes__", [state])[-1], sys.stderr)
+            raise
+    else:
+        invocation.emit(text)
     if invocation.format == "json":
         return
     for remark in patch.reasons:

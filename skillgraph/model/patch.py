@@ -51,6 +51,19 @@ class FileChange(NamedTuple):
     after: bytes = b""
 
 
+class Operations(NamedTuple):
+    """What applying a patch does, in this order. Paths count from the top, and are those before any move."""
+
+    # The folder in which the drafts are kept meanwhile.
+    root: str = "."
+    # Each is written at its `old_path`, or is a new file. A symbolic link's content is what it leads to.
+    writes: tuple[FileChange, ...] = ()
+    # Each file with the content that it must still have.
+    deletions: tuple[tuple[str, bytes], ...] = ()
+    # A folder moves as a whole.
+    moves: tuple[tuple[str, str], ...] = ()
+
+
 class PatchedFile(NamedTuple):
     """A file in a patch. Only one that is renamed has an `old_path`."""
 
@@ -71,3 +84,4 @@ class Patch:
     files: tuple[PatchedFile, ...] = ()
     reasons: tuple[Remark, ...] = ()
     unsure: tuple[Remark, ...] = ()
+    operations: Operations | None = field(default=None, repr=False)

@@ -1,6 +1,6 @@
 """What every patch promises. `adopt` makes the edits here, and the tests of `rename` make the moves."""
 
-import os
+import random
 import subprocess
 
 import pytest
@@ -104,14 +104,19 @@ def test_all_of_a_patch_lands_or_none(write, project):
     assert (project / PLAN).read_bytes() == TEXT.encode()
 
 
-def test_a_folder_that_cannot_be_written_stops_it_before_git_starts(cli, project, monkeypatch):
-    monkeypatch.setattr(os, "access", lambda path, mode: path.name != "plan")  # Root can write any.
-    result = cli("adopt", "--apply")
-    assert (result.code, result.out) == (1, "") and "cannot be written" in result.err
-    assert (project / PLAN).read_bytes() == TEXT.encode()
-
-
-def test_only_applying_needs_git(cli, monkeypatch):
+def test_changing_a_file_needs_no_git(cli, project, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert cli("adopt").out.startswith(f"diff --git a/{PLAN} b/{PLAN}\n")
-    assert "needs git" in cli("adopt", "--apply").err
+    assert cli("adopt", "--apply").out.startswith(f"diff --git a/{PLAN} b/{PLAN}\n")
+    assert (project / PLAN).read_bytes() == ADOPTED.encode()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_git_makes_the_same_of_a_patch(cli, write, project, seed):
+    lines = ["Use `/plan`, é, or `/plan`.", "", "", "More.", "More.", "Words.", ":::tip"]
+    text = "Use `/plan`.\n" + "\n".join(random.Random(seed).choices(lines, k=80))
+    write({"skills/cook/notes.md": text.encode()})
+    printed = cli("rename", "plan", "design", "--apply").out
+    assert (project / "skills/cook/notes.md").read_text() == text.replace("plan", "design")
+    assert "\n :::" not in printed
+    git("apply", "-R", input=printed.encode())
+    assert (project / "skills/cook/notes.md").read_text() == text

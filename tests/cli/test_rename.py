@@ -199,9 +199,8 @@ def test_a_folder_moves_whole_from_a_subfolder(rename, write, project, monkeypat
 def test_what_cannot_be_patched_or_searched_is_listed(rename, write, project):
     saved = skill("cook", "Run `/plan`.").encode("utf-16")
     write({PLAN: skill("plan"), COOK: saved, "big.json": "skills/plan\n" * 200_000})
-    (project / "skills/plan/empty").mkdir()
     reasons = {each["path"]: each["reason"] for each in rename()["unsure"]}
-    assert list(reasons) == ["big.json", COOK, "skills/plan/empty"]
+    assert list(reasons) == ["big.json", COOK]
     assert "UTF-16" in reasons[COOK] and (project / COOK).read_bytes() == saved
 
 
