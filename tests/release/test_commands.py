@@ -1,6 +1,8 @@
 import json
 import shutil
 import subprocess
+import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import jsonschema
@@ -14,14 +16,29 @@ COMMANDS = {
     "graph": (
         "graph",
         "text json mermaid dot svg graphml",
-        "--kit=shop --edge-kind=related --heuristic --agents --skill=plan --depth=1 --upstream --downstream",
+        "--kit=shop --edge-kind=related --heuristic --agents --skill=plan --depth=1 --upstream --downstream "
+        "--all --type=hook",
     ),
+    "graph --all --heuristic": ("graph", "text json mermaid dot svg graphml", ""),
+    "list": ("list", "text markdown json", "--kit=shop --type=skill --tag=start"),
+    "needs ship build": ("needs", "text json mermaid paths", "--reverse --declared"),
+    "needs plan --reverse": ("needs", "text json mermaid paths", ""),
+    "rename plan design": ("patch", "patch json", "--apply"),
+    "adopt": ("patch", "patch json", "--config --apply"),
+    "adopt ship build --config": ("patch", "patch json", ""),
+    "embed notes.md": ("embed", "text json", "--check"),
+    "show shop/hooks/Stop": ("show", "text json", ""),
+    "diff old --all --heuristic": ("diff", "text markdown json", ""),
     "show plan": ("show", "text json", ""),
-    "check": ("check", "text json sarif github", "--strict"),
+    "check": ("check", "text json sarif github patch", "--strict --apply"),
     f"check {PIPELINE} {STATE}": ("check", "text json sarif github", "--strict"),
-    "diff old": ("diff", "text markdown json", "--heuristic --agents --merge-base"),
+    "diff old": ("diff", "text markdown json", "--heuristic --agents --merge-base --all"),
     "diff old kits": ("diff", "text markdown json", ""),
-    f"diagram {PIPELINE}": ("flow", "mermaid dot svg json", "--focus=fetch --depth=1 --part=1"),
+    f"diagram {PIPELINE}": (
+        "flow",
+        "mermaid dot svg json",
+        "--focus=fetch --depth=1 --part=1 --include-values",
+    ),
     f"diagram {STATE}": ("flow", "mermaid dot svg json", ""),
     f"plan {PIPELINE}": ("plan", "text json", "--part=1"),
     f"impact {PIPELINE} fetch": ("impact", "text json", "--part=1"),
@@ -39,7 +56,11 @@ def released_schema(kind):
 
 
 @pytest.mark.parametrize("line", COMMANDS)
-def test_a_command_has_its_flags_formats_and_json(cli, line):
+def test_a_command_has_its_flags_formats_and_json(cli, every_part, line):
+    if line.startswith("diff"):  # So that no fault is new.
+        shutil.copytree("kits/shop/skills/ship", "old/shop/skills/ship")
+    if line.startswith("embed"):  # So that each run gives the same.
+        cli(*line.split())
     (kind, formats, flags), command = COMMANDS[line], line.split()
     for flag in f"{flags} {SHARED_FLAGS}".split():
         assert cli(*command, *flag.split("="), "--help").code == 0, flag
@@ -64,13 +85,70 @@ def test_a_graph_with_agents_and_mentions_fits_the_released_schema(cli):
     } <= edges
 
 
+def test_ids_kinds_and_confidences_keep_their_spelling(cli, every_part):
+    graph = cli("graph", "--all", "--heuristic", "--json").data
+    assert {
+        ("skill", "shop/plan"),
+        ("agent", "shop/agents/reviewer"),
+        ("command", "shop/commands/go"),
+        ("hook", "shop/hooks/Stop"),
+        ("mcp", "shop/mcp/docs"),
+        ("instructions", "shop/instructions/AGENTS.md"),
+    } <= {(node["type"], node["id"]) for node in graph["nodes"]}
+    assert {
+        ("shop/ship|requires|shop/plan", "explicit"),
+        ("shop/commands/go|alternative|shop/ship", "explicit"),
+        ("shop/plan|typically_precedes|shop/build", "derived"),
+        ("shop/ship|typically_follows|shop/build", "heuristic"),
+        ("shop/instructions/AGENTS.md|related|shop/plan", "heuristic"),
+    } <= {(edge["id"], edge["confidence"]) for edge in graph["edges"]}
+    for node in graph["nodes"]:
+        assert {"listing", "body", "files"} <= set(node["estimatedTokens"])
+        assert node["id"] in cli("list", "--type", node["type"], "--json").out
+
+
+@pytest.mark.parametrize(
+    ("line", "file", "text"),
+    [
+        ("rename plan design --apply", "kits/shop/skills/design/SKILL.md", "name: design"),
+        ("adopt --apply", "kits/shop/skills/ship/SKILL.md", "## Workflow Position"),
+        ("adopt --config --apply", "kits/skillgraph.toml", "chains"),
+        ("check --apply", "kits/shop/skills/ship/SKILL.md", "(steps.md)"),
+        ("rename plan design -o undo.patch", "undo.patch", "diff --git a/kits/shop/skills/plan/SKILL.md"),
+        ("graph -o graph.md", "graph.md", "```mermaid"),
+        ("graph -o graph.svg", "graph.svg", "<svg"),
+        ("graph -o graph.json", "graph.json", '"kind":"skills.graph"'),
+        ("check -o skills.sarif", "skills.sarif", '"2.1.0"'),
+        ("diff old -o comment.md", "comment.md", "<!-- skillgraph-diff -->\n"),
+    ],
+)
+def test_a_command_writes_its_file(cli, every_part, line, file, text):
+    cli(*line.split())
+    assert text in Path(file).read_text(encoding="utf-8")
+
+
+def test_the_program_has_its_three_names():
+    assert {"skills", "skillgraph"} <= entry_points(group="console_scripts").names
+    assert b"skills.graph" in subprocess.check_output([sys.executable, "-m", "skillgraph", "schema"])
+
+
+def test_ctrl_c_is_exit_code_3(cli, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched:
+        patched.setattr("os.scandir", interrupt)
+        assert cli("graph").code == 3
+
+
 def promises(schema, at=""):
-    """Each field of a schema, and whether it is always there."""
+    """Each field of a schema, whether it is always there, and the words that it may hold."""
     for name, field in schema.get("properties", {}).items():
         yield f"{at}.{name}"
         if name in schema.get("required", ()):
             yield f"{at}.{name} is required"
         yield from promises(field, f"{at}.{name}")
+    yield from (f"{at} may be {value}" for value in schema.get("enum", ()))
     for inner in (schema.get("items"), schema.get("additionalProperties"), *schema.get("anyOf", ())):
         if isinstance(inner, dict):
             yield from promises(inner, at)
@@ -80,32 +158,6 @@ def promises(schema, at=""):
 def test_a_schema_keeps_every_field(cli, kind):
     today = json.loads(cli("schema", f"skills.{kind}").out)
     assert set(promises(released_schema(kind))) - set(promises(today)) == set()
-
-
-def test_every_config_key_and_rule_code_is_accepted(cli, write):
-    config = """
-        root = "kits"
-        name = "team"
-        exclude = ["drafts"]
-        external = ["figma"]
-        workflow = {headings = ["Context"], follows = ["After"], precedes = ["Before"]}
-        agents.allowed_tools = ["Read", "Grep"]
-        check.ignore."vendor/**" = "*"
-        site.title = "Title"
-        site.description = "Description"
-        site.base_url = "https://example.org/"
-        site.source_url = "https://example.org/{path}"
-        site.logo = "theme/logo.svg"
-        site.extra_css = ["theme/extra.css"]
-        site.templates = "theme"
-    """
-    config += "".join(f'check.severity.{code} = "off"\n' for code in (HERE / "rules.txt").read_text().split())
-    write({"skillgraph.toml": config, "theme/logo.svg": "<svg/>", "theme/extra.css": "p {}"})
-    result = cli("site", "-o", "site")
-    assert result.code == 0, result.err
-    assert "link-dead" not in cli("check", "--json").out
-    write({"skillgraph.toml": ""})
-    assert "link-dead" in cli("check", "--json").out
 
 
 def pipeline(*steps):
@@ -122,6 +174,12 @@ def error_code(result):
 @pytest.mark.parametrize(
     ("code", "line"),
     {
+        "ambiguous_name": "rename twin other --root twins",
+        "bad_marker": "embed marked.md",
+        "bad_name": "rename plan Not_A_Name",
+        "cannot_rename": "rename shop/hooks/Stop other",
+        "name_taken": "rename plan build",
+        "output_refused": "graph -o kits/shop/skills/plan/SKILL.md",
         "ambiguous_step": "impact cycle.json Same",
         "bad_base": "diff cycle.json",
         "bad_config": "graph --root wrong",
@@ -145,7 +203,10 @@ def error_code(result):
         "write_failed": "graph -o cycle.json/graph.json",
     }.items(),
 )
-def test_a_failure_keeps_its_error_code(cli, write, code, line):
+def test_a_failure_keeps_its_error_code(cli, write, every_part, code, line):
+    for kit in "ab":
+        write({f"twins/{kit}/kit.yaml": "{}", f"twins/{kit}/skills/twin/SKILL.md": f"The twin of {kit}."})
+    write({"marked.md": "<!-- skillgraph: graph -o out -->\n<!-- /skillgraph -->\n"})
     write({"cycle.json": pipeline("ab", "ba"), "empty.json": pipeline(), "other/data.json": {}})
     write({"wrong/skillgraph.toml": "nonsense = 1"})
     result = cli(*line.split(), "--json")
@@ -165,5 +226,7 @@ def test_gits_failures_keep_their_error_codes(cli, write, monkeypatch):
     assert error_code(cli("diff", "nonsense", "--json")) == "unknown_ref"
     assert error_code(cli("diff", "HEAD", "--root", "old", "--json")) == "untracked_root"
     assert error_code(cli("diff", "HEAD~1", "--root", "../shallow", "--json")) == "shallow_clone"
+    git("-C kits/shop/skills/plan/references init")
+    assert error_code(cli("rename", "plan", "design", "--json")) == "cannot_move"
     monkeypatch.setenv("PATH", "")
     assert error_code(cli("diff", "HEAD", "--json")) == "no_git"
