@@ -124,9 +124,10 @@ def _against_ref(ref: str, root: Path, config: Config, merge_base: bool, choice:
     commit = repository.merge_base(ref) if merge_base else repository.commit(ref)
     with tempfile.TemporaryDirectory(prefix="skillgraph-", ignore_cleanup_errors=True) as scratch:
         snapshot = Snapshot(repository, commit, root, Path(scratch).resolve())
-        head = read_catalog(root, _excluding(config, snapshot.uncompared))
+        head = read_catalog(root, _excluding(config, snapshot.uncompared(config.exclude)))
         base = read_catalog(snapshot.root, replace(config, name=head.name), head)
         snapshot.complete(each.target for part in base.parts for each in part.named_files)
+        snapshot.complete(path for part in base.parts for path in base.files_of(part))
         result = _compare(base, snapshot.listing(base), head, ref, choice)
     notes = snapshot.notes
     if repository.has_moved_on(commit):

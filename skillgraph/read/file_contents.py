@@ -9,7 +9,7 @@ from pathlib import Path
 from skillgraph import limits
 from skillgraph.read.text import UnreadableError, read_bytes, read_text
 
-_LFS_POINTER = b"version https://git-lfs"
+LFS_POINTER = b"version https://git-lfs"
 
 
 def have_same_content(earlier: Path, later: Path) -> bool:
@@ -20,7 +20,7 @@ def have_same_content(earlier: Path, later: Path) -> bool:
         return _size(earlier) == _size(later)
     if old == new:
         return True
-    if old.startswith(_LFS_POINTER):
+    if old.startswith(LFS_POINTER):
         return hashlib.sha256(new).hexdigest().encode() in old
     return old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n")
 

@@ -109,6 +109,33 @@ class Repository:
         answer = self._run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         return [os.fsdecode(path).rstrip("/") for path in _output(answer).split(b"\0")[:-1]]
 
+    def empty_folders(self) -> set[str]:
+        """The folders of the work tree in which git sees nothing to track."""
+        question = ("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+        every, filled = (
+            set(_output(self._run(*question, *more)).split(b"\0")) for more in ([], ["--no-empty-directory"])
+        )
+        return {os.fsdecode(path).rstrip("/") for path in every - filled}
+
+    def checked_out(self) -> tuple[dict[str, str], set[str]]:
+        """By path, the object of each file that is as git wrote it; and what a sparse checkout omits."""
+        keys = os.fsdecode(self._run("config", "-z", "--name-only", "--get-regexp", r"^filter\.").stdout)
+        # Comparing a file would start its filter, which is a program that the repository's config names.
+        off = [word for key in keys.split("\0")[:-1] for word in ("-c", f"{key}=")]
+        compare = [] if "=" in keys else ["--modified"]  # `-c` cannot turn off a key with that sign.
+        answer = self._run(*off, "ls-files", "-z", "-v", "--stage", "--cached", *compare)
+        objects, omitted = {}, set()
+        for record in os.fsdecode(_output(answer)).split("\0")[:-1]:
+            facts, _, path = record.partition("\t")
+            tag, _, name, _ = facts.split()
+            if tag == "H" and compare:
+                objects[path] = name
+            else:  # A modified file is listed a second time.
+                objects.pop(path, None)
+            if tag in "Ss" and not os.path.lexists(self.top / path):
+                omitted.add(path)
+        return objects, omitted
+
     def contents(self, entries: Sequence[Entry]) -> Iterator[bytes]:
         """The content of each entry, one at a time."""
         # Questions come from a file, so that neither pipe can fill while the other is waited for.

@@ -5,7 +5,7 @@ base at hand there is no guess: it named something, and the change has taken tha
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -121,17 +121,12 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
         namesakes = [each for each in same or near if last_part(each) == last_part(earlier)]
         return next(iter(namesakes or same), None)
 
-    worked = {
-        (pairing.new_path(file.path), reference.name, anchor): resolution.path
-        for file in base.with_documents()
-        for reference, resolution in file.paths
-        if resolution.status == "found"
-        for anchor in (None, resolution.anchor and reference.anchor)
-    }
+    worked = _paths_that_worked(base, pairing)
     for file in head.with_documents():
         for reference, resolution in () if is_history(file) else file.paths:
-            earlier, written = worked.get((file.path, reference.name, None)), reference.written
-            if resolution.anchor is None and (file.path, reference.name, reference.anchor) in worked:
+            key = _way_of(file.path, reference)
+            earlier, written = worked.get((key, None)), reference.written
+            if resolution.anchor is None and (key, reference.anchor) in worked:
                 message = (
                     f"There is no heading for '#{reference.anchor}'. The link worked before this change."
                 )
@@ -145,3 +140,24 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
                 shown = written.partition("#")[0].strip("<>")
                 message = f"'{shown}' worked before this change, and now leads nowhere."
                 yield rules.BROKEN_BY_CHANGE.at(file.path, reference.line, message, advice, subject=written)
+
+
+def _paths_that_worked(base: Index, pairing: Pairing) -> dict[tuple[Hashable, str | None], str]:
+    """Where each way to write a path led, alone and with an anchor. Those that also failed are left out."""
+    answers = [
+        (_way_of(pairing.new_path(file.path), reference), reference, resolution)
+        for file in base.with_documents()
+        for reference, resolution in file.paths
+    ]
+    failed = {way for way, _, resolution in answers if resolution.status != "found"}
+    return {
+        (way, anchor): resolution.path
+        for way, reference, resolution in answers
+        if way not in failed
+        for anchor in (None, resolution.anchor and reference.anchor)
+    }
+
+
+def _way_of(path: str, reference: Reference) -> Hashable:
+    """One name can lead to two places, as `a.md` and `${CLAUDE_SKILL_DIR}/a.md` do."""
+    return path, reference.form, reference.qualifier, reference.name
