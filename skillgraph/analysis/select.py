@@ -8,7 +8,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.graph import EDGE_KINDS, Graph
 from skillgraph.model.part import PART_TYPES, Part
-from skillgraph.wording import did_you_mean, listing, nearest
+from skillgraph.wording import did_you_mean, nearest
 
 _WAYS_TO_MATCH: tuple[Callable[[Part], str], ...] = (
     lambda node: node.id,
@@ -31,8 +31,8 @@ def select_graph(
 ) -> Graph:
     """A part of a graph: one kit's nodes, some types of part, some kinds of edge, then what one part reaches.
 
-    `depth`, `upstream` and `downstream` narrow `skill`. An unknown kit raises SkillgraphError; an unknown
-    kind or skill adds a warning.
+    `depth`, `upstream` and `downstream` narrow `skill`, which stands for every node that it fits. An unknown
+    kit raises SkillgraphError; an unknown kind or skill adds a warning.
     """
     if kit is not None:
         require_kit(graph.kits, kit)
@@ -50,11 +50,8 @@ def select_graph(
         return _warned(
             graph, f"No skill matches '{skill}', so the whole graph is kept.{near_names(graph.nodes, skill)}"
         )
-    if len(matches) > 1:
-        graph = _warned(
-            graph, f"'{skill}' matches {listing([node.id for node in matches])}; using {matches[0].id}."
-        )
-    return _only(graph, _reach(graph, matches[0].id, depth, upstream, downstream))
+    graph = _warned(graph, *namesake_warnings(skill, matches))
+    return _only(graph, _reach(graph, [node.id for node in matches], depth, upstream, downstream))
 
 
 def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
@@ -70,7 +67,25 @@ def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
 
 
 def match_nodes(nodes: Sequence[Part], name: str) -> list[Part]:
-    """The nodes that fit by id, else name, else folder, else slug, else as `kit:name`; lowest id first."""
+    """All the nodes that a user may mean: by id, else name, folder, slug, `kit:name` or path from the root.
+
+    Every command that takes a part's name asks this. It answers for all of them, or refuses.
+    """
+    path = name.replace("\\", "/").removeprefix("./").rstrip("/")
+    return _match_name(nodes, name) or [
+        node
+        for node in nodes
+        if path in (node.source_path, node.owns_folder and node.folder) or node.id == f"{node.kit_id}/{path}"
+    ]
+
+
+def namesake_warnings(name: str, matches: Sequence[Part]) -> list[str]:
+    """What to say beside an answer that covers several parts."""
+    ids = ", ".join(part.id for part in matches)
+    return [f"'{name}' matches {ids}; the answer is for all of them."] if len(matches) > 1 else []
+
+
+def _match_name(nodes: Sequence[Part], name: str) -> list[Part]:
     for spelling, compare in ((name, str), (fold(name).strip("/$"), fold)):
         # A skill that fits in any way comes before a command or agent of that very name.
         for group in ([node for node in nodes if node.type == "skill"], nodes):
@@ -82,18 +97,12 @@ def match_nodes(nodes: Sequence[Part], name: str) -> list[Part]:
         return by_alias
     kit_id, _, rest = fold(name).lstrip("/$").partition(":")
     in_kit = [node for node in nodes if fold(node.kit_id) == kit_id] if rest else []
-    return match_nodes(in_kit, rest) if in_kit else []
+    return _match_name(in_kit, rest) if in_kit else []
 
 
 def parts_named(catalog: Catalog, name: str) -> list[Part]:
-    """The parts that fit a name as `graph --skill` takes it, or a path. Raises if none does."""
-    path = name.replace("\\", "/").removeprefix("./").rstrip("/")
-    matches = match_nodes(catalog.parts, name) or [
-        part
-        for part in catalog.parts
-        if path in (part.source_path, part.owns_folder and part.folder) or part.id == f"{part.kit_id}/{path}"
-    ]
-    if matches:
+    """What `match_nodes` gives of all parts. Raises SkillgraphError, with a way on, if that is nothing."""
+    if matches := match_nodes(catalog.parts, name):
         return matches
     advice = near_names(catalog.parts, name) or " `skills list` shows them all."
     if hidden := match_nodes(catalog.unlisted, name):
@@ -110,17 +119,18 @@ def near_names(nodes: Sequence[Part], name: str) -> str:
     return f" Near names: {', '.join([*near][:3])}." if near else ""
 
 
-def _reach(graph: Graph, start: str, depth: int | None, upstream: bool, downstream: bool) -> set[str]:
+def _reach(graph: Graph, starts: list[str], depth: int | None, upstream: bool, downstream: bool) -> set[str]:
     import networkx as nx
 
     network: nx.DiGraph[str] = nx.DiGraph(edge.order for edge in graph.edges)
-    network.add_node(start)
+    network.add_nodes_from(starts)
     views: list[nx.Graph[str]] = [network.reverse(copy=False)] if upstream else []
     if downstream:
         views.append(network)
     return {
         node
         for view in views or [network.to_undirected(as_view=True)]
+        for start in starts
         for node in nx.single_source_shortest_path_length(view, start, cutoff=depth)
     }
 
@@ -133,5 +143,5 @@ def _only(graph: Graph, kept: Collection[str]) -> Graph:
     )
 
 
-def _warned(graph: Graph, warning: str) -> Graph:
-    return replace(graph, warnings=(*graph.warnings, warning))
+def _warned(graph: Graph, *warnings: str) -> Graph:
+    return replace(graph, warnings=(*graph.warnings, *warnings))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from skillgraph.analysis.select import parts_named, select_graph
+from skillgraph.analysis.select import namesake_warnings, parts_named, select_graph
 from skillgraph.analysis.tokens import cost_of
 from skillgraph.api.index import ALL_REFERENCES, index_of
 from skillgraph.errors import require_format
@@ -13,7 +13,7 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
 from skillgraph.model.needs import Needs
 from skillgraph.model.part import Part
-from skillgraph.wording import listing, one_line
+from skillgraph.wording import one_line
 
 
 def list_parts(
@@ -44,16 +44,18 @@ def needs(
 ) -> Needs:
     """All that some parts require, through any number of steps; with `reverse`, all that requires them.
 
-    Each is an id, a name or a path. `declared` leaves prose out. Raises SkillgraphError for an unknown part.
+    Each is an id, a name or a path, and stands for every part that it fits. `declared` leaves prose out.
+    Raises SkillgraphError for an unknown part.
     """
     from skillgraph.analysis.needs import needs_of
     from skillgraph.analysis.relations import whole_graph
 
-    chosen = [choose_part(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)]
+    chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
     index = index_of(catalog, ALL_REFERENCES, prose=not declared)
     graph = whole_graph(index, heuristic=not declared)
-    found = needs_of(index, graph, [part for part, _ in chosen], reverse=reverse)
-    return replace(found, warnings=tuple(warning for _, warnings in chosen for warning in warnings))
+    found = needs_of(index, graph, [part for matches in chosen.values() for part in matches], reverse=reverse)
+    warnings = (each for name, matches in chosen.items() for each in namesake_warnings(name, matches))
+    return replace(found, warnings=tuple(warnings))
 
 
 def render_needs(result: Needs, *, format: str = "text", colour: bool = False, verbose: bool = False) -> str:
@@ -78,13 +80,11 @@ def render_needs(result: Needs, *, format: str = "text", colour: bool = False, v
 
 def matching_parts(catalog: Catalog, name: str) -> list[Part]:
     """The parts that fit a name, or a path from here or from the root. Raises if none does."""
+    return parts_named(catalog, from_root(catalog, name))
+
+
+def from_root(catalog: Catalog, name: str) -> str:
+    """A path from the current folder as one from the root. Any other name stays as it is."""
     whole = Path(os.path.abspath(name))
     is_path = ("/" in name or os.sep in name) and os.path.exists(whole) and whole.is_relative_to(catalog.root)
-    return parts_named(catalog, whole.relative_to(catalog.root).as_posix() if is_path else name)
-
-
-def choose_part(catalog: Catalog, name: str) -> tuple[Part, tuple[str, ...]]:
-    """The first part that fits a name or a path, and a warning if others do. Raises if none does."""
-    part, *others = matching_parts(catalog, name)
-    ids = listing([each.id for each in (part, *others)])
-    return part, (f"'{name}' matches {ids}; using {part.id}.",) if others else ()
+    return whole.relative_to(catalog.root).as_posix() if is_path else name

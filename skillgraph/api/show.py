@@ -1,23 +1,26 @@
 """One part, with all that touches it."""
 
-from dataclasses import replace
-
 from skillgraph.analysis.relations import whole_graph
 from skillgraph.analysis.show import profile_of
 from skillgraph.api.check import inspect
-from skillgraph.api.parts import choose_part
+from skillgraph.api.parts import matching_parts
+from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.profile import Profile
 
 
 def part_profile(catalog: Catalog, name: str) -> Profile:
-    """The profile of the first part that fits a name or path. Raises SkillgraphError if none does."""
-    part, warnings = choose_part(catalog, name)
+    """The profile of the part that a name or path fits. Raises SkillgraphError if none does, or several."""
+    matches = matching_parts(catalog, name)
+    # A hook in a skill's frontmatter has the skill's path, but the file is the skill.
+    texts = {each.source_path for each in matches if each.document.utf8}
+    part, *others = (each for each in matches if each.document.utf8 or each.source_path not in texts)
+    if others:
+        ids = ", ".join(each.id for each in (part, *others))
+        raise SkillgraphError(f"'{name}' could mean {ids}. Give one of these ids.", "ambiguous_name")
     inspection = inspect(catalog, prose=True)
     graph = whole_graph(inspection.index, heuristic=True)
-    return replace(
-        profile_of(part, inspection.index, graph, inspection.flows, inspection.findings()), warnings=warnings
-    )
+    return profile_of(part, inspection.index, graph, inspection.flows, inspection.findings())
 
 
 def profile_text(profile: Profile, format: str, *, colour: bool = False, verbose: bool = False) -> str:

@@ -67,6 +67,7 @@ def graph(
     from skillgraph import build_graph, load_catalog, select_graph
     from skillgraph.analysis.select import match_nodes
     from skillgraph.api.graph import graph_output
+    from skillgraph.api.parts import from_root
 
     if unexpected:
         message = f"graph takes no arguments, but got '{unexpected[0]}'. Use --root DIR or --skill NAME."
@@ -75,6 +76,7 @@ def graph(
         raise click.UsageError("--depth, --upstream and --downstream narrow --skill: give it too.")
 
     catalog = load_catalog(invocation.root)
+    skill = skill and from_root(catalog, skill)
     whole = build_graph(catalog, heuristic=heuristic, agents=agents, all_parts=all_parts)
     part = select_graph(
         whole,

@@ -13,7 +13,7 @@ def show(invocation: Invocation, skill: str) -> None:
 
     \b
     Examples:
-      skills show plan
+      skills show tone-guide
       skills show engineer/ak-plan --json
     """
     from skillgraph import load_catalog
@@ -23,6 +23,3 @@ def show(invocation: Invocation, skill: str) -> None:
     invocation.emit(
         profile_text(profile, invocation.format, colour=invocation.colour, verbose=invocation.verbose)
     )
-    if invocation.format == "text":
-        for warning in profile.warnings:
-            invocation.hint(f"warning: {warning}")

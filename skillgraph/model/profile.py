@@ -52,4 +52,3 @@ class Profile:
     flows: tuple[FlowUse, ...] = ()
     files: tuple[BundledFile, ...] = ()
     findings: tuple[Finding, ...] = ()
-    warnings: tuple[str, ...] = ()

@@ -19,7 +19,7 @@ def needs_text(needs: Needs, *, colour: bool = False, verbose: bool = False) -> 
     """A tree with the reason for each part, then the totals. `verbose` lists every file."""
     paint = painter(colour)
     others = [need.part for need in needs.parts if need.via]
-    asked = listing([need.part.name for need in needs.parts if not need.via])
+    asked = listing([need.part.id for need in needs.parts if not need.via])
     if needs.reverse:
         verdict = f"Required by {part_counts(others)}." if others else f"Nothing requires {asked}."
     else:

@@ -99,12 +99,6 @@ def test_an_unknown_skill_keeps_the_graph_and_offers_names(cli):
     assert "Near names: ak:plan" in result.data["warnings"][0]
 
 
-def test_a_tie_goes_to_the_lowest_id_with_a_warning(cli, write):
-    write({"kits/ops/skills/test/SKILL.md": skill("ak:test")})
-    result = cli("graph", "--json", "--skill", "ak:test")
-    assert ids(result) == "cook plan test" and "using dev/ak-test" in result.data["warnings"][0]
-
-
 def test_a_picture_draws_workflow_order_once_with_a_look_for_each_confidence(cli):
     source = cli("graph", "--heuristic", "--format", "mermaid").out
     names = dict(re.findall(r'(n\d+)\["ak:(\w+)"', source))

@@ -56,7 +56,7 @@ def test_reverse_says_what_would_break(cli):
     data = cli("needs", "taste", "--reverse", "--json").data
     assert [each[0] for each in parts(data)] == ["one/taste", "one/cook", "one/commands/dinner"]
     assert [edge["source"] for edge in data["namedBy"]] == ["one/notes"]
-    assert "Nothing requires notes." in cli("needs", "notes", "--reverse").out
+    assert "Nothing requires one/notes." in cli("needs", "notes", "--reverse").out
 
 
 def test_the_text_gives_the_reason_for_each_part(cli):

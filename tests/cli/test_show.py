@@ -86,14 +86,6 @@ def test_the_ways_to_name_a_skill(cli, name):
     assert cli("show", name, "--json").data["skill"]["id"] == "kit/plan"
 
 
-def test_a_name_that_fits_several_takes_the_first_and_says_so(cli, write):
-    write({"a/.claude-plugin/plugin.json": {"name": "a"}, "a/skills/plan/SKILL.md": skill("plan")})
-    assert "'plan' matches a/plan, kit/plan; using a/plan." in cli("show", "plan").err
-    assert cli("show", "plan", "--json").data["warnings"] == [
-        "'plan' matches a/plan, kit/plan; using a/plan."
-    ]
-
-
 def test_an_unknown_name_fails_with_a_way_on(cli):
     result = cli("show", "plna")
     assert (result.code, result.out, "Near names: plan" in result.err) == (1, "", True)

@@ -78,7 +78,7 @@ def show_json(profile: Profile) -> str:
         "flows": flows,
         "files": files,
         "findings": [*map(finding_data, profile.findings)],
-        "warnings": profile.warnings,
+        "warnings": [],
     }
     return envelope("skills.show", data)
 
