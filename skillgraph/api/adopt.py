@@ -13,6 +13,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import Part
 from skillgraph.model.patch import Patch
+from skillgraph.read.catalog import without_ignored
 from skillgraph.read.markdown import Markdown
 from skillgraph.read.references.statements import workflow_section
 from skillgraph.read.text import read_text
@@ -23,6 +24,7 @@ def adopt(catalog: Catalog, skills: str | Iterable[str] = (), *, config: bool = 
 
     Given `skills`, it is about those alone. With `config`, it writes `workflow.chains` instead.
     """
+    catalog = without_ignored(catalog)
     names = [skills] if isinstance(skills, str) else skills
     chosen = [skill for name in names for skill in _skills_named(catalog, name)] or catalog.skills
     index = index_of(catalog, ALL_NAMES, prose=True)

@@ -46,7 +46,7 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
     """
     inspection = inspect(catalog, phases=False)
     require_content(inspection)
-    return inspection.findings()
+    return inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
 
 
 def inspect(

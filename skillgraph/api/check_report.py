@@ -48,7 +48,8 @@ def check_root(root: Path | None) -> Report:
     here = Path.cwd()
     if catalog.root != here and catalog.root.is_relative_to(here):
         checked += f" under {catalog.root.relative_to(here).as_posix()}/"
-    return Report(inspection.findings(), catalog.root, checked, catalog.config.external, (inspection.index,))
+    findings = inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
+    return Report(findings, catalog.root, checked, catalog.config.external, (inspection.index,))
 
 
 def check_paths(paths: Sequence[Path], root: Path | None) -> Report:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from skillgraph.api import PathLike
+from skillgraph.api.catalog import publishable
 from skillgraph.api.region_contents import Content, RegionContents
 from skillgraph.atomic import write_atomically
 from skillgraph.errors import SkillgraphError
@@ -25,7 +26,7 @@ def embed(
     for file in [files] if isinstance(files, str | os.PathLike) else files:
         each = MarkedFile(Path(file))
         marked.setdefault(each.file, each)
-    contents = RegionContents(catalog)
+    contents = RegionContents(publishable(catalog))
     regions: list[Region] = []
     stale: dict[Path, bytes] = {}
     for each in marked.values():

@@ -6,7 +6,7 @@ import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
 
-from skillgraph.api.catalog import load_catalog
+from skillgraph.api.catalog import load_catalog, publishable
 from skillgraph.api.site import write_content
 from skillgraph.api.site_content import site_content
 from skillgraph.errors import SkillgraphError
@@ -35,7 +35,7 @@ class LiveSite:
 
     def read(self) -> Catalog:
         with self._of_reading:
-            return load_catalog(self._root)
+            return publishable(load_catalog(self._root))
 
     def show(self, catalog: Catalog) -> tuple[Content, Future[BuiltSite]]:
         """Returns as soon as pages can be asked for. On SkillgraphError, the last site stays on view."""

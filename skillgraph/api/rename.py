@@ -16,6 +16,7 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Location
 from skillgraph.model.patch import Patch, Remark
 from skillgraph.model.paths import is_markdown, last_part, normalised, parent
+from skillgraph.read.excludes import Excludes
 from skillgraph.read.gate import repository_top
 from skillgraph.read.kits.layout import Layout
 from skillgraph.read.text import UnreadableError, decode, read_bytes
@@ -97,7 +98,7 @@ def _sizes_of_those_with(
 
 def _listed(catalog: Catalog, renaming: Renaming) -> Iterator[Location]:
     """The entries of manifests that lead to the part. A catalog does not keep them, as lines cost time."""
-    layout = Layout(walk(catalog.root, catalog.config.exclude), catalog.name, "", {})
+    layout = Layout(walk(catalog.root, Excludes(catalog.root, catalog.config)), catalog.name, "", {})
     for manifest in layout.manifests:
         for entry in (each for entries in manifest.listed.values() for each in entries):
             if any(

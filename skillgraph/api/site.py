@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from skillgraph.api.catalog import left_out_notes
 from skillgraph.api.site_content import quoted, site_content
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
@@ -52,7 +53,7 @@ def write_content(content: Content, folder: Path, progress: Callable[[int], None
         rebuilt=rebuilt,
         skills=len(content.skills),
         findings=content.findings,
-        notes=(*notes, *_unmatched_pages(content)),
+        notes=(*left_out_notes(content.catalog), *notes, *_unmatched_pages(content)),
     )
 
 

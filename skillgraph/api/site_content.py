@@ -1,15 +1,17 @@
 """Gathering all that a site shows."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from skillgraph.analysis.relations import whole_graph
 from skillgraph.analysis.select import require_kit, select_graph
+from skillgraph.api.catalog import left_out_notes, publishable
 from skillgraph.api.check import inspect
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
-from skillgraph.model.paths import is_markdown, upwards
+from skillgraph.model.paths import is_markdown, last_part, upwards
 from skillgraph.read.facts_cache import FactsCache
 from skillgraph.read.gate import is_hidden
 from skillgraph.read.globs import glob_matcher
@@ -22,6 +24,7 @@ _MOST_QUOTED = 20
 
 def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: FactsCache) -> Content:
     """Raises SkillgraphError if there is nothing to publish."""
+    catalog = publishable(catalog)
     if kit is not None:
         require_kit(catalog.kits, kit)
     settings, matches = catalog.config.site, glob_matcher(catalog.config.site.pages)
@@ -50,12 +53,11 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
     )
     content = content if settings.include_errors else without_error_text(content)
-    content = content if kit is None else _within_kit(content, kit)
+    content = _without_internal(content if kit is None else _within_kit(content, kit))
     if not (content.offered_kits or content.remote_entries or content.flows or content.runs):
         message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, command, flow or run."
-        raise SkillgraphError(
-            f"{message} Choose another folder with --root.{quoted(content.faults)}", "empty_root"
-        )
+        advice = " ".join([*left_out_notes(catalog), "Choose another folder with --root."])
+        raise SkillgraphError(f"{message} {advice}{quoted(content.faults)}", "empty_root")
     return content
 
 
@@ -74,10 +76,42 @@ def _within_kit(content: Content, kit_id: str) -> Content:
     # Kits can share a folder, so a skill's own folder decides first.
     folders |= {skill.folder: False for skill in content.catalog.skills}
     folders |= {skill.folder: True for skill in content.skills}
+    return _only(content, lambda path: _nearest(path, folders, False))
 
-    def holds(path: str) -> bool:
-        return next((folders[folder] for folder in upwards(path) if folder in folders), False)
 
+def _without_internal(content: Content) -> Content:
+    """Of an internal kit, only what a published kit inherits."""
+    catalog = content.catalog
+    internal = [kit for kit in catalog.kits if kit.internal]
+    if not internal:
+        return content
+    places = {kit.path: False for kit in internal} | {k.path: True for k in catalog.kits if not k.internal}
+    hidden = [part for part in catalog.unlisted if catalog.kits_by_id[part.kit_id].internal]
+    for parts, is_shown in ((hidden, False), (catalog.parts, True)):
+        places |= {part.folder if part.owns_folder else part.source_path: is_shown for part in parts}
+    # A flow that lies in no skill serves every heir of its kit.
+    inherited = {each for kit in catalog.kits if not kit.internal for each in kit.ancestors}
+    shared = places | {kit.path: True for kit in internal if kit.id in inherited}
+    content = _only(content, lambda path: _nearest(path, shared, True))
+    places |= {each.path: True for each in content.flows} | {each.path: True for each in content.runs}
+    # Advice is drawn from all that was read.
+    names = {part.name for part in hidden} - {part.name for part in catalog.parts}
+    words = [*(rf"{re.escape(name)}(?![\w-])" for name in names)]
+    words += [re.escape(f"{last_part(kit.path)}/") for kit in internal if kit.path]
+    tells = re.compile(rf"(?<![\w-])(?:{'|'.join(words) or '(?!)'})").search
+    findings = (
+        replace(each, suggestion=None, replacement=None) if tells(each.suggestion or "") else each
+        for each in content.findings
+        if _nearest(each.path, places, True)
+    )
+    return replace(content, findings=tuple(findings))
+
+
+def _nearest(path: str, places: Mapping[str, bool], otherwise: bool) -> bool:
+    return next((places[each] for each in upwards(path) if each in places), otherwise)
+
+
+def _only(content: Content, holds: Callable[[str], bool]) -> Content:
     return replace(
         content,
         flows=tuple(flow for flow in content.flows if holds(flow.path)),

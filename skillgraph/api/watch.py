@@ -34,6 +34,7 @@ class Watcher:
     def follow(self, catalog: Catalog) -> None:
         """Take the root and the settings of the latest catalog. This comes before `edits`."""
         self._root = str(catalog.root)
+        self._configs = [each.file for each in (catalog.config, *catalog.config.others)]
         self._files, self._site = catalog.files, catalog.config.site
         with contextlib.suppress(SkillgraphError):  # The build reports it.
             self._style_files = extra_styles(catalog).sources
@@ -76,6 +77,13 @@ class Watcher:
         templates = site.templates.rglob("*") if site.templates else ()
         return {
             file: stamp(file)
-            for file in (Path(CONFIG_NAME), site.logo, *site.extra_css, *self._style_files, *templates)
+            for file in (
+                Path(CONFIG_NAME),
+                *self._configs,
+                site.logo,
+                *site.extra_css,
+                *self._style_files,
+                *templates,
+            )
             if file
         }

@@ -21,6 +21,11 @@ def adopt(invocation: Invocation, skills: tuple[str, ...], config: bool, apply: 
       skills adopt --config --apply
     """
     import skillgraph
+    from skillgraph.api.catalog import left_out_notes
+    from skillgraph.read.catalog import without_ignored
 
-    patch = skillgraph.adopt(skillgraph.load_catalog(invocation.root), skills, config=config)
+    catalog = without_ignored(skillgraph.load_catalog(invocation.root))
+    for note in left_out_notes(catalog):
+        invocation.hint(note)
+    patch = skillgraph.adopt(catalog, skills, config=config)
     deliver(invocation, patch, apply=apply, if_empty="Nothing to adopt: the prose gives no further order.")

@@ -25,10 +25,14 @@ def embed(invocation: Invocation, paths: tuple[Path, ...], check: bool) -> int:
       skills embed README.md docs/*.md --check
     """
     import skillgraph
+    from skillgraph.api.catalog import left_out_notes, publishable
     from skillgraph.render.json.embed import embed_json
     from skillgraph.render.regions_text import regions_text
 
-    regions = skillgraph.embed(skillgraph.load_catalog(invocation.root), paths, check=check)
+    catalog = publishable(skillgraph.load_catalog(invocation.root))
+    for note in left_out_notes(catalog):
+        invocation.hint(note)
+    regions = skillgraph.embed(catalog, paths, check=check)
     if invocation.format == "json":
         invocation.emit(embed_json(regions, check=check))
     else:

@@ -49,6 +49,8 @@ class Kit:
     keywords: tuple[str, ...] = ()
     homepage: str | None = None
     repository: str | None = None
+    # A fault in its kit.yaml that may hide that it, or a kit that it extends, is internal.
+    doubt: Finding | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -72,6 +74,10 @@ class Catalog:
     graph_findings: tuple[Finding, ...] = field(default=(), repr=False)
     # Where a SKILL.md is at the top of a repository: the only files that are that skill's.
     top_skill_files: frozenset[str] | None = field(default=None, repr=False)
+    # The patterns of `exclude` that match nothing. They are about the config, and so in no diff or site.
+    unmatched_excludes: tuple[Finding, ...] = field(default=(), repr=False)
+    # How many files are missing because git ignores them. None if git was not asked.
+    ignored_files: int | None = field(default=None, repr=False)
 
     @property
     def readmes(self) -> list[str]:

@@ -74,3 +74,14 @@ class Config:
     relations: RelationsConfig = ()
     check: CheckConfig = field(default_factory=CheckConfig)
     site: SiteConfig = SiteConfig()
+    # The line of each pattern that `file` excludes.
+    exclude_lines: Mapping[str, int] = field(default_factory=dict, repr=False)
+    # The root that these settings were chosen for, and the other configs whose `exclude` holds there.
+    located_root: Path | None = field(default=None, repr=False)
+    others: tuple["Config", ...] = field(default=(), repr=False)
+
+    @property
+    def own_root(self) -> Path:
+        """The root that a command reads when it is run beside `file`."""
+        folder = self.file.parent if self.file else Path.cwd()
+        return (self.root or (folder / "kits" if (folder / "kits").is_dir() else folder)).resolve()

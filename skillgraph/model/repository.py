@@ -10,6 +10,12 @@ _URL = re.compile(
     rf"(?P<host>{_NAME}(?::\d+(?=/))?)[/:](?P<path>[\w.~%/+-]+)(?:[#?].*)?",
     re.ASCII,
 )
+# A password may hold a `/`, so a colon that starts no port opens one too.
+_LOGIN = re.compile(r"(?<=://)(?:[^/:@\[]*:(?!\d+(?:/|$)).*@|[^/]*@)|^[\w.%+-]+:[^/@]+@(?=[\w.-]+[/:])")
+_SECRET_PARAMETER = re.compile(
+    r"(?<=[?&#])[\w.-]*(?:token|secret|passw(?:or)?d|pwd|key|auth|credentials?|sig|signature|jwt)=[^&#]*&?",
+    re.IGNORECASE,
+)
 # Where each forge shows a file of the default branch.
 _FILE_VIEWS = {"github.com": "blob/HEAD", "gitlab.com": "-/blob/HEAD", "bitbucket.org": "src/HEAD"}
 
@@ -37,6 +43,11 @@ class Repository(NamedTuple):
 
 
 PLACEHOLDER = Repository("OWNER/REPO", "https://github.com/OWNER/REPO")
+
+
+def without_credentials(address: str) -> str:
+    """An address with no user, password or token."""
+    return _SECRET_PARAMETER.sub("", _LOGIN.sub("", address.strip())).rstrip("?&")
 
 
 def parse_repository(written: str) -> Repository | None:

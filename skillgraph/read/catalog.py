@@ -1,15 +1,20 @@
 """Putting the kits together: their manifests, their own parts and what they inherit."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
+from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog, Kit
-from skillgraph.model.config import Config
+from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import in_order
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
+from skillgraph.model.rules.files import UNREADABLE
 from skillgraph.model.runtimes import RUNTIME_FOLDERS
+from skillgraph.read.config import read_config
+from skillgraph.read.excludes import Excludes
 from skillgraph.read.kits.inheritance import ancestors_of
 from skillgraph.read.kits.kit import make_kit
 from skillgraph.read.kits.layout import Layout, PartFile
@@ -20,18 +25,64 @@ from skillgraph.read.parts.gathered import gathered_files
 from skillgraph.read.parts.naming import duplicate_names, make_parts, prefixes_of
 from skillgraph.read.parts.ownership import part_files
 from skillgraph.read.text import UnreadableError
-from skillgraph.read.walk import walk
+from skillgraph.read.walk import Tree, walk
 
 
 def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Catalog:
     """Everything under a resolved root. Files that are the same in `like` share their memory with it."""
+    tree, excludes = _walk_sources(root, config)
+    return replace(_read_tree(tree, root, config, like), unmatched_excludes=tuple(excludes.unmatched()))
+
+
+def without_ignored(catalog: Catalog) -> Catalog:
+    """The catalog as it may go into a site or a tracked file: read again without what git ignores.
+
+    Raises SkillgraphError if the root is in a work tree and git cannot be asked.
+    """
+    root, config = catalog.root, catalog.config
+    if config.site.include_ignored or catalog.ignored_files is not None:
+        return catalog
+    from skillgraph.read.ignored import IgnoredByGit
+
+    whole, excludes = _walk_sources(root, config)
+    tree = walk(root, excludes, IgnoredByGit(root))
+    if (tree.files, tree.findings) != (whole.files, whole.findings):
+        # A kit stays internal, though the file that makes it so is ignored.
+        internal = {kit.id for kit in catalog.kits if kit.internal}
+        read = _read_tree(tree, root, config, catalog, internal)
+        catalog = replace(read, unmatched_excludes=catalog.unmatched_excludes)
+    return replace(catalog, ignored_files=len(whole.files) - len(tree.files))
+
+
+def _walk_sources(root: Path, config: Config) -> tuple[Tree, Excludes]:
+    """The files that no config excludes, be it one in a folder under the root."""
+    excludes = Excludes(root, config)
+    tree, nested, faults = walk(root, excludes), [], []
+    for path in (path for path in tree.files if path.endswith(f"/{CONFIG_NAME}")):
+        try:
+            nested.append(read_config(root / path))
+        except SkillgraphError:  # It may be a sample, so it stops nothing.
+            message = "This config has a fault, so its exclude is not applied."
+            faults.append(
+                UNREADABLE.at(path, None, message, "Run `skills check` beside it to see the fault.")
+            )
+    if any(each.exclude for each in nested):
+        excludes = Excludes(root, config, nested)
+        tree = walk(root, excludes)
+    tree.findings.extend(faults)
+    return tree, excludes
+
+
+def _read_tree(
+    tree: Tree, root: Path, config: Config, like: Catalog | None, internal: Container[str] = ()
+) -> Catalog:
     # A root of `.claude` or `.claude/skills` is named after the project that holds it.
     inner = root.parent if root.name == "skills" and root.parent.name in RUNTIME_FOLDERS else root
     project = inner.parent if inner.name in RUNTIME_FOLDERS else root
     prefix = "".join(f"{name}/" for name in root.relative_to(project).parts)
     known = {part.source_path: part.document for part in like.parts if part.document.utf8} if like else {}
-    layout = Layout(walk(root, config.exclude), config.name or project.name or "root", prefix, known)
-    catalog = _CatalogBuilder(layout).catalog(root, config)
+    layout = Layout(tree, config.name or project.name or "root", prefix, known)
+    catalog = _CatalogBuilder(layout).catalog(root, config, internal)
     is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
     if "" in layout.skill_files and is_repository:
         from skillgraph.read.top_skill import files_referred_to
@@ -58,7 +109,7 @@ class _CatalogBuilder:
             if PART_TYPES[key[1]].in_settings:
                 definitions[:] = joined(definitions)
 
-    def catalog(self, root: Path, config: Config) -> Catalog:
+    def catalog(self, root: Path, config: Config, internal: Container[str]) -> Catalog:
         layout = self._layout
         leading = {kit_id: next(iter(self._manifests[kit_id]), None) for kit_id in self._folders}
         ancestors = {kit_id: ancestors_of(kit_id, leading, self._findings) for kit_id in sorted(leading)}
@@ -80,7 +131,7 @@ class _CatalogBuilder:
                 folder,
                 self._manifests[kit_id],
                 ancestors=line,
-                internal=kit_id == "core" and kit_id in extended,
+                internal=kit_id in internal or (kit_id == "core" and kit_id in extended),
                 prefixes=prefixes_of(held["skill"]),
                 project_runtimes=runtimes[folder],
                 kit_ids=kit_ids,

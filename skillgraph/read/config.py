@@ -10,7 +10,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.model.config import ChainMember, CheckConfig, Config, SiteConfig, WorkflowConfig
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.reference import KINDS
-from skillgraph.model.repository import Repository, parse_repository
+from skillgraph.model.repository import Repository, parse_repository, without_credentials
 from skillgraph.read.gate import project_of, refusal
 from skillgraph.read.text import UnreadableError, link_refused, read_text
 from skillgraph.wording import nearest
@@ -91,6 +91,7 @@ class _ConfigFile:
             root=self._path(get("root")),
             name=get("name"),
             exclude=self._patterns("exclude", get("exclude", ())),
+            exclude_lines={pattern: self._line_of(pattern) for pattern in get("exclude", ())},
             external=get("external", ()),
             allowed_tools=get("agents.allowed_tools"),
             workflow=WorkflowConfig(
@@ -157,6 +158,10 @@ class _ConfigFile:
             self._fail(key, f'\'{key}\' must be a list of texts, such as ["a", "b"].')
         return tuple(items)
 
+    def _line_of(self, pattern: str) -> int:
+        found = re.search(rf"""(?ms)^[ \t]*["']?exclude\b(?:.*?["']{re.escape(pattern)}["'])?""", self._text)
+        return self._text.count("\n", 0, found.end() if found else 0) + 1
+
     def _chains(self) -> tuple[tuple[ChainMember, ...], ...]:
         """TOML gives no lines, so each name is looked for after the one before it."""
         text = re.sub(r"(?m)(?<!\S)#.*", "", self._text) if "workflow.chains" in self._values else ""
@@ -204,11 +209,13 @@ class _ConfigFile:
         address: str | None = self._values.get(key)
         if address and not re.fullmatch(r"https?://\S+", address):
             self._fail(key, f"'{key}' must be an address that starts with https:// or http://.")
-        return address
+        return address and without_credentials(address)
 
     def _repository(self) -> Repository | None:
         written = self._values.get("site.repository")
-        repository = parse_repository(written) if written else None
+        repository = (
+            (parse_repository(written) or parse_repository(without_credentials(written))) if written else None
+        )
         if written and not repository:
             self._fail("site.repository", "'site.repository' must be OWNER/REPO on GitHub, or a git URL.")
         return repository

@@ -1,4 +1,4 @@
-"""Asking git about the past. Nothing here touches the work tree, the index or the network."""
+"""Asking git about the past and what it ignores. Nothing here touches the work tree, index or network."""
 
 import os
 import subprocess
@@ -135,6 +135,19 @@ class Repository:
             if tag in "Ss" and not os.path.lexists(self.top / path):
                 omitted.add(path)
         return objects, omitted
+
+    def ignored_in(self, folder: str) -> list[str]:
+        """Each ignored file in one folder, and the folders there that hold nothing else."""
+        ask = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+        answers = (self._run(*ask, *more, "--", f":(literal){folder}") for more in ((), ("--directory",)))
+        return [os.fsdecode(path).rstrip("/") for path in b"".join(map(_output, answers)).split(b"\0")[:-1]]
+
+    def ignores_all_of(self, folder: str) -> bool:
+        """Whether git sees no file in a folder, and would ignore one of any name."""
+        if self._run("check-ignore", "--quiet", "--no-index", f"./{folder}/any-name").returncode:
+            return False
+        ask = ("ls-files", "--cached", "--others", "--exclude-standard", "--", f":(literal){folder}")
+        return not _output(self._run(*ask))
 
     def contents(self, entries: Sequence[Entry]) -> Iterator[bytes]:
         """The content of each entry, one at a time."""

@@ -12,7 +12,7 @@ from skillgraph.model.document import Document
 from skillgraph.model.finding import SEVERITIES, Finding, in_order
 from skillgraph.model.rules import all_rules
 from skillgraph.model.rules import definitions as rules
-from skillgraph.read.globs import glob_matcher
+from skillgraph.read.excludes import pattern_matcher
 from skillgraph.read.silences import may_silence, read_silences
 from skillgraph.wording import did_you_mean
 
@@ -29,7 +29,10 @@ def apply_policy(
 
     The files that are already `read` are not opened again, unless they hold a silencing comment.
     """
-    ignores = [(glob_matcher([glob]), codes) for glob, codes in config.check.ignore.items()]
+    ignores = [
+        (pattern_matcher(glob, config, config.located_root or root), codes)
+        for glob, codes in config.check.ignore.items()
+    ]
     kept: list[Finding] = []
     for path, group in groupby(in_order(findings), key=lambda finding: finding.path):
         from_root = _from_root(base / path, root) if base else path

@@ -1,6 +1,8 @@
 """The one place that chooses a root, and the settings that apply to it."""
 
 import os
+import stat
+from dataclasses import replace
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
@@ -19,8 +21,10 @@ _OTHER_SIGNS = ("*/.*-plugin/plugin.json", "*/kit.yaml", "agents/*.md", "command
 
 def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
     """The given root, else the usual one, and its settings."""
-    config = config or _config_in(Path.cwd())
+    given, config = config, config or _config_in(Path.cwd())
     root = _existing(root) if root else _usual_root(config)
+    if root is None and config is None and (config := next(iter(_configs_from(Path.cwd())), None)):
+        root = _usual_root(config, config.file.parent if config.file else None)
     if root is None:
         raise SkillgraphError(
             "No skills here: this folder has no kits/, skills/, SKILL.md or plugin manifest, and no "
@@ -28,7 +32,39 @@ def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Confi
             "folder).",
             "root_not_found",
         )
-    return root, config or _config_in(root) or Config()
+    if given:
+        return root, replace(given, located_root=root, others=())
+    around = _configs_from(root)
+    config = config or (_for_root(around[0], root) if around else Config())
+    others = tuple(each for each in around if each.file != config.file)
+    return root, replace(config, located_root=root, others=others)
+
+
+def _configs_from(folder: Path) -> list[Config]:
+    """Those in a folder and above it, nearest first, up to the top of its repository.
+
+    Outside git the search ends below the home folder, or at a folder that anyone may write to, such as /tmp.
+    """
+    top, found = repository_top(folder), []
+    for each in (folder, *folder.parents):
+        if not top and each != folder and (each == Path(os.path.expanduser("~")) or _is_shared(each)):
+            break
+        found.append(_config_in(each))
+        if each == top:
+            break
+    return [each for each in found if each]
+
+
+def _is_shared(folder: Path) -> bool:
+    return folder == folder.parent or (os.name != "nt" and bool(folder.stat().st_mode & stat.S_IWOTH))
+
+
+def _for_root(config: Config, root: Path) -> Config:
+    """A config from further up, without what it says of its own root alone."""
+    if config.own_root == root or config.file == root / CONFIG_NAME:
+        return config
+    site = replace(config.site, source_url=None, pages=())
+    return replace(config, name=None, workflow=replace(config.workflow, chains=()), site=site)
 
 
 def hidden_by_kits() -> str | None:
@@ -75,15 +111,16 @@ def settings_near(folder: Path, root: Path | None) -> tuple[Config, Path]:
     """
     usual, config = locate(root or _usual_root(_config_in(Path.cwd()), required=False) or Path.cwd())
     top = repository_top(folder) or Path.cwd()
-    for each in () if config.file or root else (folder, *folder.parents):
+    is_usual = config.file and config.file.parent in (Path.cwd(), usual)
+    for each in () if is_usual or root else (folder, *folder.parents):
         if (each == folder or each.is_relative_to(top)) and (near := _config_in(each)):
             return near, (near.root or each).resolve()
     return config, usual
 
 
-def _usual_root(config: Config | None, *, required: bool = True) -> Path | None:
+def _usual_root(config: Config | None, here: Path | None = None, *, required: bool = True) -> Path | None:
     """The root where none is given. Unless `required`, one that is set but missing is passed over."""
-    here = Path.cwd()
+    here = here or Path.cwd()
     if variable := os.environ.get(ROOT_VARIABLE):
         return _existing(Path(variable), ROOT_VARIABLE) if required or os.path.isdir(variable) else None
     if config and config.root:

@@ -12,9 +12,9 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.occurrence import Occurrence
 from skillgraph.model.paths import is_markdown, last_part, parent, upwards
+from skillgraph.read.excludes import Excludes
 from skillgraph.read.frontmatter import read_frontmatter
 from skillgraph.read.git import Repository
-from skillgraph.read.globs import glob_matcher
 from skillgraph.read.occurrences import NameFinder
 from skillgraph.read.text import UnreadableError, decode, read_bytes
 from skillgraph.read.walk import SITE_MARKER, SKIPPED_FOLDERS
@@ -27,7 +27,7 @@ def tracked_files(catalog: Catalog) -> list[str]:
     built sites, submodules, symbolic links and all that is behind one.
     """
     root, paths = catalog.root, _known_to_git(catalog.root) or catalog.files
-    is_excluded = glob_matcher(catalog.config.exclude)
+    is_excluded = Excludes(root, catalog.config)
     sites = {parent(path) for path in paths if last_part(path) == SITE_MARKER} - {""}
 
     @cache

@@ -1,7 +1,7 @@
 """One walk of the root, which lists only what the gate allows, so that later code may read any file in it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from skillgraph import limits
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as rules
 from skillgraph.read.gate import HISTORY_FOLDERS, is_hidden, refusal
-from skillgraph.read.globs import glob_matcher
 from skillgraph.read.text import UnreadableError, link_refused, read_bytes
 
 # A built site holds this file, so that a later run does not take its own output for a source.
@@ -49,16 +48,19 @@ class _Folder(NamedTuple):
     is_outside: bool = False
 
 
-def walk(root: Path, exclude: Iterable[str] = (), *, within: Path | None = None) -> Tree:
-    """List the files under a resolved root. Links stay `within` a folder, by default the root."""
-    return _Walk(str(root), exclude, str(within or root)).tree()
+def walk(root: Path, *left_out: Callable[[str], bool], within: Path | None = None) -> Tree:
+    """List the files under a resolved root. Links stay `within` a folder, by default the root.
+
+    `left_out` are tests of a path from the root. What is behind a link is tested by its true path too.
+    """
+    return _Walk(str(root), left_out, str(within or root)).tree()
 
 
 class _Walk:
-    def __init__(self, root: str, exclude: Iterable[str], within: str) -> None:
+    def __init__(self, root: str, left_out: tuple[Callable[[str], bool], ...], within: str) -> None:
         self._tree = Tree(root, [], {}, [])
         self._within = within
-        self._excluded = glob_matcher(exclude)
+        self._left_out = left_out
         self._pending = [_Folder("", root, None)]
         self._followed: set[tuple[str, str]] = set()
 
@@ -78,7 +80,9 @@ class _Walk:
             return
         for name in _source_names(folder, entries) if folder.prefix else sorted(entries):
             entry, path = entries[name], folder.prefix + name
-            if name in SKIPPED_FOLDERS or name.startswith(LOCK_PREFIX) or self._excluded(path):
+            if self._is_left_out(path) or name in SKIPPED_FOLDERS or name.startswith(LOCK_PREFIX):
+                continue
+            if folder.first_link and self._is_left_out(self._from_root(entry.path)):
                 continue
             if entry.is_symlink() or (_HAS_JUNCTIONS and _is_junction(entry)):
                 self._follow(folder, path, entry.path)
@@ -88,6 +92,15 @@ class _Walk:
                 self._tree.files.append(path)
                 if folder.first_link:
                     self._tree.real[path] = entry.path
+
+    def _is_left_out(self, path: str) -> bool:
+        return any(test(path) for test in self._left_out)
+
+    def _from_root(self, real: str) -> str:
+        try:
+            return os.path.relpath(real, self._tree.root).replace(os.sep, "/")
+        except ValueError:  # It is on another drive.
+            return real
 
     def _follow(self, folder: _Folder, path: str, link: str) -> None:
         target = os.path.realpath(link)
@@ -107,6 +120,8 @@ class _Walk:
         elif is_outside and not is_skill:
             message = "This symbolic link was not followed: it leaves the root, and not for a skill."
             findings.append(rules.LINK_LEAVES_ROOT.at(path, None, message))
+        elif self._is_left_out(self._from_root(target)):
+            return
         elif not os.path.isdir(target):
             self._tree.files.append(path)
             self._tree.real[path] = target

@@ -16,4 +16,5 @@ LINK_LEAVES_ROOT = Rule(
 LINK_REFUSED = Rule(
     "symlink-refused", "warning", "A symbolic link leads to something private, or to another kind of file."
 )
+EXCLUDE_UNMATCHED = Rule("exclude-unmatched", "info", "A pattern in the config's `exclude` matches nothing.")
 LINK_LOOP = Rule("symlink-loop", "info", "A symbolic link leads back to a folder that holds it.")

@@ -50,6 +50,7 @@ def make_kit(
         version=text("version"),
         ancestors=ancestors,
         internal=internal or any(manifest.internal for manifest in manifests),
+        doubt=next((manifest.doubt for manifest in manifests if manifest.doubt), None),
         prefixes=prefixes,
         runtime_support=tuple(each for each in runtimes if RUNTIMES[each].in_runtime_support),
         runtimes=tuple(runtimes),

@@ -45,7 +45,9 @@ class RunReader:
         run = state_run(source, include_outputs=self._include_outputs)
         folder = source.file.parent
         if folder not in self._resumed:
-            self._resumed[folder] = resumed_steps(folder)
+            self._resumed[folder] = resumed_steps(
+                folder, str(PurePosixPath(source.path).parent), self._within
+            )
         resumed = self._resumed[folder].get(run.id, ())
         steps, findings = [], list(run.findings)
         for step in run.steps:

@@ -29,7 +29,7 @@ class RunFiles:
         self.records: list[RunRecord] = []
         self.findings: list[Finding] = []
         self.unreadable: list[Finding] = []
-        self._reader = RunReader(within=within)
+        self._reader, self._within = RunReader(within=within), within
         self._seen: set[str] = set()
         # Where snapshots may lie, by the path that findings give each folder.
         self._folders: dict[str, Path] = {}
@@ -78,7 +78,9 @@ class RunFiles:
         }
         has_state = {run.id for run in self.runs}
         for path, run_id in sorted(wanted):
-            if run_id not in has_state and (record := snapshot_record(base / path, path, run_id)):
+            if run_id not in has_state and (
+                record := snapshot_record(base / path, path, run_id, self._within)
+            ):
                 self.records.append(record)
 
 

@@ -5,12 +5,13 @@ Both are extras, so one that cannot be read is passed over. Only ids, statuses a
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from skillgraph.model.comparison import RunRecord
+from skillgraph.model.paths import normalised
 from skillgraph.model.run import seconds_between
 from skillgraph.read.runs.fields import JsonFile, as_number, as_text
 from skillgraph.read.runs.history import pipeline_name
@@ -24,12 +25,12 @@ _MOST_CHECKPOINTS = 100
 _LONGEST_STEP = 366 * 86_400
 
 
-def resumed_steps(folder: Path) -> dict[str, set[str]]:
+def resumed_steps(folder: Path, path: str, within: Container[str] | None) -> dict[str, set[str]]:
     """For each run's id, the steps that had failed when it was resumed. Resuming wipes that from a state."""
     failed: dict[str, set[str]] = defaultdict(set)
     if os.path.islink(folder / CHECKPOINTS):
         return failed
-    for file in _json_files(folder / CHECKPOINTS)[-_MOST_CHECKPOINTS:]:
+    for file in _json_files(folder / CHECKPOINTS, normalised(path, CHECKPOINTS), within)[-_MOST_CHECKPOINTS:]:
         checkpoint = _object_in(file)
         run_id, statuses = as_text(checkpoint.get("pipeline_id")), checkpoint.get("node_states")
         if run_id and isinstance(statuses, dict):
@@ -37,7 +38,7 @@ def resumed_steps(folder: Path) -> dict[str, set[str]]:
     return failed
 
 
-def snapshot_record(folder: Path, path: str, run_id: str) -> RunRecord | None:
+def snapshot_record(folder: Path, path: str, run_id: str, within: Container[str] | None) -> RunRecord | None:
     """What the snapshots in `folder`, which findings call `path`, still say about one run."""
     relative = Path(SNAPSHOTS, run_id)
     # The id comes from a file, so neither it nor a symbolic link may lead out of the snapshots.
@@ -47,7 +48,7 @@ def snapshot_record(folder: Path, path: str, run_id: str) -> RunRecord | None:
     name = None
     seconds: dict[str, float] = {}
     ends: dict[str, datetime] = {}
-    for file in _json_files(folder / relative):
+    for file in _json_files(folder / relative, normalised(path, relative.as_posix()), within):
         content = _object_in(file)
         name = name or as_text(content.get("pipeline_name"))
         step, took = as_text(content.get("node_id")), as_number(content.get("execution_time"))
@@ -84,11 +85,13 @@ def snapshot_ids(folder: Path) -> Iterator[str]:
             yield Path(inner).relative_to(top).as_posix()
 
 
-def _json_files(folder: Path) -> list[Path]:
+def _json_files(folder: Path, path: str, within: Container[str] | None) -> list[Path]:
+    """Those in a folder whose paths are `within` a catalog's, if that is given."""
     try:
         with os.scandir(folder) as entries:
             plain = (entry for entry in entries if entry.is_file(follow_symlinks=False))
-            return sorted(Path(entry.path) for entry in plain if entry.name.endswith(".json"))
+            listed = (entry for entry in plain if within is None or f"{path}/{entry.name}" in within)
+            return sorted(Path(entry.path) for entry in listed if entry.name.endswith(".json"))
     except (OSError, ValueError):
         return []
 

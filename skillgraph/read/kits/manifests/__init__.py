@@ -76,7 +76,7 @@ def read_manifests(
         folder_name = paths.last_part(folder) or root_name
         name = setting.text("name") or folder_name
         if place in KIT_FILES:
-            found = [read_kit(setting, folder, folder_name)]
+            found = [read_kit(setting, folder, folder_name, tree.file(path))]
         elif runtime and place in runtime.marketplaces:
             marketplace, found = read_marketplace(setting, folder, runtime, name, tree, other_findings)
             marketplaces.append(marketplace)

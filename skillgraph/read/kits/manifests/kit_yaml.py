@@ -1,27 +1,35 @@
 """AgentKit's kit.yaml."""
 
+import re
 import unicodedata
 
+from skillgraph import limits
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text
+from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 from skillgraph.read.kits.manifests.manifest import Listed, Manifest, listed_path
 from skillgraph.read.kits.settings_file import Setting
+from skillgraph.read.text import UnreadableError, read_text
 from skillgraph.wording import nearest, shorten
 
 # The keys that decide what a kit holds. Others are free.
 _KEYS = ("extends", "exports", "overrides", "internal")
 _EXPORTED_TYPES = {"skills": "skill", "agents": "agent", "commands": "command"}
+# A line that looks like a key and one word, whatever YAML makes of it.
+_SETTING = re.compile(r"""([\s-]*)["']?(\w+)["']?\s*[:=\s]\s*["'\[]?([\w-]*)["'\],;.]*\s*(?:#.*)?""")
+_YES, _NO = ("true", "yes", "on"), ("false", "no", "off", "0", "none", "null")
 
 
-def read_kit(setting: Setting, folder: str, name: str) -> Manifest:
+def read_kit(setting: Setting, folder: str, name: str, file: str) -> Manifest:
     kit = Manifest("kit", name, folder, setting)
     _report_slips(setting, _KEYS)
     extends = setting.at("extends")
     kit.extends = as_list(extends.value)
     if extends.value and not kit.extends:
         extends.report(rules.MANIFEST, "'extends' must be the name of a kit.")
-    kit.internal = str(setting.at("internal").value).lower() in ("true", "yes", "on")
+    kit.internal = str(setting.at("internal").value).lower() in _YES
+    kit.doubt = _doubt(kit, file)
     for key in ("exports", "overrides"):
         section = setting.at(key)
         if not isinstance(section.value or {}, dict):
@@ -37,6 +45,39 @@ def read_kit(setting: Setting, folder: str, name: str) -> Manifest:
             for entry in [group._replace(value=name) for name in names] or group.items():
                 kit.listed.setdefault(type, []).extend(_export(entry, folder, key, plural))
     return kit
+
+
+def _doubt(kit: Manifest, file: str) -> Finding | None:
+    """Why the file may mean a kit to be internal that is not read so: itself, or the `core` it extends."""
+    setting = kit.setting
+    try:
+        text = read_text(file, kit.path, limits.MANIFEST_BYTES)[0]
+    except UnreadableError as error:
+        return error.finding
+    if not isinstance(setting.value, dict):
+        fault = next((each for each in setting.findings if each.path == kit.path), None)
+        return fault if re.search(r"(?m)^\s*[^#\s]", text) else None
+    written = setting.at("internal")
+    slips = [(written.line, "internal: true")] * (str(written.value).lower() not in (*_YES, *_NO))
+    # Deeper than a group's own keys, a line is about one of its entries.
+    deepest = min(map(len, re.findall(r"(?m)^ +(?=[^#\s])", text)), default=0)
+    for line, found in enumerate(map(_SETTING.fullmatch, unicodedata.normalize("NFKC", text).split("\n")), 1):
+        if not found or len(found[1]) > deepest:
+            continue
+        key, value = found[2].lower(), found[3].lower()
+        if value in _YES and not kit.internal and key != "external" and nearest(key, ["internal"]):
+            slips.append((line, "internal: true"))
+        elif value == "core" and "core" not in kit.extends and nearest(key, ["extends"]):
+            slips.append((line, "extends: core"))
+    for line, meant in slips:
+        message = f"This line is not read as '{meant}'."
+        doubt = rules.MANIFEST.at(
+            kit.path, line, message, "Write just that, once and unindented, or remove it."
+        )
+        if all((each.path, each.line) != (kit.path, line) for each in setting.findings):
+            setting.findings.append(doubt)
+        return doubt
+    return None
 
 
 def _report_slips(setting: Setting, keys: tuple[str, ...]) -> None:

@@ -4,6 +4,7 @@ import os
 from typing import Literal, NamedTuple
 
 from skillgraph.model import paths
+from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes import PLUGIN_VARIABLES
 from skillgraph.model.runtimes.runtime import Runtime
@@ -43,6 +44,7 @@ class Manifest:
         self.only: set[str] = set()
         self.extends: list[str] = []
         self.internal = False
+        self.doubt: Finding | None = None
         # For an entry: its marketplace's name and the names of all its entries, and whether the entry owns
         # only what it lists in its folder.
         self.marketplace = ""

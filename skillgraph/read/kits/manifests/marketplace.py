@@ -6,6 +6,7 @@ from collections import Counter
 from skillgraph.model import paths
 from skillgraph.model.finding import Finding
 from skillgraph.model.marketplace import Marketplace, RemoteEntry
+from skillgraph.model.repository import without_credentials
 from skillgraph.model.rules import kits as rules
 from skillgraph.model.runtimes.runtime import Runtime
 from skillgraph.read.kits.manifests.manifest import Manifest, listed_path, report_missing
@@ -55,12 +56,12 @@ def read_marketplace(
 
 
 def address_in(setting: Setting) -> str | None:
-    """A repository or an address, given as text or as an object, without a password that it may hold."""
+    """A repository or an address, given as text or as an object, without its credentials."""
     keys = ("repo", "url", "package")
     address = (
         setting.value if isinstance(setting.value, str) else next(filter(None, map(setting.text, keys)), "")
     )
-    return re.sub(r"(?<=://)[^/]*@", "", address).strip() or None
+    return without_credentials(address) or None
 
 
 def _plugin_folder(
