@@ -104,7 +104,12 @@ def _without_internal(content: Content) -> Content:
         for each in content.findings
         if _nearest(each.path, places, True)
     )
-    return replace(content, findings=tuple(findings))
+
+    def shows_warning(warning: str) -> bool:
+        place, _, words = warning.partition(": ")
+        return _nearest(re.sub(r":\d+$", "", place), places, True) and not tells(words)
+
+    return replace(content, findings=tuple(findings), shows_warning=shows_warning)
 
 
 def _nearest(path: str, places: Mapping[str, bool], otherwise: bool) -> bool:

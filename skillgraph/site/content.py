@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -70,6 +70,8 @@ class Content:
     series: tuple[RunSeries, ...]
     unreadable_runs: tuple[Finding, ...]
     findings: tuple[Finding, ...]
+    # Whether one of a graph's warnings may be published.
+    shows_warning: Callable[[str], bool] = bool
 
     @property
     def title(self) -> str:
@@ -133,13 +135,16 @@ class Content:
     @property
     def graph_json(self) -> str:
         graph = graph_of(self.index, heuristic=self.heuristic, agents=False)
-        return graph_json(select_graph(graph, kit=self.kit))
+        return self._json(select_graph(graph, kit=self.kit))
 
     @property
     def whole_json(self) -> str:
         if self.heuristic:
-            return graph_json(self.whole)
-        return graph_json(select_graph(whole_graph(self.index, heuristic=False), kit=self.kit))
+            return self._json(self.whole)
+        return self._json(select_graph(whole_graph(self.index, heuristic=False), kit=self.kit))
+
+    def _json(self, graph: Graph) -> str:
+        return graph_json(replace(graph, warnings=tuple(filter(self.shows_warning, graph.warnings))))
 
     @cached_property
     def nodes(self) -> dict[str, Part]:
