@@ -274,3 +274,12 @@ def test_no_address_is_published_with_its_credentials(write, leaks, address):
     write({"skillgraph.toml": f"[site]\n{keys}"})
     assert leaks() == []
     assert "/a/b" in skillgraph.load_catalog().config.site.source_url
+
+
+def test_ignored_snapshots_of_a_run_are_not_read(write, leaks):
+    history = [{"pipeline_id": f"p_{day}", "pipeline_name": "p", "status": "completed"} for day in (1, 2)]
+    write({**TIDY, ".execution_history.json": history, ".gitignore": ".snapshots/"})
+    write({f".snapshots/p_{day}/a.json": {"node_id": CANARY, "execution_time": 60**day} for day in (1, 2)})
+    assert leaks()
+    git("init")
+    assert leaks() == []
