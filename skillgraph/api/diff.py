@@ -23,6 +23,7 @@ from skillgraph.model.flow import Flow
 from skillgraph.model.listing import Listing
 from skillgraph.model.occurrence import Occurrence
 from skillgraph.read.catalog import read_catalog
+from skillgraph.read.excludes import Excludes
 from skillgraph.read.facts_cache import FactsCache
 from skillgraph.read.file_contents import have_same_content, line_texts
 from skillgraph.read.gate import repository_top
@@ -124,7 +125,7 @@ def _against_ref(ref: str, root: Path, config: Config, merge_base: bool, choice:
     commit = repository.merge_base(ref) if merge_base else repository.commit(ref)
     with tempfile.TemporaryDirectory(prefix="skillgraph-", ignore_cleanup_errors=True) as scratch:
         snapshot = Snapshot(repository, commit, root, Path(scratch).resolve())
-        head = read_catalog(root, _excluding(config, snapshot.uncompared(config.exclude)))
+        head = read_catalog(root, _excluding(config, snapshot.uncompared(Excludes(root, config))))
         base = read_catalog(snapshot.root, replace(config, name=head.name), head)
         snapshot.complete(each.target for part in base.parts for each in part.named_files)
         snapshot.complete(path for part in base.parts for path in base.files_of(part))

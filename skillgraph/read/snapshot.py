@@ -76,7 +76,7 @@ class Snapshot:
         places = (self._real(self._copy, normalised(self._prefix, path)) for path in paths)
         self._fill([self._left_empty.pop(place) for place in places if place in self._left_empty])
 
-    def uncompared(self, exclude: Iterable[str]) -> list[str]:
+    def uncompared(self, exclude: Callable[[str], bool]) -> list[str]:
         """The paths under today's root that git has no past for, also as symbolic links lead to them."""
         inside = (path for path in self._untracked if _is_under(path, self._prefix) and path != self._prefix)
         paths = {relative_to(path, self._prefix) for path in inside}
