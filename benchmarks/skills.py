@@ -13,7 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.timing import SKILLS, Cost, best, megabytes, run
 from skillgraph import load_catalog
-from skillgraph.read.document import read_document
+from skillgraph.files.document import read_document
 
 _PEERS = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
 

@@ -10,70 +10,70 @@ from typing import TYPE_CHECKING
 from skillgraph._version import __version__
 
 if TYPE_CHECKING:
-    from skillgraph.analysis.network import to_networkx
-    from skillgraph.analysis.select import select_graph
-    from skillgraph.api.adopt import adopt
-    from skillgraph.api.catalog import load_catalog, load_config
-    from skillgraph.api.check import check
-    from skillgraph.api.diff import diff, render_diff
-    from skillgraph.api.embed import embed
-    from skillgraph.api.flows import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
-    from skillgraph.api.found import find_flows, find_runs
-    from skillgraph.api.graph import build_graph, render_graph
-    from skillgraph.api.mend import mend
-    from skillgraph.api.parts import list_parts, needs, render_needs, render_parts
-    from skillgraph.api.patch import apply_patch, render_patch
-    from skillgraph.api.rename import rename
-    from skillgraph.api.runs import compare_runs, read_run, render_comparison, render_gantt, render_report
-    from skillgraph.api.site import build_site
+    from skillgraph.catalog.load import load_catalog, load_config
+    from skillgraph.checks.api import check
+    from skillgraph.diffs.api import diff, render_diff
+    from skillgraph.diffs.changes import Diff
+    from skillgraph.edits.adopt.api import adopt
+    from skillgraph.edits.api import apply_patch, render_patch
+    from skillgraph.edits.embed.api import embed
+    from skillgraph.edits.embed.region import Region
+    from skillgraph.edits.mend import mend
+    from skillgraph.edits.patch import Patch
+    from skillgraph.edits.rename.api import rename
     from skillgraph.errors import SkillgraphError
+    from skillgraph.flows.api import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
+    from skillgraph.flows.found import find_flows, find_runs
+    from skillgraph.flows.plan import Impact, Plan
+    from skillgraph.graph.api import build_graph, render_graph
+    from skillgraph.graph.needs import Needs
+    from skillgraph.graph.network import to_networkx
+    from skillgraph.graph.parts import list_parts, needs, render_needs, render_parts
+    from skillgraph.graph.select import select_graph
     from skillgraph.model.catalog import Catalog, Kit
-    from skillgraph.model.comparison import Comparison
     from skillgraph.model.config import Config
-    from skillgraph.model.diff import Diff
     from skillgraph.model.finding import Finding
     from skillgraph.model.flow import Flow, Link, Step
     from skillgraph.model.graph import Edge, Graph, Location
-    from skillgraph.model.needs import Needs
     from skillgraph.model.part import Agent, Part, Skill
-    from skillgraph.model.patch import Patch
-    from skillgraph.model.plan import Impact, Plan
-    from skillgraph.model.region import Region
-    from skillgraph.model.run import Run, RunStep
-    from skillgraph.model.site import BuiltSite
+    from skillgraph.runs.api import compare_runs, read_run, render_comparison, render_gantt, render_report
+    from skillgraph.runs.comparison import Comparison
+    from skillgraph.runs.run import Run, RunStep
+    from skillgraph.site.api import build_site
+    from skillgraph.site.built_site import BuiltSite
 
 _HOMES = {
-    "analysis.network": "to_networkx",
-    "analysis.select": "select_graph",
-    "api.adopt": "adopt",
-    "api.catalog": "load_catalog load_config",
-    "api.check": "check",
-    "api.diff": "diff render_diff",
-    "api.embed": "embed",
-    "api.flows": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
-    "api.found": "find_flows find_runs",
-    "api.graph": "build_graph render_graph",
-    "api.mend": "mend",
-    "api.patch": "apply_patch render_patch",
-    "api.rename": "rename",
-    "api.runs": "compare_runs read_run render_comparison render_gantt render_report",
-    "api.site": "build_site",
+    "graph.network": "to_networkx",
+    "graph.select": "select_graph",
+    "edits.adopt.api": "adopt",
+    "catalog.load": "load_catalog load_config",
+    "checks.api": "check",
+    "diffs.api": "diff render_diff",
+    "edits.embed.api": "embed",
+    "flows.api": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
+    "flows.found": "find_flows find_runs",
+    "graph.api": "build_graph render_graph",
+    "edits.mend": "mend",
+    "edits.api": "apply_patch render_patch",
+    "edits.rename.api": "rename",
+    "runs.api": "compare_runs read_run render_comparison render_gantt render_report",
+    "site.api": "build_site",
     "errors": "SkillgraphError",
     "model.catalog": "Catalog Kit",
-    "model.comparison": "Comparison",
+    "runs.comparison": "Comparison",
     "model.config": "Config",
-    "model.diff": "Diff",
+    "diffs.changes": "Diff",
     "model.finding": "Finding",
     "model.flow": "Flow Link Step",
     "model.graph": "Edge Graph Location",
     "model.part": "Agent Part Skill",
-    "model.needs": "Needs",
-    "api.parts": "list_parts needs render_needs render_parts",
-    "model.patch": "Patch",
-    "model.plan": "Impact Plan",
-    "model.region": "Region",
-    "model.run": "Run RunStep",
-    "model.site": "BuiltSite",
+    "graph.needs": "Needs",
+    "graph.parts": "list_parts needs render_needs render_parts",
+    "edits.patch": "Patch",
+    "flows.plan": "Impact Plan",
+    "edits.embed.region": "Region",
+    "runs.run": "Run RunStep",
+    "site.built_site": "BuiltSite",
 }
 __all__ = [
     "Agent",

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from skillgraph.cli.program import run
-from skillgraph.render.json.schema import schema_text
+from skillgraph.schemas import schema_text
 
 
 @dataclass

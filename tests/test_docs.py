@@ -15,11 +15,11 @@ import pytest
 import skillgraph
 from skillgraph import limits
 from skillgraph.cli.program import COMMANDS, skills
+from skillgraph.files.config import KEYS
 from skillgraph.model.document import Document
-from skillgraph.read.config import KEYS
-from skillgraph.read.markdown import Markdown
-from skillgraph.read.markdown.anchors import anchors_in
-from skillgraph.render.templates import TEMPLATES
+from skillgraph.output.templates import TEMPLATES
+from skillgraph.scan.markdown import Markdown
+from skillgraph.scan.markdown.anchors import anchors_in
 from tests.support import DEMO, REPOSITORY, skill
 
 PAGES = {

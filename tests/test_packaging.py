@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -14,7 +15,8 @@ def test_the_wheel_alone_builds_a_site_with_no_dot_on_the_path(project, tmp_path
         archive.extractall(tmp_path / "installed")
     code = "import skillgraph, skillgraph.cli; print(skillgraph.__file__); skillgraph.cli.main()"
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed"), "PATH": ""}
-    printed = subprocess.check_output([sys.executable, "-c", code, "site", "--root", DEMO], env=environment)
+    shutil.copytree(DEMO, project / "kits")
+    printed = subprocess.check_output([sys.executable, "-c", code, "site"], env=environment)
     assert str(tmp_path / "installed") in printed.decode()
     assert 'class="picture"' in (project / "build/site/index.html").read_text(encoding="utf-8")
     assert list((project / "build/site/skills/engineer/ak-cook").glob("*.svg"))

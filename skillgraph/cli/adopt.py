@@ -21,8 +21,8 @@ def adopt(invocation: Invocation, skills: tuple[str, ...], config: bool, apply: 
       skills adopt --config --apply
     """
     import skillgraph
-    from skillgraph.api.catalog import left_out_notes
-    from skillgraph.read.catalog import without_ignored
+    from skillgraph.catalog.build import without_ignored
+    from skillgraph.catalog.load import left_out_notes
 
     catalog = without_ignored(skillgraph.load_catalog(invocation.root))
     for note in left_out_notes(catalog):

@@ -23,7 +23,7 @@ def check(invocation: Invocation, paths: tuple[Path, ...], strict: bool, apply: 
       skills check --format patch --apply
       skills check pipelines/release.json
     """
-    from skillgraph.api.check_report import Report, check_paths, check_root, report_text
+    from skillgraph.checks.report import Report, check_paths, check_root, report_text
 
     def checked() -> Report:
         return check_paths(paths, invocation.root) if paths else check_root(invocation.root)
@@ -32,8 +32,8 @@ def check(invocation: Invocation, paths: tuple[Path, ...], strict: bool, apply: 
         raise click.UsageError("--apply goes with --format patch. Check again for another format.")
     report = checked()
     if apply or invocation.format == "patch":
-        from skillgraph.api.mend import mend_report
         from skillgraph.cli.patch_output import deliver
+        from skillgraph.edits.mend import mend_report
 
         patch = mend_report(report)
         nothing = "Nothing to mend: no finding has one right answer."

@@ -27,7 +27,7 @@ def compare(invocation: Invocation, paths: tuple[Path, ...], last: int) -> None:
       skills compare runs
       skills compare monday.json tuesday.json --json
     """
-    from skillgraph.api.runs import compare_runs, render_comparison
+    from skillgraph.runs.api import compare_runs, render_comparison
 
     comparison = compare_runs(paths, last=last)
     if invocation.format != "json":

@@ -39,7 +39,7 @@ def diagram(
     """
     if depth is not None and focus is None:
         raise click.UsageError("--depth needs --focus.")
-    from skillgraph.api.flows import draw_flow
+    from skillgraph.flows.api import draw_flow
 
     with subject_at(invocation, path, part, include_values) as subject:
         drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)

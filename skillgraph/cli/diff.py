@@ -35,7 +35,7 @@ def diff(
       skills diff origin/main --merge-base --all --heuristic -o comment.md
       skills diff old/release.json release.json
     """
-    from skillgraph.api import diff as api
+    from skillgraph.diffs import api
 
     if new is None:
         result = api.diff(

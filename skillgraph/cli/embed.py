@@ -25,9 +25,9 @@ def embed(invocation: Invocation, paths: tuple[Path, ...], check: bool) -> int:
       skills embed README.md docs/*.md --check
     """
     import skillgraph
-    from skillgraph.api.catalog import left_out_notes, publishable
-    from skillgraph.render.json.embed import embed_json
-    from skillgraph.render.regions_text import regions_text
+    from skillgraph.catalog.load import left_out_notes, publishable
+    from skillgraph.edits.embed.json import embed_json
+    from skillgraph.edits.embed.text import regions_text
 
     catalog = publishable(skillgraph.load_catalog(invocation.root))
     for note in left_out_notes(catalog):

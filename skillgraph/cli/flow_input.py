@@ -11,7 +11,7 @@ from skillgraph.cli.invocation import Invocation
 
 if TYPE_CHECKING:
     from skillgraph.model.flow import Flow
-    from skillgraph.model.run import Run
+    from skillgraph.runs.run import Run
 
 path_argument = click.argument("path", type=click.Path(path_type=Path, readable=False))
 part_option = click.option(
@@ -31,7 +31,7 @@ def subject_at(
     Its findings, and word of any other flows there, follow on stderr once the work is done: a failure
     under `--json` must be one line.
     """
-    from skillgraph.api.flows import part_index, read_subjects
+    from skillgraph.flows.api import part_index, read_subjects
     from skillgraph.wording import listing
 
     subjects = read_subjects(path, invocation.root, include_values)

@@ -65,9 +65,9 @@ def graph(
       skills graph --kit engineer --json
     """
     from skillgraph import build_graph, load_catalog, select_graph
-    from skillgraph.analysis.select import match_nodes
-    from skillgraph.api.graph import graph_output
-    from skillgraph.api.parts import from_root
+    from skillgraph.graph.api import graph_output
+    from skillgraph.graph.parts import from_root
+    from skillgraph.graph.select import match_nodes
 
     if unexpected:
         message = f"graph takes no arguments, but got '{unexpected[0]}'. Use --root DIR or --skill NAME."
@@ -121,7 +121,7 @@ def _hints(
     is_text: bool,
 ) -> Iterator[str]:
     """What another flag would show."""
-    from skillgraph.api.graph import relations_in_reach
+    from skillgraph.graph.api import relations_in_reach
 
     if not catalog.parts:
         yield f"No SKILL.md was found under {catalog.root}. Choose another folder with --root."

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import click
 
-from skillgraph.atomic import write_atomically
 from skillgraph.cli import streams
 from skillgraph.cli.output_file import require_replaceable
 from skillgraph.cli.own_output import record_output
+from skillgraph.files.writing import write_atomically
 from skillgraph.model.finding import Finding
 from skillgraph.wording import one_line
 
@@ -101,7 +101,7 @@ def command(
             if output:
                 require_replaceable(output, _inputs(options), shared.root)
             if shared.root is None and _reads_usual_root(made.name, options):
-                from skillgraph.read.roots import hidden_by_kits
+                from skillgraph.catalog.roots import hidden_by_kits
 
                 if hint := hidden_by_kits():
                     shared.hint(hint)

@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from skillgraph.atomic import cannot_write
 from skillgraph.cli.own_output import is_own_output
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.writing import cannot_write
 
 _DATA_ENDINGS = (".json", ".yaml", ".yml")
 _SOURCE_NAMES = ("skill.md", "skillgraph.toml", "kit.yaml", "kit.yml", "plugin.json", "marketplace.json")
@@ -44,9 +44,9 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None) -> 
 
 def _is_in_project(output: Path, root: Path | None) -> bool:
     """Whether the root, the project around it or the current repository holds a file, or a link to it."""
-    from skillgraph.api.patch import top_of
-    from skillgraph.read.gate import repository_top
-    from skillgraph.read.roots import locate
+    from skillgraph.catalog.roots import locate
+    from skillgraph.edits.api import top_of
+    from skillgraph.files.gate import repository_top
 
     here = Path.cwd().resolve()
     with contextlib.suppress(SkillgraphError):  # A command that is given a file needs no root.

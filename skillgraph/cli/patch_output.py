@@ -10,15 +10,15 @@ from skillgraph.cli.invocation import Invocation
 from skillgraph.wording import count, one_line
 
 if TYPE_CHECKING:
-    from skillgraph.model.patch import Patch, Remark
+    from skillgraph.edits.patch import Patch, Remark
 
 apply_option = click.option("--apply", is_flag=True, help="Change the files too: all of them, or none.")
 
 
 def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: str) -> None:
     """Print a patch, and apply it if that is asked for."""
-    from skillgraph.api.patch import apply_patch, render_patch, require_applicable
-    from skillgraph.render.patch import for_terminal
+    from skillgraph.edits.api import apply_patch, render_patch, require_applicable
+    from skillgraph.edits.git_format import for_terminal
 
     text = render_patch(patch, format=invocation.format)
     if invocation.format == "patch" and invocation.output is None and streams.is_terminal(sys.stdout):

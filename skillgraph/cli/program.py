@@ -147,7 +147,7 @@ def _wants_json(arguments: Sequence[str]) -> bool:
 
 def _fail(arguments: Sequence[str], message: str, code: str, exit_code: int) -> int:
     if _wants_json(arguments):
-        from skillgraph.render.json.envelope import failure
+        from skillgraph.output.json import failure
 
         streams.write(failure(message, code, exit_code), sys.stderr)
     else:

@@ -19,7 +19,7 @@ def report(invocation: Invocation, state: Path, include_outputs: bool) -> None:
       skills report runs/state.json
       skills report runs/state.json -o report.html
     """
-    from skillgraph.api.runs import read_run, render_report
+    from skillgraph.runs.api import read_run, render_report
 
     run = read_run(state, include_outputs=include_outputs)
     if invocation.format != "json":

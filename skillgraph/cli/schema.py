@@ -1,7 +1,7 @@
 import click
 
 from skillgraph.cli.invocation import Invocation, command
-from skillgraph.render.json.schema import KINDS, schema_text
+from skillgraph.schemas import KINDS, schema_text
 
 
 @command("json")

@@ -14,7 +14,7 @@ from skillgraph.cli.invocation import Invocation, command
 from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, summary, warn_of_styles
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding
-from skillgraph.model.site import BuiltSite
+from skillgraph.site.built_site import BuiltSite
 
 _MOST_FAULTS = 10
 
@@ -38,10 +38,10 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
     Example:
       skills serve --root . --port 8080
     """
-    from skillgraph.api.preview import LiveSite
-    from skillgraph.api.watch import Watcher
     from skillgraph.site.cache import delete_cache
+    from skillgraph.site.preview import LiveSite
     from skillgraph.site.serve import Preview
+    from skillgraph.site.watch import Watcher
 
     with contextlib.suppress(KeyboardInterrupt), sigterm_as_ctrl_c(), contextlib.ExitStack() as cleanup:
         output = invocation.output

@@ -17,7 +17,7 @@ def show(invocation: Invocation, skill: str) -> None:
       skills show engineer/ak-plan --json
     """
     from skillgraph import load_catalog
-    from skillgraph.api.show import part_profile, profile_text
+    from skillgraph.show.api import part_profile, profile_text
 
     profile = part_profile(load_catalog(invocation.root), skill)
     invocation.emit(

@@ -15,7 +15,7 @@ from skillgraph.wording import count
 
 if TYPE_CHECKING:
     from skillgraph.model.catalog import Catalog
-    from skillgraph.model.site import BuiltSite
+    from skillgraph.site.built_site import BuiltSite
 
 kit_option = click.option("--kit", metavar="ID", help="Publish only this kit.")
 heuristic_option = click.option(
@@ -36,7 +36,7 @@ def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool)
       skills site -o public --heuristic --strict
     """
     from skillgraph import build_site, load_catalog
-    from skillgraph.api.site import DEFAULT_OUTPUT
+    from skillgraph.site.api import DEFAULT_OUTPUT
 
     started = time.perf_counter()
     output = invocation.output or Path(DEFAULT_OUTPUT)

@@ -1,5 +1,6 @@
 """Paths from the root, with forward slashes. The root itself is the empty path."""
 
+import os
 import posixpath
 import re
 from bisect import bisect_left
@@ -57,3 +58,6 @@ def files_under(files: Sequence[str], folder: str) -> Sequence[str]:
     """Those of some sorted paths that lie in a folder, at any depth."""
     prefix = folder + "/" if folder else ""
     return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
+
+
+PathLike = str | os.PathLike[str]

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from skillgraph.model.flow import Flow
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import last_part
-from skillgraph.model.run import Run
+from skillgraph.runs.run import Run
 from skillgraph.site.content import Content, grouped
 
 HOME = "index.html"

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from skillgraph.render.templates import TEMPLATES
+from skillgraph.output.templates import TEMPLATES
 
 _LIBRARIES = (
     "pyromark",

@@ -7,14 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from skillgraph.analysis.closures import Closures
-from skillgraph.analysis.edges import graph_of
-from skillgraph.analysis.index import Index, IndexedFile
-from skillgraph.analysis.relations import whole_graph
-from skillgraph.analysis.runs.compare import later_saves
-from skillgraph.analysis.select import select_graph
+from skillgraph.graph.edges import graph_of
+from skillgraph.graph.json import graph_json
+from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.select import select_graph
 from skillgraph.model.catalog import Catalog, Kit
-from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge, Graph
@@ -22,10 +19,13 @@ from skillgraph.model.marketplace import Marketplace, RemoteEntry
 from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part, parent, relative_to
 from skillgraph.model.repository import Repository
-from skillgraph.model.run import Run
-from skillgraph.model.runtimes import RUNTIMES
 from skillgraph.model.tokens import Cost
-from skillgraph.render.json.graph import graph_json
+from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.runs.compare import later_saves
+from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.run import Run
+from skillgraph.runtimes import RUNTIMES
+from skillgraph.site.closures import Closures
 
 Item = TypeVar("Item")
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from skillgraph.analysis.index import IndexedFile
 from skillgraph.model.finding import Finding
 from skillgraph.model.reference import Reference
+from skillgraph.resolve.index import IndexedFile
 from skillgraph.site.element_ids import finding_id
 from skillgraph.site.markdown.page_text import Mark
 

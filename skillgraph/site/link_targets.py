@@ -4,13 +4,13 @@ import os
 from urllib.parse import quote
 
 from skillgraph import limits
+from skillgraph.files.gate import is_hidden
 from skillgraph.model import paths
 from skillgraph.model.document import as_text
-from skillgraph.model.file_facts import Anchors
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution, Reference
-from skillgraph.read.gate import is_hidden
+from skillgraph.scan.facts import Anchors
 from skillgraph.site.addresses import HOME, Addresses, href
 from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content, grouped

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.read.walk import SITE_MARKER
+from skillgraph.files.walk import SITE_MARKER
 
 STAGING_PREFIX = ".skillgraph-staging-"
 _MARKER_FORMAT = 1

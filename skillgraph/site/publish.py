@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.read.walk import SITE_MARKER, is_inside
+from skillgraph.files.walk import SITE_MARKER, is_inside
 from skillgraph.site.ownership import STAGING_PREFIX, Owned, checksum, is_users, marker_text
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from skillgraph.files.gate import project_of
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.repository import Repository, parse_repository
-from skillgraph.read.gate import project_of
-from skillgraph.read.package_json import package_repository
+from skillgraph.site.package_json import package_repository
 
 
 def repository_of(catalog: Catalog) -> Repository | None:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from skillgraph.model.comparison import RunSeries
-from skillgraph.model.run import Run
+from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.run import Run
 from skillgraph.site.content import Content
 
 _HIDDEN = "The error's text is not published (site.include_errors)."

@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.render.templates import asset_text
+from skillgraph.output.templates import asset_text
 from skillgraph.site.addresses import REPORTS
 
 HOST = "127.0.0.1"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.gate import project_of, refusal
+from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.model.catalog import Catalog
-from skillgraph.read.gate import project_of, refusal
-from skillgraph.read.text import UnreadableError, read_bytes
-from skillgraph.render.templates import Overrides, read_overrides
+from skillgraph.output.templates import Overrides, read_overrides
 
 
 def theme_file(catalog: Catalog, file: Path, key: str, endings: tuple[str, ...]) -> bytes:

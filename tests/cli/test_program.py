@@ -8,7 +8,7 @@ import pytest
 
 from skillgraph import __version__
 from skillgraph.cli.program import COMMANDS
-from skillgraph.render.json.schema import KINDS
+from skillgraph.schemas import KINDS
 from tests.support import DEMO, skill
 
 

@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skillgraph import build_site, load_catalog
-from skillgraph.read import scan
-from skillgraph.read.facts_cache import FactsCache
+from skillgraph.scan import files as scan
+from skillgraph.scan.facts_cache import FactsCache
 from tests.site.reading import Page, contents, link_faults
 from tests.support import DEMO, FIXTURES, skill
 

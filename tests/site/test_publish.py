@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from skillgraph import load_catalog
-from skillgraph.api.site_content import site_content
-from skillgraph.read.facts_cache import FactsCache
+from skillgraph.scan.facts_cache import FactsCache
 from skillgraph.site.build import write_site
+from skillgraph.site.gather import site_content
 from tests.site.reading import contents
 from tests.support import skill
 

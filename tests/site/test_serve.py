@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from skillgraph import load_catalog
-from skillgraph.api.watch import Watcher
+from skillgraph.site.watch import Watcher
 from tests.support import skill
 
 

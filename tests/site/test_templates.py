@@ -84,7 +84,7 @@ ENDLESS = [
 
 @pytest.mark.parametrize("text", ENDLESS)
 def test_a_template_that_never_ends_is_stopped_and_named(cli, write, monkeypatch, text):
-    monkeypatch.setattr("skillgraph.render.templates._MOST_SECONDS", 1)
+    monkeypatch.setattr("skillgraph.output.templates._MOST_SECONDS", 1)
     write({"base.html": footer(text)})
     result = cli("site")
     assert result.code == 1 and "base.html:2: The template " in result.err

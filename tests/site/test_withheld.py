@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import skillgraph
-from skillgraph.api.preview import LiveSite
+from skillgraph.site.preview import LiveSite
 from tests.support import files_under, skill
 
 CANARY = "zanzibar"

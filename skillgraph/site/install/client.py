@@ -8,7 +8,7 @@ from shlex import quote
 from skillgraph.model import paths
 from skillgraph.model.part import Part
 from skillgraph.model.repository import PLACEHOLDER
-from skillgraph.model.runtimes import SKILLS_CLIENT, SKILLS_CLIENT_LOOKS_IN
+from skillgraph.runtimes import SKILLS_CLIENT, SKILLS_CLIENT_LOOKS_IN
 from skillgraph.site.content import Content
 from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Coverage, Way
 from skillgraph.site.install.well_known import WellKnown, fault_for_client

@@ -8,8 +8,8 @@ from skillgraph.model import paths
 from skillgraph.model.catalog import Kit
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.repository import PLACEHOLDER
-from skillgraph.model.runtimes import DEFAULT_RUNTIME, RUNTIMES
-from skillgraph.model.runtimes.runtime import Runtime
+from skillgraph.runtimes import DEFAULT_RUNTIME, RUNTIMES
+from skillgraph.runtimes.runtime import Runtime
 from skillgraph.site.content import Content
 from skillgraph.site.install import client
 from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Coverage, Way

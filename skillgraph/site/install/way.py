@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from skillgraph.analysis.index import Index
-from skillgraph.analysis.needs import files_named_by
+from skillgraph.graph.needs import files_named_by
+from skillgraph.graph.parts_text import part_counts
 from skillgraph.model.part import Part
 from skillgraph.model.paths import upwards
-from skillgraph.render.parts_text import part_counts
+from skillgraph.resolve.index import Index
 from skillgraph.wording import listing
 
 # A command names at most so many parts: of those that one part needs, and of a whole kit's.

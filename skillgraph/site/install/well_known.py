@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.gate import refusal
+from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.model import paths
 from skillgraph.model.document import as_text
 from skillgraph.model.part import Part
 from skillgraph.model.rules import kits as rules
-from skillgraph.read.gate import refusal
-from skillgraph.read.text import UnreadableError, read_bytes
 from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Folders, Job, Output, encoded

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from skillgraph.graph.picture import STROKES
 from skillgraph.model.reference import Confidence
-from skillgraph.render.graph_picture import STROKES
-from skillgraph.render.picture.layout import Layout, Rect, Route, lay_out
-from skillgraph.render.picture.layout.layered import curve, ranks_of
-from skillgraph.render.picture.model import Arrow, Box, Group, Picture
-from skillgraph.render.picture.svg import inline_svg
+from skillgraph.output.picture.layout import Layout, Rect, Route, lay_out
+from skillgraph.output.picture.layout.layered import curve, ranks_of
+from skillgraph.output.picture.model import Arrow, Box, Group, Picture
+from skillgraph.output.picture.svg import inline_svg
 from skillgraph.site.jobs import Output, data_file
 from skillgraph.site.map.network import Ends
 from skillgraph.site.map.thinning import main_arrows

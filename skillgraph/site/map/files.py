@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
+from skillgraph.graph.relations_picture import part_box
 from skillgraph.model.part import PART_TYPES
-from skillgraph.render.picture.model import Box
-from skillgraph.render.relations_picture import part_box
+from skillgraph.output.picture.model import Box
 from skillgraph.site import addresses as at
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Job, data_file

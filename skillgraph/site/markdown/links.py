@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from skillgraph import limits
-from skillgraph.read.references.files import split_destination
-from skillgraph.read.text import UnreadableError, read_bytes
+from skillgraph.files.text import UnreadableError, read_bytes
+from skillgraph.scan.references.files import split_destination
 from skillgraph.site.element_ids import anchor_id
 from skillgraph.site.markdown.allowed_html import BLOCK_TAGS, read_attributes
 from skillgraph.site.markdown.html_tags import AUTHOR_TAG, is_closing

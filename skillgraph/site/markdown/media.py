@@ -6,7 +6,7 @@ import re
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from skillgraph.render.picture.engine import run_graphviz, run_python
+from skillgraph.output.picture.engine import run_graphviz, run_python
 from skillgraph.site.addresses import beside
 
 DIAGRAM_LANGUAGES = ("dot", "graphviz", "mermaid")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skillgraph.model.file_facts import Anchors
+from skillgraph.scan.facts import Anchors
 
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote
 
-from skillgraph.render import markdown_text
-from skillgraph.render.picture.style import picture_css
-from skillgraph.render.templates import asset_text
+from skillgraph.output import markdown as markdown_text
+from skillgraph.output.picture.style import picture_css
+from skillgraph.output.templates import asset_text
 from skillgraph.site.content import Content
 from skillgraph.site.extra_styles import extra_styles
 from skillgraph.site.jobs import Job, Output, encoded, text_file
@@ -91,7 +91,7 @@ def _fixed_files() -> Output:
 
 
 def _schemas() -> Output:
-    from skillgraph.render.json.schema import KINDS, schema_text
+    from skillgraph.schemas import KINDS, schema_text
 
     return Output({f"schemas/{kind}.json": encoded(schema_text(kind)) for kind in KINDS})
 

@@ -7,8 +7,8 @@ from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.model.tokens import Cost
-from skillgraph.render.picture.layout.layered import ranks_of
-from skillgraph.render.picture.model import Arrow
+from skillgraph.output.picture.layout.layered import ranks_of
+from skillgraph.output.picture.model import Arrow
 from skillgraph.site.content import grouped
 from skillgraph.site.pages.neighbourhood import neighbourhood
 from skillgraph.site.pages.planner import Planner

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from skillgraph.analysis.index import IndexedFile
 from skillgraph.model import paths
 from skillgraph.model.document import as_text
+from skillgraph.resolve.index import IndexedFile
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.flows.order import reading_order
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, Step
-from skillgraph.model.flow_order import reading_order
-from skillgraph.render.picture.model import Picture
+from skillgraph.output.picture.model import Picture
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Output, encoded
@@ -39,10 +39,10 @@ def render_flow_page(
     context: dict[str, Any],
 ) -> Output:
     """`findings` are the flow's as the config grades them."""
-    from skillgraph.render.flow_picture import flow_picture
-    from skillgraph.render.json.flow import flow_json
-    from skillgraph.render.picture.formats import draw_mermaid
-    from skillgraph.render.picture.viewer import view_of
+    from skillgraph.flows.json import flow_json
+    from skillgraph.flows.picture import flow_picture
+    from skillgraph.output.picture.formats import draw_mermaid
+    from skillgraph.output.picture.viewer import view_of
 
     picture = flow_picture(replace(flow, findings=tuple(findings)))
     mermaid = draw_mermaid(picture).text
@@ -95,10 +95,10 @@ def _linked(picture: Picture, rows: Mapping[str, Row], pages: Mapping[str, str])
 
 
 def _plan(flow: Flow, site: Site) -> dict[str, Any]:
-    from skillgraph.analysis.flows.plan import plan
-    from skillgraph.analysis.runs.units import duration
-    from skillgraph.render.runs.gantt.build import plan_chart
-    from skillgraph.render.runs.html import gantt_figure
+    from skillgraph.flows.plan import plan
+    from skillgraph.runs.gantt.build import plan_chart
+    from skillgraph.runs.report.html import gantt_figure
+    from skillgraph.runs.units import duration
 
     try:
         planned = plan(flow)

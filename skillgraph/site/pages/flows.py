@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Dependency, Flow
+from skillgraph.runs.comparison import RunSeries
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.flow_page import render_flow_page
@@ -88,8 +88,8 @@ def _graded_findings(planner: Planner, flow: Flow) -> list[Finding]:
 
 def _latest_runs(planner: Planner, series: RunSeries) -> list[dict[str, Any]]:
     """A pipeline's last few runs, newest first."""
-    from skillgraph.analysis.runs.units import moment
-    from skillgraph.render.runs.comparison_sheet import record_look
+    from skillgraph.runs.report.comparison_sheet import record_look
+    from skillgraph.runs.units import moment
 
     return [
         {

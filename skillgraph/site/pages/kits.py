@@ -10,8 +10,8 @@ from skillgraph.model.catalog import Kit
 from skillgraph.model.marketplace import Marketplace, RemoteEntry
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.repository import parse_repository
-from skillgraph.model.runtimes import RUNTIMES
-from skillgraph.model.runtimes.hook_events import hook_in_words
+from skillgraph.runtimes import RUNTIMES
+from skillgraph.runtimes.hook_events import hook_in_words
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job

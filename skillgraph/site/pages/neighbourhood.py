@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from skillgraph.graph.picture import STROKES
+from skillgraph.graph.relations_picture import part_box
 from skillgraph.model.part import Part
-from skillgraph.render.graph_picture import STROKES
-from skillgraph.render.picture.layout import Layout, Rect
-from skillgraph.render.picture.layout.layered import curve
-from skillgraph.render.picture.model import Arrow, Box, Group, Picture, Stroke
-from skillgraph.render.picture.shapes import group_title, measure_box
-from skillgraph.render.picture.svg import inline_svg
-from skillgraph.render.relations_picture import part_box
+from skillgraph.output.picture.layout import Layout, Rect
+from skillgraph.output.picture.layout.layered import curve
+from skillgraph.output.picture.model import Arrow, Box, Group, Picture, Stroke
+from skillgraph.output.picture.shapes import group_title, measure_box
+from skillgraph.output.picture.svg import inline_svg
 from skillgraph.site.content import Content
 from skillgraph.site.pages.page import Later, fitted
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from skillgraph.render.templates import Overrides, environment, reporting_faults
+from skillgraph.output.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.pages.introduction import split_introduction

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text, field_at
 from skillgraph.model.part import Part
-from skillgraph.model.runtimes import RUNTIMES
+from skillgraph.runtimes import RUNTIMES
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.connections import Connections

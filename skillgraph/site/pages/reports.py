@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from skillgraph.analysis.similar import overlapping_descriptions
+from skillgraph.checks.similar import overlapping_descriptions
+from skillgraph.graph.picture import bundle_edges
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.rules import all_rules
-from skillgraph.render.graph_picture import bundle_edges
 from skillgraph.site import addresses as at
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.jobs import Job

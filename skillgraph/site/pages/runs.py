@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from skillgraph.model.comparison import RunSeries
 from skillgraph.model.finding import Finding
-from skillgraph.model.run import Run
-from skillgraph.render.templates import Overrides
+from skillgraph.output.templates import Overrides
+from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.run import Run
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.page import Later, Page
@@ -65,7 +65,7 @@ def series_part(planner: Planner, series: RunSeries, page: str, title: str, anch
 
 def _titles(runs: Sequence[Run]) -> dict[str, str]:
     """Each run's name and start, and its file where those are not enough."""
-    from skillgraph.analysis.runs.units import moment
+    from skillgraph.runs.units import moment
 
     titles = {run.path: f"{run.name}, {moment(run.created)}" if run.created else run.name for run in runs}
     uses = Counter(titles.values())
@@ -92,7 +92,7 @@ def _run_list(
     sortable: bool,
     overrides: Overrides | None,
 ) -> Markup:
-    from skillgraph.render.runs.html import run_list
+    from skillgraph.runs.report.html import run_list
 
     return run_list(
         runs,
@@ -107,12 +107,12 @@ def _run_list(
 def _series_section(
     series: RunSeries, links: dict[str, str], title: str, anchor: str, overrides: Overrides | None
 ) -> Markup:
-    from skillgraph.render.runs.html import series_section
+    from skillgraph.runs.report.html import series_section
 
     return series_section(series, partial(_link_of, links), title=title, anchor=anchor, overrides=overrides)
 
 
 def _report(run: Run, overrides: Overrides | None) -> Markup:
-    from skillgraph.render.runs.html import report_body
+    from skillgraph.runs.report.html import report_body
 
     return report_body(run, overrides=overrides)

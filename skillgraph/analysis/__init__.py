@@ -1,1 +1,0 @@
-"""Model to model: resolving names, edges, checks, schedules and comparisons."""

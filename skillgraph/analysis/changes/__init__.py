@@ -1,1 +1,0 @@
-"""Planning changes to files. Each module gives the `Changes` of one command."""

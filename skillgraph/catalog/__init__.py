@@ -1,0 +1,1 @@
+"""Which files are parts, of which kit, and in which role."""

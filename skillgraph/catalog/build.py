@@ -1,0 +1,206 @@
+"""Putting the kits together: their manifests, their own parts and what they inherit."""
+
+from collections import defaultdict
+from collections.abc import Container
+from dataclasses import replace
+from pathlib import Path
+
+from skillgraph.catalog.kits import ancestors_of, make_kit
+from skillgraph.catalog.layout import Layout, PartFile
+from skillgraph.catalog.manifests.manifest import Manifest
+from skillgraph.catalog.parts import READERS
+from skillgraph.catalog.parts.definition import Definition, joined, with_inherited
+from skillgraph.catalog.parts.gathered import gathered_files
+from skillgraph.catalog.parts.naming import duplicate_names, make_parts, prefixes_of
+from skillgraph.catalog.parts.ownership import part_files
+from skillgraph.errors import SkillgraphError
+from skillgraph.files.config import read_config
+from skillgraph.files.excludes import Excludes
+from skillgraph.files.text import UnreadableError
+from skillgraph.files.walk import Tree, walk
+from skillgraph.model.catalog import Catalog, Kit
+from skillgraph.model.config import CONFIG_NAME, Config
+from skillgraph.model.finding import in_order
+from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.rules import kits as rules
+from skillgraph.model.rules.files import UNREADABLE
+from skillgraph.runtimes import RUNTIME_FOLDERS
+
+
+def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Catalog:
+    """Everything under a resolved root. Files that are the same in `like` share their memory with it."""
+    tree, excludes = _walk_sources(root, config)
+    return replace(_read_tree(tree, root, config, like), unmatched_excludes=tuple(excludes.unmatched()))
+
+
+def without_ignored(catalog: Catalog) -> Catalog:
+    """The catalog as it may go into a site or a tracked file: read again without what git ignores.
+
+    Raises SkillgraphError if the root is in a work tree and git cannot be asked.
+    """
+    root, config = catalog.root, catalog.config
+    if config.site.include_ignored or catalog.ignored_files is not None:
+        return catalog
+    from skillgraph.files.ignored import IgnoredByGit
+
+    whole, excludes = _walk_sources(root, config)
+    tree = walk(root, excludes, IgnoredByGit(root))
+    if (tree.files, tree.findings) != (whole.files, whole.findings):
+        # A kit stays internal, though the file that makes it so is ignored.
+        internal = {kit.id for kit in catalog.kits if kit.internal}
+        read = _read_tree(tree, root, config, catalog, internal)
+        catalog = replace(read, unmatched_excludes=catalog.unmatched_excludes)
+    return replace(catalog, ignored_files=len(whole.files) - len(tree.files))
+
+
+def _walk_sources(root: Path, config: Config) -> tuple[Tree, Excludes]:
+    """The files that no config excludes, be it one in a folder under the root."""
+    excludes = Excludes(root, config)
+    tree, nested, faults = walk(root, excludes), [], []
+    for path in (path for path in tree.files if path.endswith(f"/{CONFIG_NAME}")):
+        try:
+            nested.append(read_config(root / path))
+        except SkillgraphError:  # It may be a sample, so it stops nothing.
+            message = "This config has a fault, so its exclude is not applied."
+            faults.append(
+                UNREADABLE.at(path, None, message, "Run `skills check` beside it to see the fault.")
+            )
+    if any(each.exclude for each in nested):
+        excludes = Excludes(root, config, nested)
+        tree = walk(root, excludes)
+    tree.findings.extend(faults)
+    return tree, excludes
+
+
+def _read_tree(
+    tree: Tree, root: Path, config: Config, like: Catalog | None, internal: Container[str] = ()
+) -> Catalog:
+    # A root of `.claude` or `.claude/skills` is named after the project that holds it.
+    inner = root.parent if root.name == "skills" and root.parent.name in RUNTIME_FOLDERS else root
+    project = inner.parent if inner.name in RUNTIME_FOLDERS else root
+    prefix = "".join(f"{name}/" for name in root.relative_to(project).parts)
+    known = {part.source_path: part.document for part in like.parts if part.document.utf8} if like else {}
+    layout = Layout(tree, config.name or project.name or "root", prefix, known)
+    catalog = _CatalogBuilder(layout).catalog(root, config, internal)
+    is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
+    if "" in layout.skill_files and is_repository:
+        from skillgraph.catalog.top_skill import files_referred_to
+
+        return replace(
+            catalog, top_skill_files=files_referred_to(root, catalog.files, layout.skill_files[""])
+        )
+    return catalog
+
+
+class _CatalogBuilder:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._findings = layout, layout.findings
+        # These two are by kit ID; the definitions by kit ID, type and whether they are exported.
+        self._manifests: dict[str, list[Manifest]] = defaultdict(list)
+        self._folders: dict[str, str] = {}
+        self._definitions: dict[tuple[str, str, bool], list[Definition]] = defaultdict(list)
+        for manifest in layout.manifests:
+            self._add_manifest(manifest)
+        for type in PART_TYPES:
+            for file in part_files(layout, type):
+                self._read(file)
+        for key, definitions in self._definitions.items():
+            if PART_TYPES[key[1]].in_settings:
+                definitions[:] = joined(definitions)
+
+    def catalog(self, root: Path, config: Config, internal: Container[str]) -> Catalog:
+        layout = self._layout
+        leading = {kit_id: next(iter(self._manifests[kit_id]), None) for kit_id in self._folders}
+        ancestors = {kit_id: ancestors_of(kit_id, leading, self._findings) for kit_id in sorted(leading)}
+        extended = {ancestor for line in ancestors.values() for ancestor in line}
+        runtimes = _runtimes_by_folder(layout.hidden_files)
+        kit_ids = {manifest.name: manifest.id for manifest in layout.manifests}
+
+        kits: list[Kit] = []
+        listed: list[Part] = []
+        unlisted: list[Part] = []
+        for kit_id, line in ancestors.items():
+            held = {
+                type: with_inherited([self._definitions[each, type, True] for each in (kit_id, *line)])
+                for type in PART_TYPES
+            }
+            folder = self._folder_of(kit_id)
+            kit = make_kit(
+                kit_id,
+                folder,
+                self._manifests[kit_id],
+                ancestors=line,
+                internal=kit_id in internal or (kit_id == "core" and kit_id in extended),
+                prefixes=prefixes_of(held["skill"]),
+                project_runtimes=runtimes[folder],
+                kit_ids=kit_ids,
+                gathered=tuple(dict.fromkeys(gathered_files(layout, self._manifests[kit_id]))),
+            )
+            kits.append(kit)
+            (unlisted if kit.internal else listed).extend(make_parts(kit, held))
+            unlisted += make_parts(kit, {type: self._definitions[kit_id, type, False] for type in PART_TYPES})
+            for type in PART_TYPES.values():
+                if type.states_name:
+                    self._findings += duplicate_names(self._definitions[kit_id, type.name, True])
+        if any(each.runtime for each in layout.manifests) or layout.hidden_files:
+            from skillgraph.catalog.claude_code_checks import claude_code_faults
+
+            own = (each for definitions in self._definitions.values() for each in definitions)
+            layout.other_findings += claude_code_faults(layout, own)
+        listed.sort(key=lambda part: part.id)
+        return Catalog(
+            root=root,
+            name=layout.root_name,
+            config=config,
+            kits=tuple(kits),
+            marketplaces=tuple(layout.marketplaces),
+            parts=tuple(listed),
+            unlisted=tuple(unlisted),
+            files=tuple(layout.files),
+            findings=in_order([*self._findings, *layout.other_findings]),
+            graph_findings=in_order(self._findings),
+        )
+
+    def _folder_of(self, kit_id: str) -> str:
+        """A plugin with no skills may have the name of its repository, which holds them."""
+        homes = [each.file.kit_folder for each in self._definitions[kit_id, "skill", True]]
+        return self._folders[kit_id] if self._folders[kit_id] in homes or not homes else homes[0]
+
+    def _add_manifest(self, manifest: Manifest) -> None:
+        self._manifests[manifest.id].append(manifest)
+        if self._folders.setdefault(manifest.id, manifest.folder) != manifest.folder:
+            other = self._manifests[manifest.id][0].path
+            message = f"The kit ID '{manifest.id}' is also given by {other}; both are read as one kit."
+            self._findings.append(
+                rules.DUPLICATE_KIT.at(
+                    manifest.path, None, message, "Rename one of them.", subject=manifest.id
+                )
+            )
+
+    def _read(self, file: PartFile) -> None:
+        type, layout = PART_TYPES[file.type], self._layout
+        try:
+            definitions = list(READERS[file.type].read(layout, file))
+        except UnreadableError as error:
+            (layout.findings if type.states_name else layout.other_findings).append(error.finding)
+            return
+        if not definitions:
+            return
+        self._folders.setdefault(file.kit_id, file.kit_folder)
+        self._definitions[file.kit_id, file.type, file.exported] += definitions
+        if not file.exported and type.states_name:
+            among = f"the {type.plural} that {self._manifests[file.kit_id][0].path} lists"
+            message = f"'{definitions[0].folder_name}' is not among {among}, so it is left out."
+            self._findings.append(rules.UNEXPORTED.at(file.path, None, message, subject=definitions[0].name))
+        for inner in () if type.in_settings else layout.frontmatter_settings.get(file.path, ()):
+            self._read(file._replace(type=inner))
+
+
+def _runtimes_by_folder(hidden_files: list[str]) -> dict[str, set[str]]:
+    """The runtimes whose own skills folder, such as `.claude/skills`, each folder holds."""
+    runtimes = defaultdict(set)
+    for above in {f"/{path}".partition("/skills/")[0] for path in hidden_files if "/skills/" in path}:
+        holder, _, name = above.rpartition("/")
+        if name in RUNTIME_FOLDERS:
+            runtimes[holder[1:]].add(RUNTIME_FOLDERS[name].id)
+    return runtimes

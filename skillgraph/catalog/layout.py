@@ -1,0 +1,195 @@
+"""The files under a root as the readers of parts see them: where skills, kits and runtimes' files are."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from skillgraph.catalog.frontmatter_settings import has_settings, without_settings
+from skillgraph.catalog.manifests import read_manifests
+from skillgraph.catalog.settings_file import Setting, read_settings
+from skillgraph.files.document import read_document
+from skillgraph.files.walk import RESOURCE_FOLDERS, Tree
+from skillgraph.model import paths
+from skillgraph.model.document import Document
+from skillgraph.model.finding import Finding
+from skillgraph.model.part import NamedFile
+from skillgraph.runtimes import PROJECT_FILES, project_pattern
+from skillgraph.runtimes.runtime import Runtime
+
+# A CLAUDE.md or a settings file in one of these is meant for some other project.
+_SAMPLE_FOLDERS = frozenset(
+    {
+        "assets",
+        "example",
+        "examples",
+        "fixtures",
+        "__fixtures__",
+        "samples",
+        "template",
+        "templates",
+        "testdata",
+    }
+)
+
+
+class PartFile(NamedTuple):
+    """A file of parts, in one kit that holds it. It is not `exported` if the manifest leaves it out."""
+
+    type: str
+    path: str
+    kit_id: str
+    kit_folder: str
+    exported: bool = True
+    # The runtime whose own layout holds the file, and the plugin as part of which it is loaded.
+    runtime: Runtime | None = None
+    plugin: str | None = None
+
+
+class Layout:
+    """`root_prefix` is `.claude/` if the root is that folder, and likewise. `known` are documents of an
+    earlier reading, by path, whose memory is shared if they are the same.
+
+    `findings` bear on the graph of skills and agents; `other_findings` are only for `check`.
+    """
+
+    def __init__(self, tree: Tree, root_name: str, root_prefix: str, known: Mapping[str, Document]) -> None:
+        self.tree, self.files = tree, tree.files
+        self.root_name, self.root_prefix = root_name, root_prefix
+        self.findings = tree.findings
+        self.other_findings: list[Finding] = []
+        self._known = known
+        self._documents: dict[str, tuple[Document, list[Finding]]] = {}
+        self._in_resources = {"": False}
+        # The hooks and servers in the frontmatter of the documents read so far, by path and type.
+        self.frontmatter_settings: dict[str, dict[str, Setting]] = {}
+        self.link_targets = frozenset(tree.real.values())
+        # What each script of a hook or server names, as many handlers may share one script.
+        self.named_by_script: dict[tuple[str, ...], list[NamedFile]] = {}
+        self.hidden_files = [path for path in tree.files if root_prefix or path[0] == "." or "/." in path]
+
+        # Each SKILL.md by its folder.
+        self.skill_files = _skill_files(tree.files)
+        # The folders that hold `skills/`, or `.claude/skills/` and the like.
+        groups = {folder.rpartition("/")[0] for folder in self.skill_files}
+        holders = {holder_of(f"{folder}/", "skills") for folder in groups}
+        self.skill_holders = {holder for holder in holders if holder is not None}
+        self.manifests_at, self.marketplaces = read_manifests(
+            tree, root_name, self.is_resource, self.other_findings
+        )
+        self.manifests = [manifest for here in self.manifests_at.values() for manifest in here]
+        # The folders that are laid out as a plugin is. `.claude/skills/` alone does not make one.
+        self.kit_folders = {*self.manifests_at} | {
+            holder for holder in self.skill_holders if self.files_under(paths.normalised(holder, "skills"))
+        }
+
+    def is_file(self, path: str) -> bool:
+        index = bisect_left(self.files, path)
+        return self.files[index : index + 1] == [path]
+
+    def exists(self, path: str) -> bool:
+        """Whether anything is at a path, even what the walk leaves out."""
+        return self.is_file(path) or os.path.lexists(f"{self.tree.root}/{path}")
+
+    def files_under(self, folder: str) -> Sequence[str]:
+        return paths.files_under(self.files, folder)
+
+    def is_resource(self, path: str) -> bool:
+        """Whether a file is under a skill's `references`, `examples` and the like."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._in_resources:
+            above, _, name = folder.rpartition("/")
+            is_one = name.lower() in RESOURCE_FOLDERS and above in self.skill_files
+            self._in_resources[folder] = is_one or self.is_resource(folder)
+        return self._in_resources[folder]
+
+    def is_in_skill(self, path: str) -> bool:
+        """Whether a file is bundled with a skill. A SKILL.md at the top of a kit bundles only resources."""
+        for folder in paths.upwards(paths.parent(path)):
+            if not folder or folder in self.kit_folders:
+                break
+            if folder in self.skill_files:
+                return True
+        return self.is_resource(path)
+
+    def is_sample(self, path: str) -> bool:
+        """Whether a file is a skill's own, or an example or template for some other project."""
+        for folder in paths.upwards(paths.parent(path)):
+            if folder in self.manifests_at:
+                break
+            # `.claude/commands/examples/` is only a group of commands.
+            if (
+                paths.last_part(folder).lower() in _SAMPLE_FOLDERS
+                and "/." not in f"/{self.root_prefix}{folder}"
+            ):
+                return True
+        return self.is_in_skill(path)
+
+    def runtimes_files(self, type: str) -> Iterator[str]:
+        """The files of a type that stand where a runtime looks, in a project or in one of its plugins."""
+        patterns = PROJECT_FILES.get(type, {})
+        names = tuple(pattern for pattern in patterns if not pattern.startswith("."))
+        named = [path for path in self.files if path.endswith(names)] if names else []
+        for path in (*self.hidden_files, *named):
+            if project_pattern(type, self.root_prefix + path) and not self.is_sample(path):
+                yield path
+        for manifest in self.manifests:
+            if manifest.runtime:
+                yield from self.matching(manifest.folder, manifest.runtime.plugin_files.get(type, ()))
+
+    def matching(self, folder: str, patterns: Iterable[str]) -> Iterator[str]:
+        """The files that fit some patterns from a folder. One `*` stands for any path."""
+        for pattern in patterns:
+            start, star, end = pattern.partition("*")
+            place = f"{folder}/{start}" if folder else start
+            if star:
+                yield from (path for path in self.files_under(place[:-1]) if path.endswith(end))
+            elif self.is_file(place):
+                yield place
+
+    def markdown(self, path: str) -> tuple[Document, list[Finding]]:
+        """A Markdown file and its faults, read once, with no hook or server in it. Raises UnreadableError."""
+        if path not in self._documents:
+            document, faults = read_document(self.tree.file(path), path)
+            # Frontmatter with a fault may hold more than its fields show.
+            if faults or has_settings(document):
+                document, self.frontmatter_settings[path] = without_settings(document, self.other_findings)
+            known = self._known.get(path)
+            self._documents[path] = known if known and known.utf8 == document.utf8 else document, faults
+        return self._documents[path]
+
+    def settings_at(self, path: str, ending: str) -> list[str]:
+        """The file at a path that a manifest lists, or those of a folder that have an ending."""
+        return (
+            [path]
+            if self.is_file(path)
+            else [each for each in self.files_under(path) if each.endswith(ending)]
+        )
+
+    def settings(self, file: PartFile) -> list[Setting]:
+        """Where a file defines hooks or servers: in frontmatter, in a kit's manifest, or as a whole."""
+        if file.type in self.frontmatter_settings.get(file.path, ()):
+            return [self.frontmatter_settings[file.path][file.type]]
+        if manifests := [each for each in self.manifests if each.path == file.path]:
+            own = (each for each in manifests if each.id == file.kit_id)
+            return [setting for each in own for setting in each.inline.get(file.type, ())]
+        return [read_settings(self.tree.file(file.path), file.path, self.other_findings)]
+
+
+def holder_of(path: str, name: str) -> str | None:
+    """The nearest folder above a file that holds `name/`, be it inside a hidden folder."""
+    above, found, _ = f"/{path}".rpartition(f"/{name}/")
+    if not found:
+        return None
+    return (paths.parent(above) if paths.last_part(above).startswith(".") else above)[1:]
+
+
+def _skill_files(files: list[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for path in files:
+        if path[-9:].lower() in ("/skill.md", "skill.md"):
+            folder = paths.parent(path)
+            # `commands/skill.md` is a command called `skill`.
+            if path.endswith("SKILL.md") or paths.last_part(folder) not in ("commands", "agents"):
+                found.setdefault(folder, path)  # Sorted, so SKILL.md comes before skill.md.
+    return found

@@ -1,0 +1,67 @@
+"""Agents: Markdown files with frontmatter, in `agents/`."""
+
+from collections.abc import Iterator
+
+from skillgraph.catalog.layout import Layout, PartFile
+from skillgraph.catalog.parts.definition import Definition
+from skillgraph.catalog.parts.markdown_files import (
+    field_faults,
+    invocable_by,
+    markdown_at,
+    may_define_part,
+    other_names,
+    stated_name,
+)
+from skillgraph.files.walk import RESOURCE_FOLDERS
+from skillgraph.model import paths
+from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes import RUNTIME_FOLDERS
+
+_NOT_FOR_AGENTS = RESOURCE_FOLDERS | {"skills", "commands"}
+
+find_listed = markdown_at
+
+
+def find(layout: Layout) -> list[str]:
+    return [path for path in layout.files if "agents/" in path and is_agent(layout, path)]
+
+
+def is_agent(layout: Layout, path: str) -> bool:
+    if not may_define_part(layout, path):
+        return False
+    folders = path.split("/")[:-1]
+    if folders[-1:] == ["agents"]:
+        return folders[-2:-1] != ["commands"]
+    # Runtimes search the subfolders of a project's or a plugin's `agents/`. Any other `agents/` with
+    # subfolders is more likely a program's source.
+    for folder in paths.upwards(paths.parent(path)):
+        name = paths.last_part(folder)
+        if folder in layout.skill_files or folder in layout.manifests_at or name in _NOT_FOR_AGENTS:
+            return False
+        if name == "agents":
+            above = paths.parent(folder)
+            return paths.last_part(above) in RUNTIME_FOLDERS or above in layout.manifests_at
+    return False
+
+
+def _subfolders(path: str) -> str:
+    _, found, inside = f"/{paths.parent(path)}/".rpartition("/agents/")
+    return inside if found else ""
+
+
+def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
+    document, faults = layout.markdown(file.path)
+    if not document.body_start:
+        message = "This file has no frontmatter, so it is not an agent."
+        layout.findings.append(rules.NOT_AN_AGENT.at(file.path, 1, message))
+        return
+    layout.findings += [*faults, *field_faults(document)]
+    stem = paths.last_part(file.path)[: -len(".md")].removesuffix(".agent")
+    name = stated_name(document, stem)
+    # A plugin's `agents/review/locks.md` is called as `PLUGIN:review:locks`.
+    folders = _subfolders(file.path).replace("/", ":")
+    aliases = other_names(name, stem, folders + name, folders + stem)
+    by_user, by_model = invocable_by(document)
+    # Only Copilot offers its agents to the user without being told to.
+    by_user = by_user and (file.path.endswith(".agent.md") or "user-invocable" in document.fields)
+    yield Definition(file, document, name, stem, name, by_user, by_model, aliases)

@@ -1,0 +1,53 @@
+"""Skills: folders with a SKILL.md."""
+
+from collections.abc import Iterator
+
+from skillgraph.catalog.layout import Layout, PartFile
+from skillgraph.catalog.parts.definition import Definition
+from skillgraph.catalog.parts.markdown_files import field_faults, invocable_by, stated_name
+from skillgraph.catalog.settings_file import read_settings
+from skillgraph.model import paths
+from skillgraph.model.document import as_flag
+from skillgraph.model.rules import kits as rules
+
+
+def find(layout: Layout) -> list[str]:
+    return [path for path in layout.skill_files.values() if not layout.is_resource(path)]
+
+
+def find_listed(layout: Layout, path: str) -> list[str]:
+    folder = paths.parent(path) if path.lower().endswith("skill.md") else path
+    if folder in layout.skill_files:
+        return [layout.skill_files[folder]]
+    return [
+        each
+        for each in layout.files_under(folder)
+        if layout.skill_files.get(paths.parent(each)) == each and not layout.is_resource(each)
+    ]
+
+
+def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
+    path, findings = file.path, layout.findings
+    document, faults = layout.markdown(path)
+    findings += [*faults, *field_faults(document)]
+    if not path.endswith("SKILL.md"):
+        message = f"'{paths.last_part(path)}' will not load on Linux, where letter case matters."
+        findings.append(rules.FILE_NAME_CASE.at(path, None, message, "Rename it to SKILL.md."))
+    if not document.body_start:
+        advice = "Start the file with ---, a name, a description and --- again."
+        findings.append(rules.FRONTMATTER_MISSING.at(path, 1, "The skill has no frontmatter.", advice))
+    folder = paths.last_part(paths.parent(path)) or layout.root_name
+    by_user, by_model = invocable_by(document)
+    by_model = by_model and not (
+        file.runtime and file.runtime.id == "codex" and _only_when_asked(layout, path)
+    )
+    yield Definition(file, document, stated_name(document, folder), folder, folder, by_user, by_model)
+
+
+def _only_when_asked(layout: Layout, path: str) -> bool:
+    """Codex keeps this switch in a file beside the skill."""
+    policy = paths.normalised(paths.parent(path), "agents/openai.yaml")
+    if not layout.is_file(policy):
+        return False
+    setting = read_settings(layout.tree.file(policy), policy, layout.other_findings)
+    return as_flag(setting.at("policy").at("allow_implicit_invocation").value) is False

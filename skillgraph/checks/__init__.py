@@ -1,0 +1,1 @@
+"""`skills check`: the faults under a root, and how they are reported."""

@@ -1,0 +1,88 @@
+"""Checking a root."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skillgraph.checks.policy import apply_policy
+from skillgraph.checks.table import run_checks
+from skillgraph.errors import SkillgraphError
+from skillgraph.files.listing import Listing
+from skillgraph.flows.found import find_runs, flows_in
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.flow import Flow
+from skillgraph.resolve.index import Index
+from skillgraph.runs.comparison import FoundRuns
+from skillgraph.workspace import ALL_REFERENCES, index_of
+
+if TYPE_CHECKING:
+    from skillgraph.scan.facts_cache import FactsCache
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """A root that has been checked. `all_findings` are as found, before the user's settings and comments."""
+
+    index: Index
+    flows: tuple[Flow, ...]
+    runs: FoundRuns
+    run_files: int
+    all_findings: tuple[Finding, ...]
+
+    def findings(self, found: Iterable[Finding] | None = None) -> tuple[Finding, ...]:
+        """Those of its own findings, or of some others under its root, that the user wants, in order."""
+        catalog = self.index.catalog
+        read = {path: file.document for path, file in self.index.files.items()}
+        return apply_policy(
+            self.all_findings if found is None else found, catalog.config, catalog.root, read=read
+        )
+
+
+def check(catalog: Catalog) -> tuple[Finding, ...]:
+    """Every finding under a root, by file and line, with the config and silencing comments applied.
+
+    Raises SkillgraphError if the root holds nothing to check, as a pass would then mean nothing.
+    """
+    inspection = inspect(catalog, phases=False)
+    require_content(inspection)
+    return inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
+
+
+def inspect(
+    catalog: Catalog,
+    *,
+    phases: bool = True,
+    listing: Listing | None = None,
+    include_values: bool = False,
+    prose: bool = False,
+    documents: Iterable[str] = (),
+    cache: "FactsCache | None" = None,
+) -> Inspection:
+    """A root's findings with all that they came from. `phases` and `prose` add nothing to the findings."""
+    index = index_of(
+        catalog,
+        (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES,
+        listing=listing,
+        prose=prose,
+        documents=(*catalog.readmes, *documents),
+        cache=cache,
+    )
+    flows = flows_in(index, include_values=include_values)
+    run_files = len(flows.states) + len(flows.histories)
+    runs = find_runs(catalog, flows=flows) if run_files else FoundRuns()
+    findings = in_order([*run_checks(index), *flows.all_findings, *runs.findings])
+    return Inspection(index, flows.flows, runs, run_files, findings)
+
+
+def require_content(inspection: Inspection) -> None:
+    """Raise unless a root holds a skill, agent, command, flow or run, if only a broken one."""
+    if inspection.index.files or inspection.flows or inspection.run_files:
+        return
+    findings = inspection.findings()
+    if not any(finding.severity == "error" for finding in findings):
+        message = (
+            f"Nothing to check under {inspection.index.catalog.root}: it holds no SKILL.md, agent, "
+            "command or flow that can be read. Choose another folder with --root."
+        )
+        raise SkillgraphError(" ".join([message, *map(str, findings[:5])]), "empty_root")

@@ -1,0 +1,57 @@
+"""Names and descriptions, by the Agent Skills specification. A prefix such as `ak:` is normal."""
+
+import re
+from collections.abc import Iterator
+
+from skillgraph.model.finding import Finding
+from skillgraph.model.part import Part
+from skillgraph.model.rules import definitions as rules
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.names import fold
+from skillgraph.wording import shorten
+
+_LONGEST_DESCRIPTION = 1024
+_LONGEST_NAME = 64
+_WORDS = r"[^\W_]++(?:-[^\W_]++)*+"
+_NAME = re.compile(rf"{_WORDS}(?::{_WORDS})*+")
+
+
+def names_and_descriptions(index: Index) -> Iterator[Finding]:
+    for file in index.files.values():
+        part = file.owner
+        # A file with no frontmatter, and a field of the wrong type, have their findings from the reader.
+        if not file.is_bundled and part.type in ("skill", "agent") and part.document.fields:
+            yield from _description(part)
+            if part.type == "skill" and isinstance(part.document.fields.get("name", ""), str):
+                yield from _name(part)
+
+
+def _description(part: Part) -> Iterator[Finding]:
+    path, line = part.source_path, part.document.line_of("description")
+    if part.description is None:
+        if isinstance(part.document.fields.get("description", ""), str):
+            message = f"'{shorten(part.name, 80)}' has no description, so a model cannot tell when to use it."
+            yield rules.NO_DESCRIPTION.at(path, line, message, "Say what it does, and when it is wanted.")
+    elif part.type == "skill" and len(part.description) > _LONGEST_DESCRIPTION:
+        message = f"The description is over the limit of {_LONGEST_DESCRIPTION:,} characters."
+        advice = f"It has {len(part.description):,}: move the detail into the body."
+        yield rules.LONG_DESCRIPTION.at(path, line, message, advice)
+
+
+def _name(skill: Part) -> Iterator[Finding]:
+    path, line, name = skill.source_path, skill.document.line_of("name"), skill.name
+    shown = shorten(name, 80)
+    if not skill.document.fields.get("name"):
+        message = "The skill has no name. Some runtimes use its folder's, and others refuse it."
+        yield rules.NAME_DIFFERS.at(path, line, message, f"Add 'name: {shown}'.")
+    elif len(name) > _LONGEST_NAME:
+        message = f"The name '{shown}' is over the limit of {_LONGEST_NAME} characters."
+        yield rules.MALFORMED_NAME.at(path, line, message, "Shorten it.")
+    elif name != name.lower() or not _NAME.fullmatch(fold(name)):
+        message = f"The name '{shown}' must be lower-case letters and digits, with single hyphens between."
+        mended = skill.folder_name if _NAME.fullmatch(skill.folder_name) else name
+        words = re.findall(r"[^\W_]+", mended.lower())
+        yield rules.MALFORMED_NAME.at(path, line, message, f"Use '{'-'.join(words)}'." if words else None)
+    elif skill.folder and not f"-{fold(skill.folder_name)}".endswith(f"-{fold(skill.slug)}"):
+        message = f"The name '{shown}' is not that of its folder, '{skill.folder_name}'."
+        yield rules.NAME_DIFFERS.at(path, line, message, "Some runtimes refuse that: rename one of them.")

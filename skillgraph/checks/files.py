@@ -1,0 +1,210 @@
+"""Links and paths that lead to no file, or to one in another letter case."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillgraph.checks.path_advice import Adviser
+from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.paths import has_file_ending, last_part, normalised, parent
+from skillgraph.model.reference import PathResolution, Reference
+from skillgraph.model.rules import references as rules
+from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.intent import (
+    creates_file,
+    is_example,
+    is_history,
+    is_optional,
+    is_placeholder,
+    is_template,
+)
+from skillgraph.resolve.paths import STANDARD_FOLDERS
+from skillgraph.resolve.sentence import Sentence, sentence_of
+
+# Any project has these, so a text that names one need not mean the skill's own.
+_EVERYDAY_FILES = re.compile(
+    r"(?:readme|skill|claude|agents|changelog|contributing|license|security)\.md", re.I
+)
+_SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
+_LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
+_PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
+_ABOUT_THE_PROJECT = re.compile(
+    r"\b(?:your|user's|target|current|their|the) (?:own )?"
+    r"(?:project|repo(?:sitory)?|codebase|workspace|app)\b|项目",
+    re.I,
+)
+_POINTS_AT_BUNDLE = re.compile(
+    r"\b(?:see|refer|references?|bundled|resources|included)\b|参考|参见|详见", re.I
+)
+
+
+def broken_paths(index: Index) -> Iterator[Finding]:
+    adviser = Adviser(index)
+    to_be_created: set[str] = set()
+    found: list[tuple[set[str], Finding]] = []
+    for file in index.with_documents():
+        for reference, resolution in file.paths:
+            if resolution.status in ("found", "foreign") or not _counts(file, reference) or is_history(file):
+                continue
+            if resolution.status == "missing" and not _names_one_file(reference, resolution.path):
+                continue
+            if resolution.status == "case" and _is_namesake(file, reference, resolution.path):
+                continue
+            # A path in prose counts from each skill's own folder, but skills share the files that they make.
+            key = {resolution.path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
+            if (reference.form != "link" or resolution.status == "missing") and creates_file(
+                file.document, reference
+            ):
+                to_be_created |= key
+            elif finding := _finding(adviser, file, reference, resolution):
+                found.append((key, finding))
+    # What one line tells the user to create, any other may tell them to read.
+    yield from (finding for key, finding in found if key.isdisjoint(to_be_created))
+
+
+def _may_be_shared(reference: Reference) -> bool:
+    return reference.form != "link" and not reference.name.removeprefix("./").startswith("references/")
+
+
+def _counts(file: IndexedFile, reference: Reference) -> bool:
+    """Code blocks are examples, but a skill runs the shell commands in them that start from a variable."""
+    if file.is_document:  # A README is checked only for what it says of parts.
+        return reference.form == "link" and _LEADS_TO_A_PART.search(reference.name) is not None
+    is_from_its_folder = file.owner.type == "instructions" or reference.name.startswith(
+        ("./", "../", "~", "$")
+    )
+    if reference.mark == "import" and not is_from_its_folder:
+        return False  # In a command or a skill, it counts from the user's project.
+    is_run = reference.form == "variable" and reference.context.language in _SHELLS
+    return reference.certain and (is_run or not reference.is_example)
+
+
+def _names_one_file(reference: Reference, path: str) -> bool:
+    if is_placeholder(path if reference.mark == "import" else reference.name):
+        return False
+    if reference.form == "variable" or has_file_ending(reference.name):
+        return True
+    if reference.form == "link":
+        # `[text](url)` is a placeholder, and `../../issues` a page on GitHub.
+        return "/" in reference.name and not path.startswith("..")
+    # `scripts/` alone is a convention, and `assets/liabilities` two words.
+    return reference.name.endswith("/") and reference.name.removeprefix("./").count("/") > 1
+
+
+def _is_namesake(file: IndexedFile, reference: Reference, path: str) -> bool:
+    """A file that rightly names its own `references/plan.md` means another by `PLAN.md`."""
+    if reference.form == "link" or "/" in reference.written or parent(path) == parent(file.path):
+        return False
+    return any(resolution[:2] == ("found", path) for _, resolution in file.paths)
+
+
+def _finding(
+    adviser: Adviser, file: IndexedFile, reference: Reference, resolution: PathResolution
+) -> Finding | None:
+    sentence = sentence_of(file.document, reference)
+    written, (status, path, _) = reference.written.partition("#")[0].strip("<>"), resolution
+    is_words = status == "case" and reference.form != "link"
+    if is_words and (is_example(sentence, reference) or _EVERYDAY_FILES.fullmatch(written)):
+        return None
+    if status in ("case", "displaced"):
+        right = adviser.respelt(file, reference, path) + "/" * written.endswith("/")
+        if status == "case":
+            rule = rules.PATH_CASE if reference.form in ("link", "variable") else rules.PATH_CASE.as_warning
+            message = f"'{written}' is in the wrong letter case, so it is not found on Linux."
+        else:
+            rule, message = rules.WRONG_BASE, f"The link '{written}' is dead from this file's folder."
+        finding = rule.at(
+            file.path, reference.line, message, f"Did you mean '{right}'?", subject=reference.written
+        )
+        mended = adviser.mended(file, reference, resolution)
+        return finding.mended_by(mended) if mended else finding
+    if reference.form != "link" and is_example(sentence, reference):
+        return None
+    meant = adviser.file_meant(file, path)
+    if reference.form != "link" or reference.mark == "import":
+        message = f"'{written}' does not exist."
+    else:
+        what = "skill" if last_part(path) == "SKILL.md" else "folder" if written.endswith("/") else "file"
+        message = f"The link '{written}' leads to no {what}."
+    if is_template(file):
+        rule = rules.WRONG_BASE if meant and reference.form == "link" else rules.UNSURE
+    else:
+        rule_of = {"link": _link_rule, "variable": _variable_rule}.get(reference.form, _prose_rule)
+        rule = rule_of(_Missing(adviser.index, file, reference, sentence, path, bool(meant)))
+    advice = meant and f"Did you mean '{adviser.respelt(file, reference, meant)}'?"
+    cause = f"There is no '{adviser.first_missing(path)}'."
+    return rule.at(file.path, reference.line, message, advice, subject=reference.written, cause=cause)
+
+
+class _Missing(NamedTuple):
+    """A reference to `path`, where nothing is. It `has_namesake` if a file with a like name is near."""
+
+    root: Index
+    file: IndexedFile
+    reference: Reference
+    sentence: Sentence
+    path: str
+    has_namesake: bool
+
+    @property
+    def first_folder(self) -> str:
+        return self.reference.name.removeprefix("./").partition("/")[0]
+
+    def exists(self, path: str) -> bool:
+        return self.root.listing.spelling(path) is not None
+
+
+def _link_rule(missing: _Missing) -> Rule:
+    file, reference, name = missing.file, missing.reference, missing.reference.name
+    if name[0] in "~$":  # An import from where the kit is installed, and an installer may add files.
+        return rules.MISSING_PATH
+    has_folder = missing.exists(normalised(parent(file.path), missing.first_folder))
+    # `wiki/runbook` has the look of a route.
+    if not (has_file_ending(name) or name[0] == "." or name[-1] == "/" or has_folder):
+        return rules.UNSURE
+    if missing.has_namesake or name.endswith("SKILL.md"):
+        return rules.DEAD_LINK
+    if is_example(missing.sentence, reference) or is_optional(missing.sentence, reference):
+        return rules.UNSURE
+    # Once the part is installed, these may well lead into the user's project.
+    top = missing.root.listing.top
+    leaves = missing.path.startswith(f"{top}/../" if top else "../")
+    is_theirs = _PROJECT_FOLDER.match(name.lstrip("./")) and not missing.exists(parent(missing.path))
+    return (
+        rules.DEAD_LINK.as_warning
+        if leaves or (is_theirs and file.owner.type != "instructions")
+        else rules.DEAD_LINK
+    )
+
+
+def _variable_rule(missing: _Missing) -> Rule:
+    if is_optional(missing.sentence, missing.reference):
+        return rules.UNSURE
+    answers = {
+        reference.name: resolution.status == "found"
+        for file in missing.root.files_of(missing.file.owner)
+        for reference, resolution in file.paths
+        if reference.form == "variable"
+    }
+    # A skill that teaches how to write plugins is full of such paths, and none is its own.
+    if not missing.has_namesake and len(answers) > 3 and sum(answers.values()) * 4 < len(answers):
+        return rules.UNSURE
+    # Few runtimes fill in `{baseDir}`, so to the others it is prose.
+    is_prose = missing.reference.is_example or missing.reference.written.startswith("{")
+    return rules.MISSING_PATH if is_prose else rules.MISSING_VARIABLE_PATH
+
+
+def _prose_rule(missing: _Missing) -> Rule:
+    """The user's own project may have `scripts/`, `assets/` and `docs/` too."""
+    reference, sentence, first = missing.reference, missing.sentence, missing.first_folder
+    if is_optional(sentence, reference):
+        return rules.UNSURE
+    if missing.has_namesake or first in ("references", "..") or "skills/" in reference.name:
+        return rules.MISSING_PATH
+    if _ABOUT_THE_PROJECT.search(" ".join(sentence)):
+        return rules.UNSURE
+    if first not in STANDARD_FOLDERS:
+        return rules.MISSING_PATH if missing.exists(parent(missing.path)) else rules.UNSURE
+    points_at_bundle = _POINTS_AT_BUNDLE.search(" ".join([*reference.context.lead_ins[-1:], sentence.before]))
+    has_folder = missing.exists(normalised(missing.file.owner.folder, first))
+    return rules.MISSING_PATH if has_folder or points_at_bundle else rules.UNSURE

@@ -1,0 +1,42 @@
+"""The table of checks. Each is one module with a function from the index to findings."""
+
+from collections.abc import Callable, Iterable
+
+from skillgraph.checks.anchors import dead_anchors
+from skillgraph.checks.calls import refused_calls
+from skillgraph.checks.cycles import workflow_cycles
+from skillgraph.checks.definitions import names_and_descriptions
+from skillgraph.checks.files import broken_paths
+from skillgraph.checks.lookalikes import lookalikes
+from skillgraph.checks.names import broken_names
+from skillgraph.checks.prefixes import stale_prefixes
+from skillgraph.checks.statements import stray_statements
+from skillgraph.checks.tools import forbidden_tools
+from skillgraph.checks.unmarked import unmarked_names
+from skillgraph.model.finding import Finding
+from skillgraph.resolve.index import Index
+
+CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
+    broken_paths,
+    dead_anchors,
+    broken_names,
+    unmarked_names,
+    stale_prefixes,
+    refused_calls,
+    stray_statements,
+    workflow_cycles,
+    names_and_descriptions,
+    forbidden_tools,
+    lookalikes,
+)
+
+
+def run_checks(index: Index) -> list[Finding]:
+    """What every check finds, with what the readers of kits and Markdown have found."""
+    of_files = (finding for file in index.files.values() for finding in file.facts.findings)
+    return [
+        *index.catalog.findings,
+        *index.chain_findings,
+        *of_files,
+        *(finding for check in CHECKS for finding in check(index)),
+    ]

@@ -1,0 +1,1 @@
+"""`skills diff`: what differs between two states of a root, or of a flow."""

@@ -1,0 +1,1 @@
+"""`skills adopt`: declaring the order that prose implies."""

@@ -1,0 +1,1 @@
+"""`skills embed`: keeping the marked regions of Markdown files current."""

@@ -1,0 +1,98 @@
+"""What a region of a Markdown file should hold. All of it comes from the catalog's own files."""
+
+import os
+from argparse import Namespace
+from functools import cache
+from pathlib import Path
+
+from skillgraph.edits.embed.marker_commands import parse_command
+from skillgraph.errors import SkillgraphError
+from skillgraph.files.gate import is_hidden, project_of
+from skillgraph.flows.api import draw_flow, part_index
+from skillgraph.flows.found import find_flows, find_runs
+from skillgraph.graph.api import build_graph, graph_output
+from skillgraph.graph.needs_text import needs_markdown
+from skillgraph.graph.parts import list_parts, needs, render_needs, render_parts
+from skillgraph.graph.select import match_nodes, near_names, select_graph
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.flow import Flow
+from skillgraph.model.paths import normalised
+from skillgraph.output.markdown import fence
+from skillgraph.runs.run import Run
+from skillgraph.wording import did_you_mean, shorten
+
+Content = tuple[str, tuple[str, ...]]
+
+
+class RegionContents:
+    """Regions that ask for the same graph share it."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._whole_graph = cache(lambda **choices: build_graph(catalog, **choices))
+        self._flows = cache(lambda: find_flows(catalog))
+
+    def of(self, command: str, folder: Path) -> Content:
+        """The Markdown for a marker's command in a file of `folder`, and any warnings."""
+        given = parse_command(command)
+        return {"graph": self._graph, "list": self._list, "needs": self._needs, "diagram": self._diagram}[
+            given.name
+        ](given, folder)
+
+    def _graph(self, given: Namespace, folder: Path) -> Content:
+        if given.skill is None and (given.depth is not None or given.upstream or given.downstream):
+            raise SkillgraphError(
+                "--depth, --upstream and --downstream narrow --skill: give it too.", "bad_marker"
+            )
+        whole = self._whole_graph(heuristic=given.heuristic, agents=given.agents, all_parts=given.all)
+        graph = select_graph(whole, kit=given.kit, types=given.type, edge_kinds=given.edge_kind)
+        # `graph` itself goes on with the whole graph, which here would hide a rename.
+        if given.skill is not None and not match_nodes(graph.nodes, given.skill):
+            message = f"No part of this graph matches '{shorten(given.skill, 80)}'."
+            raise SkillgraphError(message + near_names(graph.nodes, given.skill), "unknown_skill")
+        graph = select_graph(
+            graph, skill=given.skill, depth=given.depth, upstream=given.upstream, downstream=given.downstream
+        )
+        text, notes = graph_output(graph, "mermaid")
+        return fence(text, "mermaid"), (*graph.warnings[len(whole.warnings) :], *notes)
+
+    def _list(self, given: Namespace, folder: Path) -> Content:
+        parts = list_parts(self._catalog, kit=given.kit, types=given.type, tags=given.tag)
+        text = render_parts(parts, format="markdown", link_base=_way(folder, self._catalog.root))
+        return text, () if parts.nodes else ("No part fits, so the table is empty.",)
+
+    def _needs(self, given: Namespace, folder: Path) -> Content:
+        result = needs(self._catalog, given.PART, reverse=given.reverse, declared=given.declared)
+        if given.format == "mermaid":
+            return fence(render_needs(result, format="mermaid"), "mermaid"), result.warnings
+        return needs_markdown(result, link_base=_way(folder, self._catalog.root)), result.warnings
+
+    def _diagram(self, given: Namespace, folder: Path) -> Content:
+        if given.depth is not None and given.focus is None:
+            raise SkillgraphError("--depth needs --focus.", "bad_marker")
+        subjects = self._subjects_at(given.PATH, folder)
+        subject = subjects[part_index(given.PATH, len(subjects), 1 if given.part is None else given.part)]
+        drawing = draw_flow(subject, "mermaid", given.focus, 1 if given.depth is None else given.depth)
+        return fence(drawing.text, "mermaid"), drawing.notes
+
+    def _subjects_at(self, written: str, folder: Path) -> list[Flow] | list[Run]:
+        """The path only chooses among what was found under the root. It is never opened."""
+        root, found = self._catalog.root, self._flows()
+        for start in (folder, root, project_of(root)):
+            path = _way(root, start / written)
+            if is_hidden(path):
+                continue
+            places = {normalised("", path).lower(), normalised(path, "skill.md").lower()}
+            if flows := [flow for flow in found.flows if flow.path.lower() in places]:
+                return flows
+            if path in found.states:
+                runs = find_runs(self._catalog, flows=found).runs
+                if runs := tuple(run for run in runs if run.path == path):
+                    return list(runs)
+        known = {_way(folder, root / flow.path) for flow in found.flows if not is_hidden(flow.path)}
+        message = f"'{shorten(written, 200)}' is no flow or run under the root."
+        raise SkillgraphError(" ".join(filter(None, [message, did_you_mean(written, known)])), "not_a_flow")
+
+
+def _way(start: Path, end: Path) -> str:
+    return Path(os.path.relpath(end, start)).as_posix()

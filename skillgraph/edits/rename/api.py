@@ -1,0 +1,110 @@
+"""Renaming a skill, agent or command."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skillgraph import limits
+from skillgraph.catalog.layout import Layout
+from skillgraph.edits.api import make_patch, top_of
+from skillgraph.edits.apply import require_finished
+from skillgraph.edits.patch import Patch, Remark
+from skillgraph.edits.rename.places import rename_changes
+from skillgraph.edits.rename.renaming import Renaming, plan_renaming, require_free
+from skillgraph.files.excludes import Excludes
+from skillgraph.files.gate import repository_top
+from skillgraph.files.text import UnreadableError, decode, read_bytes
+from skillgraph.files.tracked import search_names, tracked_files, tracked_links
+from skillgraph.files.walk import walk
+from skillgraph.graph.parts import matching_parts
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.graph import Location
+from skillgraph.model.paths import is_markdown, last_part, normalised, parent
+from skillgraph.resolve.occurrences.records import is_changelog
+from skillgraph.workspace import ALL_REFERENCES, index_of
+
+
+def rename(catalog: Catalog, old: str, new: str) -> Patch:
+    """A patch that renames a skill, agent or command, and every reference to it. It changes nothing.
+
+    `old` is an id, a name or a path. Raises SkillgraphError if it fits several parts, or if `new` is taken
+    or malformed.
+    """
+    root = catalog.root
+    require_finished(root)  # Before the name is looked up, as it may be half changed.
+
+    def real(path: str) -> str:
+        return os.path.realpath(root / path)
+
+    renaming = plan_renaming(catalog, matching_parts(catalog, old), old, new, real)
+    links = [*tracked_links(catalog), *(path for path in renaming.moves if os.path.islink(root / path))]
+    # A link such as `.claude/skills/plan -> ../../skills/plan` is one more home of the part.
+    moved = {(last_part(home), real(home)): last_part(to) for home, to in renaming.moves.items()}
+    aliases = {each: name for each in links if (name := moved.get((last_part(each), real(each))))}
+    more = {link: normalised(parent(link), name) for link, name in aliases.items()}
+    renaming = replace(renaming, moves=renaming.moves | more)
+
+    files = _files_to_search(catalog)
+    names = renaming.spellings
+    sizes = dict(_sizes_of_those_with(catalog, files, names))
+    small = [path for path, size in sizes.items() if size <= limits.MARKDOWN_BYTES]
+    index = index_of(catalog, ALL_REFERENCES, prose=True, documents=filter(is_markdown, small))
+    require_free(index, renaming)
+    changes = rename_changes(
+        index, renaming, search_names(root, small, names), _listed(catalog, renaming), files
+    )
+    for path in sizes.keys() - {*small}:
+        changes.unsure.append(Remark(path, 1, "", "It may have the old name, but is too large to search."))
+    if any(part.owns_folder and not part.folder for part in renaming.parts):
+        changes.unsure.append(
+            Remark("SKILL.md", 1, "", "The skill's folder is the root. Rename that yourself.")
+        )
+    return make_patch(root, changes, links)
+
+
+def _files_to_search(catalog: Catalog) -> list[str]:
+    """A part's files count even if git ignores them, as they are in the graph."""
+    root, files = catalog.root, set(tracked_files(catalog))
+    top, config = top_of(root), catalog.config.file
+    if not repository_top(root) and (root == top / "kits" or (config and config.parent == top != root)):
+        # Outside git, the folder that chose the root is the project.
+        beside = (os.path.relpath(top / path, root).replace(os.sep, "/") for path in walk(top).files)
+        files.update(path for path in beside if path.startswith("../"))
+    own = (
+        path
+        for part in (*catalog.parts, *catalog.unlisted)
+        for path in (part.source_path, *catalog.files_of(part))
+    )
+    others = {*own, *[catalog.config_path] * bool(config)} - files
+    known = {os.path.normpath(root / path) for path in files} if others else set()
+    return sorted(files | {path for path in others if os.path.realpath(root / path) not in known})
+
+
+def _sizes_of_those_with(
+    catalog: Catalog, files: list[str], names: dict[str, str]
+) -> Iterator[tuple[str, int]]:
+    """The text files that have a name at all, even within a word, a link's anchor or another letter case."""
+    words = {name.lower() for name in names}
+    for path in files:
+        try:
+            data = read_bytes(catalog.root / path, path, limits.STATE_BYTES)
+        except UnreadableError:
+            continue
+        if "\0" not in decode(data[:8000], path)[0]:
+            text = decode(data, path)[0].lower()
+            if any(word in text for word in words) and not is_changelog(catalog, path):
+                yield path, len(data)
+
+
+def _listed(catalog: Catalog, renaming: Renaming) -> Iterator[Location]:
+    """The entries of manifests that lead to the part. A catalog does not keep them, as lines cost time."""
+    layout = Layout(walk(catalog.root, Excludes(catalog.root, catalog.config)), catalog.name, "", {})
+    for manifest in layout.manifests:
+        for entry in (each for entries in manifest.listed.values() for each in entries):
+            if any(
+                f"{entry.path}/".startswith(f"{home}/") or home == f"{entry.path}.md"
+                for home in renaming.moves
+            ):
+                keys = [key for key in ("name", "path", "source") if entry.setting.text(key)]
+                for setting in [*map(entry.setting.at, keys)] or [entry.setting]:
+                    yield Location(setting.path, setting.line, str(setting.value))

@@ -1,0 +1,132 @@
+"""What resolving a path needs to know of the disk. `read.listing` answers; analysis only asks."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from skillgraph.files.gate import is_hidden, repository_top
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.paths import normalised, relative_to
+
+
+class Listing(Protocol):
+    """Paths count from the root, and may leave it with `..`."""
+
+    @property
+    def top(self) -> str:
+        """The top of the repository, or the root itself if there is none."""
+
+    def spelling(self, path: str) -> str | None:
+        """A normalised path in the letter case that it has on disk. None if nothing is there."""
+
+    def behind_links(self, folder: str, written: str) -> str | None:
+        """Where a relative path leads from the true place of a folder that a symbolic link reaches."""
+
+    def named(self, file_name: str) -> list[str]:
+        """The files under the root with this name, in any letter case."""
+
+    def names_in(self, folder: str) -> list[str]:
+        """The files and folders in a folder, but none that is hidden, excluded or outside the root."""
+
+
+class DiskListing:
+    """The files under a root, and the folders around it as they are asked for. See `model.listing`."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._root = catalog.root
+        self._files = catalog.files
+        self._true_places: dict[str, str | None] = {}
+        self._sources: dict[str, list[str]] = {}
+        self._entries: dict[str, dict[str, list[str]]] = {}
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        folders = {""}
+        for path in self._files:
+            while (path := path.rpartition("/")[0]) not in folders:
+                folders.add(path)
+        return frozenset(folders.union(self._files))
+
+    @cached_property
+    def top(self) -> str:
+        top = repository_top(self._root) or self._root
+        return "/".join([".."] * (len(self._root.parts) - len(top.parts)))
+
+    def spelling(self, path: str) -> str | None:
+        """A normalised path from the root in the letter case that it has on disk. None if nothing is there.
+
+        Folders are listed, not asked, because macOS and Windows answer yes to any letter case. That also
+        finds what the walk leaves out: excluded files, empty folders, and all that is above the root.
+        """
+        # Most paths start in a folder that the walk knows.
+        found, parts = path, list[str]()
+        while found not in self._known:
+            found, _, last = found.rpartition("/")
+            parts.append(last)
+        for part in reversed(parts):
+            if part != "..":
+                names = self._names_in(found).get(_folded(part))
+                if not names:
+                    return None
+                # macOS stores accents decomposed, which is no fault of the author's.
+                if part not in names and _composed(part) not in map(_composed, names):
+                    part = names[0]
+            found = f"{found}/{part}" if found else part
+        return found
+
+    def behind_links(self, folder: str, written: str) -> str | None:
+        if folder not in self._true_places:
+            real = os.path.realpath(self._root / folder)
+            is_linked = real != str(self._root / folder) and Path(real).anchor == self._root.anchor
+            self._true_places[folder] = (
+                Path(os.path.relpath(real, self._root)).as_posix() if is_linked else None
+            )
+        place = self._true_places[folder]
+        return None if place is None else normalised(place, written)
+
+    def named(self, file_name: str) -> list[str]:
+        return self._by_name.get(_folded(file_name), [])
+
+    def names_in(self, folder: str) -> list[str]:
+        """A suggestion can be published, so it comes from the sources and never from the disk around them."""
+        if folder not in self._sources:
+            names = (name for names in self._names_in(folder).values() for name in names)
+            self._sources[folder] = [name for name in names if self._is_source(normalised(folder, name))]
+        return self._sources[folder]
+
+    def _is_source(self, path: str) -> bool:
+        # A skill may itself lie in a hidden folder, such as `skills/.curated`.
+        skill = self._catalog.skill_folder_of(path + "/")
+        return path in self._known and not is_hidden(relative_to(path + "/", skill or ""))
+
+    def list_folder(self, folder: str) -> list[str]:
+        try:
+            return os.listdir(f"{self._root}/{folder}")
+        except (OSError, ValueError):
+            return []
+
+    def _names_in(self, folder: str) -> dict[str, list[str]]:
+        if folder not in self._entries:
+            entries = self._entries[folder] = {}
+            for name in sorted(self.list_folder(folder)):
+                entries.setdefault(_folded(name), []).append(name)
+        return self._entries[folder]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self._files:
+            by_name[_folded(path.rpartition("/")[2])].append(path)
+        return by_name
+
+
+def _composed(name: str) -> str:
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+def _folded(name: str) -> str:
+    return _composed(name).lower()

@@ -1,0 +1,1 @@
+"""Pipelines, chatflows and procedures: reading, checking, planning and drawing them."""

@@ -1,0 +1,167 @@
+"""Reading, finding, checking, planning and drawing flows. Renderers are imported only when they are used."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillgraph.errors import SkillgraphError, require_format
+from skillgraph.files.text import UnreadableError
+from skillgraph.flows.at_path import NoFlowError
+from skillgraph.flows.flow_files import FlowFiles
+from skillgraph.flows.focus import focus
+from skillgraph.flows.formats.table import kind_of, with_traits
+from skillgraph.flows.impact import impact
+from skillgraph.flows.plan import Impact, Plan, plan
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.flow import Flow
+from skillgraph.model.paths import PathLike
+from skillgraph.wording import count
+
+if TYPE_CHECKING:
+    from skillgraph.output.picture.formats import Drawing
+    from skillgraph.runs.run import Run
+
+FORMATS = ("mermaid", "dot", "svg", "json")
+
+
+def read_flows(
+    path: PathLike, *, root: PathLike | None = None, include_values: bool = False
+) -> tuple[Flow, ...]:
+    """The flows in a file, a folder of fragments, a skill or a command. Most hold one.
+
+    What a flow names is looked for under `root`, else in the nearest kit above it, else in its folder.
+    `include_values` shows the values that conditions compare with, which could be secrets.
+    Raises SkillgraphError if there is no flow; a faulty one is given, with its `findings`.
+    """
+    return tuple(
+        subject if isinstance(subject, Flow) else subject.flow
+        for subject in read_subjects(path, root, include_values)
+    )
+
+
+def read_flow(
+    path: PathLike, *, root: PathLike | None = None, part: int = 1, include_values: bool = False
+) -> Flow:
+    """The flow at a path; of several, number `part`, counting from 1. See `read_flows`."""
+    flows = read_flows(path, root=root, include_values=include_values)
+    return flows[part_index(path, len(flows), part)]
+
+
+def read_subjects(
+    path: PathLike, root: PathLike | None, include_values: bool = False
+) -> "Sequence[Flow | Run]":
+    """What `skills diagram` draws: the flows at a path, or the run."""
+    try:
+        return FlowFiles(root, include_values=include_values).flows_at(Path(path))
+    except NoFlowError as error:
+        if error.kind != "state":
+            raise SkillgraphError(str(error.finding), "not_a_flow") from None
+    except UnreadableError as error:
+        raise SkillgraphError(str(error.finding), "unreadable") from None
+    from skillgraph.runs.api import read_run
+
+    return [read_run(path)]
+
+
+def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> "Run | Flow":
+    """The run in a state file, or else the flow in a file of any format."""
+    from skillgraph.runs.api import NOT_JSON
+    from skillgraph.runs.state_files.fields import JsonFile
+    from skillgraph.runs.state_files.reader import RunReader
+    from skillgraph.runs.state_files.state import is_state
+
+    file = Path(path)
+    if file.suffix.lower() not in NOT_JSON and not file.is_dir():
+        try:
+            source = JsonFile(file, file.as_posix())
+            if is_state(source.value) or kind_of(source.value) == "history":
+                return RunReader().run_in(source)
+        except UnreadableError as error:
+            raise SkillgraphError(str(error.finding), "not_a_run") from None
+
+    return read_flow(file, root=root)
+
+
+def part_index(path: PathLike, parts: int, part: int) -> int:
+    """Where number `part` is among the flows at a path. Raises SkillgraphError if there is no such part."""
+    if not 1 <= part <= parts:
+        message = f"{Path(path).as_posix()} has no part {part}: it holds {count(parts, 'flow')}."
+        raise SkillgraphError(message, "unknown_part")
+    return part - 1
+
+
+def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None = None) -> tuple[Finding, ...]:
+    """Every fault of these flows. A file that cannot be read, or that is no flow, is an error among them."""
+    files = FlowFiles(root)
+    findings: list[Finding] = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        try:
+            findings += (finding for flow in files.flows_at(Path(path)) for finding in flow.findings)
+        except NoFlowError as error:
+            findings += _faults_of_other(Path(path), error)
+        except UnreadableError as error:
+            findings.append(error.finding)
+    return in_order(findings)
+
+
+def plan_flow(flow: Flow) -> Plan:
+    """The stages that can run together, and the critical path. Raises SkillgraphError on a cycle."""
+    return plan(flow)
+
+
+def flow_impact(flow: Flow, step: str) -> Impact:
+    """All that depends on a step, given by id or label. Raises SkillgraphError if there is no such step."""
+    return impact(flow, step)
+
+
+def render_flow(flow: Flow, *, format: str = "mermaid", focus: str | None = None, depth: int = 1) -> str:
+    """A flow as `mermaid`, `dot`, `svg` or `json`; with `focus`, only `depth` links around a step."""
+    return draw_flow(flow, format, focus, depth).text
+
+
+def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, depth: int = 1) -> "Drawing":
+    """What `render_flow` gives, with notes on anything that the format could not hold."""
+    from skillgraph.output.picture.formats import Drawing, draw
+
+    require_format(format, FORMATS)
+    flow = (
+        with_traits(subject)
+        if isinstance(subject, Flow)
+        else replace(subject.flow, findings=subject.findings)
+    )
+    if around is not None:
+        flow = focus(flow, around, max(depth, 0))
+    if format == "json":
+        from skillgraph.flows.json import flow_json
+
+        outcomes = (
+            None if isinstance(subject, Flow) else {step.id: str(step.outcome) for step in subject.steps}
+        )
+        return Drawing(flow_json(flow, outcomes))
+    if isinstance(subject, Flow):
+        from skillgraph.flows.picture import flow_picture
+
+        return draw(flow_picture(flow), format)
+    from skillgraph.runs.report.run_picture import run_picture
+
+    return draw(run_picture(subject, flow), format)
+
+
+def _faults_of_other(file: Path, error: NoFlowError) -> Iterable[Finding]:
+    """Files that are kept beside flows are no fault in themselves, as a hook may pass any that changed."""
+    if error.kind not in ("state", "history"):
+        return [] if error.kind in ("registry", "markdown") else [error.finding]
+    from skillgraph.runs.state_files.fields import JsonFile
+    from skillgraph.runs.state_files.history import history_records
+    from skillgraph.runs.state_files.reader import RunReader
+
+    try:
+        source = JsonFile(file, file.as_posix())
+        if error.kind == "state":
+            return RunReader().run_in(source).findings
+    except UnreadableError as unreadable:
+        return [replace(unreadable.finding, severity="error")]
+    history_records(source)
+    return source.findings

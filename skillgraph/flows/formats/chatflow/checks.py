@@ -1,0 +1,175 @@
+"""What is wrong with a CHAT_FLOW's shape: its start, edges, exits and fragments."""
+
+from collections import defaultdict
+
+from skillgraph.flows.findings import quoted, step_name
+from skillgraph.flows.formats.chatflow.exports import chat_graph_of
+from skillgraph.flows.formats.chatflow.node_checks import check_node
+from skillgraph.flows.formats.chatflow.node_types import SOURCE
+from skillgraph.flows.formats.chatflow.nodes import Node
+from skillgraph.flows.formats.chatflow.reader import Chatflow, Edge
+from skillgraph.flows.formats.chatflow.selectors import check_selectors
+from skillgraph.flows.formats.faults import Faults
+from skillgraph.flows.formats.graph_checks import check_cycles, check_ids, check_list, check_reach
+from skillgraph.flows.formats.value import Value
+from skillgraph.flows.order import order_of
+from skillgraph.model.flow import FINISH, TRANSFER, Flow
+from skillgraph.model.rules import flows as rules
+from skillgraph.wording import listing
+
+
+def checked_export(export: Value, name: str, faults: Faults) -> Flow:
+    """The flow of an agent export, with all its findings."""
+    return checked_flow(Chatflow(chat_graph_of(export), compiled=True), name, export.path, faults)
+
+
+def checked_flow(chat: Chatflow, name: str, path: str, faults: Faults | None = None) -> Flow:
+    """The flow, with all its findings."""
+    flow, faults = chat.flow(name, path), faults or Faults()
+    for file in chat.fragments or [chat.main]:
+        check_list(file["nodes"], "node", faults, required=True)
+    for file in (*chat.fragments, chat.main):
+        check_list(file["edges"], "edge", faults)
+    check_ids(chat.written_ids, faults)
+    _check_start(chat, faults)
+    _check_titles(chat, faults)
+    _check_edges(chat, faults)
+    if chat.fragments:
+        _check_fragments(chat, faults)
+    leaving = defaultdict(list)
+    for edge in chat.edges:
+        leaving[edge.tail.text].append(edge)
+    for node in chat.nodes.values():
+        _check_exits(node, leaving[node.step.id], faults)
+    declared = [node for node, _ in chat.written_ids]
+    for node in declared:
+        check_node(node, faults)
+    graph = order_of(flow)
+    check_cycles(graph, chat.nodes, faults, "Remove one of these edges: a chatflow cannot go back.")
+    # A start that leads nowhere is one fault, not one for each node.
+    entry = [start for start in flow.entry if graph.succ[start]]
+    check_reach(graph, entry, declared, faults, rules.CHAT_UNREACHABLE)
+    check_selectors(declared, graph, faults)
+    return faults.attach(flow)
+
+
+def _check_start(chat: Chatflow, faults: Faults) -> None:
+    starts = chat.starts()
+    if chat.nodes and not starts:
+        advice = "Add a START node." if chat.compiled else "Name the first node in 'entry'."
+        if chat.fragments and not chat.main.is_object:
+            advice = "Put an integration.json with an 'entry' beside the fragments."
+        at = chat.main if chat.main.is_object else chat.fragments[0]
+        faults.add(rules.START, at["entry"], "The flow has no start.", advice)
+    for node in starts[1:]:
+        faults.of(
+            node, rules.START, None, f"is a second start, after {step_name(starts[0].step)}", "Keep one."
+        )
+
+
+def _check_titles(chat: Chatflow, faults: Faults) -> None:
+    firsts: dict[str, Node] = {}
+    for node, written in chat.written_ids:
+        if node.category == "START" or node.step.id != written:
+            continue
+        if chat.compiled and not node.title:
+            faults.of(node, rules.TITLE, None, "has no title", "Give it one.")
+        elif (first := firsts.setdefault(node.step.label, node)) is not node:
+            predicate = f"has the same title as {quoted(first.step.id)}"
+            faults.of(node, rules.TITLE, None, predicate, "Give each node a title of its own.")
+
+
+def _check_edges(chat: Chatflow, faults: Faults) -> None:
+    seen: set[object] = set()
+    for edge in chat.edges:
+        blank = [str(end.key) for end in (edge.tail, edge.head) if not end.label]
+        if chat.compiled:
+            blank += [key for key in ("id", "sourceHandle") if not edge.source[key]]
+            blank += [key for key in ("targetHandle", "type") if key in edge.source and not edge.source[key]]
+        what = f"The edge from {quoted(edge.tail.text)} to {quoted(edge.head.text)}"
+        for key in blank:
+            faults.add(rules.BAD_EDGE, edge.source, f"{what} has no '{key}'.", "Fill it in.")
+        identity = edge.source["id"].text if chat.compiled else (edge.tail.text, edge.handle, edge.head.text)
+        if identity and identity in seen:
+            message = f"{what} repeats {'the id of another' if chat.compiled else 'another'}."
+            faults.add(rules.BAD_EDGE, edge.source, message, "Remove one, or make them differ.")
+        # An edge from $start may restate the entry.
+        if edge.source.is_object:
+            seen.add(identity)
+        _check_ends(chat, edge, faults)
+
+
+def _check_ends(chat: Chatflow, edge: Edge, faults: Faults) -> None:
+    for end, other, verb in ((edge.head, edge.tail, "leads to"), (edge.tail, edge.head, "is reached from")):
+        if not end.label or end.text in chat.nodes:
+            continue
+        known = chat.nodes if chat.compiled or end.text[0] != "$" else ("$start", FINISH, TRANSFER)
+        advice = faults.nearest(end.text, known, "Add that node, or name another.")
+        unknown = f"the unknown node {quoted(end.text)}"
+        if not edge.source.is_object:
+            faults.add(rules.UNKNOWN_STEP, end, f"The entry is {unknown}.", advice)
+        elif node := chat.nodes.get(other.text):
+            faults.of(node, rules.UNKNOWN_STEP, end, f"{verb} {unknown}", advice)
+        else:
+            faults.add(rules.UNKNOWN_STEP, end, f"An edge names {unknown}.", advice)
+
+
+def _check_exits(node: Node, edges: list[Edge], faults: Faults) -> None:
+    used = {edge.handle for edge in edges}
+    for handle, label in node.required_exits.items():
+        if handle == SOURCE and handle not in used:
+            faults.of(node, rules.MISSING_EXIT, None, "has no edge out", "Add one, with no 'on'.")
+        elif handle not in used:
+            advice = f"Add an edge from {quoted(node.step.id)} on {quoted(label)}."
+            faults.of(node, rules.MISSING_EXIT, None, f"has no edge for its exit {quoted(label)}", advice)
+    if node.category == "TOOL" and not edges:
+        faults.of(node, rules.MISSING_EXIT, None, "has no edge out", "Add at least one.")
+    elif node.category == "AGENT" and not edges and not node.branches:
+        faults.of(node, rules.OPEN_AGENT, None, "has no edge out", "Add one, so that the flow goes on.")
+    labels = [quoted(label) for label in node.required_exits.values() if label != SOURCE]
+    exits = f"Its exits are {listing(labels)}." if labels else "It has one exit, so name none."
+    for edge in edges:
+        if node.category == "SUB_GRAPH":
+            predicate = "has an edge out, but a sub-graph never returns"
+            faults.of(node, rules.SUB_GRAPH_EXIT, edge.source, predicate, "Remove the edge.")
+        elif node.step.role == "end":
+            predicate = "ends the flow, but has an edge out"
+            faults.of(node, rules.TERMINAL_EXIT, edge.source, predicate, "Remove the edge.")
+        elif not node.allows(edge.handle):
+            way = (
+                "that names no exit"
+                if edge.handle == SOURCE
+                else f"on the unknown exit {quoted(edge.handle)}"
+            )
+            faults.of(node, rules.UNKNOWN_EXIT, edge.source, f"has an edge {way}", exits)
+
+
+def _check_fragments(chat: Chatflow, faults: Faults) -> None:
+    for node, _ in chat.written_ids:
+        if not node.source["key"]:
+            faults.of(node, rules.FRAGMENT, None, "has no 'key'", "Every node of a fragment needs one.")
+    for file in chat.fragments:
+        if "entry" in file:
+            faults.add(
+                rules.FRAGMENT, file["entry"], "A fragment has an 'entry'.", "Move it to integration.json."
+            )
+    if "nodes" in chat.main:
+        faults.add(
+            rules.FRAGMENT, chat.main["nodes"], "The integration has 'nodes'.", "Move them to a fragment."
+        )
+    if not chat.main.is_object:
+        return
+    for edge in chat.edges:
+        if not (edge.source.is_object and chat.has_both_ends(edge)):
+            continue
+        tail, head = chat.nodes[edge.tail.text], chat.nodes[edge.head.text]
+        here, to = edge.source.path, f"has an edge to {step_name(head.step)}"
+        if here == chat.main.path:
+            if tail.step.parent is not None and tail.step.parent == head.step.parent:
+                predicate = f"{to} in the integration, though one fragment holds both"
+                faults.of(tail, rules.FRAGMENT, edge.source, predicate, f"Move it to {tail.source.path}.")
+        elif (tail.step.parent is None or tail.source.path != here) or (
+            head.step.id not in (FINISH, TRANSFER) and head.source.path != here
+        ):
+            predicate = f"{to} in a fragment that does not hold both"
+            faults.of(tail, rules.FRAGMENT, edge.source, predicate, f"Move it to {chat.main.path}.")

@@ -1,0 +1,116 @@
+"""JSON and YAML files, which are parsed only if their bytes suggest a flow, a registry or a run."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from skillgraph import limits
+from skillgraph.files.gate import project_of, refusal
+from skillgraph.files.text import UnreadableError, decode, link_refused, read_bytes
+from skillgraph.flows.formats.format import ParsedFile
+from skillgraph.flows.formats.parse import RUN_KINDS, YAML_ENDINGS, parse, unreadable_flow
+from skillgraph.flows.formats.table import FORMATS
+from skillgraph.flows.formats.value import Value
+from skillgraph.model.finding import Finding
+from skillgraph.model.rules.files import OVER_LIMIT
+
+ENDINGS = (".json", *YAML_ENDINGS)
+_END_BYTES = 64 * 1024
+
+
+class DataFiles:
+    """The files under `base`. Given a list of `files`, it reads no others; else it looks on disk."""
+
+    def __init__(
+        self, base: Path, files: Iterable[str] | None = None, *, include_values: bool = False
+    ) -> None:
+        self.base = base
+        self._include_values = include_values
+        self._looks_on_disk = files is None
+        self._folders: dict[str, list[str]] = defaultdict(list)
+        self._relevant: dict[str, ParsedFile | Finding | None] = {}
+        self._project: Path | None = None
+        self.paths = [path for path in files or () if path.lower().endswith(ENDINGS)]
+        for path in self.paths:
+            self._folders[posixpath.dirname(path)].append(path)
+
+    def json_in(self, folder: str) -> list[str]:
+        """The paths of the JSON files directly in a folder."""
+        if self._looks_on_disk and folder not in self._folders:
+            # The first folder is the one that the user named. Links in it stay in its project.
+            self._project = self._project or project_of(self.base / folder)
+            try:
+                names = sorted(os.listdir(self.base / folder))
+            except OSError:
+                names = []
+            self._folders[folder] = [
+                posixpath.join(folder, name) for name in names if not name.startswith("._")
+            ]
+        return [path for path in self._folders.get(folder, ()) if path.lower().endswith(".json")]
+
+    def read(self, path: str) -> ParsedFile | Finding:
+        """A file that is meant as a flow, or why it cannot be read."""
+        try:
+            return parse(self._bytes(path), path, FORMATS, self._include_values)
+        except UnreadableError as error:
+            return unreadable_flow(error)
+
+    def read_if_relevant(self, path: str) -> ParsedFile | Finding | None:
+        """Any file, read once. None if it is unrelated. Of a run, only the kind is kept."""
+        if path not in self._relevant:
+            self._relevant[path] = self._sniff_and_parse(path)
+        return self._relevant[path]
+
+    def _bytes(self, path: str) -> bytes:
+        file = self.base / path
+        is_linked = self._project and (file.is_symlink() or file.parent.is_symlink())
+        if is_linked and (reason := refusal(file, self._project)):
+            raise UnreadableError(link_refused(path, reason))
+        return read_bytes(file, path, limits.FLOW_BYTES)
+
+    def _sniff_and_parse(self, path: str) -> ParsedFile | Finding | None:
+        try:
+            data = self._bytes(path)
+        except UnreadableError as error:
+            return _unparsed(self._both_ends(path), error) if error.finding.code == OVER_LIMIT.code else None
+        text = _as_utf8(data)
+        if not (formats := [format for format in FORMATS if format.sniff(text)]):
+            return None
+        if len(data) > _END_BYTES and (run := _as_run(text[:_END_BYTES], path)):
+            return run
+        try:
+            file = parse(data, path, formats, self._include_values)
+        except UnreadableError as error:
+            return _unparsed(text, error)
+        return file._replace(value=Value(None)) if file.kind in RUN_KINDS else file if file.kind else None
+
+    def _both_ends(self, path: str) -> bytes:
+        """The start and end of a file that is too large to read. Sorting can put its keys at either."""
+        try:
+            with open(self.base / path, "rb") as file:
+                head = file.read(_END_BYTES)
+                file.seek(-_END_BYTES, os.SEEK_END)
+                return _as_utf8(head) + file.read()
+        except OSError:
+            return b""
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """Bytes in which ASCII keys can be looked for."""
+    if b"\0" in data[:4] or data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return decode(data, "")[0].encode()
+    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
+
+
+def _as_run(text: bytes, path: str) -> ParsedFile | None:
+    kinds = ((format, format.sniff_run(text)) for format in FORMATS)
+    return next((ParsedFile(Value(None, path), format, kind) for format, kind in kinds if kind), None)
+
+
+def _unparsed(text: bytes, error: UnreadableError) -> ParsedFile | Finding | None:
+    """A damaged run is left for the reader of runs to report, and a damaged flow is a finding."""
+    is_json = text.lstrip().startswith((b"{", b"["))
+    is_flow = any(format.is_damaged_flow(text) for format in FORMATS if is_json or format.reads_yaml)
+    return _as_run(text, error.finding.path) or (unreadable_flow(error) if is_flow else None)

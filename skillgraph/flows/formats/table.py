@@ -1,0 +1,49 @@
+"""The table of flow formats."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from skillgraph.flows.findings import with_findings
+from skillgraph.flows.formats import chatflow, dify, multi_agent, phases, pipeline
+from skillgraph.flows.formats.format import Format, ParsedFile
+from skillgraph.flows.formats.value import Value
+from skillgraph.model.flow import Flow
+
+# A file that several formats recognise belongs to the last of them.
+FORMATS = (
+    pipeline.FORMAT,
+    chatflow.FORMAT,
+    multi_agent.FORMAT,
+    dify.FORMAT,
+    phases.FORMAT,
+)
+
+
+def recognise(file: Value, formats: Iterable[Format] = FORMATS) -> ParsedFile:
+    """A file with its format and kind, which its content alone decides."""
+    for format in reversed([*formats]):
+        if kind := format.recognise(file):
+            return ParsedFile(file, format, kind)
+    return ParsedFile(file)
+
+
+def kind_of(content: Any) -> str | None:
+    """The kind of a JSON value, in any format."""
+    return recognise(Value(content)).kind
+
+
+def flows_in(file: ParsedFile) -> list[Flow]:
+    """The checked flows of a file, numbered from 1. Raises UnreadableError past a limit."""
+    if not file.format or not file.kind or file.kind in file.format.other_kinds:
+        return []
+    findings = file.findings
+    if rule := file.format.encoding_rule:
+        findings = [replace(each, code=rule.code, severity=rule.severity) for each in findings]
+    flows = enumerate(file.format.read(file.value, file.kind), 1)
+    return [with_findings(with_traits(replace(flow, part=part)), findings) for part, flow in flows]
+
+
+def with_traits(flow: Flow) -> Flow:
+    """The flow with the traits of the format that it names."""
+    return next((replace(flow, traits=each.traits) for each in FORMATS if each.name == flow.format), flow)

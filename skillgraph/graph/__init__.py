@@ -1,0 +1,1 @@
+"""The graph, the list of parts, and what a part needs."""

@@ -1,0 +1,86 @@
+"""The graph without `--all`: skills and perhaps agents, with the kinds of edge that `ak skills graph` has."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.graph import Edge, Graph, Statement
+from skillgraph.model.part import Part
+from skillgraph.model.reference import CONFIDENCES, Reference, Relation
+from skillgraph.resolve.advice import NameAdvice
+from skillgraph.resolve.index import Index
+
+
+def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
+    catalog = index.catalog
+    nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
+
+    def counts(reference: Reference) -> bool:
+        return (
+            heuristic
+            if reference.is_mention
+            else agents or reference.relation not in ("delegates_to", "uses")
+        )
+
+    findings = [finding for finding in catalog.graph_findings if finding.severity != "info"]
+    findings += [*index.chain_findings, *lost_edges(index, nodes, counts)]
+    statements = [each for node in nodes for each in _statements(index, node, counts)]
+    statements += (each for each in index.chains if each.source.type == each.target.type == "skill")
+    return Graph(
+        nodes=nodes,
+        edges=edges_from(statements),
+        kits=catalog.kits,
+        warnings=tuple(map(str, in_order(findings))),
+    )
+
+
+def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference], bool]) -> Iterator[Finding]:
+    """Why some of the references that count give no edge."""
+    advice = NameAdvice(index.resolver)
+    for node in nodes:
+        for reference, resolution in index.names_of(node):
+            if resolution.status != "found" and counts(reference):
+                yield from filter(None, [advice.lost_edge(node.source_path, node, reference, resolution)])
+
+
+def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
+    """One edge for each source, kind and target, in that order, with every place that states it."""
+    grouped = defaultdict(list)
+    for each in statements:
+        grouped[each.source.id, each.kind, each.target.id].append(each)
+    edges = []
+    for (source, kind, target), stated in sorted(grouped.items()):
+        stated.sort(key=lambda each: (CONFIDENCES.index(each.confidence), each.is_aside, each.location[:2]))
+        by_line: dict[tuple[str, int], Statement] = {}
+        for each in stated:
+            by_line.setdefault(each.location[:2], each)
+        first = stated[0]
+        edges.append(
+            Edge(
+                source=source,
+                kind=kind,
+                target=target,
+                confidence=first.confidence,
+                locations=tuple(each.location for each in by_line.values()),
+                confidences=tuple(each.confidence for each in by_line.values()),
+                cue=first.cue or None,
+            )
+        )
+    return tuple(edges)
+
+
+def _statements(index: Index, node: Part, counts: Callable[[Reference], bool]) -> Iterator[Statement]:
+    for reference, resolution in index.names_of(node):
+        target = resolution.target
+        if target and target.id != node.id and counts(reference) and (kind := _kind(node, reference, target)):
+            where = index.files[node.source_path].location(reference)
+            confidence = "heuristic" if reference.is_mention else reference.confidence
+            yield Statement(node, kind, target, confidence, "", where, reference.is_example)
+
+
+def _kind(source: Part, reference: Reference, target: Part) -> Relation | None:
+    if source.type == "agent":
+        return "uses" if target.type == "skill" and reference.relation in ("uses", "related") else None
+    if reference.relation == "delegates_to":
+        return "delegates_to"
+    return reference.relation if target.type == "skill" and reference.relation != "uses" else None

@@ -1,0 +1,78 @@
+"""The list of parts, for a terminal and as a Markdown table."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from urllib.parse import quote
+
+from skillgraph.model.graph import Graph
+from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.paths import normalised
+from skillgraph.output import markdown as markdown_text
+from skillgraph.output.terminal import painter, table
+from skillgraph.wording import count, shorten
+
+
+def part_counts(parts: Iterable[Part]) -> str:
+    """`14 skills, 2 agents and 1 hook`."""
+    numbers = Counter(part.type for part in parts)
+    *first, last = [
+        count(numbers[name], each.noun) for name, each in PART_TYPES.items() if numbers[name]
+    ] or ["0 skills"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def how_invoked(part: Part) -> str:
+    """What a user types, or else what sets it off."""
+    if part.facts:
+        return f"on {part.facts.event}" if part.facts.event else part.facts.transport or ""
+    if part.type == "instructions":
+        return "by itself"
+    return part.invocation or ("by the model" if part.model_invocable else "")
+
+
+def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> str:
+    """A table for each kit. With `verbose`, descriptions are whole."""
+    paint, lines = painter(colour), []
+    for kit_id, parts in groupby(_in_order(graph), key=lambda part: part.kit_id):
+        rows = (
+            (
+                part.type,
+                paint(part.name, "blue"),
+                paint(how_invoked(part), ""),
+                paint(shorten(part.description or "", 2000 if verbose else 60), "dim"),
+            )
+            for part in parts
+        )
+        lines += [paint(kit_id, "bold"), *(f"  {row}" for row in table(rows, widest=44)), ""]
+    kits = count(len({part.kit_id for part in graph.nodes}), "kit")
+    return "\n".join([*lines, f"{part_counts(graph.nodes)} in {kits}"]) + "\n"
+
+
+def parts_markdown(graph: Graph, *, link_base: str = "") -> str:
+    """Each name links to its file. `link_base` is the path to the root from where the table will stand."""
+    has_kits = len({part.kit_id for part in graph.nodes}) > 1
+
+    rows = (
+        (
+            part_link(part, link_base),
+            PART_TYPES[part.type].noun,
+            *[markdown_text.escape(part.kit_id)] * has_kits,
+            markdown_text.code(part.invocation)
+            if part.invocation
+            else markdown_text.escape(how_invoked(part)),
+            markdown_text.escape(shorten(part.description or "", 300)),
+        )
+        for part in _in_order(graph)
+    )
+    return markdown_text.table(("Name", "Type", *["Kit"] * has_kits, "Invoked", "Description"), rows) + "\n"
+
+
+def part_link(part: Part, link_base: str) -> str:
+    """A part's name as a Markdown link to its file."""
+    address = quote(normalised(link_base, part.source_path), errors="replace")
+    return f"[{markdown_text.escape(part.name)}]({address})"
+
+
+def _in_order(graph: Graph) -> list[Part]:
+    return sorted(graph.nodes, key=lambda part: (part.kit_id, [*PART_TYPES].index(part.type), part.id))

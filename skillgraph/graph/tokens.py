@@ -1,0 +1,50 @@
+"""How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
+
+from skillgraph.memory import remembered
+from skillgraph.model.document import Document
+from skillgraph.model.part import Part
+from skillgraph.model.tokens import Cost, Tokens
+from skillgraph.resolve.index import Index
+
+_ASCII_PER_TOKEN = 4
+
+
+def estimate_tokens(text: str) -> int:
+    """About one token for four ASCII characters, two accented or Cyrillic letters, or one CJK character."""
+    # In UTF-8 those three kinds take one, two and three bytes, so the bytes beyond the first give the count.
+    if text.isascii():
+        return -(-len(text) // _ASCII_PER_TOKEN)
+    plain = len(text.encode("ascii", "ignore"))
+    further_bytes = len(text.encode("utf-8", "replace")) - len(text)
+    return -(-(plain + further_bytes * _ASCII_PER_TOKEN // 2) // _ASCII_PER_TOKEN)
+
+
+@remembered
+def _tokens_from(document: Document, start: int) -> int:
+    return estimate_tokens(document.text[start:])
+
+
+def tokens_of(part: Part) -> Tokens:
+    """What a part takes in every conversation, and what it takes more in those that use it."""
+    body, fields = _tokens_from(part.document, part.document.body_start), part.document.fields
+    if part.type == "instructions":
+        # A rule for only some files waits until one of them is touched.
+        is_scoped = (
+            any(map(fields.get, ("paths", "globs", "applyTo"))) and fields.get("alwaysApply") != "true"
+        )
+        return Tokens(0, body) if is_scoped else Tokens(body, 0)
+    # A model is not told of what it may not use.
+    return Tokens(estimate_tokens(f"{part.name}: {part.description or ''}") * part.model_invocable, body)
+
+
+def cost_of(part: Part, index: Index) -> Cost:
+    """The same with what it imports, and the Markdown that is bundled with it."""
+    listing, body = tokens_of(part)
+    imported, bundled = (
+        sum(_tokens_from(file.document, 0) for file in files)
+        for files in (index.imports_of(part), index.files_of(part)[1:])
+    )
+    is_always_loaded = part.type == "instructions" and not body
+    return (
+        Cost(listing + imported, 0, bundled) if is_always_loaded else Cost(listing, body + imported, bundled)
+    )

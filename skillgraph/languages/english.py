@@ -1,0 +1,107 @@
+from skillgraph.languages.language import Language
+
+ENGLISH = Language(
+    labels={
+        "requires": """requires|required|required sub-skill|required sub-skills|required skill
+            required skills|required background|depends on|dependencies|skill dependencies|sub-skills
+            skills used|uses skills|invokes|calls|delegates to""",
+        "typically_follows": """prerequisite|prerequisites|prerequisite skill|prerequisite skills
+            run after|runs after|comes after|preceded by|previous skill|upstream skills""",
+        "typically_precedes": """next skill|next skills|next command|followed by|feeds into|hands off to
+            hand off to|run before|runs before|comes before|downstream skills""",
+        "alternative": "alternative|alternatives|use instead",
+        "related": """related|related skill|related skills|related commands|related agents|works well with
+            pairs with|pairs well with|see also|called by|used by|invoked by|required by""",
+    },
+    calls=r"""invok(e|es|ing)|(re-?)?run(s|ning)?|appl(y|ies|ying)|load(s|ing)?|spawn(s|ing)?|call(s|ing)?
+        dispatch(es|ing)?( to)?|delegat(e|es|ed|ing)( \w+){0,4} to|launch(es|ing)?|execut(e|es|ing)
+        activat(e|es|ing)|trigger|kick off|requires?|depends on|relies on|orchestrates?
+        must (use|read|follow|understand)|skill tool|task tool|(sub-?)?agents? with|drives?|driving
+        route( \w+){0,2} to|falls? back to|ask|wraps?|composes?""",
+    uses="""us(e|es|ing)|follow(ing)?|read|consult|via|per|leverage|walk|through
+        according to|(described|defined) in|builds? on""",
+    before={
+        "typically_follows": """after( running| using| completing| finishing| you run| invoking)?
+            (outputs?|results?|plans?|reports?|artifacts?|findings|handoff|input|spec|brief) (of|from)
+            (typically|usually|often|may) follows?|(produced|generated|written|created|left|saved) by
+            assumes( that)?|presupposes|first (run|use|invoke|complete)|(start|begin) with
+            (should|must) (already )?have (run|used|completed)|continues from|picks up (from|where)
+            downstream of|follow-?up to""",
+        "typically_precedes": r"""before( running| using| invoking| calling)?|prior to|upstream of
+            precedes?|hand(s|ed|ing)?( \w+){0,3}[ -]?(off|over) to|hand(s|ed)?( \w+){1,3} to
+            feed(s|ing)?( directly)?( into)?|(proceed|continue|transition|move on|advance)s? (to|with)
+            follow(ed)?( it)?( up)? (with|by)
+            (suggest|recommend|offer)(s|ing)?( to run| running| using| the user runs?)?|ready for
+            consumed by|(outputs?|inputs?) (for|to)|prerequisite (for|of|to)|prepares? for|leads (in)?to
+            terminal state is( invoking)?""",
+        "alternative": r"""prefer|switch to|(redirect|defer)(s)?( \w+){0,2} to|(replaced|superseded) by
+            in favou?r of|belongs? (to|in|with)|that('s| is)|instead,? (use|run|invoke|try|see)
+            (a )?job (of|for)""",
+        "related": r"""(invoked|called|used|loaded|required|dispatched|spawned|triggered|run) (by|from)
+            referenced by|they (can|may)( also| always)? (invoke|run|use|call)
+            instead of|rather than|unlike|same as|similar to|see also|such as|like|e\.g\.,?|for example,?
+            part of|complements?|pairs?( well)? with|works?( well)? with|compared (to|with)|not|without""",
+    },
+    after={
+        "typically_follows": r"""first(?! \w+ing)|beforehand|to( [\w-]+){1,4} first(?=\W*$)
+            before (this|you|starting|(running|using) this)
+            (must|should) (already )?(have (already )?(run|been|\w+ed)|be run (first|before))
+            (has|have) (already )?(run|been run|completed|finished)""",
+        "typically_precedes": """next(?! to| time)|afterwards?|after this
+            (when|once) (done|finished|complete|ready)|(consumes|picks up|takes over)""",
+        "alternative": r"""instead(?! of)|instead of this|is (better|more appropriate|preferred|the right)
+            for (that|those)(?=\W*$)|'s (job|scope|territory|domain|responsibility)""",
+        "related": "(calls|invokes|loads|uses|dispatches|runs) (this|me|you)|at any (time|point)",
+    },
+    other_work=r"first,? (and )?then(?! (this|return|come back))|before (?!us|runn|start|beginn|invok)\w+ing",
+    called="""(is|are|(must|should|will) be) (invoked|called|loaded|dispatched|spawned|run)(?! (by|from))
+        (is|are) required(?! by)""",
+    sentence={
+        "requires": "required( sub-?skills?| skills?| background)?(?=:)",
+        "typically_follows": """before (you )?(start|begin|using this|running this)(ing|ning)?
+            prerequisites?|(has|have)(n't| not) (yet )?(been )?run|if (it is |they are )?(missing|absent)""",
+        "typically_precedes": r"""next( steps?)?(?=\W*[:,]| is)|afterwards?|as a follow-?up|transition to
+            when ready
+            (when|once|after) (you are |you're |this is |it is )?(done|finished|complete|approved)
+            after (completion|approval)
+            (want me|would you like( me)?) to|suggest(ion|ed)?(?=:)
+            (tell|remind) (the user|them)|let (the user|them) know""",
+        "alternative": """not (for|when)
+            (do not|don't|never) (use|invoke|trigger)( this| it)?( skill)? (for|when|if|to)|out of scope
+            does not (cover|handle)|instead(?= ?[,:])|deprecated""",
+        "related": r"""examples?(?=\W*:| skills)|(good|bad|wrong)(?=:)
+            (invoked|called|used|required|loaded) by|see also""",
+    },
+    section={
+        "typically_follows": """pre-?requisites?|preconditions?|before (you )?(start|begin)(ing|ning)?
+            upstream|(comes|runs?) after|typically follows|inputs? from|preceded by|receives from""",
+        "typically_precedes": r"""^\W*next|next (steps?|actions?|skills?|commands?)|precedes
+            what('s| comes)? next|hand-?offs?|follow-?ups?|downstream|after (completion|this|finishing)
+            when (done|finished|complete)|feeds into""",
+        "alternative": """(when )?not to use|(do not|don't) use|not for|out of scope|alternatives?|instead
+            (does not|doesn't) (do|cover)|(skip|avoid) (this |it )?when""",
+        "requires": """required|requires|dependencies|depends on|sub-?skills
+            (skills?|agents?) (used|invoked|to load)|invokes?|calls|dispatch(es)?|delegat(es|ion)
+            spawns?|leverages?
+            (use|uses|load|loads|apply|reference)( the| these| following| relevant)* (skills|agents)""",
+        "related": """related|see also|examples?|(called|used|invoked|required) by|catalog(ue)?|comparison
+            vs|versus|anti-?patterns?|forbidden|never|credits|changelog|further reading|integration
+            companions?""",
+    },
+    another_need="for|if you (only |just )?(need|want)|to do",
+    plain_use="use",
+    points="see|try|refer to|check|go to",
+    negations="not|never|n't|no need to|avoid|without|skip|cannot",
+    fillers=r"""the|an?|your|our|its|this|that|their|each|both|either|\d+|one|two|new|fresh|local
+        installed|relevant|separate|sibling|companion|dedicated|parallel|named|called|also|now|slash|type""",
+    joiners="and|or|and/or|then|plus",
+    other_nouns="""(label|tag|field|key|flag|option|mode|state|status|stage|branch|folder|directory|file)s?
+        (endpoint|route|parameter|argument|property|function|method|class|package|library|module)s?
+        (tool|column|value|type|sub-?command|section)s?""",
+    nouns={
+        "skill": "(sub-?)?skills?",
+        "agent": "(sub-?)?agents?",
+        "command": "(slash[ -])?commands?",
+        "mcp": "mcp( servers?)?",
+    },
+)

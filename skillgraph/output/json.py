@@ -1,0 +1,87 @@
+"""The wrapper that every JSON result shares, and the words in which its schema is written.
+
+Objects stay open to unknown fields, so that a saved schema still accepts a later release's output.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from skillgraph.model.finding import SEVERITIES, Finding
+
+SCHEMA_VERSION = 1
+
+
+def envelope(kind: str, data: Mapping[str, Any]) -> str:
+    """A result of kind `skills.<word>` as one line, with its line end."""
+    versioned = {"schemaVersion": SCHEMA_VERSION, **data}
+    return _line({"schema_version": SCHEMA_VERSION, "kind": kind, "data": versioned})
+
+
+def failure(message: str, code: str, exit_code: int) -> str:
+    """A failure as one line, with its line end."""
+    return _line(
+        {"schema_version": SCHEMA_VERSION, "error": message, "error_code": code, "exit_code": exit_code}
+    )
+
+
+def present(**fields: Any) -> dict[str, Any]:
+    """The fields that are not None, for objects whose optional fields are left out."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def finding_data(finding: Finding) -> dict[str, Any]:
+    """A finding as every kind writes it."""
+    return present(
+        code=finding.code,
+        severity=finding.severity,
+        message=finding.message,
+        path=finding.path,
+        line=finding.line,
+        suggestion=finding.suggestion,
+        step=finding.step,
+        subject=finding.subject,
+    )
+
+
+def _line(value: Mapping[str, Any]) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, check_circular=False)
+    if not text.isascii():
+        # Some readers split lines at these, and a lone surrogate has no UTF-8 form.
+        for separator in "\x85\u2028\u2029":
+            text = text.replace(separator, f"\\u{ord(separator):04x}")
+        text = text.encode("utf-8", "backslashreplace").decode()
+    # In the log of a GitHub Actions job, `##[` would start a workflow command.
+    return text.replace("##[", "##\\u005b") + "\n"
+
+
+Schema = dict[str, Any]
+
+
+TEXT: Schema = {"type": "string"}
+INTEGER: Schema = {"type": "integer"}
+NUMBER: Schema = {"type": "number"}
+BOOLEAN: Schema = {"type": "boolean"}
+LINE: Schema = {"type": "integer", "minimum": 1}
+
+
+def array(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def one_of(*words: str) -> Schema:
+    return {"enum": list(words)}
+
+
+def nullable(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+def record(required: dict[str, Schema], optional: dict[str, Schema] | None = None) -> Schema:
+    return {"type": "object", "required": list(required), "properties": required | (optional or {})}
+
+
+FINDING = record(
+    {"code": TEXT, "severity": one_of(*SEVERITIES), "message": TEXT, "path": TEXT},
+    {"line": LINE, "suggestion": TEXT, "step": TEXT, "subject": TEXT},
+)

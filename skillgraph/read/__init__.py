@@ -1,1 +1,0 @@
-"""Files to model. A bad file gives a finding, and the rest carries on."""

@@ -1,1 +1,0 @@
-"""Model to text. Nothing here prints or writes a file."""

@@ -1,1 +1,0 @@
-"""A diff as text, as a pull-request comment and as pictures."""

@@ -1,1 +1,0 @@
-"""The JSON that other tools read: one module a kind, holding its encoder and its `SCHEMA`."""

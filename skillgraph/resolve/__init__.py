@@ -1,0 +1,1 @@
+"""From facts and the catalog to judged references."""

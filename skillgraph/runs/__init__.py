@@ -1,0 +1,1 @@
+"""Saved runs: reports, Gantt charts and comparisons."""

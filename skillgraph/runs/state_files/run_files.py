@@ -1,0 +1,103 @@
+"""Collects runs from state files, histories and snapshots. A bad file only gives a finding."""
+
+import os
+import re
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from skillgraph.files.gate import project_of, refusal
+from skillgraph.files.text import UnreadableError, link_refused
+from skillgraph.flows.formats.table import kind_of
+from skillgraph.model.finding import Finding
+from skillgraph.model.rules import runs as rules
+from skillgraph.runs.comparison import RunRecord
+from skillgraph.runs.run import Run
+from skillgraph.runs.state_files.fields import JsonFile
+from skillgraph.runs.state_files.history import HISTORY_FILE, history_records
+from skillgraph.runs.state_files.reader import RunReader
+from skillgraph.runs.state_files.snapshots import SNAPSHOTS, snapshot_ids, snapshot_record
+from skillgraph.runs.state_files.state import is_state
+
+_RUN_NAME = re.compile(r"(?<![a-z])(state|history|run)(?![a-z]).*(?<=\.json)$", re.IGNORECASE)
+
+
+class RunFiles:
+    """The `runs` of the states added so far, and `records` of runs whose states may be gone."""
+
+    def __init__(self, within: Container[str] | None = None) -> None:
+        self.runs: list[Run] = []
+        self.records: list[RunRecord] = []
+        self.findings: list[Finding] = []
+        self.unreadable: list[Finding] = []
+        self._reader, self._within = RunReader(within=within), within
+        self._seen: set[str] = set()
+        # Where snapshots may lie, by the path that findings give each folder.
+        self._folders: dict[str, Path] = {}
+
+    def add_file(self, file: Path, path: str, *, expected: bool = True) -> None:
+        """Add a state or a history. Unless it is `expected` to be one, any other file is passed over."""
+        if (real := os.path.realpath(file)) in self._seen:
+            return
+        self._seen.add(real)
+        try:
+            source = JsonFile(file, path)
+            if is_state(source.value) and (expected or "node_states" not in source.value):
+                expected = True
+                self.runs.append(self._reader.run_in(source))
+                self.findings += self.runs[-1].findings
+            elif kind_of(source.value) == "history" and isinstance(source.value, list):
+                self.records += history_records(source)
+                self.findings += source.findings
+            elif expected and source.value != []:
+                message = "Neither a run state, which has 'pipeline_id' and 'nodes', nor a history of runs."
+                self.findings.append(rules.NOT_A_RUN.at(path, None, message))
+        except UnreadableError as error:
+            if expected or _RUN_NAME.search(file.name) or _mentions_run(file):
+                self.findings.append(error.finding)
+                self.unreadable.append(error.finding)
+
+    def add_folder(self, folder: Path, path: str) -> None:
+        """Add the states, histories and snapshots in a folder and below it."""
+        project = project_of(folder)
+        for inner, folders, files in os.walk(folder):
+            shown = PurePosixPath(path) / Path(inner).relative_to(folder).as_posix()
+            if SNAPSHOTS in folders:
+                self._folders[str(shown)] = Path(inner)
+            folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+            for name in sorted(name for name in files if name.lower().endswith(".json")):
+                if os.path.islink(Path(inner, name)) and (reason := refusal(Path(inner, name), project)):
+                    self.findings.append(link_refused(str(shown / name), reason))
+                else:
+                    self.add_file(Path(inner, name), str(shown / name), expected=name == HISTORY_FILE)
+
+    def add_snapshots(self, base: Path) -> None:
+        """Add snapshots of the runs that have no state, once all files are in. Paths start at `base`."""
+        wanted = {(str(PurePosixPath(record.path).parent), record.id) for record in self.records}
+        wanted |= {
+            (path, run_id) for path, folder in self._folders.items() for run_id in snapshot_ids(folder)
+        }
+        has_state = {run.id for run in self.runs}
+        for path, run_id in sorted(wanted):
+            if run_id not in has_state and (
+                record := snapshot_record(base / path, path, run_id, self._within)
+            ):
+                self.records.append(record)
+
+
+def named_like_runs(paths: Iterable[str], *, beside: Iterable[str]) -> Iterator[str]:
+    """Files beside known runs that are named like runs. An emptied state file can be told only by this."""
+    folders = {path.rpartition("/")[0] for path in beside}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        if folder in folders and _RUN_NAME.search(name):
+            yield path
+
+
+def _mentions_run(file: Path) -> bool:
+    try:
+        if not file.is_file():
+            return False
+        with file.open("rb") as stream:
+            return b'"pipeline_id"' in stream.read(4096).replace(b"\0", b"")
+    except OSError:
+        return False

@@ -1,0 +1,32 @@
+from skillgraph.runtimes.runtime import Runtime
+
+RUNTIME = Runtime(
+    id="cursor",
+    title="Cursor",
+    folders=(".cursor",),
+    manifests=(".cursor-plugin/plugin.json",),
+    marketplaces=(".cursor-plugin/marketplace.json",),
+    project_files={
+        "skill": (".cursor/skills/*",),
+        "agent": (".cursor/agents/*.md",),
+        "command": (".cursor/commands/*.md",),
+        "hook": (".cursor/hooks.json",),
+        "mcp": (".cursor/mcp.json",),
+        "instructions": (".cursor/rules/*.mdc", ".cursor/rules/*.md"),
+    },
+    plugin_files={
+        "skill": ("skills/*",),
+        "agent": ("agents/*.md",),
+        "command": ("commands/*.md",),
+        "hook": ("hooks/hooks.json",),
+        "mcp": ("mcp.json", ".mcp.json"),
+        "instructions": ("rules/*.mdc",),
+    },
+    project_variables=("CURSOR_PROJECT_DIR", "workspaceFolder"),
+    plugin_variables=("CURSOR_PLUGIN_ROOT",),
+    invoke={"skill": "/{name}", "command": "/{name}"},
+    in_runtime_support=True,
+    built_in_commands="automate babysit canvas create-skill rules summarize",
+    built_in_skills="automate babysit canvas create-skill",
+    built_in_agents="generalpurpose shell",
+)

@@ -1,0 +1,142 @@
+"""Reading each of a root's Markdown files once, for all that it says. Large roots use worker processes."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from skillgraph import limits
+from skillgraph.files.document import read_document
+from skillgraph.files.text import UnreadableError
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.document import Document
+from skillgraph.model.finding import Finding
+from skillgraph.model.paths import files_under, parent
+from skillgraph.model.reference import Reference
+from skillgraph.model.rules import files as rules
+from skillgraph.scan.facts import FileFacts
+from skillgraph.scan.markdown import Markdown, OverLimitError
+from skillgraph.scan.markdown.regions import without_regions
+from skillgraph.scan.references import NAME_FINDERS, PATH_FINDERS, find
+from skillgraph.scan.references.options import ScanOptions
+
+if TYPE_CHECKING:
+    from skillgraph.scan.facts_cache import FactsCache
+
+Scanned = tuple[Document, FileFacts]
+
+
+def scan_files(
+    catalog: Catalog, files: list[Document | str], options: ScanOptions, cache: "FactsCache | None" = None
+) -> Iterator[Scanned]:
+    """Each of some parts' own documents and bundled files, in order. The latter are given by path."""
+    loaded = [(file, ()) if isinstance(file, Document) else _read_bundled(catalog, file) for file in files]
+    work = [(document, isinstance(file, str)) for (document, _), file in zip(loaded, files, strict=True)]
+    keys = cache.keys_of(work, options) if cache else [b""] * len(work)
+    known = [cache.get(key) if cache else None for key in keys]
+    missing = [each for each, facts in zip(work, known, strict=True) if facts is None]
+    fresh: Iterator[FileFacts] = map(partial(_scan, options), missing)
+    if "mentions" in options.topics:
+        from skillgraph.parallel import parallel_map, repays_workers
+
+        fresh = parallel_map(
+            partial(_scan, options),
+            missing,
+            worthwhile=repays_workers(len(missing)),
+            batch=32,
+            parts_in_memory=len(catalog.parts),
+        )
+    for (document, faults), key, cached in zip(loaded, keys, known, strict=True):
+        facts = cached or next(fresh)
+        if cache:
+            cache.put(key, facts)
+        yield document, facts._replace(findings=(*faults, *facts.findings)) if faults else facts
+    next(fresh, None)  # The workers end when their results do.
+
+
+def scan_other(catalog: Catalog, path: str) -> FileFacts | None:
+    """The anchors of a Markdown file that belongs to no part. None if it may not be read, or cannot be."""
+    if path not in files_under(catalog.files, parent(path)):
+        return None
+    document, faults = _read_bundled(catalog, path)
+    return (
+        scan(document, ScanOptions(frozenset({"files"})), is_bundled=True)
+        if document.utf8 or not faults
+        else None
+    )
+
+
+def scan(document: Document, options: ScanOptions, *, is_bundled: bool = False) -> FileFacts:
+    """All that a file says on the chosen topics. Past a limit, only its frontmatter counts."""
+    try:
+        return _facts(Markdown(document, may_skip=options.topics == {"order"}), options, is_bundled)
+    except OverLimitError as error:
+        message = (
+            f"The text was not read for references, and its page shows only its source: it has over {error}."
+        )
+        finding = rules.OVER_LIMIT.at(document.path, None, message, "Split the file.")
+        head = document.text[: document.body_start]
+        fields = Document(document.path, head.encode(), len(head), document.fields, document.field_lines)
+        names = islice(
+            find(NAME_FINDERS, Markdown(fields), options, is_bundled=is_bundled), limits.REFERENCES
+        )
+        return FileFacts(tuple(names), findings=(finding,), is_over_limit=True)
+
+
+def _scan(options: ScanOptions, file: tuple[Document, bool]) -> FileFacts:
+    return scan(file[0], options, is_bundled=file[1])
+
+
+def _read_bundled(catalog: Catalog, path: str) -> tuple[Document, tuple[Finding, ...]]:
+    """It defines nothing, so no fault in its frontmatter matters. One that cannot be read is empty."""
+    try:
+        document, findings = read_document(os.path.join(catalog.root, path), path)
+    except UnreadableError as error:
+        return Document(path, b""), (error.finding,)
+    return document, tuple(finding for finding in findings if finding.code == rules.ENCODING.code)
+
+
+def _facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -> FileFacts:
+    """What `skills embed` has written is left out, so that it never comes back as edges or findings."""
+    if "skillgraph:" not in markdown.text or not (own := without_regions(markdown)):
+        return _authors_facts(markdown, options, is_bundled)
+    facts = _authors_facts(Markdown(own), options, is_bundled)
+    paths = find(PATH_FINDERS, markdown, options, is_bundled=is_bundled)
+    links = (each for each in paths if each.form == "link" and own.text[each.start] == " ")
+    return facts._replace(embedded_links=tuple(links))
+
+
+def _authors_facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -> FileFacts:
+    facts = FileFacts(_limited(find(NAME_FINDERS, markdown, options, is_bundled=is_bundled)))
+    if "files" in options.topics:
+        from skillgraph.scan.markdown.anchors import anchors_in
+        from skillgraph.scan.references.statements import stray_statements, unknown_statements
+
+        strays = () if is_bundled else (stray_statements, unknown_statements)
+        paths = _limited(find(PATH_FINDERS, markdown, options, is_bundled=is_bundled))
+        facts = facts._replace(
+            paths=tuple(sorted(paths, key=lambda reference: reference.start)),
+            anchors=anchors_in(markdown),
+            stray_statements=tuple(each for kind in strays for each in kind(markdown, options.workflow)),
+            findings=tuple(_unclosed_fence(markdown)),
+        )
+    if "phases" in options.topics and not is_bundled:
+        from skillgraph.scan.phases.procedures import procedures_in
+
+        facts = facts._replace(procedures=procedures_in(markdown, facts.names))
+    return facts
+
+
+def _limited(references: Iterator[Reference]) -> tuple[Reference, ...]:
+    found = tuple(islice(references, limits.REFERENCES + 1))
+    if len(found) > limits.REFERENCES:
+        raise OverLimitError(f"{limits.REFERENCES:,} references")
+    return found
+
+
+def _unclosed_fence(markdown: Markdown) -> Iterator[Finding]:
+    if fence := markdown.unclosed_fence:
+        message = "This code fence is never closed, so the rest of the file is read as code."
+        advice = "Close it. A fence that holds other fences needs more backticks than they have."
+        yield rules.UNCLOSED_FENCE.at(markdown.document.path, markdown.line_at(fence.start), message, advice)

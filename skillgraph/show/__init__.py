@@ -1,0 +1,1 @@
+"""`skills show`: one part, with all that touches it."""
