@@ -4,6 +4,9 @@ The names in `__all__` are the public API. Everything else is private, and may c
 Each name is imported on first use, so that a program pays only for what it calls.
 """
 
+import ast
+import inspect
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -42,105 +45,22 @@ if TYPE_CHECKING:
     from skillgraph.site.api import build_site
     from skillgraph.site.built_site import BuiltSite
 
-_HOMES = {
-    "graph.network": "to_networkx",
-    "graph.select": "select_graph",
-    "edits.adopt.api": "adopt",
-    "catalog.load": "load_catalog load_config",
-    "checks.api": "check",
-    "diffs.api": "diff render_diff",
-    "edits.embed.api": "embed",
-    "flows.api": "check_flows flow_impact plan_flow read_flow read_flows render_flow",
-    "flows.found": "find_flows find_runs",
-    "graph.api": "build_graph render_graph",
-    "edits.mend": "mend",
-    "edits.api": "apply_patch render_patch",
-    "edits.rename.api": "rename",
-    "runs.api": "compare_runs read_run render_comparison render_gantt render_report",
-    "site.api": "build_site",
-    "errors": "SkillgraphError",
-    "model.catalog": "Catalog Kit",
-    "runs.comparison": "Comparison",
-    "model.config": "Config",
-    "diffs.changes": "Diff",
-    "model.finding": "Finding",
-    "model.flow": "Flow Link Step",
-    "model.graph": "Edge Graph Location",
-    "model.part": "Agent Part Skill",
-    "graph.needs": "Needs",
-    "graph.parts": "list_parts needs render_needs render_parts",
-    "edits.patch": "Patch",
-    "flows.plan": "Impact Plan",
-    "edits.embed.region": "Region",
-    "runs.run": "Run RunStep",
-    "site.built_site": "BuiltSite",
-}
 __all__ = [
-    "Agent",
-    "BuiltSite",
-    "Catalog",
-    "Comparison",
-    "Config",
-    "Diff",
-    "Edge",
-    "Finding",
-    "Flow",
-    "Graph",
-    "Impact",
-    "Kit",
-    "Link",
-    "Location",
-    "Needs",
-    "Part",
-    "Patch",
-    "Plan",
-    "Region",
-    "Run",
-    "RunStep",
-    "Skill",
-    "SkillgraphError",
-    "Step",
-    "__version__",
-    "adopt",
-    "apply_patch",
-    "build_graph",
-    "build_site",
-    "check",
-    "check_flows",
-    "compare_runs",
-    "diff",
-    "embed",
-    "find_flows",
-    "find_runs",
-    "flow_impact",
-    "list_parts",
-    "load_catalog",
-    "load_config",
-    "mend",
-    "needs",
-    "plan_flow",
-    "read_flow",
-    "read_flows",
-    "read_run",
-    "rename",
-    "render_comparison",
-    "render_diff",
-    "render_flow",
-    "render_gantt",
-    "render_graph",
-    "render_needs",
-    "render_parts",
-    "render_patch",
-    "render_report",
-    "select_graph",
-    "to_networkx",
-]
+    "Agent", "BuiltSite", "Catalog", "Comparison", "Config", "Diff", "Edge", "Finding", "Flow", "Graph",
+    "Impact", "Kit", "Link", "Location", "Needs", "Part", "Patch", "Plan", "Region", "Run", "RunStep",
+    "Skill", "SkillgraphError", "Step", "__version__", "adopt", "apply_patch", "build_graph", "build_site",
+    "check", "check_flows", "compare_runs", "diff", "embed", "find_flows", "find_runs", "flow_impact",
+    "list_parts", "load_catalog", "load_config", "mend", "needs", "plan_flow", "read_flow", "read_flows",
+    "read_run", "rename", "render_comparison", "render_diff", "render_flow", "render_gantt", "render_graph",
+    "render_needs", "render_parts", "render_patch", "render_report", "select_graph", "to_networkx",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> object:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"{__name__}.{home}"), name)
+    """Run the one import above that gives a name. Type checkers read the same lines, so the two agree."""
+    for node in ast.walk(ast.parse(inspect.getsource(sys.modules[__name__]))) if name in __all__ else ():
+        if isinstance(node, ast.ImportFrom) and node.module and name in (each.name for each in node.names):
+            return globals().setdefault(name, getattr(import_module(node.module), name))
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 
 
