@@ -29,10 +29,10 @@ if TYPE_CHECKING:
     from skillgraph.flows.found import find_flows, find_runs
     from skillgraph.flows.plan import Impact, Plan
     from skillgraph.graph.api import build_graph, render_graph
-    from skillgraph.graph.needs import Needs
-    from skillgraph.graph.network import to_networkx
-    from skillgraph.graph.parts import list_parts, needs, render_needs, render_parts
+    from skillgraph.graph.needs import Needs, needs, render_needs
+    from skillgraph.graph.parts import list_parts, render_parts
     from skillgraph.graph.select import select_graph
+    from skillgraph.graph.text import to_networkx
     from skillgraph.model.catalog import Catalog, Kit
     from skillgraph.model.config import Config
     from skillgraph.model.finding import Finding
@@ -42,8 +42,7 @@ if TYPE_CHECKING:
     from skillgraph.runs.api import compare_runs, read_run, render_comparison, render_gantt, render_report
     from skillgraph.runs.comparison import Comparison
     from skillgraph.runs.run import Run, RunStep
-    from skillgraph.site.api import build_site
-    from skillgraph.site.built_site import BuiltSite
+    from skillgraph.site.build import BuiltSite, build_site
 
 __all__ = [
     "Agent", "BuiltSite", "Catalog", "Comparison", "Config", "Diff", "Edge", "Finding", "Flow", "Graph",

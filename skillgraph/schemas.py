@@ -9,9 +9,9 @@ from skillgraph.output.json import SCHEMA_VERSION, Schema, record
 # Each kind of result, and the module whose `SCHEMA` describes it.
 KINDS = {
     "skills.graph": "graph.json",
-    "skills.list": "graph.list_json",
-    "skills.needs": "graph.needs_json",
-    "skills.show": "show.json",
+    "skills.list": "graph.parts",
+    "skills.needs": "graph.needs",
+    "skills.show": "show.render",
     "skills.check": "checks.json",
     "skills.diff": "diffs.json",
     "skills.patch": "edits.json",

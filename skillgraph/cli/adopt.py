@@ -25,7 +25,6 @@ def adopt(invocation: Invocation, skills: tuple[str, ...], config: bool, apply: 
     from skillgraph.catalog.load import left_out_notes
 
     catalog = without_ignored(skillgraph.load_catalog(invocation.root))
-    for note in left_out_notes(catalog):
-        invocation.hint(note)
+    invocation.hint(*left_out_notes(catalog))
     patch = skillgraph.adopt(catalog, skills, config=config)
     deliver(invocation, patch, apply=apply, if_empty="Nothing to adopt: the prose gives no further order.")

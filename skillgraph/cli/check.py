@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.invocation import Invocation, command
+from skillgraph.cli.invocation import PATH, Invocation, command
 from skillgraph.wording import count
 
 
 @command("text", "json", "sarif", "github", "patch")
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]...")
+@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--apply", is_flag=True, help="Mend the findings that have one right answer.")
 def check(invocation: Invocation, paths: tuple[Path, ...], strict: bool, apply: bool) -> int:

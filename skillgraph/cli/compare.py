@@ -2,13 +2,11 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.invocation import Invocation, command
+from skillgraph.cli.invocation import PATH, Invocation, command
 
 
 @command("text", "markdown", "html", "json")
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option(
     "--last",
     type=click.IntRange(min=2),

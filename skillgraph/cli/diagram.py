@@ -44,5 +44,4 @@ def diagram(
     with subject_at(invocation, path, part, include_values) as subject:
         drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)
         invocation.emit(drawing.text)
-    for note in drawing.notes:
-        invocation.hint(note)
+    invocation.hint(*drawing.notes)

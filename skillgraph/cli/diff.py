@@ -15,15 +15,7 @@ from skillgraph.cli.invocation import Invocation, command
 @click.option("--heuristic", is_flag=True, help="Read prose too. Without --all, this adds `related` edges.")
 @click.option("--agents", is_flag=True, help="Also compare the edges to and from agents.")
 @click.option("--merge-base", is_flag=True, help="Compare with the commit where your branch left BASE.")
-def diff(
-    invocation: Invocation,
-    base: str,
-    new: str | None,
-    all_parts: bool,
-    heuristic: bool,
-    agents: bool,
-    merge_base: bool,
-) -> int:
+def diff(invocation: Invocation, base: str, new: str | None, merge_base: bool, **scope: bool) -> int:
     """Show what a change does to the parts, edges, flows and findings.
 
     Compares the root as it is now with BASE, a git ref or a folder. With NEW, compares two flow files or
@@ -38,26 +30,16 @@ def diff(
     from skillgraph.diffs import api
 
     if new is None:
-        result = api.diff(
-            base,
-            root=invocation.root,
-            heuristic=heuristic,
-            agents=agents,
-            merge_base=merge_base,
-            all_parts=all_parts,
-        )
+        result = api.diff(base, root=invocation.root, merge_base=merge_base, **scope)
     elif merge_base:
         raise click.UsageError("--merge-base needs one git ref, not two paths.")
     else:
-        result = api.diff_paths(
-            base, new, root=invocation.root, heuristic=heuristic, agents=agents, all_parts=all_parts
-        )
+        result = api.diff_paths(base, new, root=invocation.root, **scope)
     invocation.emit(
         api.render_diff(
             result, format=invocation.format, colour=invocation.colour, verbose=invocation.verbose
         )
     )
     if invocation.format != "json":
-        for note in result.notes:
-            invocation.hint(note)
+        invocation.hint(*result.notes)
     return int(result.has_new_errors)

@@ -2,13 +2,11 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.invocation import Invocation, command
+from skillgraph.cli.invocation import PATH, Invocation, command
 
 
 @command("text", "json")
-@click.argument(
-    "paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("paths", nargs=-1, required=True, metavar="FILE...", type=PATH)
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a region is out of date.")
 def embed(invocation: Invocation, paths: tuple[Path, ...], check: bool) -> int:
     """Keep diagrams and tables in Markdown files current.
@@ -30,8 +28,7 @@ def embed(invocation: Invocation, paths: tuple[Path, ...], check: bool) -> int:
     from skillgraph.edits.embed.text import regions_text
 
     catalog = publishable(skillgraph.load_catalog(invocation.root))
-    for note in left_out_notes(catalog):
-        invocation.hint(note)
+    invocation.hint(*left_out_notes(catalog))
     regions = skillgraph.embed(catalog, paths, check=check)
     if invocation.format == "json":
         invocation.emit(embed_json(regions, check=check))

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillgraph.cli.invocation import Invocation
+from skillgraph.cli.invocation import PATH, Invocation
+from skillgraph.model.flow import Flow
+from skillgraph.wording import listing
 
 if TYPE_CHECKING:
-    from skillgraph.model.flow import Flow
     from skillgraph.runs.run import Run
 
-path_argument = click.argument("path", type=click.Path(path_type=Path, readable=False))
+path_argument = click.argument("path", type=PATH)
 part_option = click.option(
     "--part",
     type=click.IntRange(min=1),
@@ -32,7 +33,6 @@ def subject_at(
     under `--json` must be one line.
     """
     from skillgraph.flows.api import part_index, read_subjects
-    from skillgraph.wording import listing
 
     subjects = read_subjects(path, invocation.root, include_values)
     subject = subjects[part_index(path, len(subjects), part or 1)]
@@ -44,9 +44,7 @@ def subject_at(
 
 
 @contextmanager
-def flow_at(invocation: Invocation, path: Path, part: int | None) -> "Iterator[Flow]":
+def flow_at(invocation: Invocation, path: Path, part: int | None) -> Iterator[Flow]:
     """As `subject_at`, but of a run only its flow."""
-    from skillgraph.model.flow import Flow
-
     with subject_at(invocation, path, part) as subject:
         yield subject if isinstance(subject, Flow) else subject.flow

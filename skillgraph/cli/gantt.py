@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.invocation import Invocation, command
+from skillgraph.cli.invocation import PATH, Invocation, command
 
 
 @command("svg", "html", "mermaid")
-@click.argument("path", type=click.Path(path_type=Path, readable=False))
+@click.argument("path", type=PATH)
 def gantt(invocation: Invocation, path: Path) -> None:
     """Draw a run, or a pipeline's planned schedule, over time.
 
@@ -24,6 +24,5 @@ def gantt(invocation: Invocation, path: Path) -> None:
     subject = read_run_or_flow(path, root=invocation.root)
     drawing = draw_gantt(subject, invocation.format)
     invocation.report(subject.findings)
-    for note in drawing.notes:
-        invocation.hint(note)
+    invocation.hint(*drawing.notes)
     invocation.emit(drawing.text)

@@ -1,16 +1,9 @@
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
 import click
 
 from skillgraph.cli.invocation import Invocation, command
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.part import PART_TYPES
 from skillgraph.wording import count
-
-if TYPE_CHECKING:
-    from skillgraph.model.catalog import Catalog
-    from skillgraph.model.graph import Graph
 
 _MOST_WARNINGS = 12
 
@@ -65,9 +58,8 @@ def graph(
       skills graph --kit engineer --json
     """
     from skillgraph import build_graph, load_catalog, select_graph
-    from skillgraph.graph.api import graph_output
-    from skillgraph.graph.parts import from_root
-    from skillgraph.graph.select import match_nodes
+    from skillgraph.graph.api import flag_hints, graph_output
+    from skillgraph.graph.select import from_root, match_nodes
 
     if unexpected:
         message = f"graph takes no arguments, but got '{unexpected[0]}'. Use --root DIR or --skill NAME."
@@ -100,47 +92,9 @@ def graph(
             invocation.hint(f"and {count(rest, 'more warning')} (-V shows all)")
     if invocation.verbose:
         invocation.report(finding for finding in catalog.graph_findings if finding.severity == "info")
-    for note in notes:
-        invocation.hint(note)
+    invocation.hint(*notes)
     if skill and not match_nodes(whole.nodes, skill) and (others := match_nodes(catalog.parts, skill)):
         invocation.hint(f"{others[0].id} is no skill. Add --all to see it.")
     if not invocation.quiet:
-        for hint in _hints(
-            catalog, whole, part, heuristic, agents, {*edge_kinds, *types}, invocation.format == "text"
-        ):
-            invocation.hint(hint)
-
-
-def _hints(
-    catalog: "Catalog",
-    whole: "Graph",
-    part: "Graph",
-    heuristic: bool,
-    agents: bool,
-    asked: set[str],
-    is_text: bool,
-) -> Iterator[str]:
-    """What another flag would show."""
-    from skillgraph.graph.api import relations_in_reach
-
-    if not catalog.parts:
-        yield f"No SKILL.md was found under {catalog.root}. Choose another folder with --root."
-    elif not whole.edges and not (heuristic and whole.has_all_parts):
-        number, is_exact = relations_in_reach(catalog, estimate=is_text)
-        if number:
-            amount = "at least " * (not is_exact) + count(number, "relation")
-            yield f"No declared edges. --all --heuristic gives {amount}."
-        elif is_exact:
-            yield "No declared edges, and --all --heuristic finds none either: no part names another."
-        else:
-            yield "No declared edges. --all --heuristic also reads commands, agents and prose."
-    elif not part.edges and not heuristic:
-        yield "No declared edges here. Add --heuristic to read the prose too."
-    if asked & {"delegates_to", "uses"}:
-        if whole.has_all_parts:
-            yield "With --all, delegates_to and uses are both the kind requires."
-        elif not agents:
-            yield "The kinds delegates_to and uses need --agents."
-    only_with_all = asked & {"requires", "alternative", *PART_TYPES} - {"skill", "agent" if agents else ""}
-    if only_with_all and not whole.has_all_parts:
-        yield f"Add --all to see {', '.join(sorted(only_with_all))}."
+        asked, is_text = {*edge_kinds, *types}, invocation.format == "text"
+        invocation.hint(*flag_hints(catalog, whole, part, heuristic, agents, asked, is_text))

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 from skillgraph.cli import streams
-from skillgraph.cli.output_file import require_replaceable
-from skillgraph.cli.own_output import record_output
+from skillgraph.cli.output_file import record_output, require_replaceable
 from skillgraph.files.writing import write_atomically
 from skillgraph.model.finding import Finding
 from skillgraph.wording import one_line
@@ -32,6 +31,7 @@ _FORMAT_OF_ENDING = {
     ".svg": "svg",
     ".txt": "text",
 }
+PATH = click.Path(path_type=Path, readable=False)
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 
 
@@ -66,9 +66,9 @@ class Invocation(NamedTuple):
         record_output(self.output, content)
         self.hint(f"Wrote {self.output.as_posix()}")
 
-    def hint(self, message: str) -> None:
-        """Say something on stderr, unless `--quiet`."""
-        if not self.quiet:
+    def hint(self, *messages: str) -> None:
+        """Say each message on stderr, unless `--quiet`."""
+        for message in () if self.quiet else messages:
             streams.say(message, sys.stderr)
 
     def report(self, findings: Iterable[Finding]) -> None:
@@ -126,13 +126,12 @@ def _inputs(options: dict[str, Any]) -> list[Path]:
 
 
 def _shared_options(formats: Sequence[str], output_help: str) -> list[click.Option]:
-    path = click.Path(path_type=Path, readable=False)
     choice = click.Choice(formats, case_sensitive=False)
     return [
-        click.Option(["--root"], type=path, metavar="DIR", help="The folder that holds the skills."),
+        click.Option(["--root"], type=PATH, metavar="DIR", help="The folder that holds the skills."),
         click.Option(["--format"], type=choice, help=f"Default: {formats[0]}.", hidden=len(formats) == 1),
         click.Option(["--json"], is_flag=True, help="Short for --format json.", hidden="json" not in formats),
-        click.Option(["-o", "--output"], type=path, help=output_help),
+        click.Option(["-o", "--output"], type=PATH, help=output_help),
         click.Option(["-q", "--quiet"], is_flag=True, help="No progress or hints on stderr."),
         click.Option(["-V", "--verbose"], is_flag=True, help="Show more, such as info findings."),
         click.Option(["-y", "--yes", "--no-interactive"], is_flag=True, expose_value=False, hidden=True),

@@ -19,7 +19,7 @@ def list(invocation: Invocation, kit: str | None, types: tuple[str, ...], tags: 
       skills list --type command --format markdown
     """
     from skillgraph import list_parts, load_catalog, render_parts
-    from skillgraph.graph.parts_text import parts_text
+    from skillgraph.graph.parts import parts_text
 
     catalog = load_catalog(invocation.root)
     parts = list_parts(catalog, kit=kit, types=types, tags=tags)

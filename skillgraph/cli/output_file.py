@@ -1,17 +1,37 @@
-"""The file that `-o` names: refusing one that a person wrote."""
+"""The file that `-o` names: telling a result of ours from a person's work, and refusing to replace that."""
 
 import contextlib
 import errno
+import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from skillgraph.cli.own_output import is_own_output
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.writing import cannot_write
 
 _DATA_ENDINGS = (".json", ".yaml", ".yml")
 _SOURCE_NAMES = ("skill.md", "skillgraph.toml", "kit.yaml", "kit.yml", "plugin.json", "marketplace.json")
+
+# How our formats start. A result that was committed must be known in a fresh clone too, which has no record.
+_FORMS = (
+    r'\{\s*"schema_version": ?1,\s*"kind": ?"skills\.',
+    r'\{\s*"\$schema": "[^"]+",\s*"title": "skills\.',
+    r'\{\s*"\$schema": "[^"]+sarif[^[]+\[\s*\{\s*"tool": \{\s*"driver": \{\s*"name": "skillgraph"',
+    r'<!doctype html>\n(?:.*\n){,9}<meta name="generator" content="skillgraph">',
+    r'<svg xmlns="[^"]+" class="picture[ "]',
+    r'<\?xml .*\n<graphml .*\n(?:  <key .*\n)*?  <key id="kitId" for="node" ',
+    r"digraph \{\n\tgraph \[fontname=Helvetica fontsize=12 newrank=true ",
+    r'(?:```mermaid\n)?(?:flowchart (?:LR|TD)\n  (?:subgraph g\d+|n\d+|caption)[^\w\s]+"'
+    r"|gantt\n  title .*\n  dateFormat YYYY-MM-DD HH:mm:ss\.SSS\n).*\n(?:  .*\n)*+(?:```\n)?\Z",
+    r"diff --git (?:.*\n(?!index ))*+\Z",  # git's own patches have an `index` line.
+    r"<!-- skillgraph-diff -->\n",
+    r"\| Name \| Type \|(?: Kit \|)? Invoked \| Description \|\n(?:\|.*\n)*+\Z",
+    r"# Runs compared\n",
+    r"# .*\n\n\*\*.*\*\*\n\n(?:.*\n){,9}?(?:Wall time: \*\*|.*Steps: \*\*\d)",
+    r"\d[\d,]* .* in \d+ kits?, [\d,]+ edges?\b",
+)
 
 
 def require_replaceable(output: Path, inputs: list[Path], root: Path | None) -> None:
@@ -73,3 +93,27 @@ def _is_source(file: Path, inputs: list[Path]) -> bool:
 
 def _is_among(file: Path, others: Iterable[Path]) -> bool:
     return any(os.path.exists(other) and file.samefile(other) for other in others)
+
+
+def is_own_output(file: Path) -> bool:
+    content = file.read_bytes()
+    with contextlib.suppress(OSError):
+        if _record_of(file).read_bytes() == hashlib.sha256(content).digest():
+            return True
+    text = content.decode(errors="replace").replace("\r\n", "\n")  # git may have changed the line ends.
+    return any(re.match(form, text) for form in _FORMS)
+
+
+def record_output(file: Path, content: bytes) -> None:
+    """Keep a result's checksum in the cache, as plain text has no form to know it by."""
+    with contextlib.suppress(OSError):
+        record = _record_of(file)
+        record.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        record.parent.mkdir(exist_ok=True)
+        record.write_bytes(hashlib.sha256(content).digest())
+
+
+def _record_of(file: Path) -> Path:
+    from skillgraph.site.cache import cache_folder
+
+    return cache_folder() / "results" / hashlib.sha256(os.fsencode(os.path.realpath(file))).hexdigest()

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from skillgraph.cli.invocation import Invocation, command
+from skillgraph.cli.invocation import PATH, Invocation, command
 
 
 @command("text", "markdown", "html", "json")
-@click.argument("state", type=click.Path(path_type=Path, readable=False))
+@click.argument("state", type=PATH)
 @click.option("--include-outputs", is_flag=True, help="Add the steps' outputs, which may be private.")
 def report(invocation: Invocation, state: Path, include_outputs: bool) -> None:
     """Say what happened in a saved run.

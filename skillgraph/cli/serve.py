@@ -11,10 +11,9 @@ import click
 
 from skillgraph.cli import streams
 from skillgraph.cli.invocation import Invocation, command
-from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, summary, warn_of_styles
+from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, warn_of_styles
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.finding import Finding
-from skillgraph.site.built_site import BuiltSite
 
 _MOST_FAULTS = 10
 
@@ -38,6 +37,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
     Example:
       skills serve --root . --port 8080
     """
+    from skillgraph.site.build import BuiltSite, build_summary
     from skillgraph.site.cache import delete_cache
     from skillgraph.site.preview import LiveSite
     from skillgraph.site.serve import Preview
@@ -68,7 +68,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             for note in (each for each in built.notes if each not in said):
                 said.add(note)
                 invocation.hint(note)
-            invocation.hint(summary(built, started))
+            invocation.hint(build_summary(built, started))
 
         def refresh(*, is_first: bool = False) -> list[Finding]:
             """Put the root on view as it is now, and give its errors and warnings."""
@@ -95,8 +95,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             except SkillgraphError as error:
                 report_error(error)
             else:
-                for line in _new_faults(before, latest):
-                    invocation.hint(line)
+                invocation.hint(*_new_faults(before, latest))
                 # A fault that was mended and then comes back is new.
                 still_there = set(map(_identity, latest))
                 at_start = [finding for finding in at_start if _identity(finding) in still_there]

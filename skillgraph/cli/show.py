@@ -17,9 +17,11 @@ def show(invocation: Invocation, skill: str) -> None:
       skills show engineer/ak-plan --json
     """
     from skillgraph import load_catalog
-    from skillgraph.show.api import part_profile, profile_text
+    from skillgraph.show.profile import part_profile
+    from skillgraph.show.render import show_json, show_text
 
     profile = part_profile(load_catalog(invocation.root), skill)
-    invocation.emit(
-        profile_text(profile, invocation.format, colour=invocation.colour, verbose=invocation.verbose)
-    )
+    if invocation.format == "json":
+        invocation.emit(show_json(profile))
+    else:
+        invocation.emit(show_text(profile, colour=invocation.colour, verbose=invocation.verbose))

@@ -5,17 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from skillgraph.cli import streams
 from skillgraph.cli.invocation import Invocation, command
-from skillgraph.wording import count
-
-if TYPE_CHECKING:
-    from skillgraph.model.catalog import Catalog
-    from skillgraph.site.built_site import BuiltSite
+from skillgraph.model.catalog import Catalog
 
 kit_option = click.option("--kit", metavar="ID", help="Publish only this kit.")
 heuristic_option = click.option(
@@ -35,8 +30,8 @@ def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool)
       skills site --root .
       skills site -o public --heuristic --strict
     """
-    from skillgraph import build_site, load_catalog
-    from skillgraph.site.api import DEFAULT_OUTPUT
+    from skillgraph import load_catalog
+    from skillgraph.site.build import DEFAULT_OUTPUT, build_site, build_summary
 
     started = time.perf_counter()
     output = invocation.output or Path(DEFAULT_OUTPUT)
@@ -44,34 +39,19 @@ def site(invocation: Invocation, kit: str | None, heuristic: bool, strict: bool)
         catalog = load_catalog(invocation.root)
         built = build_site(catalog, output, kit=kit, heuristic=heuristic, strict=strict, progress=progress)
     warn_of_styles(invocation, catalog)
-    for note in built.notes:
-        invocation.hint(note)
+    invocation.hint(*built.notes)
     if invocation.verbose:
         invocation.report(built.findings)
     if not invocation.quiet:
-        streams.say(f"{summary(built, started)} Open {(output / 'index.html').as_posix()}", sys.stdout)
+        streams.say(f"{build_summary(built, started)} Open {(output / 'index.html').as_posix()}", sys.stdout)
 
 
-def warn_of_styles(invocation: Invocation, catalog: "Catalog") -> None:
+def warn_of_styles(invocation: Invocation, catalog: Catalog) -> None:
     """Name each file that `site.extra_css` refers to and that could not be copied."""
-    from skillgraph.site.extra_styles import extra_styles
+    from skillgraph.site.theme import extra_styles
 
     for problem in extra_styles(catalog).problems:
         invocation.hint(f"warning: {problem}")
-
-
-def summary(built: "BuiltSite", started: float) -> str:
-    """One line on a build that began at `started`."""
-    changed = f" ({built.rebuilt:,} changed)" if built.rebuilt < built.pages else ""
-    severities = [finding.severity for finding in built.findings]
-    faults = " and ".join(
-        count(severities.count(word), word) for word in ("error", "warning") if word in severities
-    )
-    skills = f" for {count(built.skills, 'skill')}" if built.skills else ""
-    line = f"Built {count(built.pages, 'page')}{changed}{skills}"
-    return f"{line} in {time.perf_counter() - started:.1f} s" + (
-        f", with {faults} (see `skills check`)." if faults else "."
-    )
 
 
 @contextlib.contextmanager

@@ -17,7 +17,7 @@ from skillgraph.output.json import (
     present,
     record,
 )
-from skillgraph.show.json import TOKENS
+from skillgraph.show.render import TOKENS
 
 _PART_STATUSES = ("added", "removed", "changed")
 

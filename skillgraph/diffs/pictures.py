@@ -5,8 +5,7 @@ from dataclasses import replace
 from skillgraph.diffs import words
 from skillgraph.diffs.changes import Diff, FlowChange, Status
 from skillgraph.flows.picture import SHAPES
-from skillgraph.graph.picture import bundle_edges
-from skillgraph.graph.relations_picture import part_box
+from skillgraph.graph.picture import bundle_edges, part_box
 from skillgraph.model.flow import Link, Step
 from skillgraph.model.graph import Edge
 from skillgraph.model.part import Part

@@ -1,10 +1,18 @@
 """Building and writing the skill graph."""
 
+from collections.abc import Iterator
+
 from skillgraph.errors import require_format
 from skillgraph.graph.edges import graph_of
+from skillgraph.graph.json import graph_json
+from skillgraph.graph.picture import graph_picture, relations_picture
+from skillgraph.graph.relations import statements_of, whole_graph
+from skillgraph.graph.text import graph_graphml, graph_text
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
+from skillgraph.model.part import PART_TYPES
 from skillgraph.scan.references.options import Topic
+from skillgraph.wording import count
 from skillgraph.workspace import ALL_NAMES, index_of
 
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
@@ -20,8 +28,6 @@ def build_graph(
     `all_parts` gives every part and the five kinds of relation instead; `heuristic` then reads prose too.
     """
     if all_parts:
-        from skillgraph.graph.relations import whole_graph
-
         return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic), heuristic=heuristic)
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
@@ -29,7 +35,7 @@ def build_graph(
     return graph_of(index, heuristic=heuristic, agents=agents)
 
 
-def relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]:
+def _relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]:
     """How many edges the graph of all parts has with its prose read, and whether that is all of them.
 
     A large root would take several times as long as the default graph, so only a sample of it is read, and
@@ -37,8 +43,6 @@ def relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]:
     """
     if len(catalog.parts) > _MOST_COUNTED and not estimate:
         return 0, False
-    from skillgraph.graph.relations import statements_of, whole_graph
-
     if len(catalog.parts) <= _MOST_COUNTED:
         return len(whole_graph(index_of(catalog, ALL_NAMES, prose=True), heuristic=True).edges), True
     sample = catalog.parts[:: len(catalog.parts) // _SAMPLE]
@@ -57,17 +61,38 @@ def graph_output(
     """The text of a graph, and what the user should be told about it."""
     require_format(format, GRAPH_FORMATS)
     if format == "json":
-        from skillgraph.graph.json import graph_json
-
         return graph_json(graph), ()
-    if format in ("text", "graphml"):
-        from skillgraph.graph.text import graph_graphml, graph_text
-
-        return graph_text(graph, colour=colour, quotes=quotes) if format == "text" else graph_graphml(
-            graph
-        ), ()
-    from skillgraph.graph.picture import graph_picture
-    from skillgraph.graph.relations_picture import relations_picture
+    if format == "text":
+        return graph_text(graph, colour=colour, quotes=quotes), ()
+    if format == "graphml":
+        return graph_graphml(graph), ()
     from skillgraph.output.picture.formats import draw
 
     return draw(relations_picture(graph) if graph.has_all_parts else graph_picture(graph), format)
+
+
+def flag_hints(
+    catalog: Catalog, whole: Graph, part: Graph, heuristic: bool, agents: bool, asked: set[str], is_text: bool
+) -> Iterator[str]:
+    """What another flag of `skills graph` would show. `asked` has the kinds and types that were chosen."""
+    if not catalog.parts:
+        yield f"No SKILL.md was found under {catalog.root}. Choose another folder with --root."
+    elif not whole.edges and not (heuristic and whole.has_all_parts):
+        number, is_exact = _relations_in_reach(catalog, estimate=is_text)
+        if number:
+            amount = "at least " * (not is_exact) + count(number, "relation")
+            yield f"No declared edges. --all --heuristic gives {amount}."
+        elif is_exact:
+            yield "No declared edges, and --all --heuristic finds none either: no part names another."
+        else:
+            yield "No declared edges. --all --heuristic also reads commands, agents and prose."
+    elif not part.edges and not heuristic:
+        yield "No declared edges here. Add --heuristic to read the prose too."
+    if asked & {"delegates_to", "uses"}:
+        if whole.has_all_parts:
+            yield "With --all, delegates_to and uses are both the kind requires."
+        elif not agents:
+            yield "The kinds delegates_to and uses need --agents."
+    only_with_all = asked & {"requires", "alternative", *PART_TYPES} - {"skill", "agent" if agents else ""}
+    if only_with_all and not whole.has_all_parts:
+        yield f"Add --all to see {', '.join(sorted(only_with_all))}."

@@ -36,10 +36,8 @@ SCHEMA = record({"nodes": array(NODE), "edges": array(EDGE), "warnings": array(T
 
 def graph_json(graph: Graph) -> str:
     costs = graph.costs or {}
-    nodes, edges = (
-        [node_data(node, costs.get(node.id)) for node in graph.nodes],
-        [*map(edge_data, graph.edges)],
-    )
+    nodes = [node_data(node, costs.get(node.id)) for node in graph.nodes]
+    edges = [*map(edge_data, graph.edges)]
     return envelope("skills.graph", {"nodes": nodes, "edges": edges, "warnings": graph.warnings})
 
 

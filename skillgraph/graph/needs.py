@@ -1,18 +1,54 @@
-"""What some parts pull in, or what pulls them in."""
+"""`skills needs`: what some parts pull in, or what pulls them in, as text, Markdown and JSON."""
 
 import heapq
+import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from skillgraph.errors import require_format
+from skillgraph.graph.json import COST, EDGE, edge_data
+from skillgraph.graph.parts import part_counts, part_link
+from skillgraph.graph.picture import relations_picture
+from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.select import matching_parts, namesake_warnings
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Edge, Graph
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import files_under
 from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.model.tokens import Cost
+from skillgraph.output.json import BOOLEAN, TEXT, array, envelope, nullable, one_of, present, record
+from skillgraph.output.markdown import escape, table
+from skillgraph.output.terminal import Painter, painter
 from skillgraph.resolve.index import Index
+from skillgraph.wording import count, listing, one_line, shorten
+from skillgraph.workspace import ALL_REFERENCES, index_of
+
+_MOST_FILES = 20
+_DEEPEST_INDENT = 12
+
+_NEED = record(
+    {
+        "id": TEXT,
+        "name": TEXT,
+        "type": one_of(*PART_TYPES),
+        "via": nullable(TEXT),
+        "confidence": one_of(*CONFIDENCES),
+        "estimatedTokens": COST,
+    },
+    {"edge": EDGE},
+)
+SCHEMA = record(
+    {
+        "reverse": BOOLEAN,
+        "parts": array(_NEED),
+        **dict.fromkeys(("files", "kits", "otherKits", "warnings"), array(TEXT)),
+        "estimatedTokens": COST,
+        "namedBy": array(EDGE),
+    }
+)
 
 
 class Need(NamedTuple):
@@ -52,47 +88,37 @@ class Needs:
         return tuple(kit for kit in self.kits if kit not in own)
 
 
-class Requirements:
-    """The `requires` edges of a graph of all parts, ready to be followed from any of them."""
-
-    def __init__(self, graph: Graph, *, reverse: bool = False) -> None:
-        self._nodes = {node.id: node for node in graph.nodes}
-        self._costs = graph.costs or {}
-        self._next: dict[str, list[tuple[str, Edge]]] = defaultdict(list)
-        for edge in graph.edges:
-            if edge.kind == "requires":
-                here, there = (edge.target, edge.source) if reverse else (edge.source, edge.target)
-                self._next[here].append((there, edge))
-
-    def reached_from(self, parts: Sequence[Part]) -> list[Need]:
-        """The parts, then all that they lead to, each by the surest way and then the shortest."""
-        order = count()
-        queue = [
-            (0, 0, next(order), Need(part, None, None, "explicit", self._costs[part.id])) for part in parts
-        ]
-        found: dict[str, Need] = {}
-        while queue:
-            doubt, steps, _, need = heapq.heappop(queue)
-            if found.setdefault(need.part.id, need) is not need:
-                continue
-            for there, edge in self._next[need.part.id]:
-                if there not in found:
-                    weakest = max(doubt, CONFIDENCES.index(edge.confidence))
-                    further = Need(
-                        self._nodes[there], need.part.id, edge, CONFIDENCES[weakest], self._costs[there]
-                    )
-                    heapq.heappush(queue, (weakest, steps + 1, next(order), further))
-        return list(found.values())
+def _reached_from(graph: Graph, parts: Sequence[Part], reverse: bool) -> list[Need]:
+    """The parts, then all that `requires` edges lead to, each by the surest way and then the shortest."""
+    nodes, costs = {node.id: node for node in graph.nodes}, graph.costs or {}
+    onward: dict[str, list[tuple[str, Edge]]] = defaultdict(list)
+    for edge in graph.edges:
+        if edge.kind == "requires":
+            here, there = (edge.target, edge.source) if reverse else (edge.source, edge.target)
+            onward[here].append((there, edge))
+    order = itertools.count()
+    queue = [(0, 0, next(order), Need(part, None, None, "explicit", costs[part.id])) for part in parts]
+    found: dict[str, Need] = {}
+    while queue:
+        doubt, steps, _, need = heapq.heappop(queue)
+        if found.setdefault(need.part.id, need) is not need:
+            continue
+        for there, edge in onward[need.part.id]:
+            if there not in found:
+                weakest = max(doubt, CONFIDENCES.index(edge.confidence))
+                further = Need(nodes[there], need.part.id, edge, CONFIDENCES[weakest], costs[there])
+                heapq.heappush(queue, (weakest, steps + 1, next(order), further))
+    return list(found.values())
 
 
 def total_cost(needs: Sequence[Need]) -> Cost:
-    """A file that several kits inherit counts once."""
+    """The tokens of them all. A file that several kits inherit counts once."""
     costs = {need.part.source_path: need.cost for need in needs if need.part.document.utf8}
     return Cost(*map(sum, zip(*costs.values(), strict=True)))
 
 
 def needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: bool) -> Needs:
-    found = Requirements(graph, reverse=reverse).reached_from(parts)
+    found = _reached_from(graph, parts, reverse)
     asked, reached = {part.id for part in parts}, {need.part.id for need in found}
     kits = list(dict.fromkeys(need.part.kit_id for need in found))
     known = index.catalog.kits_by_id
@@ -135,3 +161,131 @@ def files_named_by(index: Index, part: Part) -> Iterator[str]:
         is_file = path in files_under(catalog.files, path.rpartition("/")[0])
         if is_file and (path not in index.files or index.files[path].is_bundled):
             yield path
+
+
+def needs(
+    catalog: Catalog, parts: str | Iterable[str], *, reverse: bool = False, declared: bool = False
+) -> Needs:
+    """All that some parts require, through any number of steps; with `reverse`, all that requires them.
+
+    Each is an id, a name or a path, and stands for every part that it fits. `declared` leaves prose out.
+    Raises SkillgraphError for an unknown part.
+    """
+    chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
+    index = index_of(catalog, ALL_REFERENCES, prose=not declared)
+    graph = whole_graph(index, heuristic=not declared)
+    found = needs_of(index, graph, [part for matches in chosen.values() for part in matches], reverse=reverse)
+    warnings = (each for name, matches in chosen.items() for each in namesake_warnings(name, matches))
+    return replace(found, warnings=tuple(warnings))
+
+
+def render_needs(result: Needs, *, format: str = "text", colour: bool = False, verbose: bool = False) -> str:
+    """What `needs` gives, as `text`, `json`, `mermaid` or `paths`."""
+    require_format(format, ("text", "json", "mermaid", "paths"))
+    if format == "paths":
+        return "".join(f"{path if path.isprintable() else one_line(path)}\n" for path in result.files)
+    if format == "json":
+        return needs_json(result)
+    if format == "mermaid":
+        from skillgraph.output.picture.formats import draw
+
+        graph = Graph(nodes=tuple(need.part for need in result.parts), edges=result.edges)
+        return draw(relations_picture(graph), format).text
+    return needs_text(result, colour=colour, verbose=verbose)
+
+
+def needs_text(needs: Needs, *, colour: bool = False, verbose: bool = False) -> str:
+    """A tree with the reason for each part, then the totals. `verbose` lists every file."""
+    paint = painter(colour)
+    others = [need.part for need in needs.parts if need.via]
+    asked = listing([need.part.id for need in needs.parts if not need.via])
+    if needs.reverse:
+        verdict = f"Required by {part_counts(others)}." if others else f"Nothing requires {asked}."
+    else:
+        verdict = f"Needs {part_counts(others)}." if others else "Needs no other part."
+    lines = [*_tree(needs, paint), "", paint(verdict, "bold")]
+    if needs.named_by:
+        lines += ["", paint("Without needing it, these name it too", "bold")]
+        for edge in needs.named_by:
+            lines += [f"  {paint(edge.source, 'blue')}  {edge.kind}", f"    {_evidence(edge, paint)}"]
+    if not needs.reverse:
+        lines += _totals(needs, paint, verbose)
+    return "\n".join(lines) + "\n"
+
+
+def needs_markdown(needs: Needs, *, link_base: str) -> str:
+    """A row for each part, with a link to its file. `link_base` is the path from the table to the root."""
+    names = {need.part.id: need.part.name for need in needs.parts}
+    has_kits = len({need.part.kit_id for need in needs.parts}) > 1
+    rows = (
+        (
+            part_link(part, link_base),
+            PART_TYPES[part.type].noun,
+            *[escape(part.kit_id)] * has_kits,
+            escape(names[via]) + " (read from prose)" * (edge.confidence == "heuristic")
+            if via and edge
+            else "",
+            escape(shorten(part.description or "", 300)),
+        )
+        for part, via, edge, *_ in needs.parts
+    )
+    headers = (
+        "Name",
+        "Type",
+        *["Kit"] * has_kits,
+        "Requires" if needs.reverse else "Required by",
+        "Description",
+    )
+    return table(headers, rows) + "\n"
+
+
+def _tree(needs: Needs, paint: Painter) -> Iterator[str]:
+    children: dict[str | None, list[Need]] = defaultdict(list)
+    for need in needs.parts:
+        children[need.via].append(need)
+    pending = [(need, 0) for need in reversed(children[None])]
+    while pending:
+        need, depth = pending.pop()
+        indent, edge = "  " * min(depth, _DEEPEST_INDENT), need.edge
+        facts = f"{need.part.type}, {edge.confidence}" if edge else need.part.type
+        yield f"{indent}{paint(need.part.id, 'blue' if edge else 'bold')}  {facts}"
+        if edge:
+            yield f"{indent}  {_evidence(edge, paint)}"
+        pending += ((each, depth + 1) for each in reversed(children[need.part.id]))
+
+
+def _evidence(edge: Edge, paint: Painter) -> str:
+    path, line, quote = edge.locations[0]
+    return paint(f"{path}:{line}: {shorten(quote, 90)}", "dim")
+
+
+def _totals(needs: Needs, paint: Painter, verbose: bool) -> Iterator[str]:
+    if needs.other_kits:
+        yield paint(f"Also install: {', '.join(needs.other_kits)}", "")
+    listed, body, files = needs.tokens
+    yield f"About {count(listed, 'token')} always listed, {body:,} loaded on use, and {files:,} on demand."
+    shown = needs.files if verbose else needs.files[:_MOST_FILES]
+    yield from ("", paint(f"{count(len(needs.files), 'file')} to copy", "bold"))
+    yield from (f"  {paint(path, '')}" for path in shown)
+    if len(shown) < len(needs.files):
+        yield "  " + paint(f"and {len(needs.files) - len(shown):,} more (--format paths lists all)", "dim")
+
+
+def needs_json(needs: Needs) -> str:
+    data = {
+        "reverse": needs.reverse,
+        "parts": [*map(_need_data, needs.parts)],
+        "files": needs.files,
+        "kits": needs.kits,
+        "otherKits": needs.other_kits,
+        "estimatedTokens": needs.tokens._asdict(),
+        "namedBy": [*map(edge_data, needs.named_by)],
+        "warnings": needs.warnings,
+    }
+    return envelope("skills.needs", data)
+
+
+def _need_data(need: Need) -> dict[str, Any]:
+    part, via, edge, confidence, cost = need
+    known = {"id": part.id, "name": part.name, "type": part.type, "via": via, "confidence": confidence}
+    return known | present(estimatedTokens=cost._asdict(), edge=edge and edge_data(edge))

@@ -1,19 +1,27 @@
-"""Listing parts, and what they need."""
+"""`skills list`: the parts of a root, as text, Markdown and JSON."""
 
-import os
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from itertools import groupby
+from urllib.parse import quote
 
 from skillgraph.errors import require_format
-from skillgraph.graph.needs import Needs
-from skillgraph.graph.select import namesake_warnings, parts_named, select_graph
+from skillgraph.graph.json import NODE, node_data
+from skillgraph.graph.select import select_graph
 from skillgraph.graph.tokens import cost_of
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
-from skillgraph.model.part import Part
-from skillgraph.wording import one_line
-from skillgraph.workspace import ALL_REFERENCES, index_of
+from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.paths import normalised
+from skillgraph.output import markdown as markdown_text
+from skillgraph.output.json import BOOLEAN, TEXT, array, envelope, present, record
+from skillgraph.output.terminal import painter, table
+from skillgraph.wording import count, shorten
+from skillgraph.workspace import index_of
+
+_INVOKED = {"userInvocable": BOOLEAN, "modelInvocable": BOOLEAN, "invocation": TEXT}
+SCHEMA = record({"parts": array(NODE | {"properties": NODE["properties"] | _INVOKED})})
 
 
 def list_parts(
@@ -30,61 +38,83 @@ def list_parts(
 
 def render_parts(parts: Graph, *, format: str = "text", link_base: str = "") -> str:
     """What `list_parts` gives, as `text`, `markdown` or `json`. Markdown's links start at `link_base`."""
-    from skillgraph.graph.list_json import list_json
-    from skillgraph.graph.parts_text import parts_markdown, parts_text
-
     require_format(format, ("text", "markdown", "json"))
     if format == "markdown":
         return parts_markdown(parts, link_base=link_base)
     return list_json(parts) if format == "json" else parts_text(parts)
 
 
-def needs(
-    catalog: Catalog, parts: str | Iterable[str], *, reverse: bool = False, declared: bool = False
-) -> Needs:
-    """All that some parts require, through any number of steps; with `reverse`, all that requires them.
-
-    Each is an id, a name or a path, and stands for every part that it fits. `declared` leaves prose out.
-    Raises SkillgraphError for an unknown part.
-    """
-    from skillgraph.graph.needs import needs_of
-    from skillgraph.graph.relations import whole_graph
-
-    chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
-    index = index_of(catalog, ALL_REFERENCES, prose=not declared)
-    graph = whole_graph(index, heuristic=not declared)
-    found = needs_of(index, graph, [part for matches in chosen.values() for part in matches], reverse=reverse)
-    warnings = (each for name, matches in chosen.items() for each in namesake_warnings(name, matches))
-    return replace(found, warnings=tuple(warnings))
+def part_counts(parts: Iterable[Part]) -> str:
+    """`14 skills, 2 agents and 1 hook`."""
+    numbers = Counter(part.type for part in parts)
+    *first, last = [
+        count(numbers[name], each.noun) for name, each in PART_TYPES.items() if numbers[name]
+    ] or ["0 skills"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
-def render_needs(result: Needs, *, format: str = "text", colour: bool = False, verbose: bool = False) -> str:
-    """What `needs` gives, as `text`, `json`, `mermaid` or `paths`."""
-    require_format(format, ("text", "json", "mermaid", "paths"))
-    if format == "paths":
-        return "".join(f"{path if path.isprintable() else one_line(path)}\n" for path in result.files)
-    if format == "json":
-        from skillgraph.graph.needs_json import needs_json
-
-        return needs_json(result)
-    if format == "mermaid":
-        from skillgraph.graph.relations_picture import relations_picture
-        from skillgraph.output.picture.formats import draw
-
-        graph = Graph(nodes=tuple(need.part for need in result.parts), edges=result.edges)
-        return draw(relations_picture(graph), format).text
-    from skillgraph.graph.needs_text import needs_text
-
-    return needs_text(result, colour=colour, verbose=verbose)
+def how_invoked(part: Part) -> str:
+    """What a user types, or else what sets it off."""
+    if part.facts:
+        return f"on {part.facts.event}" if part.facts.event else part.facts.transport or ""
+    if part.type == "instructions":
+        return "by itself"
+    return part.invocation or ("by the model" if part.model_invocable else "")
 
 
-def matching_parts(catalog: Catalog, name: str) -> list[Part]:
-    """The parts that fit a name, or a path from here or from the root. Raises if none does."""
-    return parts_named(catalog, from_root(catalog, name))
+def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> str:
+    """A table for each kit. With `verbose`, descriptions are whole."""
+    paint, lines = painter(colour), []
+    for kit_id, parts in groupby(_in_order(graph), key=lambda part: part.kit_id):
+        rows = (
+            (
+                part.type,
+                paint(part.name, "blue"),
+                paint(how_invoked(part), ""),
+                paint(shorten(part.description or "", 2000 if verbose else 60), "dim"),
+            )
+            for part in parts
+        )
+        lines += [paint(kit_id, "bold"), *(f"  {row}" for row in table(rows, widest=44)), ""]
+    kits = count(len({part.kit_id for part in graph.nodes}), "kit")
+    return "\n".join([*lines, f"{part_counts(graph.nodes)} in {kits}"]) + "\n"
 
 
-def from_root(catalog: Catalog, name: str) -> str:
-    """A path from the current folder as one from the root. Any other name stays as it is."""
-    whole = Path(os.path.abspath(name))
-    is_path = ("/" in name or os.sep in name) and os.path.exists(whole) and whole.is_relative_to(catalog.root)
-    return whole.relative_to(catalog.root).as_posix() if is_path else name
+def parts_markdown(graph: Graph, *, link_base: str = "") -> str:
+    """Each name links to its file. `link_base` is the path to the root from where the table will stand."""
+    has_kits = len({part.kit_id for part in graph.nodes}) > 1
+
+    rows = (
+        (
+            part_link(part, link_base),
+            PART_TYPES[part.type].noun,
+            *[markdown_text.escape(part.kit_id)] * has_kits,
+            markdown_text.code(part.invocation)
+            if part.invocation
+            else markdown_text.escape(how_invoked(part)),
+            markdown_text.escape(shorten(part.description or "", 300)),
+        )
+        for part in _in_order(graph)
+    )
+    return markdown_text.table(("Name", "Type", *["Kit"] * has_kits, "Invoked", "Description"), rows) + "\n"
+
+
+def part_link(part: Part, link_base: str) -> str:
+    """A part's name as a Markdown link to its file."""
+    address = quote(normalised(link_base, part.source_path), errors="replace")
+    return f"[{markdown_text.escape(part.name)}]({address})"
+
+
+def _in_order(graph: Graph) -> list[Part]:
+    return sorted(graph.nodes, key=lambda part: (part.kit_id, [*PART_TYPES].index(part.type), part.id))
+
+
+def list_json(graph: Graph) -> str:
+    parts = [
+        node_data(part, (graph.costs or {}).get(part.id))
+        | present(
+            invocation=part.invocation, userInvocable=part.user_invocable, modelInvocable=part.model_invocable
+        )
+        for part in graph.nodes
+    ]
+    return envelope("skills.list", {"parts": parts})

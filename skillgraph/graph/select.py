@@ -1,7 +1,9 @@
-"""Narrowing a graph to what the user asked for."""
+"""Finding the parts that a user names, and narrowing a graph to what was asked for."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog, Kit
@@ -100,8 +102,9 @@ def _match_name(nodes: Sequence[Part], name: str) -> list[Part]:
     return _match_name(in_kit, rest) if in_kit else []
 
 
-def parts_named(catalog: Catalog, name: str) -> list[Part]:
-    """What `match_nodes` gives of all parts. Raises SkillgraphError, with a way on, if that is nothing."""
+def matching_parts(catalog: Catalog, name: str) -> list[Part]:
+    """The parts that fit a name, or a path from here or from the root. Raises if none does."""
+    name = from_root(catalog, name)
     if matches := match_nodes(catalog.parts, name):
         return matches
     advice = near_names(catalog.parts, name) or " `skills list` shows them all."
@@ -145,3 +148,10 @@ def _only(graph: Graph, kept: Collection[str]) -> Graph:
 
 def _warned(graph: Graph, *warnings: str) -> Graph:
     return replace(graph, warnings=(*graph.warnings, *warnings))
+
+
+def from_root(catalog: Catalog, name: str) -> str:
+    """A path from the current folder as one from the root. Any other name stays as it is."""
+    whole = Path(os.path.abspath(name))
+    is_path = ("/" in name or os.sep in name) and os.path.exists(whole) and whole.is_relative_to(catalog.root)
+    return whole.relative_to(catalog.root).as_posix() if is_path else name

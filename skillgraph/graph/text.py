@@ -1,13 +1,17 @@
-"""The skill graph for reading in a terminal, and as GraphML."""
+"""The graph for reading in a terminal, for networkx, and as GraphML."""
 
 from collections import Counter
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from skillgraph.graph.parts_text import part_counts
+from skillgraph.graph.parts import part_counts
 from skillgraph.model.graph import Graph
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.output.terminal import painter, table
 from skillgraph.wording import count, one_line
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> str:
@@ -54,8 +58,6 @@ def graph_graphml(graph: Graph) -> str:
     """GraphML has no lists, so tags and locations are joined with commas."""
     import networkx as nx
 
-    from skillgraph.graph.network import to_networkx
-
     def flat(fields: dict[str, str | list[str]]) -> dict[str, str]:
         return {
             key: one_line(each if isinstance(each, str) else ", ".join(each)) for key, each in fields.items()
@@ -68,3 +70,22 @@ def graph_graphml(graph: Graph) -> str:
         network.add_edge(one_line(tail), one_line(head), one_line(key), **flat(fields))
     lines = nx.generate_graphml(network, named_key_ids=True)
     return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines]) + "\n"
+
+
+def to_networkx(graph: Graph) -> "nx.MultiDiGraph[str]":
+    """Nodes by id, and edges from source to target keyed by id, with the JSON's fields as attributes."""
+    import networkx as nx
+
+    network: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+    for node in graph.nodes:
+        fields = {"name": node.name, "kitId": node.kit_id, "description": node.description}
+        fields |= {"type": node.type, "sourcePath": node.source_path}
+        fields["category"] = node.category if node.type == "skill" else None
+        tags = list(node.tags) if node.type == "skill" else []
+        network.add_node(node.id, **{name: value for name, value in fields.items() if value}, tags=tags)
+    for edge in graph.edges:
+        fields = {"kind": edge.kind, "confidence": edge.confidence, "evidence": edge.evidence}
+        fields |= {"cue": edge.cue} if edge.cue else {}
+        places = [f"{location.path}:{location.line}" for location in edge.locations]
+        network.add_edge(edge.source, edge.target, edge.id, **fields, locations=places)
+    return network

@@ -1,15 +1,19 @@
-"""One part, with all that touches it."""
+"""Gathering one part's edges, flows, files and findings."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from skillgraph.checks.api import inspect
+from skillgraph.errors import SkillgraphError
+from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.select import matching_parts
 from skillgraph.graph.tokens import estimate_tokens
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.graph import Edge, Graph, Location
+from skillgraph.model.graph import Edge, Location
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.model.tokens import Cost
@@ -47,7 +51,7 @@ class BundledFile(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """`connections` has every side. `before` and `after` are in workflow order, whichever part states it."""
+    """A part with all that touches it. `before` and `after` are in workflow order, whoever states it."""
 
     part: Part
     cost: Cost
@@ -68,24 +72,7 @@ _SIDES: dict[str, tuple[Side, Side]] = {
 }
 
 
-def profile_of(
-    part: Part, index: Index, graph: Graph, flows: Iterable[Flow], findings: Iterable[Finding]
-) -> Profile:
-    edges = tuple(edge for edge in graph.edges if part.id in (edge.source, edge.target))
-    files = index.catalog.files_of(part)
-    own_paths = {part.source_path, *files}
-    return Profile(
-        part=part,
-        cost=(graph.costs or {})[part.id],
-        edges=edges,
-        connections=connections_of(part, edges, {node.id: node for node in graph.nodes}),
-        flows=tuple(_flow_uses(part, flows, own_paths, index.catalog)),
-        files=tuple(_bundled(index, part, files)),
-        findings=tuple(finding for finding in findings if finding.path in own_paths),
-    )
-
-
-def connections_of(
+def _connections_by_side(
     part: Part, edges: Iterable[Edge], nodes: dict[str, Part]
 ) -> dict[Side, tuple[Connection, ...]]:
     """The other ends of a part's edges, by side. An order that both parts state is one connection."""
@@ -129,3 +116,28 @@ def _bundled(index: Index, part: Part, files: list[str]) -> Iterator[BundledFile
         yield BundledFile(
             path, estimate_tokens(own[path].document.text) if path in own else None, named_at.get(path)
         )
+
+
+def part_profile(catalog: Catalog, name: str) -> Profile:
+    """The profile of the part that a name or path fits. Raises SkillgraphError if none does, or several."""
+    matches = matching_parts(catalog, name)
+    # A hook in a skill's frontmatter has the skill's path, but the file is the skill.
+    texts = {each.source_path for each in matches if each.document.utf8}
+    part, *others = (each for each in matches if each.document.utf8 or each.source_path not in texts)
+    if others:
+        ids = ", ".join(each.id for each in (part, *others))
+        raise SkillgraphError(f"'{name}' could mean {ids}. Give one of these ids.", "ambiguous_name")
+    inspection = inspect(catalog, prose=True)
+    graph = whole_graph(inspection.index, heuristic=True)
+    edges = tuple(edge for edge in graph.edges if part.id in (edge.source, edge.target))
+    files = catalog.files_of(part)
+    own_paths = {part.source_path, *files}
+    return Profile(
+        part=part,
+        cost=(graph.costs or {})[part.id],
+        edges=edges,
+        connections=_connections_by_side(part, edges, {node.id: node for node in graph.nodes}),
+        flows=tuple(_flow_uses(part, inspection.flows, own_paths, catalog)),
+        files=tuple(_bundled(inspection.index, part, files)),
+        findings=tuple(finding for finding in inspection.findings() if finding.path in own_paths),
+    )

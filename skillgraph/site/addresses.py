@@ -1,4 +1,4 @@
-"""Where each page goes. Addresses are paths from the site's top, safe on any file system."""
+"""Where each page goes, and the ids within it. An address is a path from the site's top, safe anywhere."""
 
 import hashlib
 import posixpath
@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import last_part
@@ -23,6 +24,9 @@ _LONGEST = 60
 _LONGEST_BYTES = 120
 _FILE_ENDING = re.compile(r"(?:/skill)?\.(?:md|markdown|json|ya?ml)(?=#|$)")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+# The site's own ids start with `page.`, and no author's can.
+_OUR_IDS = re.compile(r"page\.|fn(?:ref)?\d+(?::\d+)?$")
 
 
 def slugs(names: Iterable[str], taken: Iterable[str] = (), *, whole_words: bool = False) -> dict[str, str]:
@@ -98,7 +102,7 @@ class Addresses:
         self.urls: dict[str, str] = {}
         for kit in self.kits:
             for type_, members in grouped(content.parts_in[kit], lambda part: part.type).items():
-                section = PART_TYPES[type_ or ""].plural
+                section = PART_TYPES[type_].plural
                 start = len(f"{kit}/" if type_ == "skill" else f"{kit}/{section}/")
                 names = slugs(member.id[start:] for member in members)
                 for member in members:
@@ -128,3 +132,14 @@ class Addresses:
         inside = {path: path.removeprefix(skill.folder + "/") for path in paths}
         names = slugs(inside.values(), taken=["index"], whole_words=True)
         return {path: beside(self.nodes[skill.id], f"{names[name]}.html") for path, name in inside.items()}
+
+
+def anchor_id(name: str) -> str:
+    """The id of an author's anchor: its name, unless that could be an id of the page or of a footnote."""
+    return f"page.author-{name}" if _OUR_IDS.match(name) else name
+
+
+def finding_id(finding: Finding) -> str:
+    """The id of a finding's place, in any page that shows its file."""
+    said = ascii((finding.code, finding.message, finding.suggestion, finding.subject, finding.step))
+    return f"page.finding-{finding.line or 0}-{hashlib.sha256(said.encode()).hexdigest()[:8]}"

@@ -1,24 +1,32 @@
-"""Running the jobs of a site, in parallel and only where something changed."""
+"""Building the site: its jobs run in parallel, and only where something changed."""
 
+import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
+from skillgraph.catalog.load import left_out_notes
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.globs import glob_matcher
+from skillgraph.files.site_folder import Owned, locked_folder, owned_files, publish, staging_folder
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.finding import Finding
 from skillgraph.parallel import parallel_map
-from skillgraph.site.cache import BuildCache, Entry, stamp
+from skillgraph.scan.facts_cache import FactsCache
+from skillgraph.site.cache import FACTS, BuildCache, Entry, read_cached, stamp, write_cached
 from skillgraph.site.content import Content
+from skillgraph.site.gather import quoted, site_content
 from skillgraph.site.jobs import Folders, Job, run_packed
-from skillgraph.site.lock import locked_folder
-from skillgraph.site.ownership import Owned, owned_files
 from skillgraph.site.pages import all_jobs
 from skillgraph.site.pages.assets import sitemap_jobs
 from skillgraph.site.pages.planner import Planner
-from skillgraph.site.publish import publish, staging_folder
-from skillgraph.site.search import shards
-from skillgraph.wording import listing
+from skillgraph.site.search import index_jobs
+from skillgraph.wording import count, listing
+
+DEFAULT_OUTPUT = "build/site"
 
 Progress = Callable[[int], None]
 
@@ -28,15 +36,55 @@ _PARALLEL_FROM = 40
 _PARALLEL_GROUPS_FROM = 8
 
 
-class Written(NamedTuple):
-    """How many pages the site has, and how many of them this build had to make. `notes` are for the user."""
+@dataclass(frozen=True, kw_only=True)
+class BuiltSite:
+    """What a build did. `rebuilt` counts the pages that had changed, and `findings` are those of `check`.
 
+    `notes` say what the site lacks, such as the address of its repository, and how to mend that.
+    """
+
+    output: Path
     pages: int
     rebuilt: int
-    notes: list[str]
+    skills: int
+    findings: tuple[Finding, ...]
+    notes: tuple[str, ...] = ()
 
 
-def write_site(content: Content, output: Path, progress: Progress | None = None) -> Written:
+def build_site(
+    catalog: Catalog,
+    output: str | os.PathLike[str] = DEFAULT_OUTPUT,
+    *,
+    kit: str | None = None,
+    heuristic: bool = False,
+    strict: bool = False,
+    progress: Progress | None = None,
+) -> BuiltSite:
+    """Build the site into a folder that is new, empty or an earlier site.
+
+    `heuristic` opens the map with prose on, `strict` refuses to build while there is an error or a warning,
+    and `progress` is told the number of pages so far. On SkillgraphError the folder is as it was.
+    """
+    folder = Path(os.path.realpath(output))
+    facts = FactsCache(read_cached(folder, FACTS))
+    content = site_content(catalog, kit, heuristic, facts)
+    write_cached(folder, FACTS, facts.to_bytes())
+    del facts  # Its bytes are a tenth of a large build's memory.
+    if strict and content.faults:
+        message = f"Not built: --strict, and {count(len(content.faults), 'finding')} to mend."
+        raise SkillgraphError(message + quoted(content.faults), "strict")
+    return write_site(content, folder, progress)
+
+
+def _unmatched_pages(content: Content) -> Iterator[str]:
+    if content.chosen_pages and not content.catalog.kits:
+        yield "warning: site.pages is not published, as the root holds no kit."
+    for pattern in content.catalog.config.site.pages:
+        if not any(map(glob_matcher([pattern]), content.chosen_pages)):
+            yield f"warning: site.pages: '{pattern}' matches no Markdown file under {content.catalog.root}."
+
+
+def write_site(content: Content, output: Path, progress: Progress | None = None) -> BuiltSite:
     """Build into a resolved folder. `progress` is told the number of pages done so far."""
     try:
         with locked_folder(output):
@@ -59,12 +107,12 @@ class _Build:
         self._staged: set[str] = set()
         self._pages = self._rebuilt = 0
 
-    def run(self, old: Owned) -> Written:
+    def run(self, old: Owned) -> BuiltSite:
         planner = Planner(self._content)
         self._run_jobs(all_jobs(planner), _PARALLEL_FROM, batch=8)
         digests = {address: entry.search for address, entry in self._entries.items() if entry.search}
         last_jobs = chain(
-            shards.jobs(digests),
+            index_jobs(digests),
             sitemap_jobs(self._content, sorted(self._entries)),
             planner.well_known.index_jobs(),
         )
@@ -79,10 +127,18 @@ class _Build:
                 {name: stamp(f"{self._output}/{name}") for name in entry.files if name in staged}
             )
         self._cache.save(self._entries)
-        return Written(self._pages, self._rebuilt, [*planner.notes(), *self._notes_on(theirs)])
+        content, notes = self._content, [*planner.notes(), *self._notes_on(theirs)]
+        return BuiltSite(
+            output=self._output,
+            pages=self._pages,
+            rebuilt=self._rebuilt,
+            skills=len(content.skills),
+            findings=content.findings,
+            notes=(*left_out_notes(content.catalog), *notes, *_unmatched_pages(content)),
+        )
 
     def _notes_on(self, theirs: set[str]) -> Iterator[str]:
-        """Silent about a file such as .nojekyll, which is just what the build would have written."""
+        """A warning of the user's files that stood in the way, unless they are what the build would write."""
 
         def differs(name: str) -> bool:
             ours, file = self._staging / name, self._output / name
@@ -131,3 +187,17 @@ class _Build:
         if self._progress:
             self._progress(self._pages)
         return 1
+
+
+def build_summary(built: BuiltSite, started: float) -> str:
+    """One line on a build that began at `started`."""
+    changed = f" ({built.rebuilt:,} changed)" if built.rebuilt < built.pages else ""
+    severities = [finding.severity for finding in built.findings]
+    faults = " and ".join(
+        count(severities.count(word), word) for word in ("error", "warning") if word in severities
+    )
+    skills = f" for {count(built.skills, 'skill')}" if built.skills else ""
+    line = f"Built {count(built.pages, 'page')}{changed}{skills}"
+    return f"{line} in {time.perf_counter() - started:.1f} s" + (
+        f", with {faults} (see `skills check`)." if faults else "."
+    )

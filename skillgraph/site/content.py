@@ -27,22 +27,23 @@ from skillgraph.runs.run import Run
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.site.closures import Closures
 
+Key = TypeVar("Key")
 Item = TypeVar("Item")
 
 _NUMBER = re.compile(r"[0-9]+")
 _OPENS_A_FOLDER = re.compile(r"(?:^|/)(?:readme|index)\.\w+$", re.IGNORECASE)
 
 
-class _Groups(defaultdict[str | None, list[Item]]):
-    """Asking for a group adds none, so the preview's threads can share them."""
+class _Groups(dict[Key, list[Item]]):
+    """Lists by key. A missing one is empty and is not added, so the preview's threads can share them."""
 
-    def __missing__(self, key: str | None) -> list[Item]:
+    def __missing__(self, key: Key) -> list[Item]:
         return []
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], str | None]) -> defaultdict[str | None, list[Item]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     """Items by a key, in their order."""
-    groups = _Groups[Item]()
+    groups = _Groups[Key, Item]()
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
@@ -55,7 +56,7 @@ def _natural(name: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Content:
-    """`whole` has every part and all that prose says. Only the two JSON texts depend on `heuristic`."""
+    """What a site shows. `whole` has every part and all prose; only the JSON depends on `heuristic`."""
 
     catalog: Catalog
     index: Index
@@ -184,7 +185,7 @@ class Content:
         return self.offered_kits[0] if len(self.offered_kits) == 1 and not self.remote_entries else None
 
     @cached_property
-    def parts_in(self) -> defaultdict[str | None, list[Part]]:
+    def parts_in(self) -> dict[str, list[Part]]:
         """A kit's parts of every type, by id."""
         return grouped(self.whole.nodes, lambda part: part.kit_id)
 
@@ -204,44 +205,37 @@ class Content:
         return [*own, *self.gathered_in[kit_id]]
 
     @cached_property
-    def commands_in(self) -> defaultdict[str | None, list[Part]]:
-        return grouped(self.commands, lambda command: command.kit_id)
+    def members_in(self) -> dict[str, list[Part]]:
+        """A kit's parts that have a page: its skills, then its commands, then its agents."""
+        return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.kit_id)
 
     @cached_property
-    def skills_in(self) -> defaultdict[str | None, list[Part]]:
-        return grouped(self.skills, lambda skill: skill.kit_id)
-
-    @cached_property
-    def agents_in(self) -> defaultdict[str | None, list[Part]]:
-        return grouped(self.agents, lambda agent: agent.kit_id)
-
-    @cached_property
-    def relations_from(self) -> defaultdict[str | None, list[Edge]]:
+    def relations_from(self) -> dict[str | None, list[Edge]]:
         """The edges of `whole`, by the part that states them."""
         return grouped(self.whole.edges, lambda edge: edge.source)
 
     @cached_property
-    def relations_to(self) -> defaultdict[str | None, list[Edge]]:
+    def relations_to(self) -> dict[str | None, list[Edge]]:
         return grouped(self.whole.edges, lambda edge: edge.target)
 
     @cached_property
-    def findings_in(self) -> defaultdict[str | None, list[Finding]]:
+    def findings_in(self) -> dict[str | None, list[Finding]]:
         """Errors and warnings by file."""
         return grouped((each for each in self.findings if each.severity != "info"), lambda each: each.path)
 
     @cached_property
-    def reading_faults(self) -> defaultdict[str | None, list[Finding]]:
+    def reading_faults(self) -> dict[str | None, list[Finding]]:
         """What went wrong in reading each file, even if the user has silenced it."""
         return grouped(self.catalog.findings, lambda each: each.path)
 
     @cached_property
-    def flows_in_folder(self) -> defaultdict[str | None, list[Flow]]:
+    def flows_in_folder(self) -> dict[str | None, list[Flow]]:
         """Flows by the folder of the skill that holds them, which every kit that inherits it shares."""
         held = (flow for flow in self.flows if flow.command_id is None)
         return grouped(held, lambda flow: self.catalog.skill_folder_of(flow.path))
 
     @cached_property
-    def flows_of_command(self) -> defaultdict[str | None, list[Flow]]:
+    def flows_of_command(self) -> dict[str | None, list[Flow]]:
         """The flows that each command's phases make, by the command's id."""
         return grouped(self.flows, lambda flow: flow.command_id)
 
@@ -255,7 +249,7 @@ class Content:
         return later_saves(self.runs)
 
     @cached_property
-    def flows_naming(self) -> defaultdict[str | None, list[Flow]]:
+    def flows_naming(self) -> dict[str | None, list[Flow]]:
         """Flows by the agent, skill or pipeline that they name."""
         flows = defaultdict(list)
         for flow in self.flows:
@@ -274,7 +268,7 @@ class Content:
         return Closures(self.whole)
 
     @cached_property
-    def named(self) -> defaultdict[str | None, list[Part]]:
+    def named(self) -> dict[str | None, list[Part]]:
         """Skills, commands and agents by their names, without case."""
         return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.name.casefold())
 

@@ -1,29 +1,35 @@
-"""Gathering all that a site shows."""
+"""Gathering all that a site shows, and leaving out what must not be published."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from skillgraph.catalog.load import left_out_notes, publishable
+from skillgraph.catalog.manifests.marketplace import address_in
+from skillgraph.catalog.settings_file import read_settings
 from skillgraph.checks.api import inspect
 from skillgraph.errors import SkillgraphError
-from skillgraph.files.gate import is_hidden
+from skillgraph.files.gate import is_hidden, project_of
 from skillgraph.files.globs import glob_matcher
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import require_kit, select_graph
-from skillgraph.model.catalog import Catalog
+from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.finding import Finding
-from skillgraph.model.paths import is_markdown, last_part, upwards
+from skillgraph.model.paths import is_markdown, last_part, normalised, upwards
+from skillgraph.model.repository import Repository, parse_repository
+from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.run import Run
 from skillgraph.scan.facts_cache import FactsCache
 from skillgraph.site.content import Content
-from skillgraph.site.repository import repository_of
-from skillgraph.site.run_errors import without_error_text
 
 _MOST_QUOTED = 20
 
+_HIDDEN_ERROR = "The error's text is not published (site.include_errors)."
+
 
 def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: FactsCache) -> Content:
-    """Raises SkillgraphError if there is nothing to publish."""
+    """What the site of a catalog shows. Raises SkillgraphError if there is nothing to publish."""
     catalog = publishable(catalog)
     if kit is not None:
         require_kit(catalog.kits, kit)
@@ -43,7 +49,7 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         index=index,
         whole=whole,
         heuristic=heuristic,
-        repository=repository_of(catalog),
+        repository=_repository_of(catalog),
         chosen_pages=chosen,
         kit=kit,
         flows=inspection.flows,
@@ -52,7 +58,7 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         unreadable_runs=inspection.runs.unreadable,
         findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
     )
-    content = content if settings.include_errors else without_error_text(content)
+    content = content if settings.include_errors else _without_error_text(content)
     content = _without_internal(content if kit is None else _within_kit(content, kit))
     if not (content.offered_kits or content.remote_entries or content.flows or content.runs):
         message = f"Nothing to publish under {catalog.root}: it holds no skill, agent, command, flow or run."
@@ -76,7 +82,7 @@ def _within_kit(content: Content, kit_id: str) -> Content:
     # Kits can share a folder, so a skill's own folder decides first.
     folders |= {skill.folder: False for skill in content.catalog.skills}
     folders |= {skill.folder: True for skill in content.skills}
-    return _only(content, lambda path: _nearest(path, folders, False))
+    return _only_paths(content, lambda path: _nearest(path, folders, False))
 
 
 def _without_internal(content: Content) -> Content:
@@ -92,7 +98,7 @@ def _without_internal(content: Content) -> Content:
     # A flow that lies in no skill serves every heir of its kit.
     inherited = {each for kit in catalog.kits if not kit.internal for each in kit.ancestors}
     shared = places | {kit.path: True for kit in internal if kit.id in inherited}
-    content = _only(content, lambda path: _nearest(path, shared, True))
+    content = _only_paths(content, lambda path: _nearest(path, shared, True))
     places |= {each.path: True for each in content.flows} | {each.path: True for each in content.runs}
     # Advice is drawn from all that was read.
     names = {part.name for part in hidden} - {part.name for part in catalog.parts}
@@ -116,7 +122,7 @@ def _nearest(path: str, places: Mapping[str, bool], otherwise: bool) -> bool:
     return next((places[each] for each in upwards(path) if each in places), otherwise)
 
 
-def _only(content: Content, holds: Callable[[str], bool]) -> Content:
+def _only_paths(content: Content, holds: Callable[[str], bool]) -> Content:
     return replace(
         content,
         flows=tuple(flow for flow in content.flows if holds(flow.path)),
@@ -125,3 +131,72 @@ def _only(content: Content, holds: Callable[[str], bool]) -> Content:
         unreadable_runs=tuple(finding for finding in content.unreadable_runs if holds(finding.path)),
         findings=tuple(finding for finding in content.findings if holds(finding.path)),
     )
+
+
+def _without_error_text(content: Content) -> Content:
+    """Hide the text of runs' errors, which can hold keys. A page still knows which steps had one."""
+    return replace(
+        content,
+        runs=tuple(map(_run_without_errors, content.runs)),
+        series=tuple(map(_series_without_errors, content.series)),
+    )
+
+
+def _series_without_errors(series: RunSeries) -> RunSeries:
+    return replace(
+        series,
+        runs=tuple(replace(each, run=each.run and _run_without_errors(each.run)) for each in series.runs),
+    )
+
+
+def _run_without_errors(run: Run) -> Run:
+    steps = (
+        replace(
+            step,
+            error=step.error and _HIDDEN_ERROR,
+            sub_run=step.sub_run and _run_without_errors(step.sub_run),
+        )
+        for step in run.steps
+    )
+    return replace(run, steps=tuple(steps))
+
+
+def _repository_of(catalog: Catalog) -> Repository | None:
+    """The root's repository: as the config names it, else as the manifests do, else as package.json does."""
+    settings, config_file = catalog.config.site, catalog.config.file
+    top = project_of(config_file.parent if config_file else catalog.root)
+    top = top if catalog.root.is_relative_to(top) else project_of(catalog.root)
+    root = "/".join(catalog.root.relative_to(top).parts)
+    if stated := settings.repository or _on_a_forge(settings.source_url):
+        return stated._replace(root=root)
+    found = _from_manifests(catalog) or _from_package_json(catalog)
+    # A marketplace is at the top of its own repository, even if this copy of it lies within another.
+    return found and found._replace(root=found.root or ("" if catalog.marketplaces else root))
+
+
+def _from_manifests(catalog: Catalog) -> Repository | None:
+    """The repository that most manifests name. A marketplace also carries others' plugins."""
+    plugins = [kit for kit in catalog.kits if kit.manifest]
+    for voters in ([kit for kit in plugins if not kit.path], plugins):
+        for repository, votes in Counter(filter(None, map(_named_by, voters))).most_common(1):
+            if votes * 2 > len(voters):
+                return repository
+    return None
+
+
+def _named_by(kit: Kit) -> Repository | None:
+    return parse_repository(kit.repository or "") or _on_a_forge(kit.homepage)
+
+
+def _on_a_forge(address: str | None) -> Repository | None:
+    found = parse_repository(address) if address and "://" in address else None
+    return found if found and found.files_url else None
+
+
+def _from_package_json(catalog: Catalog) -> Repository | None:
+    """The repository that package.json names. The file is npm's, so its faults are not reported."""
+    if "package.json" not in catalog.files:
+        return None
+    setting = read_settings(str(catalog.root / "package.json"), "package.json", []).at("repository")
+    found = parse_repository(address_in(setting) or "")
+    return found and found._replace(root=normalised("", setting.text("directory") or ""))

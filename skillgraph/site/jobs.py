@@ -30,7 +30,7 @@ class Folders(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`make(*arguments)` must depend on nothing else. `address` names the job, and is one of its files.
+    """Work for any process: `make(*arguments)`, which depends on nothing else. `address` is a file of it.
 
     With `reads_site`, `make` is first given the `Folders`, and the arguments hold a digest of all it reads.
     """
@@ -92,5 +92,8 @@ def data_script(address: str, json_text: str) -> str:
 
 def data_file(address: str, data: object) -> Output:
     """The job that writes plain data as such a script."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return text_file(address, data_script(address, text))
+    return text_file(address, data_script(address, compact_json(data)))
+
+
+def compact_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,6 +1,8 @@
 """The page that each of the index's answers leads to. Nothing is resolved here."""
 
 import os
+from collections import defaultdict
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from skillgraph import limits
@@ -10,13 +12,12 @@ from skillgraph.model.document import as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution, Reference
+from skillgraph.resolve.index import IndexedFile
 from skillgraph.scan.facts import Anchors
-from skillgraph.site.addresses import HOME, Addresses, href
+from skillgraph.site.addresses import HOME, Addresses, anchor_id, finding_id, href
 from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content, grouped
-from skillgraph.site.element_ids import anchor_id
-from skillgraph.site.finding_marks import FileMarks
-from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, PageText, Span, Target
+from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, Mark, PageText, Span, Target
 
 _SEARCHED_FIELDS = ("title", "when_to_use", "description")
 
@@ -164,3 +165,31 @@ class LinkTargets:
     def _may_publish(self, path: str) -> bool:
         """Not a dotfile, nor one in a hidden folder, unless that folder holds the whole skill."""
         return not is_hidden(paths.relative_to(path, self._catalog.skill_folder_of(path) or ""))
+
+
+class FileMarks:
+    """The words that each finding of a file marks: the reference that it names, or else its line."""
+
+    def __init__(self, file: IndexedFile, findings: Sequence[Finding]) -> None:
+        self.all = tuple(
+            Mark(finding_id(each), each.line or 0, each.severity, each.message) for each in findings
+        )
+        self.of_links: defaultdict[tuple[str, str | None], list[Mark]] = defaultdict(list)
+        self.of_spans: dict[tuple[int, int], tuple[Mark, ...]] = {}
+        if not findings:
+            return
+        # Of two that are written alike on a line, the first counts, and a path before a name.
+        references: dict[tuple[int, str | None], Reference] = {
+            (each.line, each.written): each for each in reversed((*file.facts.paths, *file.facts.names))
+        }
+        for finding, mark in zip(findings, self.all, strict=True):
+            reference = references.get((mark.line, finding.subject))
+            if reference and reference.form == "link":
+                before = file.document.text[max(0, reference.start - 8) : reference.start]
+                is_on_definition = before.rstrip().endswith("]:")
+                self.of_links[reference.name, reference.anchor].append(
+                    mark._replace(is_on_definition=is_on_definition)
+                )
+            elif reference and reference.context.zone != "comment" and not reference.context.in_link:
+                span = reference.start, reference.end
+                self.of_spans[span] = (*self.of_spans.get(span, ()), mark)

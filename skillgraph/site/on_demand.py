@@ -10,7 +10,7 @@ from skillgraph.site.pages.planner import Planner
 
 
 class OnDemandSite:
-    """It runs the jobs of a build, and so gives the same bytes. Raises SkillgraphError as a build would."""
+    """Runs a build's jobs one at a time, and so gives the same bytes and raises the same errors."""
 
     def __init__(self, content: Content) -> None:
         self._planner = Planner(content)

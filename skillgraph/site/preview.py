@@ -11,8 +11,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.memory import Memory
 from skillgraph.model.catalog import Catalog
 from skillgraph.scan.facts_cache import FactsCache
-from skillgraph.site.api import write_content
-from skillgraph.site.built_site import BuiltSite
+from skillgraph.site.build import BuiltSite, write_site
 from skillgraph.site.content import Content
 from skillgraph.site.gather import site_content
 from skillgraph.site.on_demand import OnDemandSite
@@ -77,4 +76,4 @@ class LiveSite:
         self._is_needed.wait(_HEAD_START_SECONDS)
         stop_if_closed(0)
         gc.collect()  # Free the site before this one.
-        return write_content(content, self._output, stop_if_closed)
+        return write_site(content, self._output, stop_if_closed)

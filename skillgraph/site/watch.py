@@ -10,12 +10,12 @@ from pathlib import Path
 import watchfiles
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.site_folder import STAGING_PREFIX
 from skillgraph.files.walk import SKIPPED_FOLDERS, is_inside
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import CONFIG_NAME
 from skillgraph.site.cache import cache_folder, stamp
-from skillgraph.site.extra_styles import extra_styles
-from skillgraph.site.ownership import STAGING_PREFIX
+from skillgraph.site.theme import extra_styles
 
 # How often the settings are looked at, and how long a burst of edits must have paused to be over.
 _POLL_MILLISECONDS, _PAUSE_MILLISECONDS = 100, 25

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from playwright.sync_api import expect
 
 from skillgraph import build_site, check, load_catalog
-from skillgraph.site.pages.introduction import split_introduction
+from skillgraph.site.pages.page import split_introduction
 from tests.site.reading import Page, contents, link_faults
 from tests.site.test_browser import PHONE, serious_violations
 from tests.support import skill

@@ -1,5 +1,5 @@
 from skillgraph import build_site, load_catalog
-from skillgraph.site.pages.lead import lead
+from skillgraph.site.pages.page import lead
 from tests.site.reading import Page, link_faults
 from tests.support import skill
 

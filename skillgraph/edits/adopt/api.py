@@ -11,7 +11,7 @@ from skillgraph.edits.api import make_patch
 from skillgraph.edits.patch import Patch
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.text import read_text
-from skillgraph.graph.parts import matching_parts
+from skillgraph.graph.select import matching_parts
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import Part
 from skillgraph.scan.markdown import Markdown

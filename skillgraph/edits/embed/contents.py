@@ -11,8 +11,8 @@ from skillgraph.files.gate import is_hidden, project_of
 from skillgraph.flows.api import draw_flow, part_index
 from skillgraph.flows.found import find_flows, find_runs
 from skillgraph.graph.api import build_graph, graph_output
-from skillgraph.graph.needs_text import needs_markdown
-from skillgraph.graph.parts import list_parts, needs, render_needs, render_parts
+from skillgraph.graph.needs import needs, needs_markdown, render_needs
+from skillgraph.graph.parts import list_parts, render_parts
 from skillgraph.graph.select import match_nodes, near_names, select_graph
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Flow

@@ -16,7 +16,7 @@ from skillgraph.files.gate import repository_top
 from skillgraph.files.text import UnreadableError, decode, read_bytes
 from skillgraph.files.tracked import search_names, tracked_files, tracked_links
 from skillgraph.files.walk import walk
-from skillgraph.graph.parts import matching_parts
+from skillgraph.graph.select import matching_parts
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Location
 from skillgraph.model.paths import is_markdown, last_part, normalised, parent

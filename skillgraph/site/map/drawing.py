@@ -1,19 +1,20 @@
 """Laying out one view. It is the costly step, so a sheet holds nothing that the picture does not show."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from skillgraph.graph.picture import STROKES
-from skillgraph.model.reference import Confidence
+from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.output.picture.layout import Layout, Rect, Route, lay_out
 from skillgraph.output.picture.layout.layered import curve, ranks_of
 from skillgraph.output.picture.model import Arrow, Box, Group, Picture
 from skillgraph.output.picture.svg import inline_svg
 from skillgraph.site.jobs import Output, data_file
-from skillgraph.site.map.network import Ends
-from skillgraph.site.map.thinning import main_arrows
+from skillgraph.site.map.views import Ends
 
 # What the map's window holds on a laptop, at the smallest size that can be read.
 _WIDTH, _HEIGHT = 990, 1100
@@ -21,9 +22,13 @@ _MOST_COLUMNS = 5
 # The script shrinks a picture this wide a little further, to show all of it.
 _WIDEST_WHOLE = 1080
 
+# Arrows for each box: up to the first, all are drawn, and past it they are thinned to the second.
+_WHOLE, _THINNED = 1.4, 1.15
+_ALWAYS_WHOLE = 14
+
 
 class Sheet(NamedTuple):
-    """Links are from the site's top. Each arrow has the confidence of every statement behind it.
+    """A view to draw. Links are from the site's top, and an arrow has each of its statements' confidence.
 
     `pieces` are sets of boxes to draw apart: an arrow between two appears when its part is chosen.
     An order reads best as one flow, so with `is_flow` they stay joined if that fits the window.
@@ -97,3 +102,34 @@ def _direct_route(source: Rect, target: Rect) -> Route:
     turned = (Rect(-box.x - box.width, -box.y - box.height, *box[2:]) for box in (source, target))
     points, tip, _ = curve(*turned, down=down)
     return Route([(-x, -y) for x, y in points], (-tip[0], -tip[1]))
+
+
+def main_arrows(arrows: Mapping[Ends, tuple[Confidence, ...]]) -> set[Ends]:
+    """The arrows that a dense view draws at rest: enough to hold it together, the best attested first."""
+    boxes = {end for ends in arrows for end in ends}
+    if len(arrows) <= max(_ALWAYS_WHOLE, _WHOLE * len(boxes)):
+        return set(arrows)
+    ranked = sorted(arrows, key=lambda ends: (CONFIDENCES.index(arrows[ends][0]), -len(arrows[ends]), ends))
+    direct = _without_shortcuts(ranked)
+    island = {box: {box} for box in boxes}
+    kept = set()
+    for source, target in direct:
+        if island[source] is not island[target]:
+            kept.add((source, target))
+            joined = island[source] | island[target]
+            island |= dict.fromkeys(joined, joined)
+    for source, target in direct:
+        if len(kept) < _THINNED * len(boxes) and (target, source) not in kept:
+            kept.add((source, target))
+    return kept
+
+
+def _without_shortcuts(ranked: list[Ends]) -> list[Ends]:
+    """The weakest first, an arrow goes if two others lead the same way."""
+    onward = defaultdict(set)
+    for source, target in ranked:
+        onward[source].add(target)
+    for source, target in reversed(ranked):
+        if any(target in onward[step] for step in onward[source]):
+            onward[source].remove(target)
+    return [(source, target) for source, target in ranked if target in onward[source]]

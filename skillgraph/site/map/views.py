@@ -1,18 +1,87 @@
-"""Dividing a kit, or all kits, into views. A large one opens on its main parts, and has a view a group."""
+"""The map's topics, and the views into which each kit is divided: its main parts, then a view a group."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.part import Part
-from skillgraph.site.map.network import Network
+from skillgraph.model.reference import CONFIDENCES, Confidence
+from skillgraph.site.addresses import Addresses
+from skillgraph.site.content import Content
 from skillgraph.wording import listing
+
+Ends = tuple[str, str]
 
 _MOST_PARTS = 32
 _MOST_GUESTS = 12
 _MAIN_PARTS, _MAIN_GROUPS = 24, 4
 # A smaller group shares its view with other small ones.
 _SMALL_GROUP = 7
+
+# The id of the scope that holds every kit.
+ALL = "all"
+# Little is declared if it is less than this share of a tab's arrows.
+_ENOUGH_DECLARED = 0.4
+
+
+class Topic(NamedTuple):
+    """A tab of the map. `worth` is how much a part on it tells a visitor, for choosing the first tab."""
+
+    name: str
+    title: str
+    meaning: str
+    kinds: tuple[str, ...]
+    worth: float
+
+
+TOPICS = (
+    Topic("order", "Order of work", "An arrow leads to what comes next.", WORKFLOW_KINDS, 2),
+    Topic("needs", "What needs what", "An arrow leads to what a part calls or loads.", ("requires",), 1.2),
+    Topic(
+        "mentions",
+        "See also",
+        "An arrow leads to what a part mentions, or offers in its place.",
+        ("alternative", "related"),
+        0.4,
+    ),
+)
+
+
+class Network:
+    """The arrows of one topic, with or without those that were read from prose."""
+
+    def __init__(self, edges: Iterable[Edge], topic: Topic, *, prose: bool) -> None:
+        self.topic = topic
+        stated: dict[Ends, list[Confidence]] = defaultdict(list)
+        for edge in edges:
+            if edge.kind in topic.kinds and (prose or edge.confidence != "heuristic"):
+                stated[edge.order] += (each for each in edge.confidences if prose or each != "heuristic")
+        # For each arrow, the confidence of every statement behind it, strongest first.
+        self.arrows = {ends: tuple(sorted(each, key=CONFIDENCES.index)) for ends, each in stated.items()}
+        # Each part's neighbours on either side. A declared tie counts double.
+        self.ties: dict[str, dict[str, int]] = {}
+        for (source, target), confidences in sorted(self.arrows.items()):
+            for one, other in ((source, target), (target, source)):
+                ties = self.ties.setdefault(one, {})
+                ties[other] = max(ties.get(other, 0), 1 if confidences[0] == "heuristic" else 2)
+
+    def strength(self, part: str, among: Collection[str]) -> int:
+        """How strongly a part is tied to a set of others."""
+        return sum(weight for other, weight in self.ties[part].items() if other in among)
+
+    def components(self, parts: list[str]) -> list[list[str]]:
+        """The sets of these parts that arrows among them hold together."""
+        unseen, components = set(parts), []
+        for start in parts:
+            if start in unseen:
+                unseen.remove(start)
+                components.append(found := [start])
+                for part in found:
+                    nearest = [other for other in self.ties[part] if other in unseen]
+                    unseen.difference_update(nearest)
+                    found += nearest
+        return [sorted(component) for component in components]
 
 
 class View(NamedTuple):
@@ -121,3 +190,76 @@ class Divider:
     def _hub(self, group: list[str]) -> str:
         inside = set(group)
         return self._parts[max(group, key=lambda part: self._network.strength(part, inside))].name
+
+
+class Series(NamedTuple):
+    """The views of one scope in one network. `folder` holds their scripts, by number."""
+
+    folder: str
+    network: Network
+    connected: list[str]
+    views: list[View]
+
+    @property
+    def pairs(self) -> int:
+        """How many pairs of parts its arrows join, counted from each end that is in the scope."""
+        return sum(len(self.network.ties[part]) for part in self.connected)
+
+
+class Tab(NamedTuple):
+    """One topic of a scope. Where prose adds no arrow, its two series are the same."""
+
+    declared: Series
+    with_prose: Series
+    opens_with_prose: bool
+
+    @property
+    def opening(self) -> Series:
+        return self.with_prose if self.opens_with_prose else self.declared
+
+
+class Scope(NamedTuple):
+    """A kit, or all kits. It has a tab for each topic in which one of its parts has an arrow."""
+
+    id: str
+    kit_id: str | None
+    tabs: dict[str, Tab]
+
+    @property
+    def first_tab(self) -> str | None:
+        """The tab that tells most, where what is declared tells more than what is read from prose."""
+
+        def worth(tab: Tab) -> tuple[float, int]:
+            reached = len(tab.opening.connected) + len(tab.declared.connected)
+            return reached * tab.declared.network.topic.worth, len(tab.with_prose.connected)
+
+        return max(self.tabs, key=lambda name: worth(self.tabs[name]), default=None)
+
+
+def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]:
+    """Each kit's scope by the kit's id, and under None that of the home page."""
+    fixed = content.catalog.config.site.heuristic
+    fixed = (content.heuristic or None) if fixed is None else fixed
+    scopes: dict[str | None, Scope] = {
+        kit.id: Scope(f"kit-{addresses.kit_slugs[kit.id]}", kit.id, {}) for kit in content.kits
+    }
+    if len(scopes) > 1:
+        scopes = {None: Scope(ALL, None, {})} | scopes
+    for topic in TOPICS:
+        declared, with_prose = (Network(content.whole.edges, topic, prose=each) for each in (False, True))
+        dividers = {each: Divider(each, content.nodes) for each in (declared, with_prose)}
+        in_prose = {end for ends, each in with_prose.arrows.items() if "heuristic" in each for end in ends}
+        for scope in scopes.values():
+            parts = [
+                part.id for part in (content.parts_in[scope.kit_id] if scope.kit_id else content.whole.nodes)
+            ]
+            series = []
+            for network in (declared,) if in_prose.isdisjoint(parts) else (declared, with_prose):
+                connected = [part for part in parts if part in network.ties]
+                views = dividers[network].views(connected, with_groups=scope.kit_id is not None)
+                folder = f"maps/{topic.name}{'-prose' * (network is with_prose)}/{scope.id}"
+                series.append(Series(folder, network, connected, views))
+            if series[-1].views:
+                is_little = series[0].pairs < _ENOUGH_DECLARED * series[-1].pairs
+                scope.tabs[topic.name] = Tab(series[0], series[-1], is_little if fixed is None else fixed)
+    return scopes | {None: next(iter(scopes.values()))} if scopes else {}

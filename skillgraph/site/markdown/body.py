@@ -8,14 +8,12 @@ from urllib.parse import quote
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from skillgraph.site.markdown.allowed_html import cleaned
 from skillgraph.site.markdown.fences import Fences
-from skillgraph.site.markdown.html_tags import AUTHOR_TAG
+from skillgraph.site.markdown.html_tags import AUTHOR_TAG, cleaned
 from skillgraph.site.markdown.links import Linker
 from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.markdown.parser import html_token, parser
-from skillgraph.site.markdown.places import Places
-from skillgraph.site.markdown.spans import bracketed, marked_pieces, unbracketed
+from skillgraph.site.markdown.spans import Places, bracketed, marked_pieces, unbracketed
 
 _UNSPACED = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
 _LINKS = re.compile(r"\s(?:href|src)\s*=", re.IGNORECASE)
@@ -30,7 +28,7 @@ class TocEntry(NamedTuple):
 
 
 class Body(NamedTuple):
-    """`title` is a first-level heading that opened the file, which the page shows in its own way."""
+    """A rendered file. `title` is a first-level heading that opened it, which the page shows itself."""
 
     html: Markup
     title: TocEntry | None

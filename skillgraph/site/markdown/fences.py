@@ -1,10 +1,59 @@
-"""Code blocks as HTML: highlighted, or drawn if they hold a diagram."""
+"""Code blocks as HTML: highlighted in a handful of classes, or drawn if they hold a diagram."""
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
+from html import escape
+from importlib.util import find_spec
+from itertools import groupby
+from typing import NamedTuple
 
-from skillgraph.site.markdown.code import highlighted
-from skillgraph.site.markdown.media import DIAGRAM_LANGUAGES, Diagram, draw_fence, publish_image
+from pygments import token as kinds
+from pygments.lexer import Lexer
+from pygments.lexers import find_lexer_class_by_name, get_all_lexers
+
+from skillgraph.output.picture.engine import run_graphviz, run_python
+from skillgraph.site.markdown.links import publish_image
+
+# The most specific kind comes first.
+_CLASSES = (
+    (kinds.Comment, "c"),
+    (kinds.Keyword.Constant, "n"),
+    (kinds.Keyword, "k"),
+    (kinds.Operator.Word, "k"),
+    (kinds.String, "s"),
+    (kinds.Number, "n"),
+    (kinds.Name.Function, "f"),
+    (kinds.Name.Class, "f"),
+    (kinds.Name.Decorator, "f"),
+    (kinds.Name.Builtin, "f"),
+    (kinds.Name.Tag, "t"),
+    (kinds.Name.Attribute, "t"),
+    (kinds.Name.Variable, "n"),
+    (kinds.Generic.Heading, "k"),
+    (kinds.Generic.Subheading, "k"),
+    (kinds.Generic.Prompt, "c"),
+    (kinds.Generic.Inserted, "s"),
+    (kinds.Generic.Deleted, "d"),
+)
+_ALIASES = {"yml": "yaml", "jsonc": "json", "jsonl": "json", "env": "bash"}
+# Some lexers take quadratic time, so large blocks and long lines stay plain.
+_LARGEST_BLOCK, _LONGEST_LINE = 30_000, 1000
+
+DIAGRAM_LANGUAGES = ("dot", "graphviz", "mermaid")
+
+_LARGEST_DIAGRAM = 50_000
+_NAMES_A_FILE = re.compile(
+    r"""\b(?:image|imagepath|shapefile|fontpath|stylesheet)[">]?\s*[=/#]|<\s*img\b""", re.I
+)
+_DOT_DEFAULTS = (
+    '{graph[bgcolor=transparent,fontname="Helvetica"];node[fontname="Helvetica",fontsize=11];'
+    'edge[fontname="Helvetica",fontsize=10];'
+)
+_MERMAID = (
+    "import sys, mmdr; sys.stdout.buffer.write(mmdr.render(sys.stdin.buffer.read().decode()).svg().encode())"
+)
+_VIEW_BOX = re.compile(r'viewBox="[-\d.e]+ [-\d.e]+ (\d+)[\d.]* (\d+)')
 
 
 class Fences:
@@ -41,3 +90,67 @@ class Fences:
             f'alt="A diagram. Its source follows."></div>'
             f"<details><summary>Diagram source</summary>{html}</details></figure>\n"
         )
+
+
+@lru_cache(maxsize=2048)  # Kits repeat blocks, and a preview renders a page again after each edit.
+def highlighted(code: str, language: str) -> str:
+    """The inside of a `code` element. Its text is exactly `code`."""
+    too_large = len(code) > _LARGEST_BLOCK or max(map(len, code.split("\n"))) > _LONGEST_LINE
+    lexer = None if too_large else _lexer(language.lower())
+    pieces = (
+        [(_class_of(kind), text) for _, kind, text in lexer.get_tokens_unprocessed(code)] if lexer else []
+    )
+    if "".join([text for _, text in pieces]) != code:
+        return escape(code, quote=False)
+    html = []
+    for name, run in groupby(pieces, key=lambda piece: piece[0]):
+        text = escape("".join([text for _, text in run]), quote=False)
+        html.append(f'<span class="{name}">{text}</span>' if name else text)
+    return "".join(html)
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    language = _ALIASES.get(language, language)
+    if language not in _languages() or language == "text":
+        return None
+    lexer: Lexer = find_lexer_class_by_name(language)()
+    return lexer
+
+
+@cache
+def _languages() -> frozenset[str]:
+    # Without plugins, whose search is slow and would make pages depend on what else is installed.
+    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
+
+
+@cache
+def _class_of(kind: tuple[str, ...]) -> str:
+    return next((name for parent, name in _CLASSES if kind[: len(parent)] == parent), "")
+
+
+class Diagram(NamedTuple):
+    """A drawn fence, or in `problem` why its source is shown instead."""
+
+    svg: bytes = b""
+    width: int = 0
+    height: int = 0
+    problem: str = ""
+
+
+def draw_fence(source: str, language: str) -> Diagram:
+    """Draw a `dot` or `mermaid` fence, in a process that can be stopped."""
+    if len(source) > _LARGEST_DIAGRAM:
+        return Diagram(problem="This diagram is too large to draw.")
+    if language == "mermaid":
+        if find_spec("mmdr") is None:
+            return Diagram()
+        svg, scale = run_python(_MERMAID, source), 1.0
+    elif _NAMES_A_FILE.search(re.sub(r'\\\n|"\s*\+\s*"', "", source)):
+        return Diagram(problem="This diagram names a file, so it was not drawn.")
+    else:
+        svg, scale = run_graphviz(source.replace("{", _DOT_DEFAULTS, 1), "svg", isolated=True), 1.2
+    size = _VIEW_BOX.search(svg or "")
+    if svg is None or size is None:
+        return Diagram(problem="This diagram could not be drawn.")
+    return Diagram(svg[svg.find("<svg") :].encode(), round(int(size[1]) * scale), round(int(size[2]) * scale))

@@ -1,5 +1,7 @@
 """Links, images, references and HTML tags within a line of text."""
 
+import base64
+import hashlib
 import os
 import re
 from html import escape
@@ -10,18 +12,21 @@ from markdown_it.token import Token
 from skillgraph import limits
 from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.scan.references.files import split_destination
-from skillgraph.site.element_ids import anchor_id
-from skillgraph.site.markdown.allowed_html import BLOCK_TAGS, read_attributes
-from skillgraph.site.markdown.html_tags import AUTHOR_TAG, is_closing
-from skillgraph.site.markdown.media import publish_image
+from skillgraph.site.addresses import anchor_id, beside
+from skillgraph.site.markdown.html_tags import AUTHOR_TAG, BLOCK_TAGS, is_closing, read_attributes
 from skillgraph.site.markdown.page_text import PageText, Target
 from skillgraph.site.markdown.parser import html_token
-from skillgraph.site.markdown.places import Places
-from skillgraph.site.markdown.spans import has_brackets, linked_code, linked_text, unbracketed
+from skillgraph.site.markdown.spans import Places, has_brackets, linked_code, linked_text, unbracketed
 
 _REMOTE = re.compile(r"https?://|mailto:|tel:|//", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);")
+# Opened by its own address, an SVG is a page of the site, and any of these could run or fetch there.
+_ACTIVE_SVG = re.compile(
+    rb"[<:](?:script|foreignObject|iframe|embed|object|meta|img|link)|\son\w+\s*=|href\s*=\s*[\"'](?!#)|url\((?![\"']?#)|@import"
+    rb"|<!ENTITY|<\?xml-|<(?:\w+:)?(?:set|animate)\b|\0",
+    re.IGNORECASE,
+)
 _TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>]*)?/?>")
 
 
@@ -177,3 +182,13 @@ def _set_tags_apart(children: list[Token]) -> list[Token]:
 
 def _unlinked(reason: str) -> tuple[str, str]:
     return f'<span class="unpublished" title="{escape(reason)}">', "</span>"
+
+
+def publish_image(data: bytes, ending: str, page: str, files: dict[str, bytes]) -> str:
+    """Add an image to a page's files, and give its `src`. In an `img`, it can run and load nothing."""
+    if ending == ".svg" and _ACTIVE_SVG.search(data):
+        return "data:image/svg+xml;base64," + base64.b64encode(data).decode()
+    # The page's name is part of it, so that no two pages own one file.
+    name = hashlib.sha256(page.encode() + data).hexdigest()[:16] + ending
+    files[beside(page, name)] = data
+    return name

@@ -40,7 +40,7 @@ class Span(NamedTuple):
 
 
 class PageText(NamedTuple):
-    """`targets` are by a link's path and anchor. Past a limit, a text is shown `as_source`.
+    """A file to render. `targets` are by a link's path and anchor. Past a limit, it is shown `as_source`.
 
     `labels` and `summaries` are what its frontmatter gives search, beyond the page's tags and description.
     """

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from skillgraph.site.jobs import Job
-from skillgraph.site.map.files import Maps
-from skillgraph.site.pages import assets, documents, flows, home, kits, parts, reports, runs
+from skillgraph.site.map.scripts import Maps
+from skillgraph.site.pages import assets, documents, flows, kits, parts, reports, runs
 from skillgraph.site.pages.planner import Planner
 
 
@@ -21,7 +21,7 @@ def all_jobs(planner: Planner) -> Iterator[Job]:
 def overview_jobs(planner: Planner) -> Iterator[Job]:
     """Those that belong to no one part."""
     maps = Maps(planner.content, planner.addresses, planner.targets)
-    yield from home.jobs(planner, maps)
+    yield from kits.home_jobs(planner, maps)
     yield from kits.jobs(planner, maps)
     yield from documents.jobs(planner)
     yield from maps.jobs()

@@ -7,39 +7,17 @@ from urllib.parse import quote
 from skillgraph.output import markdown as markdown_text
 from skillgraph.output.picture.style import picture_css
 from skillgraph.output.templates import asset_text
+from skillgraph.schemas import KINDS, schema_text
 from skillgraph.site.content import Content
-from skillgraph.site.extra_styles import extra_styles
 from skillgraph.site.jobs import Job, Output, encoded, text_file
 from skillgraph.site.markdown.page_text import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
-from skillgraph.site.theme import theme_file
+from skillgraph.site.theme import extra_styles, theme_file
 
-_STYLES = (
-    "base.css",
-    "viewer.css",
-    "run.css",
-    "layout.css",
-    "components.css",
-    "prose.css",
-    "offer.css",
-    "map.css",
-    "flow.css",
-    "search.css",
-)
-_SEARCH_SCRIPTS = ("search-words.js", "search-rank.js", "search-passage.js", "search.js")
-_SCRIPTS = {
-    "assets/site.js": (
-        "page.js",
-        *_SEARCH_SCRIPTS,
-        "catalogue.js",
-        "install.js",
-        "table-tools.js",
-        "viewport.js",
-        "viewer.js",
-        "flow.js",
-    ),
-    "assets/map.js": ("map-atlas.js", "map-panel.js", "map-stage.js", "map-jump.js", "map.js"),
-}
+_STYLES = ("base", "viewer", "run", "layout", "components", "prose", "offer", "map", "flow", "search")
+_SEARCH_SCRIPTS = ("search-words", "search-rank", "search-passage", "search")
+_SCRIPTS = ("page", *_SEARCH_SCRIPTS, "catalogue", "install", "table-tools", "viewport", "viewer", "flow")
+_MAP_SCRIPTS = ("map-atlas", "map-panel", "map-stage", "map-jump", "map")
 
 # A line of llms.txt: a name, its address and its description.
 _Entry = tuple[str, str, str | None]
@@ -83,16 +61,15 @@ def sitemap_jobs(content: Content, addresses: list[str]) -> Iterator[Job]:
 
 def _fixed_files() -> Output:
     texts = {
-        "assets/site.css": picture_css() + "\n".join(map(asset_text, _STYLES)),
+        "assets/site.css": picture_css() + "\n".join(asset_text(f"{name}.css") for name in _STYLES),
         "assets/icon.svg": asset_text("icon.svg"),
-        **{address: "\n".join(map(asset_text, names)) for address, names in _SCRIPTS.items()},
+        "assets/site.js": "\n".join(asset_text(f"{name}.js") for name in _SCRIPTS),
+        "assets/map.js": "\n".join(asset_text(f"{name}.js") for name in _MAP_SCRIPTS),
     }
     return Output({address: encoded(text) for address, text in texts.items()})
 
 
 def _schemas() -> Output:
-    from skillgraph.schemas import KINDS, schema_text
-
     return Output({f"schemas/{kind}.json": encoded(schema_text(kind)) for kind in KINDS})
 
 
@@ -100,7 +77,7 @@ def _llms_sections(planner: Planner) -> list[tuple[str, list[_Entry]]]:
     content, addresses = planner.content, planner.addresses
     sections = []
     for kit in content.offered_kits:
-        members = (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id])
+        members = content.members_in[kit.id]
         sections.append((kit.id, [(*planner.link(each), each.description) for each in members]))
     if content.docs:
         sections.append(("Docs", [(path, quote(address), None) for path, address in addresses.docs.items()]))

@@ -1,21 +1,40 @@
-"""The list of flows, and what each flow's page is given."""
+"""Each flow's page, and the list of flows."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from skillgraph.errors import SkillgraphError
+from skillgraph.flows.json import flow_json
+from skillgraph.flows.order import reading_order
+from skillgraph.flows.picture import flow_picture
+from skillgraph.flows.plan import plan
 from skillgraph.model.finding import Finding
-from skillgraph.model.flow import Dependency, Flow
+from skillgraph.model.flow import Dependency, Flow, Step
+from skillgraph.output.picture.formats import draw_mermaid
+from skillgraph.output.picture.model import Picture
+from skillgraph.output.picture.viewer import view_of
 from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.gantt.build import plan_chart
+from skillgraph.runs.report.comparison_sheet import record_look
+from skillgraph.runs.report.html import gantt_figure
+from skillgraph.runs.units import duration, moment
 from skillgraph.site import addresses as at
-from skillgraph.site.jobs import Job
-from skillgraph.site.pages.flow_page import render_flow_page
-from skillgraph.site.pages.page import Page
+from skillgraph.site.content import grouped
+from skillgraph.site.jobs import Job, Output, encoded
+from skillgraph.site.pages.page import Page, Site, render_page
 from skillgraph.site.pages.planner import Menus, Planner
 from skillgraph.site.pages.runs import series_part
 
 _LATEST_RUNS = 3
+
+_MOST_SEARCHED_STEPS = 200
+_NO_PLAN = {
+    "cycle": "There is no plan, as some steps wait for each other in a cycle.",
+    "empty_flow": "There are no steps to plan.",
+}
 
 
 def jobs(planner: Planner) -> Iterator[Job]:
@@ -88,9 +107,6 @@ def _graded_findings(planner: Planner, flow: Flow) -> list[Finding]:
 
 def _latest_runs(planner: Planner, series: RunSeries) -> list[dict[str, Any]]:
     """A pipeline's last few runs, newest first."""
-    from skillgraph.runs.report.comparison_sheet import record_look
-    from skillgraph.runs.units import moment
-
     return [
         {
             "outcome": str(record_look(record)),
@@ -100,3 +116,78 @@ def _latest_runs(planner: Planner, series: RunSeries) -> list[dict[str, Any]]:
         }
         for record in reversed(series.runs[-_LATEST_RUNS:])
     ]
+
+
+class Row(NamedTuple):
+    """A step in the table. `name` is its label, with its `number` if another step has that label too."""
+
+    step: Step
+    number: int
+    name: str
+    anchor: str
+
+
+def render_flow_page(
+    site: Site, page: Page, flow: Flow, findings: Sequence[Finding], context: dict[str, Any]
+) -> Output:
+    """A flow's diagram, steps and plan, in which a step has one name. The config has graded `findings`."""
+    picture = flow_picture(replace(flow, findings=tuple(findings)))
+    mermaid = draw_mermaid(picture).text
+    faults = grouped(findings, lambda finding: finding.step)
+    rows = _rows(flow, faults)
+    pages = {step: at.href("", page.address) + url for step, (_, url) in context["named"].items() if url}
+    more = {
+        "diagram": view_of(_linked(picture, rows, pages), next(iter(flow.entry), None)),
+        "box_of": {box.id: index for index, box in enumerate(picture.boxes)},
+        "mermaid": mermaid,
+        "steps": flow.steps_by_id,
+        "rows": rows,
+        "faults": faults,
+        "leads_to": grouped((*flow.links, *flow.broken_links), lambda link: link.source),
+        "comes_from": grouped(flow.links, lambda link: link.target),
+        "hides_values": flow.hides_values,
+        "has_plan_section": not flow.traits.is_conversation,
+    }
+    labels = tuple(dict.fromkeys(step.label for step in flow.steps[:_MOST_SEARCHED_STEPS]))
+    output = render_page(site, page._replace(tags=labels), context | more | _plan(flow, site))
+    for name, text in (("flow.json", flow_json(flow)), ("flow.mmd", mermaid)):
+        output.files[at.beside(page.address, name)] = encoded(text)
+    return output
+
+
+def _rows(flow: Flow, faults: Mapping[str | None, list[Finding]]) -> dict[str, Row]:
+    """The dot at which a container begins is nobody's step, so it has a row only if it is at fault."""
+    steps = [step for step in reading_order(flow) if not step.is_inner_start or step.id in faults]
+    uses = Counter(step.label for step in steps)
+    return {
+        step.id: Row(
+            step,
+            number,
+            step.label + (f" #{number}" if uses[step.label] > 1 else ""),
+            at.step_anchor(step.id),
+        )
+        for number, step in enumerate(steps, 1)
+    }
+
+
+def _linked(picture: Picture, rows: Mapping[str, Row], pages: Mapping[str, str]) -> Picture:
+    """Each box leads to the page of the agent or pipeline that it names, or else to its row."""
+    boxes = (
+        replace(box, label=row.name, href=pages.get(box.id) or f"#{row.anchor}")
+        if (row := rows.get(box.id))
+        else box
+        for box in picture.boxes
+    )
+    return replace(picture, boxes=tuple(boxes))
+
+
+def _plan(flow: Flow, site: Site) -> dict[str, Any]:
+    try:
+        planned = plan(flow)
+    except SkillgraphError as error:
+        return {"plan": None, "no_plan": _NO_PLAN[error.code]}
+    return {
+        "plan": planned,
+        "schedule": gantt_figure(plan_chart(planned), overrides=site.templates) if planned.slots else None,
+        "planned_time": duration(planned.seconds) if planned.seconds is not None else None,
+    }

@@ -1,7 +1,8 @@
-"""Each kit's page, and the list from which a visitor chooses one."""
+"""The home page, each kit's page, and the list from which a visitor chooses one."""
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,13 +17,58 @@ from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.drawing import page_svg
-from skillgraph.site.map.files import Maps
-from skillgraph.site.pages.page import Later, Page
+from skillgraph.site.map.scripts import Maps
+from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Planner
+from skillgraph.site.pages.reports import health
+from skillgraph.site.pages.runs import runs_table
+
+_HOME_KITS, _HOME_PARTS_OF_A_TYPE, _HOME_FLOWS, _HOME_RUNS = 12, 18, 8, 5
 
 _MOST_FILES = 6
 _MOST_NEEDED_KITS = 24
 _MOST_TAGS = 30
+
+
+def home_jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
+    content, only_kit = planner.content, planner.content.only_kit
+    numbers = Counter(part.type for part in content.whole.nodes)
+    kit_count = len(content.offered_kits) + len(content.remote_entries)
+    figures = {
+        planner.kits_section[0]: 0 if only_kit else kit_count,
+        "Skills": numbers["skill"],
+        "Commands": numbers["command"],
+        "Agents": numbers["agent"],
+        "Hooks": numbers["hook"],
+        "MCP servers": numbers["mcp"],
+        "Flows": len(content.flows),
+        "Runs": len(content.runs),
+    }
+    largest = sorted(content.offered_kits, key=lambda kit: -len(content.parts_in[kit.id]))[:_HOME_KITS]
+    # A flow that someone wrote says more than one inferred from a skill's headings.
+    flows = sorted(content.flows, key=lambda flow: flow.traits.is_inferred)[:_HOME_FLOWS]
+    menus = planner.member_menus(only_kit.id) if only_kit else planner.kit_menus.around()
+    members = {"skill": content.skills, "command": content.commands, "agent": content.agents}
+    page = Page(at.HOME, "home", content.title, content.description, menus=menus)
+    page, findings = planner.with_readme(page, content.readmes.get(None))
+    yield planner.job(
+        page,
+        figures={name: number for name, number in figures.items() if number},
+        **offer(planner, only_kit) if only_kit else {"kit": None, "ways": planner.install.for_marketplaces()},
+        **map_of(maps, None, at.HOME),
+        kits=[kit_card(planner, kit) for kit in content.offered_kits if kit in largest],
+        kit_count=kit_count,
+        categories=categories(planner),
+        members=[
+            (noun, len(parts), [part_card(planner, part) for part in parts[:_HOME_PARTS_OF_A_TYPE]])
+            for noun, parts in members.items()
+            if parts and only_kit
+        ],
+        flows=[planner.flow_row(flow) for flow in flows],
+        runs=runs_table(planner, content.runs[:_HOME_RUNS], at.HOME),
+        health=health(content),
+        findings=findings,
+    )
 
 
 def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
@@ -38,7 +84,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
     flows_in = grouped(content.flows, lambda flow: flow.kit_id)
     for kit in content.kits:
         address, gathered = planner.addresses.kits[kit.id], content.gathered_in[kit.id]
-        own = (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id])
+        own = content.members_in[kit.id]
         inherited = grouped(own, lambda each: each.inherited_from)
         members = grouped((*own, *gathered), lambda each: each.type)
         skills = members["skill"]
@@ -77,7 +123,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
 
 def map_of(maps: Maps, kit_id: str | None, page: str) -> dict[str, Any]:
     facts, sheet = maps.opening(kit_id)
-    return {"map": facts, "map_svg": sheet and Later(page_svg, (sheet, at.href("", page)))}
+    return {"map": facts, "map_svg": sheet and partial(page_svg, sheet, at.href("", page))}
 
 
 def _commonest_tags(skills: list[Part]) -> list[str]:

@@ -11,8 +11,7 @@ from skillgraph.runtimes import RUNTIMES
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.connections import Connections
-from skillgraph.site.pages.lead import lead
-from skillgraph.site.pages.page import Page
+from skillgraph.site.pages.page import Page, lead
 from skillgraph.site.pages.planner import Menus, Planner
 
 _MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 30, 12
@@ -22,7 +21,7 @@ def jobs(planner: Planner, near: str | None = None) -> Iterator[Job]:
     """With `near`, only those of the part in whose folder that address is."""
     content, connections = planner.content, Connections(planner)
     for kit in content.kits:
-        for part in (*content.skills_in[kit.id], *content.commands_in[kit.id], *content.agents_in[kit.id]):
+        for part in content.members_in[kit.id]:
             if near is None or near.startswith(planner.addresses.nodes[part.id].removesuffix("index.html")):
                 yield _part(planner, connections, part)
                 yield from _bundled(planner, part) if part.owns_folder else ()
@@ -127,18 +126,9 @@ def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
         is_readable = bool(document.utf8) or not faults
         source = planner.targets.page_text(path, address, skill) if is_readable else None
         trail = (planner.kit_links[skill.kit_id], planner.link(skill))
+        source_url = planner.targets.source_url(path)
         yield planner.job(
-            Page(
-                address,
-                "file",
-                title,
-                None,
-                trail,
-                menus.around(url),
-                (),
-                source,
-                planner.targets.source_url(path),
-            ),
+            Page(address, "file", title, None, trail, menus.around(url), (), source, source_url),
             path=title,
             problem=None if source else faults[0].message,
             frontmatter=document.text[: document.body_start].strip(),

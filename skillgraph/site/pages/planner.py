@@ -1,6 +1,6 @@
 """What all kinds of page share: the site's settings, links and menus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -8,15 +8,14 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.site import addresses as at
-from skillgraph.site.addresses import Addresses
-from skillgraph.site.content import Content
-from skillgraph.site.element_ids import finding_id
-from skillgraph.site.install.commands import InstallCommands
-from skillgraph.site.install.well_known import WellKnown
+from skillgraph.site.addresses import Addresses, finding_id
+from skillgraph.site.content import Content, grouped
+from skillgraph.site.install import InstallCommands
 from skillgraph.site.jobs import Job
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
 from skillgraph.site.theme import theme_templates
+from skillgraph.site.well_known import WellKnown
 from skillgraph.wording import count
 
 _MENU_LENGTH = 40
@@ -35,7 +34,7 @@ class Planner:
         self._urls = self.addresses.urls
         self.kit_links = {kit: (kit, quote(address)) for kit, address in self.addresses.kits.items()}
         self._flow_at_fault = {(f.place, f.message): flow for flow in content.flows for f in flow.findings}
-        self._member_menus: dict[str, Menus] = {}
+        self._member_menus: dict[str, list[Menus]] = {}
 
         self.well_known = WellKnown(content)
         self.install = InstallCommands(content, self.well_known)
@@ -88,9 +87,8 @@ class Planner:
         if path is None:
             return page, []
         source = self.targets.page_text(path, page.address, self.content.file_at(path).owner)
-        return page._replace(source=source, source_url=self.targets.source_url(path)), self.file_findings(
-            path
-        )
+        page = page._replace(source=source, source_url=self.targets.source_url(path))
+        return page, self.file_findings(path)
 
     def link(self, node: Part) -> Link:
         place = self.content.places.get(node.id)
@@ -144,19 +142,16 @@ class Planner:
 
     def member_menus(self, kit_id: str, node: Part | None = None) -> tuple[Menu, ...]:
         """A kit's skills, commands and agents, around one of them."""
-        menus: list[Menu] = []
-        for noun, members in (
-            ("skill", self.content.skills_in[kit_id]),
-            ("command", self.content.commands_in[kit_id]),
-            ("agent", self.content.agents_in[kit_id]),
-        ):
-            key = f"{noun} {kit_id}"
-            if key not in self._member_menus:
-                title, url = self.kit_links[kit_id]
-                heading = (title if noun == "skill" else f"{noun.title()}s", f"{url}#page.{noun}s")
-                self._member_menus[key] = Menus(heading, [*map(self.link, members)], noun)
-            menus += self._member_menus[key].around(self._urls[node.id] if node else "")
-        return tuple(menus)
+        if kit_id not in self._member_menus:
+            self._member_menus[kit_id] = [*self._menus_by_type(kit_id)]
+        url = self._urls[node.id] if node else ""
+        return tuple(menu for each in self._member_menus[kit_id] for menu in each.around(url))
+
+    def _menus_by_type(self, kit_id: str) -> Iterator["Menus"]:
+        title, url = self.kit_links[kit_id]
+        for noun, members in grouped(self.content.members_in[kit_id], lambda part: part.type).items():
+            heading = (title if noun == "skill" else f"{noun.title()}s", f"{url}#page.{noun}s")
+            yield Menus(heading, [*map(self.link, members)], noun)
 
 
 class Menus:

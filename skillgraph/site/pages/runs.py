@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from skillgraph.model.finding import Finding
-from skillgraph.output.templates import Overrides
 from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.report.html import report_body, run_list, series_section
 from skillgraph.runs.run import Run
+from skillgraph.runs.units import moment
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
-from skillgraph.site.pages.page import Later, Page
+from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import Menus, Planner
 
 
@@ -27,13 +27,11 @@ def jobs(planner: Planner) -> Iterator[Job]:
     pipelines = {flow.path: (flow.name, quote(planner.addresses.flow(flow))) for flow in content.flows}
     # A pipeline's runs are on its page. Those whose pipeline is not under the root have only this one.
     orphans = [series for series in content.series if series.pipeline_path not in pipelines]
+    compared = [series_part(planner, s, at.RUNS, s.name, f"page.runs-{n}") for n, s in enumerate(orphans)]
     yield planner.job(
         Page(at.RUNS, "runs", "Runs", menus=menus.around()),
         runs=runs_table(planner, content.runs, at.RUNS),
-        series=Later(
-            _joined,
-            tuple(series_part(planner, s, at.RUNS, s.name, f"page.runs-{n}") for n, s in enumerate(orphans)),
-        ),
+        series=partial(_joined, compared),
     )
     for run in content.runs:
         address = addresses[run.path]
@@ -42,77 +40,53 @@ def jobs(planner: Planner) -> Iterator[Job]:
             name=run.name,
             pipeline=pipelines.get(run.pipeline_path or ""),
             later_save=quote(addresses[later[run.path]]) if run.path in later else None,
-            report=Later(_report, (run, planner.site.templates)),
+            report=partial(report_body, run, overrides=planner.site.templates),
         )
 
 
-def runs_table(planner: Planner, runs: Sequence[Run], page: str) -> Later | None:
+def runs_table(planner: Planner, runs: Sequence[Run], page: str) -> partial[Markup] | None:
     """A table of runs for a page, if there are any. The list of all runs also has the damaged files."""
     content, is_whole = planner.content, page == at.RUNS
     unreadable = content.unreadable_runs if is_whole else ()
     if not (runs or unreadable):
         return None
-    earlier = [run.path for run in runs if run.path in content.later_saves]
+    earlier = {run.path: None for run in runs if run.path in content.later_saves}  # A set pickles unevenly.
     links = _run_links(planner, runs, page)
-    return Later(_run_list, (runs, links, earlier, unreadable, is_whole, planner.site.templates))
+    return partial(
+        run_list,
+        runs,
+        links,
+        earlier_saves=earlier,
+        unreadable=unreadable,
+        sortable=is_whole,
+        overrides=planner.site.templates,
+    )
 
 
-def series_part(planner: Planner, series: RunSeries, page: str, title: str, anchor: str) -> Later:
+def series_part(planner: Planner, series: RunSeries, page: str, title: str, anchor: str) -> partial[Markup]:
     """The comparison of a pipeline's runs, for a page."""
     links = _run_links(planner, [record.run for record in series.runs if record.run], page)
-    return Later(_series_section, (series, links, title, anchor, planner.site.templates))
+    return partial(
+        series_section, series, links, title=title, anchor=anchor, overrides=planner.site.templates
+    )
 
 
 def _titles(runs: Sequence[Run]) -> dict[str, str]:
     """Each run's name and start, and its file where those are not enough."""
-    from skillgraph.runs.units import moment
-
     titles = {run.path: f"{run.name}, {moment(run.created)}" if run.created else run.name for run in runs}
     uses = Counter(titles.values())
     return {path: title if uses[title] == 1 else f"{title} ({path})" for path, title in titles.items()}
-
-
-def _run_links(planner: Planner, runs: Sequence[Run], page: str) -> dict[str, str]:
-    return {run.path: at.href(address, page) for run in runs if (address := planner.addresses.run(run))}
 
 
 def _link_of(links: dict[str, str], run: Run) -> str | None:
     return links.get(run.path)
 
 
-def _joined(*parts: Later) -> Markup:
-    return Markup().join(part.make(*part.arguments) for part in parts)
+def _run_links(planner: Planner, runs: Sequence[Run], page: str) -> partial[str | None]:
+    """A function that gives the link from a page to each of these runs."""
+    links = {run.path: at.href(address, page) for run in runs if (address := planner.addresses.run(run))}
+    return partial(_link_of, links)
 
 
-def _run_list(
-    runs: Sequence[Run],
-    links: dict[str, str],
-    earlier_saves: Sequence[str],
-    unreadable: Sequence[Finding],
-    sortable: bool,
-    overrides: Overrides | None,
-) -> Markup:
-    from skillgraph.runs.report.html import run_list
-
-    return run_list(
-        runs,
-        partial(_link_of, links),
-        earlier_saves=set(earlier_saves),
-        unreadable=unreadable,
-        sortable=sortable,
-        overrides=overrides,
-    )
-
-
-def _series_section(
-    series: RunSeries, links: dict[str, str], title: str, anchor: str, overrides: Overrides | None
-) -> Markup:
-    from skillgraph.runs.report.html import series_section
-
-    return series_section(series, partial(_link_of, links), title=title, anchor=anchor, overrides=overrides)
-
-
-def _report(run: Run, overrides: Overrides | None) -> Markup:
-    from skillgraph.runs.report.html import report_body
-
-    return report_body(run, overrides=overrides)
+def _joined(parts: list[partial[Markup]]) -> Markup:
+    return Markup().join(part() for part in parts)

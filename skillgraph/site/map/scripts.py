@@ -1,23 +1,25 @@
 """The map's data as scripts, since a page opened from disk can load a script but cannot fetch."""
 
-from collections import Counter
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from skillgraph.graph.relations_picture import part_box
+from skillgraph.graph.picture import part_box
+from skillgraph.model.graph import Edge
 from skillgraph.model.part import PART_TYPES
 from skillgraph.output.picture.model import Box
 from skillgraph.site import addresses as at
-from skillgraph.site.content import Content
+from skillgraph.site.content import Content, grouped
 from skillgraph.site.jobs import Job, data_file
 from skillgraph.site.link_targets import LinkTargets
-from skillgraph.site.map import details
-from skillgraph.site.map.atlas import Scope, Series, scopes_of
 from skillgraph.site.map.drawing import Sheet, view_script
-from skillgraph.site.map.network import TOPICS
-from skillgraph.site.map.views import View
+from skillgraph.site.map.views import TOPICS, Scope, Series, View, scopes_of
+from skillgraph.wording import shorten
+
+_PARTS_A_FILE = 40
+_MOST_PLACES = 30
 
 
 class Maps:
@@ -26,10 +28,7 @@ class Maps:
     def __init__(self, content: Content, addresses: at.Addresses, targets: LinkTargets) -> None:
         self._content, self._addresses, self._targets = content, addresses, targets
         self._scopes = scopes_of(content, addresses)
-        parts = content.whole.nodes
-        names = Counter((part.kit_id, part.type, part.name) for part in parts)
-        self._namesakes = {part.id for part in parts if names[part.kit_id, part.type, part.name] > 1}
-        self._numbers = {part.id: number for number, part in enumerate(parts)}
+        self._numbers = {part.id: number for number, part in enumerate(content.whole.nodes)}
 
     def opening(self, kit_id: str | None) -> tuple[dict[str, Any] | None, Sheet | None]:
         """What map.html says of a page's first view, and its sheet. With no connection, there is no map."""
@@ -58,7 +57,7 @@ class Maps:
                 for number, view in enumerate(series.views):
                     address = f"{series.folder}.{number}.js"
                     yield Job(address, view_script, (address, self._sheet(scope, series, view)))
-        yield from details.jobs(self._content, self._targets)
+        yield from _panel_jobs(self._content, self._targets)
         index = {"scopes": [*map(self._scope_row, scopes)], "parts": [*self._part_rows()]}
         yield Job("maps/index.js", data_file, ("maps/index.js", index))
 
@@ -69,7 +68,7 @@ class Maps:
 
         def box(part_id: str) -> Box:
             part, is_guest = nodes[part_id], part_id not in inside
-            plain = part_box(part, part_id in self._namesakes, is_framed)
+            plain = part_box(part, part_id in self._content.places, is_framed)
             notes = [*plain.details]
             if is_guest:
                 notes.append("in another group" if part.kit_id == scope.kit_id else f"in {part.kit_id}")
@@ -104,5 +103,40 @@ class Maps:
 
     def _part_rows(self) -> Iterator[list[Any]]:
         for part in self._content.whole.nodes:
-            noun, file = PART_TYPES[part.type].noun, details.file_number(part.id, len(self._numbers))
+            noun, file = PART_TYPES[part.type].noun, _panel_file(part.id, len(self._numbers))
             yield [part.id, part.name, noun, part.kit_id, self._addresses.urls[part.id], file]
+
+
+def _panel_file(part_id: str, parts: int) -> int:
+    """Which file has a part's details: a hash, so that a new part seldom moves the others."""
+    return zlib.crc32(part_id.encode("utf-8", "replace")) % (1 << (parts // _PARTS_A_FILE).bit_length())
+
+
+def _panel_jobs(content: Content, targets: LinkTargets) -> Iterator[Job]:
+    """What the panel says of each part. It is apart from the pictures, so an edit of words redraws none."""
+
+    def stated(edge: Edge) -> dict[str, Any]:
+        places = [
+            [confidence, quote, f"{path}:{line}", targets.source_url(path, line)]
+            for (path, line, quote), confidence in zip(
+                edge.locations[:_MOST_PLACES], edge.confidences, strict=False
+            )
+        ]
+        return _tie(edge, edge.target) | {"places": places, "more": len(edge.locations) - len(places)}
+
+    parts = content.whole.nodes
+    for number, members in grouped(parts, lambda part: str(_panel_file(part.id, len(parts)))).items():
+        details = {
+            part.id: {
+                "description": shorten(part.description or "", 400),
+                "out": [*map(stated, content.relations_from[part.id])],
+                "in": [_tie(edge, edge.source) for edge in content.relations_to[part.id]],
+            }
+            for part in members
+        }
+        address = f"maps/parts/{number}.js"
+        yield Job(address, data_file, (address, details))
+
+
+def _tie(edge: Edge, other: str) -> dict[str, Any]:
+    return {"other": other, "kind": edge.kind, "sources": [*dict.fromkeys(edge.confidences)]}

@@ -1,31 +1,70 @@
 """The commands that install a kit or a part, for each runtime that its layout supports."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from shlex import quote
+from typing import NamedTuple
 
+from skillgraph.graph.needs import files_named_by
+from skillgraph.graph.parts import part_counts
 from skillgraph.model import paths
 from skillgraph.model.catalog import Kit
 from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.paths import upwards
 from skillgraph.model.repository import PLACEHOLDER
-from skillgraph.runtimes import DEFAULT_RUNTIME, RUNTIMES
+from skillgraph.resolve.index import Index
+from skillgraph.runtimes import DEFAULT_RUNTIME, RUNTIMES, SKILLS_CLIENT, SKILLS_CLIENT_LOOKS_IN
 from skillgraph.runtimes.runtime import Runtime
 from skillgraph.site.content import Content
-from skillgraph.site.install import client
-from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Coverage, Way
-from skillgraph.site.install.well_known import WellKnown
+from skillgraph.site.well_known import WellKnown, fault_for_client
 from skillgraph.wording import count, listing
+
+# A command names at most so many parts: of those that one part needs, and of a whole kit's.
+MOST_NEEDED, MOST_OF_A_KIT = 24, 8
 
 _MOST_OTHER_PLUGINS = 6
 _CHOOSE_A_PLUGIN = "Put a plugin's name in place of PLUGIN."
 
+_CLIENT_TITLE = "Any agent"
+
+
+class Way(NamedTuple):
+    """A tab of commands. `others` install the plugins that it needs; `invocation` is typed afterwards."""
+
+    title: str
+    steps: tuple[str, ...]
+    note: str = ""
+    others: tuple[str, ...] = ()
+    invocation: str | None = None
+
+
+class Coverage:
+    """Says what a way that copies parts one by one brings, and what it cannot."""
+
+    def __init__(self, index: Index) -> None:
+        self._files_named_by = cache(lambda part: [*files_named_by(index, part)])
+
+    def note(self, taken: Sequence[Part], parts: Sequence[Part], *, is_kit: bool) -> str:
+        """Unless the `parts` are a kit's, the first needs the rest."""
+        ids, folders = {part.id for part in taken}, {part.folder for part in taken if part.owns_folder}
+        left = [part for part in parts if part.id not in ids]
+        said = [f"This includes {part_counts(taken[1:])} that it needs."] if taken[1:] and not is_kit else []
+        if left:
+            said.append(f"This leaves out {part_counts(left)}" + ("." if is_kit else " that it needs."))
+        named = dict.fromkeys(path for part in taken for path in self._files_named_by(part))
+        if files := [path for path in named if folders.isdisjoint(upwards(path))]:
+            said.append(f"It also refers to {listing(files, 4)}, which this does not install.")
+        return " ".join(said)
+
 
 class InstallCommands:
-    """Names come from authors, so each is quoted for the shell."""
+    """The ways to install each kit and part. Names come from authors, so each is quoted for the shell."""
 
     def __init__(self, content: Content, well_known: WellKnown) -> None:
         self._content, self._coverage = content, Coverage(content.index)
-        self._client = client.Client(content, well_known, self._coverage)
+        self._client = _SkillsClient(content, well_known, self._coverage)
         self._repository = content.repository or PLACEHOLDER
         self._clone = f"git clone {quote(self._repository.url)}"
         self._kits = content.catalog.kits_by_id
@@ -73,7 +112,7 @@ class InstallCommands:
             ways.append(way and way._replace(invocation=typed if can_be_typed else None))
         if self._client.takes(part):
             ways.append(
-                self._client.way(parts, is_kit=False) if parts else self._whole_kit(part, client.TITLE)
+                self._client.way(parts, is_kit=False) if parts else self._whole_kit(part, _CLIENT_TITLE)
             )
         return [*filter(None, ways)]
 
@@ -229,3 +268,70 @@ def _to_copy(part: Part) -> str:
         return part.folder
     above, found, inside = f"/{part.source_path}".rpartition(f"/{PART_TYPES[part.type].plural}/")
     return f"{above}{found}{inside.partition('/')[0]}".removeprefix("/") if found else part.source_path
+
+
+class _SkillsClient:
+    """The command of `npx skills`, which serves many runtimes but installs only skills.
+
+    It installs from the site if that serves the skills, and otherwise from the repository.
+    """
+
+    def __init__(self, content: Content, well_known: WellKnown, coverage: Coverage) -> None:
+        self._content, self._well_known, self._coverage = content, well_known, coverage
+        self._repository = content.repository or PLACEHOLDER
+        parts = (*content.catalog.unlisted, *content.catalog.parts)
+        skills = {part.source_path: part for part in parts if part.type == "skill"}
+        self._files = sorted(skills)
+        self._uses = Counter(skill.name.lower() for skill in skills.values())
+        self._stops_early = any(map(self._is_found_early, content.catalog.skills))
+
+    def takes(self, part: Part) -> bool:
+        if part.type != "skill":
+            return False
+        if self._well_known.url:
+            return part.source_path in self._well_known.names
+        return not fault_for_client(self._content, part) and not part.name.startswith("-")
+
+    def way(self, parts: Sequence[Part], *, is_kit: bool) -> Way | None:
+        skills = [*filter(self.takes, parts)]
+        if not skills:
+            return None
+        is_all = is_kit and self._content.only_kit is not None and not self._content.kit
+        if url := self._well_known.url:
+            names = [self._well_known.names[skill.source_path] for skill in skills]
+            sources = {url: [] if is_all else names}
+        else:
+            sources = self._in_repository(skills, is_kit, is_all)
+        is_deep = self._stops_early and not all(map(self._is_found_early, skills))
+        steps, note = [], self._coverage.note(skills, parts, is_kit=is_kit)
+        for source, names in sources.items():
+            if len(names) > MOST_NEEDED + 1:
+                names, note = [], f"Choose its skills from the list that this shows. {note}".strip()
+            flags = [f"--skill {quote(name)}" for name in names]
+            flags += ["--full-depth"] * (is_deep and source == self._repository.address)
+            steps.append(" ".join([SKILLS_CLIENT.format(source=quote(source)), *flags]))
+        return Way(_CLIENT_TITLE, tuple(steps), note)
+
+    def _in_repository(self, skills: list[Part], is_kit: bool, is_all: bool) -> dict[str, list[str]]:
+        """The names to ask each source for. On GitHub a folder is a source, which tells namesakes apart."""
+        repository = self._repository
+
+        def source(folder: str) -> str:
+            return f"{repository.address}/{repository.path_to(folder)}".rstrip("/")
+
+        if is_all:
+            return {repository.address: []}
+        shared = [each for each in skills if repository.is_on_github and self._uses[each.name.lower()] > 1]
+        if is_kit and repository.is_on_github and (shared or len(skills) > MOST_OF_A_KIT):
+            folder = paths.parent(skills[0].folder)
+            if {*paths.files_under(self._files, folder)} == {skill.source_path for skill in skills}:
+                return {source(folder): []}
+        by_folder = {skill.id: source(skill.folder) for skill in shared[:MOST_NEEDED]}
+        names = [skill.name for skill in skills if skill.id not in by_folder]
+        return {each: [] for each in by_folder.values()} | ({repository.address: names} if names else {})
+
+    def _is_found_early(self, skill: Part) -> bool:
+        """Whether the client finds a skill before it searches the whole repository."""
+        entries = self._content.catalog.kits_by_id[skill.kit_id].entries
+        is_listed = skill.plugin and entries and not self._repository.root
+        return bool(is_listed or re.fullmatch(SKILLS_CLIENT_LOOKS_IN, self._repository.path_to(skill.folder)))
