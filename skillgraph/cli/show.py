@@ -25,3 +25,4 @@ def show(invocation: Invocation, skill: str) -> None:
         invocation.emit(show_json(profile))
     else:
         invocation.emit(show_text(profile, colour=invocation.colour, verbose=invocation.verbose))
+        invocation.hint(*(f"warning: {each}" for each in profile.warnings))

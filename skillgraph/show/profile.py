@@ -57,9 +57,10 @@ class Profile:
     cost: Cost
     edges: tuple[Edge, ...]
     connections: Mapping[Side, tuple[Connection, ...]]
-    flows: tuple[FlowUse, ...] = ()
-    files: tuple[BundledFile, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    flows: tuple[FlowUse, ...]
+    files: tuple[BundledFile, ...]
+    findings: tuple[Finding, ...]
+    warnings: tuple[str, ...]
 
 
 # The side on which an edge of each kind is listed, if it leaves the part and if it enters it.
@@ -124,9 +125,11 @@ def part_profile(catalog: Catalog, name: str) -> Profile:
     # A hook in a skill's frontmatter has the skill's path, but the file is the skill.
     texts = {each.source_path for each in matches if each.document.utf8}
     part, *others = (each for each in matches if each.document.utf8 or each.source_path not in texts)
-    if others:
-        ids = ", ".join(each.id for each in (part, *others))
+    ids = ", ".join(each.id for each in (part, *others))
+    # Kits that inherit a part share its file. Two hooks of one file are still two parts.
+    if any((each.source_path, each.name) != (part.source_path, part.name) for each in others):
         raise SkillgraphError(f"'{name}' could mean {ids}. Give one of these ids.", "ambiguous_name")
+    warning = f"'{name}' matches {ids}, which are one file. This is {part.id}."
     inspection = inspect(catalog, prose=True)
     graph = whole_graph(inspection.index, heuristic=True)
     edges = tuple(edge for edge in graph.edges if part.id in (edge.source, edge.target))
@@ -140,4 +143,5 @@ def part_profile(catalog: Catalog, name: str) -> Profile:
         flows=tuple(_flow_uses(part, inspection.flows, own_paths, catalog)),
         files=tuple(_bundled(inspection.index, part, files)),
         findings=tuple(finding for finding in inspection.findings() if finding.path in own_paths),
+        warnings=(warning,) if others else (),
     )

@@ -187,7 +187,7 @@ def show_json(profile: Profile) -> str:
         "flows": flows,
         "files": files,
         "findings": [*map(finding_data, profile.findings)],
-        "warnings": [],
+        "warnings": profile.warnings,
     }
     return envelope("skills.show", data)
 

@@ -69,3 +69,19 @@ def test_a_skills_path_is_the_skill_though_it_holds_a_hook(cli, write):
     write({"kits/a/skills/watch/SKILL.md": skill("watch", "", hook)})
     assert len(cli("list", "--type", "hook", "--json").data["parts"]) == 1
     assert cli("show", "a/skills/watch/SKILL.md", "--json").data["skill"]["id"] == "a/watch"
+
+
+def test_show_gives_a_file_that_two_kits_inherit_and_says_so(cli, write):
+    write({"kits/core/kit.yaml": "internal: true", "kits/core/skills/plan/SKILL.md": skill("plan")})
+    write({f"kits/{kit}/kit.yaml": "extends: core" for kit in "cd"})
+    data = cli("show", "plan", "--json").data
+    assert data["skill"]["id"] == "c/plan"
+    assert data["warnings"] == ["'plan' matches c/plan, d/plan, which are one file. This is c/plan."]
+    assert cli("show", "plan").err == f"warning: {data['warnings'][0]}\n"
+    assert cli("show", "d/plan", "--json").data["warnings"] == []
+
+
+def test_show_refuses_two_hooks_of_one_file(cli, write):
+    hook = [{"hooks": [{"type": "command", "command": "date"}]}]
+    write({"kits/a/hooks/hooks.json": {"hooks": {"Stop": hook, "SessionStart": hook}}})
+    assert json.loads(cli("show", "a/hooks/hooks.json", "--json").err)["error_code"] == "ambiguous_name"
