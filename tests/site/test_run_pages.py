@@ -87,7 +87,7 @@ def test_a_diagram_with_no_failure_opens_on_the_start_and_pans_and_zooms(opened)
 
 
 def test_a_report_in_the_site_has_the_error_on_a_phones_first_screen_and_opens_on_it(visit, write):
-    write({"state.json": late_failure(19)})
+    write({"state.json": late_failure(19), "skillgraph.toml": "[site]\ninclude_errors = true"})
     page = visit((build_site(load_catalog(".")).output / "runs/state/index.html").as_uri(), **PHONE)
     expect(page.get_by_text("Disk full").first).to_be_in_viewport(ratio=1)
     assert is_within(page.locator(".viewer-stage .box.red"), page.locator(".viewer-stage"))
