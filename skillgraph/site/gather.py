@@ -73,7 +73,7 @@ def quoted(findings: Sequence[Finding]) -> str:
 
 
 def _within_kit(content: Content, kit_id: str) -> Content:
-    """Only the flows, runs and findings in the folders of one kit and of the kits that it extends."""
+    """Only the flows, runs, findings and warnings in the folders of one kit and of those it extends."""
     kits = content.catalog.kits
     [chosen] = (kit for kit in kits if kit.id == kit_id)
     folders = {kit.path: False for kit in kits} | {
@@ -110,12 +110,18 @@ def _without_internal(content: Content) -> Content:
         for each in content.findings
         if _nearest(each.path, places, True)
     )
+    content = _only_warnings(content, lambda path, words: _nearest(path, places, True) and not tells(words))
+    return replace(content, findings=tuple(findings))
+
+
+def _only_warnings(content: Content, holds: Callable[[str, str], bool]) -> Content:
+    """Also hide each warning of a graph whose path and words `holds` refuses."""
 
     def shows_warning(warning: str) -> bool:
         place, _, words = warning.partition(": ")
-        return _nearest(re.sub(r":\d+$", "", place), places, True) and not tells(words)
+        return content.shows_warning(warning) and holds(re.sub(r":\d+$", "", place), words)
 
-    return replace(content, findings=tuple(findings), shows_warning=shows_warning)
+    return replace(content, shows_warning=shows_warning)
 
 
 def _nearest(path: str, places: Mapping[str, bool], otherwise: bool) -> bool:
@@ -124,7 +130,7 @@ def _nearest(path: str, places: Mapping[str, bool], otherwise: bool) -> bool:
 
 def _only_paths(content: Content, holds: Callable[[str], bool]) -> Content:
     return replace(
-        content,
+        _only_warnings(content, lambda path, _: holds(path)),
         flows=tuple(flow for flow in content.flows if holds(flow.path)),
         runs=tuple(run for run in content.runs if holds(run.path)),
         series=tuple(series for series in content.series if all(holds(run.path) for run in series.runs)),

@@ -283,3 +283,16 @@ def test_ignored_snapshots_of_a_run_are_not_read(write, leaks):
     assert leaks()
     git("init")
     assert leaks() == []
+
+
+@pytest.mark.parametrize("name", ["graph.json", "graph.all.json"])
+@pytest.mark.parametrize("has_internal_kit", [False, True])
+def test_a_site_of_one_kit_has_only_its_own_and_inherited_warnings(cli, write, name, has_internal_kit):
+    for kit in ("open", "base", "other"):
+        order = f"## Workflow Position\nTypically follows: `/lost-by-{kit}`"
+        write({f"kits/{kit}/skills/{kit}-skill/SKILL.md": skill(f"{kit}-skill", order)})
+    write({"kits/open/kit.yaml": "extends: base", "kits/base/kit.yaml": f"internal: {has_internal_kit}"})
+    assert "lost-by-other" in cli("graph", "--json").out
+    assert cli("site", "--kit", "open").code == 0
+    text = Path("build/site", name).read_text()
+    assert "lost-by-open" in text and "lost-by-base" in text and "lost-by-other" not in text
