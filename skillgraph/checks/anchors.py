@@ -6,7 +6,7 @@ from skillgraph.checks.path_advice import MOST_COMPARED, slip_for
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index
-from skillgraph.resolve.intent import is_placeholder, is_template
+from skillgraph.resolve.wording import is_placeholder
 
 
 def dead_anchors(index: Index) -> Iterator[Finding]:
@@ -19,7 +19,7 @@ def dead_anchors(index: Index) -> Iterator[Finding]:
             compared += len(index.anchors[target])
             near = slip_for(anchor, index.anchors[target]) if compared <= MOST_COMPARED else None
             where = "this file" if target == file.path else f"'{reference.name}'"
-            rule = rules.UNSURE if is_template(file) and not near else rules.DEAD_ANCHOR
+            rule = rules.UNSURE if file.role == "template" and not near else rules.DEAD_ANCHOR
             message = f"There is no heading for '#{reference.anchor}' in {where}."
             advice = f"Did you mean '#{near}'?" if near else None
             yield rule.at(file.path, reference.line, message, advice, subject=reference.written)

@@ -14,7 +14,8 @@ from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow
 from skillgraph.resolve.index import Index
 from skillgraph.runs.comparison import FoundRuns
-from skillgraph.workspace import ALL_REFERENCES, index_of
+from skillgraph.scan.references.options import ALL_REFERENCES
+from skillgraph.workspace import index_of
 
 if TYPE_CHECKING:
     from skillgraph.scan.facts_cache import FactsCache

@@ -7,8 +7,6 @@ from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.resolve.intent import is_example, is_history, is_optional, is_template
-from skillgraph.resolve.sentence import sentence_of
 from skillgraph.runtimes import BUILT_IN_AGENTS
 
 _CLAUDE_CODE = "claude-code"
@@ -16,15 +14,10 @@ _CLAUDE_CODE = "claude-code"
 
 def refused_calls(index: Index) -> Iterator[Finding]:
     for file in index.files.values():
-        for reference, resolution in file.names[file.owner.id]:
-            target = resolution.target
-            if reference.kind != "requires" or not target or target is file.owner:
-                continue
-            found = list(_faults(index, file, reference, target))
-            if found and not is_history(file) and not is_template(file):
-                sentence = sentence_of(file.document, reference)
-                if not is_example(sentence, reference) and not is_optional(sentence, reference):
-                    yield from found
+        for verdict in file.names[file.owner.id]:
+            if verdict.reference.kind == "requires" and verdict.target and verdict.target is not file.owner:
+                found = list(_faults(index, file, verdict.reference, verdict.target))
+                yield from found if found and verdict.is_edge and verdict.stance == "meant" else ()
 
 
 def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part) -> Iterator[Finding]:

@@ -10,16 +10,8 @@ from skillgraph.model.paths import has_file_ending, last_part, normalised, paren
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.resolve.intent import (
-    creates_file,
-    is_example,
-    is_history,
-    is_optional,
-    is_placeholder,
-    is_template,
-)
 from skillgraph.resolve.paths import STANDARD_FOLDERS
-from skillgraph.resolve.sentence import Sentence, sentence_of
+from skillgraph.resolve.wording import Wording, is_placeholder
 
 # Any project has these, so a text that names one need not mean the skill's own.
 _EVERYDAY_FILES = re.compile(
@@ -28,14 +20,6 @@ _EVERYDAY_FILES = re.compile(
 _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
-_ABOUT_THE_PROJECT = re.compile(
-    r"\b(?:your|user's|target|current|their|the) (?:own )?"
-    r"(?:project|repo(?:sitory)?|codebase|workspace|app)\b|项目",
-    re.I,
-)
-_POINTS_AT_BUNDLE = re.compile(
-    r"\b(?:see|refer|references?|bundled|resources|included)\b|参考|参见|详见", re.I
-)
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
@@ -44,7 +28,11 @@ def broken_paths(index: Index) -> Iterator[Finding]:
     found: list[tuple[set[str], Finding]] = []
     for file in index.with_documents():
         for reference, resolution in file.paths:
-            if resolution.status in ("found", "foreign") or not _counts(file, reference) or is_history(file):
+            if (
+                resolution.status in ("found", "foreign")
+                or not _counts(file, reference)
+                or file.role == "record"
+            ):
                 continue
             if resolution.status == "missing" and not _names_one_file(reference, resolution.path):
                 continue
@@ -52,9 +40,9 @@ def broken_paths(index: Index) -> Iterator[Finding]:
                 continue
             # A path in prose counts from each skill's own folder, but skills share the files that they make.
             key = {resolution.path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
-            if (reference.form != "link" or resolution.status == "missing") and creates_file(
+            if (reference.form != "link" or resolution.status == "missing") and Wording(
                 file.document, reference
-            ):
+            ).creates_file:
                 to_be_created |= key
             elif finding := _finding(adviser, file, reference, resolution):
                 found.append((key, finding))
@@ -76,7 +64,7 @@ def _counts(file: IndexedFile, reference: Reference) -> bool:
     if reference.mark == "import" and not is_from_its_folder:
         return False  # In a command or a skill, it counts from the user's project.
     is_run = reference.form == "variable" and reference.context.language in _SHELLS
-    return reference.certain and (is_run or not reference.is_example)
+    return reference.certain and (is_run or not reference.is_in_code_block)
 
 
 def _names_one_file(reference: Reference, path: str) -> bool:
@@ -101,10 +89,10 @@ def _is_namesake(file: IndexedFile, reference: Reference, path: str) -> bool:
 def _finding(
     adviser: Adviser, file: IndexedFile, reference: Reference, resolution: PathResolution
 ) -> Finding | None:
-    sentence = sentence_of(file.document, reference)
+    wording = Wording(file.document, reference)
     written, (status, path, _) = reference.written.partition("#")[0].strip("<>"), resolution
     is_words = status == "case" and reference.form != "link"
-    if is_words and (is_example(sentence, reference) or _EVERYDAY_FILES.fullmatch(written)):
+    if is_words and (wording.is_example or _EVERYDAY_FILES.fullmatch(written)):
         return None
     if status in ("case", "displaced"):
         right = adviser.respelt(file, reference, path) + "/" * written.endswith("/")
@@ -118,7 +106,7 @@ def _finding(
         )
         mended = adviser.mended(file, reference, resolution)
         return finding.mended_by(mended) if mended else finding
-    if reference.form != "link" and is_example(sentence, reference):
+    if reference.form != "link" and wording.is_example:
         return None
     meant = adviser.file_meant(file, path)
     if reference.form != "link" or reference.mark == "import":
@@ -126,11 +114,11 @@ def _finding(
     else:
         what = "skill" if last_part(path) == "SKILL.md" else "folder" if written.endswith("/") else "file"
         message = f"The link '{written}' leads to no {what}."
-    if is_template(file):
+    if file.role == "template":
         rule = rules.WRONG_BASE if meant and reference.form == "link" else rules.UNSURE
     else:
         rule_of = {"link": _link_rule, "variable": _variable_rule}.get(reference.form, _prose_rule)
-        rule = rule_of(_Missing(adviser.index, file, reference, sentence, path, bool(meant)))
+        rule = rule_of(_Missing(adviser.index, file, reference, wording, path, bool(meant)))
     advice = meant and f"Did you mean '{adviser.respelt(file, reference, meant)}'?"
     cause = f"There is no '{adviser.first_missing(path)}'."
     return rule.at(file.path, reference.line, message, advice, subject=reference.written, cause=cause)
@@ -142,7 +130,7 @@ class _Missing(NamedTuple):
     root: Index
     file: IndexedFile
     reference: Reference
-    sentence: Sentence
+    wording: Wording
     path: str
     has_namesake: bool
 
@@ -155,7 +143,7 @@ class _Missing(NamedTuple):
 
 
 def _link_rule(missing: _Missing) -> Rule:
-    file, reference, name = missing.file, missing.reference, missing.reference.name
+    file, name = missing.file, missing.reference.name
     if name[0] in "~$":  # An import from where the kit is installed, and an installer may add files.
         return rules.MISSING_PATH
     has_folder = missing.exists(normalised(parent(file.path), missing.first_folder))
@@ -164,7 +152,7 @@ def _link_rule(missing: _Missing) -> Rule:
         return rules.UNSURE
     if missing.has_namesake or name.endswith("SKILL.md"):
         return rules.DEAD_LINK
-    if is_example(missing.sentence, reference) or is_optional(missing.sentence, reference):
+    if missing.wording.is_example or missing.wording.is_optional:
         return rules.UNSURE
     # Once the part is installed, these may well lead into the user's project.
     top = missing.root.listing.top
@@ -178,7 +166,7 @@ def _link_rule(missing: _Missing) -> Rule:
 
 
 def _variable_rule(missing: _Missing) -> Rule:
-    if is_optional(missing.sentence, missing.reference):
+    if missing.wording.is_optional:
         return rules.UNSURE
     answers = {
         reference.name: resolution.status == "found"
@@ -190,21 +178,20 @@ def _variable_rule(missing: _Missing) -> Rule:
     if not missing.has_namesake and len(answers) > 3 and sum(answers.values()) * 4 < len(answers):
         return rules.UNSURE
     # Few runtimes fill in `{baseDir}`, so to the others it is prose.
-    is_prose = missing.reference.is_example or missing.reference.written.startswith("{")
+    is_prose = missing.reference.is_in_code_block or missing.reference.written.startswith("{")
     return rules.MISSING_PATH if is_prose else rules.MISSING_VARIABLE_PATH
 
 
 def _prose_rule(missing: _Missing) -> Rule:
     """The user's own project may have `scripts/`, `assets/` and `docs/` too."""
-    reference, sentence, first = missing.reference, missing.sentence, missing.first_folder
-    if is_optional(sentence, reference):
+    reference, wording, first = missing.reference, missing.wording, missing.first_folder
+    if wording.is_optional:
         return rules.UNSURE
     if missing.has_namesake or first in ("references", "..") or "skills/" in reference.name:
         return rules.MISSING_PATH
-    if _ABOUT_THE_PROJECT.search(" ".join(sentence)):
+    if wording.is_about_the_users_project:
         return rules.UNSURE
     if first not in STANDARD_FOLDERS:
         return rules.MISSING_PATH if missing.exists(parent(missing.path)) else rules.UNSURE
-    points_at_bundle = _POINTS_AT_BUNDLE.search(" ".join([*reference.context.lead_ins[-1:], sentence.before]))
     has_folder = missing.exists(normalised(missing.file.owner.folder, first))
-    return rules.MISSING_PATH if has_folder or points_at_bundle else rules.UNSURE
+    return rules.MISSING_PATH if has_folder or wording.points_at_a_bundled_file else rules.UNSURE

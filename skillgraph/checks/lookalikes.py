@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillgraph.checks.similar import copies
+from skillgraph.checks.similar import copies, overlapping_descriptions
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import definitions as rules
@@ -16,7 +16,7 @@ _TRANSLATION = re.compile(
 
 
 def lookalikes(index: Index) -> Iterator[Finding]:
-    for first, *others in index.overlaps:
+    for first, *others in overlapping_descriptions(index.catalog.parts):
         names = listing([f"'{part.name}'" for part in (first, *others)])
         message = f"The {PART_TYPES[first.type].plural} {names} describe much the same request."
         advice = "Say in each description what sets it apart, so that a model can choose."

@@ -11,7 +11,6 @@ from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.index import Index
-from skillgraph.resolve.intent import is_history
 from skillgraph.resolve.names import fold
 from skillgraph.wording import nearest
 
@@ -41,10 +40,13 @@ def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
     uses: dict[tuple[str, str], list[tuple[str, Reference, Part | None]]] = defaultdict(list)
     for file in index.with_documents():
         owner = file.owner
-        for reference, resolution in file.names[owner.id]:
-            is_foreign = resolution.status == "outside" and reference.qualifier and not reference.is_example
+        for verdict in file.names[owner.id]:
+            reference = verdict.reference
+            is_foreign = (
+                verdict.status == "outside" and reference.qualifier and not reference.is_in_code_block
+            )
             is_foreign = is_foreign and fold(reference.qualifier or "") not in _HOSTS_OWN
-            if is_foreign and reference.form != "path" and not is_history(file):
+            if is_foreign and reference.form != "path" and verdict.stance != "past":
                 own = index.resolver.without_prefix(reference, owner.kit_id)
                 uses[owner.kit_id, fold(reference.qualifier or "")].append((file.path, reference, own))
     for (kit_id, prefix), written_with in uses.items():

@@ -12,7 +12,6 @@ from skillgraph.checks.names import broken_names
 from skillgraph.checks.prefixes import stale_prefixes
 from skillgraph.checks.statements import stray_statements
 from skillgraph.checks.tools import forbidden_tools
-from skillgraph.checks.unmarked import unmarked_names
 from skillgraph.model.finding import Finding
 from skillgraph.resolve.index import Index
 
@@ -20,7 +19,6 @@ CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
     broken_paths,
     dead_anchors,
     broken_names,
-    unmarked_names,
     stale_prefixes,
     refused_calls,
     stray_statements,

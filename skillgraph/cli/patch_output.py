@@ -1,6 +1,7 @@
 """What the commands that give a patch share: `--apply`, and the account on stderr."""
 
 import sys
+from collections import Counter
 from typing import TYPE_CHECKING
 
 import click
@@ -46,6 +47,12 @@ def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: st
     # What is left undone is part of the result, so --quiet does not hide it.
     for remark in patch.unsure:
         streams.say(_line(remark, "unsure: "), sys.stderr)
+    for remark in patch.kept if invocation.verbose else ():
+        invocation.hint(_line(remark, "kept: "))
+    if kept := Counter(remark.reason for remark in patch.kept):
+        reasons = ", ".join(f"{number} as {reason}" for reason, number in sorted(kept.items()))
+        way = "" if invocation.verbose else " -V shows them."
+        invocation.hint(f"The old name stays on {count(len(patch.kept), 'other line')}: {reasons}.{way}")
     files = count(len(patch.files), "file")
     done = f"Changed {files}." if apply else f"This would change {files}. Add --apply to do it."
     left = f" Left for you to judge: {count(len(patch.unsure), 'place')}." if patch.unsure else ""

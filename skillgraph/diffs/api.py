@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from skillgraph import limits
 from skillgraph.catalog.build import read_catalog
 from skillgraph.catalog.roots import locate, root_around, settings_near
 from skillgraph.checks.api import inspect, require_content
@@ -22,16 +23,14 @@ from skillgraph.files.excludes import Excludes
 from skillgraph.files.gate import repository_top
 from skillgraph.files.git import Repository
 from skillgraph.files.listing import Listing
-from skillgraph.files.tracked import search_names, tracked_files
+from skillgraph.files.tracked import texts_with, tracked_files
 from skillgraph.flows.api import read_flows
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
-from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.paths import PathLike
 from skillgraph.scan.facts_cache import FactsCache
-from skillgraph.scan.occurrence import Occurrence
 
 
 def diff(
@@ -175,11 +174,12 @@ def _compare(
     def same_content(earlier: str, later: str) -> bool:
         return have_same_content(base.root / earlier, head.root / later)
 
-    def search(names: Collection[str]) -> Iterator[tuple[Document, list[Occurrence]]]:
+    def search(names: Collection[str]) -> Iterator[tuple[str, str]]:
         # A saved run records what was, and the earlier files may be kept in the same repository.
         runs = {run.path for run in after.runs.runs}
         paths = (path for path in tracked_files(head) if path not in runs and is_searched(path))
-        return search_names(head.root, paths, names)
+        found = texts_with(head.root, paths, names)
+        return (each for each in found if len(each[1]) <= limits.MARKDOWN_BYTES)
 
     return diff_roots(old, new, same_content, search, label, choice)
 

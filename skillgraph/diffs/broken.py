@@ -9,16 +9,14 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from skillgraph.diffs.lost_names import TextSearch, lost_names
 from skillgraph.diffs.pairing import Pairing
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
-from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.index import Index
-from skillgraph.resolve.intent import creates_file, is_history
-from skillgraph.resolve.names import fold
+from skillgraph.resolve.wording import Wording
 
 # Whether a file of the base and one of the head, by their paths, hold the same.
 SameContent = Callable[[str, str], bool]
@@ -27,81 +25,47 @@ _MOST_COMPARED = 100
 
 
 def with_breaks(
-    findings: Sequence[Finding], base: Index, head: Index, pairing: Pairing, same_content: SameContent
+    findings: Sequence[Finding],
+    base: Index,
+    head: Index,
+    pairing: Pairing,
+    same_content: SameContent,
+    search: TextSearch,
 ) -> list[Finding]:
     """The head's findings, with one for each reference that the change breaks."""
     about: dict[tuple[str, int | None, str | None], list[Finding]] = defaultdict(list)
+    on_line: dict[tuple[str, int | None], list[Finding]] = defaultdict(list)
     for finding in findings:
+        on_line[finding.path, finding.line].append(finding)
         about[finding.path, finding.line, finding.subject].append(finding)
     chosen = head.catalog.config.check
     # A rule that the user has lowered or ignored must not come back under another code.
     configured = {*chosen.severity, *(code for codes in chosen.ignore.values() for code in codes)}
-    for broken in (*_broken_names(base, head, pairing), *_broken_paths(base, head, pairing, same_content)):
+    for broken in (
+        *_broken_paths(base, head, pairing, same_content),
+        *lost_names(base, head, pairing, search),
+    ):
         known = about[broken.path, broken.line, broken.subject]
-        if broken.path in head.documents:
-            # A README is judged by the checks and the search for old names. The base adds only advice.
+        if broken.severity == "error" and broken.path not in head.documents:
+            known[:] = [
+                replace(each, suggestion=broken.suggestion or each.suggestion)
+                if each.severity == "error" or each.code in configured or each.code == broken.code
+                else replace(broken, suggestion=broken.suggestion or each.suggestion)
+                for each in known
+            ] or [broken]
+        elif broken.severity == "error":
+            # A README's links are left to the checks. The base adds only advice.
             known[:] = [replace(each, suggestion=broken.suggestion or each.suggestion) for each in known]
-            continue
-        known[:] = [
-            replace(each, suggestion=broken.suggestion or each.suggestion)
-            if each.severity == "error" or each.code in configured or each.code == broken.code
-            else replace(broken, suggestion=broken.suggestion or each.suggestion)
-            for each in known
-        ] or [broken]
+        elif not _is_covered(broken, on_line[broken.path, broken.line]):
+            known[:] = [each for each in known if each.code in configured] or [broken]
+        on_line[broken.path, broken.line] += known
     return [finding for known in about.values() for finding in known]
 
 
-def _broken_names(base: Index, head: Index, pairing: Pairing) -> Iterator[Finding]:
-    advice = NameAdvice(head.resolver)
-    for file in head.with_documents():
-        for owner in () if is_history(file) else file.owners:
-            earlier_kit = pairing.earlier_kits.get(owner.kit_id)
-            earlier = pairing.predecessor(owner) or replace(owner, kit_id=earlier_kit or "")
-            seen: set[tuple[int, str]] = set()
-            for reference in file.facts.names if earlier_kit else ():
-                answer = head.resolver.resolve(reference, owner)
-                if reference.form in ("link", "known") or (reference.line, reference.name) in seen:
-                    continue
-                target = base.resolver.resolve(reference, earlier).target
-                if target is None or head.resolver.is_external(reference):
-                    continue
-                if answer.target and pairing.answers_for(target, answer.target):
-                    continue
-                seen.add((reference.line, reference.name))
-                if len(answer.matches) > 1 and not pairing.successor(target):
-                    yield from filter(None, [advice.lost_edge(file.path, owner, reference, answer)])
-                else:
-                    yield _name_finding(head, file.path, reference, target, pairing)
-
-
-def _name_finding(head: Index, path: str, reference: Reference, target: Part, pairing: Pairing) -> Finding:
-    now = pairing.successors.get(target.id)
-    if left_out := pairing.left_out.get(target.id):
-        advice = f"{target.id} is at {left_out.source_path}, which its kit's manifest leaves out."
-    elif now is None:
-        advice = f"{target.id} was removed. If it is now installed from elsewhere, add it to `external`."
-    else:
-        fate = "was renamed" if now.id == target.id else f"is now {now.id}"
-        advice = f"{target.id} {fate}: write '{_respelt(head, reference, target, now)}'."
-    message = f"'{reference.written}' worked before this change, and now names nothing."
-    return rules.BROKEN_BY_CHANGE.at(path, reference.line, message, advice, subject=reference.written)
-
-
-def _respelt(head: Index, reference: Reference, before: Part, after: Part) -> str:
-    """A reference with the new name, in the way that the author wrote the old one."""
-    name = after.name
-    if after.type == "skill":
-        ways = ((before.slug, after.slug), (before.name, after.name), (before.folder_name, after.folder_name))
-        same_way = [new for old, new in ways if fold(old) == fold(reference.name)]
-        name = next((new for new in same_way if fold(new) != fold(reference.name)), after.slug)
-    elif reference.name in before.flat_names:
-        name = min(after.flat_names, default=name)
-    lead = reference.written.removesuffix(reference.name)
-    if reference.qualifier and reference.qualifier in lead:
-        renamed = reference._replace(name=name)
-        if head.resolver.resolve(renamed, after).target is not after:
-            lead = lead.replace(reference.qualifier, head.resolver.prefix_of(after.kit_id))
-    return lead + name
+def _is_covered(finding: Finding, others: list[Finding]) -> bool:
+    """Whether an error or warning on its line is about the same name already."""
+    name = last_part(finding.subject or "").partition(".")[0]
+    return any(each.severity != "info" and name in (each.subject or "") for each in others)
 
 
 def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: SameContent) -> Iterator[Finding]:
@@ -123,7 +87,7 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
 
     worked = _paths_that_worked(base, pairing)
     for file in head.with_documents():
-        for reference, resolution in () if is_history(file) else file.paths:
+        for reference, resolution in () if file.role == "record" else file.paths:
             key = _way_of(file.path, reference)
             earlier, written = worked.get((key, None)), reference.written
             if resolution.anchor is None and (key, reference.anchor) in worked:
@@ -134,7 +98,7 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
             # A fault of letter case is certain without the base, and its finding has the better advice.
             if earlier is None or resolution.status in ("found", "case"):
                 continue
-            if reference.form == "link" or not creates_file(file.document, reference):
+            if reference.form == "link" or not Wording(file.document, reference).creates_file:
                 moved = where_now(earlier)
                 advice = f"{earlier} is now {moved}." if moved is not None else f"{earlier} was removed."
                 shown = written.partition("#")[0].strip("<>")

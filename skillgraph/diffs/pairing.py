@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from skillgraph.catalog.roles import copy_folder
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import last_part, relative_to, upwards
-from skillgraph.resolve.occurrences.meaning import copy_folder, names_of
+from skillgraph.resolve.names import names_of
 
 Item = TypeVar("Item")
 
@@ -53,6 +54,7 @@ class Pairing:
         self._files = {
             before.source_path: after.source_path for before, after in self.pairs if before.document.utf8
         }
+        self._copy_folders = {copy_folder(part.source_path) for part in head.parts}
         self._earlier = {id(after): before for before, after in self.pairs}
         self._folders = {
             before.folder: after.folder
@@ -73,8 +75,8 @@ class Pairing:
     def answers_for(self, meant: Part, found: Part, wants: str | None = None) -> bool:
         """Whether a name that `meant` a part of the base is still right, now that it leads to `found`.
 
-        It is not if `found` is a mere namesake: another runtime's copy, a part of another type than the text
-        `wants`, or one that has stayed behind when the part was renamed.
+        It is not if `found` is a mere namesake: another runtime's copy while both runtimes are served, a part
+        of another type than the text `wants`, or one that has stayed behind when the part was renamed.
         """
         earlier, successor = self.predecessor(found), self.successors.get(meant.id)
         if earlier is None or found is successor or names_of(earlier).isdisjoint(names_of(meant)):
@@ -82,7 +84,7 @@ class Pairing:
         if found.type != meant.type:
             return wants != meant.type
         folders = copy_folder(meant.source_path), copy_folder(found.source_path)
-        is_another_copy = all(folders) and folders[0] != folders[1]
+        is_another_copy = all(folders) and folders[0] != folders[1] and folders[0] in self._copy_folders
         return not is_another_copy and (successor is None or successor.source_path == found.source_path)
 
     def renamed_words(self) -> set[str]:

@@ -8,17 +8,16 @@ from skillgraph.diffs.broken import SameContent, with_breaks
 from skillgraph.diffs.changes import Diff
 from skillgraph.diffs.findings import LineText, new_and_fixed
 from skillgraph.diffs.flows import flow_changes
+from skillgraph.diffs.lost_names import TextSearch
 from skillgraph.diffs.pairing import Pairing
 from skillgraph.diffs.parts import part_changes, total_tokens
 from skillgraph.diffs.requirers import required_by
-from skillgraph.diffs.stale import stale_names
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.relations import whole_graph
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge
 from skillgraph.resolve.index import Index
-from skillgraph.scan.occurrence import NameSearch
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class EdgeChoice(NamedTuple):
 
 
 def diff_roots(
-    base: Side, head: Side, same_content: SameContent, search: NameSearch, label: str, choice: EdgeChoice
+    base: Side, head: Side, same_content: SameContent, search: TextSearch, label: str, choice: EdgeChoice
 ) -> Diff:
     """`search` looks through today's files, also those that are no part's."""
     old, new = base.index.catalog, head.index.catalog
@@ -54,8 +53,7 @@ def diff_roots(
     changes = part_changes(base.index, head.index, pairing, same_content)
     flows = flow_changes(base.flows, head.flows, pairing.new_path)
     moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
-    found = with_breaks(head.findings, base.index, head.index, pairing, same_content)
-    found += stale_names(base.index, head.index, pairing, search, tuple(found))
+    found = with_breaks(head.findings, base.index, head.index, pairing, same_content, search)
     new_findings, fixed = new_and_fixed(
         base.wanted(base.findings),
         head.wanted(found),

@@ -114,6 +114,7 @@ def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch
         files=tuple(_summary(made) for made, _ in ordered),
         reasons=placed(each for path, each in changes.reasons if real(path) not in left),
         unsure=placed(unsure),
+        kept=placed(changes.kept),
         operations=operations,
     )
 

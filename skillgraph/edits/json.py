@@ -7,7 +7,9 @@ from skillgraph.output.json import LINE, TEXT, array, envelope, one_of, present,
 
 _REMARKS = array(record({"path": TEXT, "line": LINE, "quote": TEXT, "reason": TEXT}))
 _FILE = record({"path": TEXT, "status": one_of(*get_args(FileStatus))}, {"oldPath": TEXT})
-SCHEMA = record({"patch": TEXT, "files": array(_FILE), "reasons": _REMARKS, "unsure": _REMARKS})
+SCHEMA = record(
+    {"patch": TEXT, "files": array(_FILE), "reasons": _REMARKS, "unsure": _REMARKS}, {"kept": _REMARKS}
+)
 
 
 def patch_json(patch: Patch) -> str:
@@ -16,5 +18,6 @@ def patch_json(patch: Patch) -> str:
         "files": [present(path=each.path, status=each.status, oldPath=each.old_path) for each in patch.files],
         "reasons": [each._asdict() for each in patch.reasons],
         "unsure": [each._asdict() for each in patch.unsure],
+        "kept": [each._asdict() for each in patch.kept],
     }
     return envelope("skills.patch", data)

@@ -7,6 +7,14 @@ from typing import Literal, NamedTuple
 FileStatus = Literal["added", "modified", "renamed"]
 
 
+# Why a line keeps the old name after a rename, where no person need look.
+ORDINARY_WORD, THE_PAST, ANOTHER_PART = KEPT_REASONS = (
+    "an ordinary word",
+    "a record of the past",
+    "another name",
+)
+
+
 class Edit(NamedTuple):
     """`old` stands at offset `start` of a file's text, which has `\\n` line ends and no BOM."""
 
@@ -40,6 +48,7 @@ class Changes:
     # What the edits in each file are for. A file that cannot be patched takes its reasons with it.
     reasons: list[tuple[str, Remark]] = field(default_factory=list)
     unsure: list[Remark] = field(default_factory=list)
+    kept: list[Remark] = field(default_factory=list)
 
 
 class FileChange(NamedTuple):
@@ -84,4 +93,6 @@ class Patch:
     files: tuple[PatchedFile, ...] = ()
     reasons: tuple[Remark, ...] = ()
     unsure: tuple[Remark, ...] = ()
+    # After a rename, the other lines that still have the old name. Each reason is one of `KEPT_REASONS`.
+    kept: tuple[Remark, ...] = ()
     operations: Operations | None = field(default=None, repr=False)

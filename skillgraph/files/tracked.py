@@ -9,15 +9,11 @@ from pathlib import Path
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.excludes import Excludes
-from skillgraph.files.frontmatter import read_frontmatter
 from skillgraph.files.git import Repository
 from skillgraph.files.text import UnreadableError, decode, read_bytes
 from skillgraph.files.walk import SITE_MARKER, SKIPPED_FOLDERS
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.document import Document
-from skillgraph.model.paths import is_markdown, last_part, parent, upwards
-from skillgraph.scan.name_search import NameFinder
-from skillgraph.scan.occurrence import Occurrence
+from skillgraph.model.paths import last_part, parent, upwards
 
 
 def tracked_files(catalog: Catalog) -> list[str]:
@@ -52,21 +48,18 @@ def tracked_links(catalog: Catalog) -> list[str]:
     return sorted(path for path in paths if path and os.path.islink(catalog.root / path))
 
 
-def search_names(
-    root: Path, paths: Iterable[str], names: Collection[str]
-) -> Iterator[tuple[Document, list[Occurrence]]]:
-    """Each text file that has any of the names, with their places. Binary and huge files are passed over."""
-    finder = NameFinder(names)
-    for path in paths if names else ():
+def texts_with(root: Path, paths: Iterable[str], words: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The path and text of each text file that has any of some words, in any letter case."""
+    lowered = {word.lower() for word in words}
+    for path in paths if words else ():
         try:
-            text = decode(read_bytes(root / path, path, limits.MARKDOWN_BYTES), path)[0]
+            data = read_bytes(root / path, path, limits.STATE_BYTES)
         except UnreadableError:
             continue
-        if "\0" not in text and (present := finder.names_in(text)):
-            fields, lines, body_start, _ = read_frontmatter(text if is_markdown(path) else "", path)
-            document = Document(path, text.encode(), body_start, fields, lines)
-            if found := finder.occurrences(document, present):
-                yield document, found
+        if "\0" not in decode(data[:8000], path)[0]:
+            text = decode(data, path)[0]
+            if any(map(text.lower().__contains__, lowered)):
+                yield path, text
 
 
 def _known_to_git(root: Path) -> list[str]:

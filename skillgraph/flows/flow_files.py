@@ -60,6 +60,7 @@ class FlowFiles:
         from skillgraph.flows.procedures import procedure_flows
         from skillgraph.model.document import as_text
         from skillgraph.scan.files import scan
+        from skillgraph.scan.markdown import Markdown
         from skillgraph.scan.phases.procedures import phases_are_off
         from skillgraph.scan.references.options import ScanOptions
 
@@ -78,7 +79,7 @@ class FlowFiles:
             Path(os.path.abspath(file)).parent.name if file.name.lower() == "skill.md" else file.stem
         )
         name = as_text(document.fields.get("name")) or named_after
-        procedures = scan(document, ScanOptions(frozenset({"delegations", "phases"}))).procedures
+        procedures = scan(Markdown(document), ScanOptions(frozenset({"delegations", "phases"}))).procedures
         flows = [*procedure_flows(procedures, name, as_text(document.fields.get("description")), resolve)]
         if not flows:
             reason = "its frontmatter turns phases off" if phases_are_off(document) else _NO_PHASES

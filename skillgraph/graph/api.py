@@ -11,9 +11,9 @@ from skillgraph.graph.text import graph_graphml, graph_text
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
 from skillgraph.model.part import PART_TYPES
-from skillgraph.scan.references.options import Topic
+from skillgraph.scan.references.options import ALL_NAMES, Topic
 from skillgraph.wording import count
-from skillgraph.workspace import ALL_NAMES, index_of
+from skillgraph.workspace import index_of
 
 GRAPH_FORMATS = ("text", "json", "mermaid", "dot", "svg", "graphml")
 _MOST_COUNTED, _SAMPLE = 800, 20

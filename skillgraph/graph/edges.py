@@ -38,8 +38,9 @@ def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference]
     """Why some of the references that count give no edge."""
     advice = NameAdvice(index.resolver)
     for node in nodes:
-        for reference, resolution in index.names_of(node):
-            if resolution.status != "found" and counts(reference):
+        for verdict in index.names_of(node):
+            reference, resolution = verdict.reference, verdict.resolution
+            if not verdict.target and reference.form != "known" and counts(reference):
                 yield from filter(None, [advice.lost_edge(node.source_path, node, reference, resolution)])
 
 
@@ -70,12 +71,11 @@ def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
 
 
 def _statements(index: Index, node: Part, counts: Callable[[Reference], bool]) -> Iterator[Statement]:
-    for reference, resolution in index.names_of(node):
-        target = resolution.target
-        if target and target.id != node.id and counts(reference) and (kind := _kind(node, reference, target)):
-            where = index.files[node.source_path].location(reference)
+    for verdict in index.names_of(node):
+        reference, target = verdict.reference, verdict.target
+        if target and counts(reference) and (kind := _kind(node, reference, target)) and verdict.is_edge:
             confidence = "heuristic" if reference.is_mention else reference.confidence
-            yield Statement(node, kind, target, confidence, "", where, reference.is_example)
+            yield Statement(node, kind, target, confidence, "", verdict.location, reference.is_in_code_block)
 
 
 def _kind(source: Part, reference: Reference, target: Part) -> Relation | None:

@@ -1,6 +1,5 @@
 """The graph of `--all`: every part, and the five kinds of relation among them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -10,12 +9,10 @@ from skillgraph.model.finding import in_order
 from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement
 from skillgraph.model.part import Part
 from skillgraph.model.paths import relative_to
-from skillgraph.model.reference import Reference
 from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.resolve.intent import is_history, is_template
-from skillgraph.resolve.prose.reading import chains_in
+from skillgraph.resolve.judge import arrows_in
+from skillgraph.resolve.kinds import tells_of_the_time_around_a_call
 
-_AROUND_A_STEP = re.compile(r"after|before|.* (?:by|from|of)$|.*[后前]$")
 _OPPOSITE = {"typically_follows": "typically_precedes", "typically_precedes": "typically_follows"}
 
 
@@ -24,7 +21,7 @@ def whole_graph(index: Index, *, heuristic: bool) -> Graph:
     catalog = index.catalog
     listed = {part.id for part in catalog.parts}
     by_pair: dict[tuple[str, str], list[Statement]] = defaultdict(list)
-    for each in statements_of(index):
+    for each in statements_of(index, heuristic=heuristic):
         is_between_nodes = (
             each.source.id in listed and each.target.id in listed and each.source is not each.target
         )
@@ -44,13 +41,12 @@ def whole_graph(index: Index, *, heuristic: bool) -> Graph:
     )
 
 
-def statements_of(index: Index) -> Iterator[Statement]:
+def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement]:
     """All that anything under the root says of how two parts stand, before any is weighed against another."""
     yield from index.chains
     for file in (*index.files.values(), *index.imported.values()):
-        if file.facts.names and not is_template(file) and not is_history(file):
-            for owner in file.owners:
-                yield from _in_file(file, owner) if owner.document.utf8 else ()
+        for owner in file.owners:
+            yield from _in_file(file, owner, heuristic=heuristic)
     at_path = defaultdict(list)
     for part in index.catalog.parts if any(part.named_files for part in index.catalog.parts) else ():
         at_path[part.source_path].append(part)
@@ -65,45 +61,36 @@ def statements_of(index: Index) -> Iterator[Statement]:
                     yield Statement(part, "requires", target, "derived", "names its file", where)
 
 
-def _in_file(file: IndexedFile, owner: Part) -> Iterator[Statement]:
-    resolved = file.names[owner.id]
+def _in_file(file: IndexedFile, owner: Part, *, heuristic: bool) -> Iterator[Statement]:
+    verdicts = file.names[owner.id]
     # An instruction file is no step of any work, so it neither comes before a part nor stands in for one.
     is_step = owner.type != "instructions"
-    declared = {reference.end for reference, _ in resolved if reference.kind not in (None, "related")}
-    for reference, resolution in resolved:
-        if not (target := resolution.target) or target is owner:
+    for verdict in verdicts:
+        reference, target = verdict.reference, verdict.target
+        if not target or not (heuristic or reference.kind) or not verdict.is_edge:
             continue
-        where, kind = file.location(reference), reference.prose_kind
+        where, is_aside = verdict.location, reference.is_in_code_block
         if reference.kind:
             stated = reference.kind if is_step or reference.kind == "requires" else "related"
-            yield Statement(
-                owner, stated, target, reference.confidence, reference.cue, where, reference.is_example
-            )
+            yield Statement(owner, stated, target, reference.confidence, reference.cue, where, is_aside)
+        if not heuristic or verdict.is_declared:
+            continue
         # What a form declares is not read a second time, but a call may still have its place in an order.
-        if kind and (
-            reference.end not in declared or (reference.kind == "requires" and kind in WORKFLOW_KINDS)
-        ):
+        kind, cue = verdict.reading
+        if reference.kind in (None, "related") or (reference.kind == "requires" and kind in WORKFLOW_KINDS):
             kind = kind if is_step or kind == "requires" else "related"
-            yield Statement(
-                owner, kind, target, "heuristic", reference.prose_cue, where, _is_aside(file, reference)
-            )
-    for (one, first), (other, second) in chains_in(file.document, resolved):
-        assert first.target and second.target
-        if second.target is owner:
-            yield Statement(owner, "typically_follows", first.target, "heuristic", "→", file.location(one))
-        elif first.target is owner or not is_step:
-            yield Statement(
-                first.target, "typically_precedes", second.target, "heuristic", "→", file.location(other)
-            )
-
-
-def _is_aside(file: IndexedFile, reference: Reference) -> bool:
-    return reference.is_example or file.is_bundled
+            yield Statement(owner, kind, target, "heuristic", cue, where, is_aside or file.is_bundled)
+    for one, other in arrows_in(verdicts) if heuristic else ():
+        assert one.target and other.target
+        if other.target is owner:
+            yield Statement(owner, "typically_follows", one.target, "heuristic", "→", one.location)
+        elif one.target is owner or not is_step:
+            yield Statement(one.target, "typically_precedes", other.target, "heuristic", "→", other.location)
 
 
 def is_about_a_step(statement: Statement) -> bool:
     is_order = statement.kind in WORKFLOW_KINDS and statement.confidence == "heuristic"
-    return is_order and _AROUND_A_STEP.match(statement.cue) is not None
+    return is_order and tells_of_the_time_around_a_call(statement.cue)
 
 
 def _agreed(statements: list[Statement]) -> list[Statement]:

@@ -1,20 +1,66 @@
-"""The table of languages whose prose is read. To add one, write its file and list it here."""
+"""The languages whose prose is read, one a file, and the patterns that are made from their words.
 
+To add a language, write a file here that sets `LANGUAGE`. `language.py` explains each field.
+"""
+
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import cached_property
+from importlib import import_module
 
-from skillgraph.languages.chinese import CHINESE
-from skillgraph.languages.english import ENGLISH
 from skillgraph.languages.language import Language
 
-LANGUAGES = (ENGLISH, CHINESE)
+_FILES = sorted({name[:-3] for folder in __path__ for name in os.listdir(folder) if name.endswith(".py")})
+LANGUAGES: tuple[Language, ...] = tuple(
+    import_module(f"{__name__}.{name}").LANGUAGE for name in _FILES if name not in ("__init__", "language")
+)
+_FIELD = re.compile(r"\{([*=]?)([a-z_]+)(?:\.(\w+))?\}")
+_LETTER = "[a-z0-9\u00c0-\u052f-]"
 
 
-def phrases(of: Callable[[Language], str]) -> str:
-    """A pattern for some phrases of every language. Those in Latin letters must be whole words."""
-    lines = [line.strip() for language in LANGUAGES for line in of(language).splitlines()]
-    lines = [re.sub(r"\((?!\?)", "(?:", line) for line in lines if line]
-    spaced = "|".join(line for line in lines if line.isascii())
+class Cue:
+    """A pattern in which a field of `Language` stands for its phrases in every language.
+
+    `{calls}` is any of those phrases as whole words, and `{=calls}` also as part of a word. Of a field that
+    is a mapping, `{nouns.skill}` is one entry, `{nouns}` any, and `{*nouns}` any in a group named by its key.
+    It is compiled when first used, so that a command pays only for the cues that it reads.
+    """
+
+    def __init__(self, template: str, *, any_case: bool = False) -> None:
+        self._template, self._flags = template, re.IGNORECASE if any_case else 0
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(_FIELD.sub(_expanded, self._template), self._flags)
+
+    def search(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
+        return self.pattern.search(text, start, end)
+
+    def match(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
+        return self.pattern.match(text, start, end)
+
+    def fullmatch(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
+        return self.pattern.fullmatch(text, start, end)
+
+
+def _expanded(field: re.Match[str]) -> str:
+    sign, name, key = field.groups()
+    if sign != "*":
+        return _phrases(name, key, whole=not sign)
+    keys = dict.fromkeys(key for language in LANGUAGES for key in getattr(language, name))
+    return "(?:" + "|".join(f"(?P<{key}>{_phrases(name, key, whole=True)})" for key in keys) + ")"
+
+
+def _phrases(name: str, key: str | None, *, whole: bool) -> str:
+    spaced: list[str] = []
+    others: list[str] = []
+    for language in LANGUAGES:
+        value = getattr(language, name)
+        if isinstance(value, Mapping):
+            value = value.get(key, "") if key else "\n".join(value.values())
+        lines = (re.sub(r"(?<!\\)\((?!\?)", "(?:", line.strip()) for line in value.splitlines())
+        (spaced if whole and language.has_spaces else others).extend(filter(None, lines))
     # `n't` and `'s` are the ends of words.
-    whole = [rf"(?:(?<![a-z0-9-])|(?=n?'))(?:{spaced})(?![a-z0-9-])"] if spaced else []
-    return f"(?:{'|'.join([*whole, *(line for line in lines if not line.isascii())]) or '(?!)'})"
+    words = [rf"(?:(?<!{_LETTER})|(?=n?'))(?:{'|'.join(spaced)})(?!{_LETTER})"] if spaced else []
+    return f"(?:{'|'.join([*words, *others]) or '(?!)'})"

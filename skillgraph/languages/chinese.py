@@ -1,6 +1,9 @@
+"""Chinese."""
+
 from skillgraph.languages.language import Language
 
-CHINESE = Language(
+LANGUAGE = Language(
+    has_spaces=False,
     labels={
         "requires": "依赖|依赖技能|必需子技能|必需的子技能|必需技能|必需背景",
         "typically_follows": "前置|前置技能|前置条件|上一步|上游技能",
@@ -47,4 +50,22 @@ CHINESE = Language(
     joiners="和|或|或者|与|及|以及",
     other_nouns="标签|字段|参数|模式|状态|分支|目录|文件|接口|函数",
     nouns={"skill": "子?技能", "agent": "子?(代理|智能体)", "command": "命令", "mcp": "mcp ?服务器?"},
+    step_words="阶段|步骤",
+    around_a_call=".*[后前]",
+    places="接口|路由|目录",
+    runs="运行|执行",
+    may_run="使用|调用",
+    other_programs="接口|路由",
+    past_before="原名|旧版?的|已(删除|移除)的",
+    past_after="已被?(删除|移除|更名|改名)",
+    past_titles="更新日志",
+    optional="尚未|或类似|如果.{0,30}(安装|存在)",
+    for_example="例如|比如",
+    example_titles="示例",
+    hypothetical=r"(创建|生成)(?=\W*$)",
+    creates="创建|生成|保存|写入|输出|新建",
+    destinations="[到至在为]|文件",
+    reads="参考|参见|详见|阅读|读取|运行|使用",
+    users_project="项目",
+    bundled="参考|参见|详见",
 )

@@ -1,6 +1,8 @@
+"""English."""
+
 from skillgraph.languages.language import Language
 
-ENGLISH = Language(
+LANGUAGE = Language(
     labels={
         "requires": """requires|required|required sub-skill|required sub-skills|required skill
             required skills|required background|depends on|dependencies|skill dependencies|sub-skills
@@ -104,4 +106,65 @@ ENGLISH = Language(
         "command": "(slash[ -])?commands?",
         "mcp": "mcp( servers?)?",
     },
+    definite="the",
+    indefinite="an?|any|your|own|new",
+    determiners="this|each",
+    not_nouns=r"""and|or|for|to|is|are|was|will|can|has|in|on|with|when|if|that|which|as|at|by|from|of|then
+        first|next|instead|before|after|the|an?|it|here|too|now|again|should|must|phase|step|stage""",
+    may_be_verbs=r"\w+s|\w+ed",
+    predicates=r"""(is|was)(n't)?(?= [^`"'])|has|does|can|will|\w{2,}[^s\W]s""",
+    adjectives=r"""(well|best|most|non|self|sub|high|low|top|third|per|multi|cross)-.*
+        .*-(specific|based|level|related|purpose|appropriate|in|up|only|like|aware|wide|facing|known|written)
+        .*-\w+[^e]ed""",
+    advises="use|via",
+    step_words="phase|step|stage",
+    verb_endings="s|ing",
+    around_a_call="after|before|.* (by|from|of)",
+    places="(endpoint|route|url|href|path|page|folder|volume|api|quick action|switch)s?|director(y|ies)|cd",
+    doers=r"""\w+ed by|from|during the|(escalat|report|delegat|redirect|hand)\w*( \w+){0,2} to
+        (coordinat|consult|work)\w* with""",
+    tag_keys="keywords|tags|topics|labels?|categor(y|ies)|triggers|type",
+    prefixed_things="(scope|permission|label|event|tag|key|role|topic|channel)s?",
+    skill_things="(format|set|file|name|folder|directory|template|structure|level)s?",
+    runs=r"(re-?)?run(s|ning)?|invok(e|es|ing)|execut(e|es|ing)|typ(e|ing)(?!\W*:)|command|skill",
+    may_run="us(e|es|ing)|try|calls?|launch|trigger|(start|begin|continue|finish|up) with|(off|over) to",
+    other_programs="""(endpoint|route|url|uri|webhook|probe|redirect)s?|curl|bot|slack|discord|telegram|gitlab
+        chat""",
+    web_words=r"apis?|rest(ful| apis?)|nouns|server|browser|requests?|pages?|mount\w*",
+    past_before="""(formerly|previously)( called| named| known as)?( the)?|renamed from|used to be|was called
+        (the|now)[ -](retired|former|old|removed|deleted)""",
+    past_after="""(was|has been|is now) (renamed|removed|retired|deleted|merged into)|no longer exists""",
+    past_titles="change ?log|release notes|(version|release|revision) history|what.s new",
+    optional=r"""(if|when|where) [^.;]{0,80}?\b(installed|available|present|exists?|enabled)
+        if (you have|there is|the (user|project|repo\w*) has)
+        (ha(s|ve|ving)|without) (an?|the) [^.;]{0,60}?\b(installed|available)
+        coming soon|not (\w+ )?yet|to be added|third-party|or (similar|equivalent)
+        (?<=\()(optional|planned|todo|external|deprecated)""",
+    outdated="""no longer|formerly|deprecated|replaces|(was|been) (renamed|removed)
+        (adapted|ported|forked) from""",
+    denials=r"there('s| is) no|(not|never|don't) (run|invoke|call|use|suggest)( \w+)?",
+    for_example=r"e\.g\.|for (example|instance)|such as|like",
+    example_labels=r"(good|bad|wrong|avoid|format|syntax)(?=\W*:)|examples?",
+    example_titles=r"((good|bad|usage|an) )?example(?!s\W*$)",
+    hypothetical=r"suppose|imagine|hypothetical|mistakenly|by mistake|(creates|generates|produces)(?=\W*$)",
+    placeholders=r"""foo|bar|baz|xyz|abc|name|file|filename|anchor|something|whatever|placeholder|example
+        (skill|file|agent|command|plugin|section|script|topic)[-_]?(name|skill|agent|id)(-\w+)?
+        (other|new|example)[-_]?(name|skill|agent|id)(-\w+)?
+        (related-)?(skill|agent|command)[-_]?[a-cx-z1-3]|relative|path/to""",
+    placeholder_starts="my|your|some|another",
+    from_plugin="from|in|of",
+    plugin="plugin",
+    creates="""(creat|writ|sav|generat|produc|stor|mov|renam)(e|es|ed|ing|ten)
+        outputs?|adds?|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log|copy""",
+    destinations="create|to|in|into|at|as|under|called|named|here|files?|folders?|director(y|ies)",
+    reads="""see|read|refer|load|consult|run|us(e|ing)|follow(ing)?(?!:)|from|with|via|per|check|open|by
+        described|documented|defined|listed|found|detailed|shown|explained|according|templates?|based""",
+    made_later=(
+        r"^\W*((file|folder|directory) )?((is|are|will be|gets?|to be) (\w+ )?)?(auto-?)?"
+        r"(created|generated|written|produced)(?! \w+ (for|of)\b)|creat(e|ing) it"
+    ),
+    users_project=(
+        "(your|user's|target|current|their|the) (own )?(project|repo(sitory)?|codebase|workspace|app)"
+    ),
+    bundled="see|refer|references?|bundled|resources|included",
 )

@@ -1,4 +1,4 @@
-"""The words by which one language says how a part stands to another."""
+"""What skillgraph knows of a human language: every word on which a judgement of prose rests."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,36 +9,119 @@ from skillgraph.model.reference import Kind
 class Language(NamedTuple):
     """Phrases are separated by `|` or line ends, in lower case. `?` and `(a|b)` work as in a pattern.
 
-    A kind is always what the file's own part says of the one that it names.
+    Every field may be left out. A kind is always what the file's own part says of the one that it names.
     """
 
-    # Labels with one meaning, such as `Requires:`. These are plain words, and give `derived` edges.
-    labels: Mapping[Kind, str]
-    # Verbs that call what follows. A call may still be an order or an alternative, if its context says so.
-    calls: str
-    # The same, but too vague to outweigh a heading such as "See also".
-    uses: str
-    # Words that stand just before the name, and just after it.
-    before: Mapping[Kind, str]
-    after: Mapping[Kind, str]
-    # Words by which "X first" puts X before some other work, and not before this part.
-    other_work: str
-    # Words after the name that make it a call.
-    called: str
-    # Words anywhere earlier in the sentence.
-    sentence: Mapping[Kind, str]
-    # Words in a heading, a list's lead-in or a table's column.
-    section: Mapping[Kind, str]
-    # The two halves of "For another need, use X".
-    another_need: str
-    plain_use: str
-    # Verbs that only point, as in "see X".
-    points: str
-    negations: str
-    # Words that may stand between a cue and the name, and those that join the names of a list.
-    fillers: str
-    joiners: str
-    # Nouns that make the word before them something else, as in "the `review` label".
-    other_nouns: str
+    # Whether spaces stand between its words, so that a phrase must not be part of a longer word.
+    has_spaces: bool = True
+
+    # --- Grammar
+
     # What each type of part is called.
-    nouns: Mapping[str, str]
+    nouns: Mapping[str, str] = {}
+    definite: str = ""
+    indefinite: str = ""
+    # Other words that make what follows a common noun, as in "your pre-mortem".
+    determiners: str = ""
+    negations: str = ""
+    # Words that may stand between a cue and the name, and those that join the names of a list.
+    fillers: str = ""
+    joiners: str = ""
+    # Words that are no nouns, so that a name before one is no adjective.
+    not_nouns: str = ""
+    # Words that are verbs or nouns, as "builds" is. They pass for verbs only in a name's own kit.
+    may_be_verbs: str = ""
+    # A verb of which the name before it is the subject.
+    predicates: str = ""
+    # Hyphenated words that describe a skill and do not name one, as in "a well-known skill".
+    adjectives: str = ""
+
+    # --- The kind of a relation
+
+    # Labels with one meaning, such as `Requires:`. These are plain words, and give `derived` edges.
+    labels: Mapping[Kind, str] = {}
+    # Verbs that call what follows. A call may still be an order or an alternative, if its context says so.
+    calls: str = ""
+    # The same, but too vague to outweigh a heading such as "See also".
+    uses: str = ""
+    # Those of `uses` that before a command are advice to the user.
+    advises: str = ""
+    # Verbs that only point, as in "see X".
+    points: str = ""
+    # Words that stand just before the name, and just after it.
+    before: Mapping[Kind, str] = {}
+    after: Mapping[Kind, str] = {}
+    # Words by which "X first" puts X before some other work, and not before this part.
+    other_work: str = ""
+    # Words after the name that make it a call.
+    called: str = ""
+    # Words anywhere earlier in the sentence.
+    sentence: Mapping[Kind, str] = {}
+    # Words in a heading, a list's lead-in or a table's column.
+    section: Mapping[Kind, str] = {}
+    # The two halves of "For another need, use X".
+    another_need: str = ""
+    plain_use: str = ""
+    # What a numbered step is called.
+    step_words: str = ""
+    # The endings of a verb that tells what another part does, as in "X builds it by running Y".
+    verb_endings: str = ""
+    # Whole cues of an order that, beside a call, tell only of the time around that call.
+    around_a_call: str = ""
+
+    # --- Whether a word is a name
+
+    # Nouns that make the word beside them something else, as in "the `review` label".
+    other_nouns: str = ""
+    # Nouns that make `/name` a route or a folder.
+    places: str = ""
+    # Words that put a doer after them, as in "written by X" and "escalate to X".
+    doers: str = ""
+    # Keys whose values are tags, and so no references.
+    tag_keys: str = ""
+    # Nouns by which `kit:name` is something else, such as a permission.
+    prefixed_things: str = ""
+    # Nouns after "skill" that make the whole about something else, as in "the front-end skill format".
+    skill_things: str = ""
+    # Verbs by which `/name` is surely typed, and those by which it may be.
+    runs: str = ""
+    may_run: str = ""
+    # Words by which `/name` is another program's, and those of a text about the web.
+    other_programs: str = ""
+    web_words: str = ""
+
+    # --- Whether a reference is meant
+
+    # Words just before a name that is of the past, words just after it, and the titles of such sections.
+    past_before: str = ""
+    past_after: str = ""
+    past_titles: str = ""
+    # Words anywhere in the sentence by which its target may be absent, or may have gone.
+    optional: str = ""
+    outdated: str = ""
+    # Words just before a name that say that it is not to be had.
+    denials: str = ""
+    # Words after which the rest of a sentence is an example, and the labels and titles of examples.
+    for_example: str = ""
+    example_labels: str = ""
+    example_titles: str = ""
+    # Words by which a whole sentence is made up.
+    hypothetical: str = ""
+    # Names that stand for any, and the first words of such names.
+    placeholders: str = ""
+    placeholder_starts: str = ""
+    # The words around another plugin's name, as in "from the docs plugin" and "the docs plugin's".
+    from_plugin: str = ""
+    plugin: str = ""
+
+    # --- Paths
+
+    # Verbs that make a file, what may end the words between one and its file, and verbs that read one.
+    creates: str = ""
+    destinations: str = ""
+    reads: str = ""
+    # Words after a path that say that its file is made later.
+    made_later: str = ""
+    # Words by which a path is in the user's project, and those by which it is bundled with the skill.
+    users_project: str = ""
+    bundled: str = ""

@@ -9,7 +9,7 @@ from skillgraph.model.part import Part
 #   call      Skill(skill="plan"), subagent_type: "planner"  prose  the `plan` skill
 #   link      [Plan](../plan/SKILL.md)                       path   engineer/plan
 #   name      a whole item, a code span or a field's value   word   a hyphenated word amid prose
-#   known     a name that some part has, in any spelling
+#   known     a name that some part has, found by a search for it
 # To a file:
 #   link      [Guide](guide.md#setup), <img src="a.png">     code   `references/guide.md`
 #   variable  ${CLAUDE_SKILL_DIR}/scripts/run.py             bare   see GUIDE.md
@@ -26,6 +26,11 @@ CONFIDENCES: tuple[Confidence, ...] = ("explicit", "derived", "heuristic")
 
 # `code` is a code span, and `indented` a block of indented code.
 Zone = Literal["prose", "code", "fence", "indented", "comment", "frontmatter"]
+# What sets a `known` name apart. An `@path` has the mark `import`.
+#   path    skills/plan/SKILL.md, ../planner.md    prefix  kit:plan, /kit:plan
+#   sigil   /plan, $plan, @planner                 tool    mcp__docs__search
+#   code    `plan`, **plan**, [plan](...)          quotes  "plan"
+Mark = Literal["path", "prefix", "sigil", "tool", "code", "quotes", "import", ""]
 BlockKind = Literal["paragraph", "item", "row", "heading", "code", "field"]
 
 
@@ -49,6 +54,8 @@ class Context(NamedTuple):
     language: str = ""
     # Whether it is part of a link, which must then be left whole.
     in_link: bool = False
+    # Whether it is in a region that `skills embed` fills.
+    is_embedded: bool = False
 
 
 class Reference(NamedTuple):
@@ -75,15 +82,13 @@ class Reference(NamedTuple):
     cue: str = ""
     # The type of part that the words around it ask for.
     wants: str | None = None
-    # What sets a `known` name apart: `code` (or bold), `quotes`, `sigil`, `path` or `file`.
-    # An `@path` has `import`.
-    mark: str = ""
+    mark: Mark = ""
     # The bare word that its parentheses follow. If that word is a skill, this is only a comment on it.
     comment_on: str | None = None
     anchor: str | None = None
-    # What its prose says of the part that it names, and by which words. The index fills these in.
-    prose_kind: Kind | None = None
-    prose_cue: str = ""
+    # The rest of the path around a `known` name.
+    lead: str = ""
+    tail: str = ""
 
     @property
     def end(self) -> int:
@@ -95,7 +100,7 @@ class Reference(NamedTuple):
         return self.relation == "related"
 
     @property
-    def is_example(self) -> bool:
+    def is_in_code_block(self) -> bool:
         """Whether it stands in a code block or a comment."""
         return self.context.zone in ("fence", "indented", "comment")
 
@@ -105,10 +110,13 @@ class Resolution(NamedTuple):
 
     `found` has one match and `ambiguous` several. `missing` should name something here but does not,
     `outside` names something beyond the root, and `prose` turned out to be no reference.
+    For a name in a path, `home` is the file or folder that it reaches, and `fit` how closely it says so.
     """
 
     status: Literal["found", "ambiguous", "missing", "outside", "prose"]
     matches: tuple[Part, ...] = ()
+    home: str | None = None
+    fit: int = 0
 
     @property
     def target(self) -> Part | None:
@@ -129,5 +137,4 @@ class PathResolution(NamedTuple):
     anchor: str | None = ""
 
 
-ResolvedName = tuple[Reference, Resolution]
 ResolvedPath = tuple[Reference, PathResolution]

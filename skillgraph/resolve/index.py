@@ -5,22 +5,22 @@ Edges, findings, `show`, `diff` and the site's links all read this, so they cann
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
 
+from skillgraph.catalog.roles import FileRole
 from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Location, Statement
 from skillgraph.model.part import Part
-from skillgraph.model.paths import is_markdown, upwards
-from skillgraph.model.reference import Reference, ResolvedName, ResolvedPath
-from skillgraph.resolve.names import NameResolver
+from skillgraph.model.paths import is_markdown
+from skillgraph.model.reference import Reference, ResolvedPath
+from skillgraph.resolve.judge import Judge, Verdict
+from skillgraph.resolve.names import DOCUMENT, NameResolver
 from skillgraph.scan.facts import FileFacts
-
-_DOCUMENT = "document"
 
 
 class IndexedFile(NamedTuple):
@@ -28,9 +28,10 @@ class IndexedFile(NamedTuple):
 
     document: Document
     facts: FileFacts
+    role: FileRole
     owners: tuple[Part, ...]
-    # By the owner's id, as each kit resolves them, and without what turned out to be ordinary words.
-    names: Mapping[str, tuple[ResolvedName, ...]]
+    # By the owner's id, as each kit resolves them.
+    names: Mapping[str, tuple[Verdict, ...]]
     paths: tuple[ResolvedPath, ...]
     embedded_links: tuple[ResolvedPath, ...] = ()
 
@@ -50,7 +51,7 @@ class IndexedFile(NamedTuple):
     @property
     def is_document(self) -> bool:
         """Whether it is Markdown of no part, such as a README. Its `owner` then only gives it a kit."""
-        return self.owner.type == _DOCUMENT
+        return self.owner.type == DOCUMENT
 
     def location(self, reference: Reference) -> Location:
         return Location(self.path, reference.line, self.document.quote(reference.start, reference.end))
@@ -63,8 +64,7 @@ class Index:
     catalog: Catalog
     files: Mapping[str, IndexedFile]
     anchors: Mapping[str, frozenset[str]]
-    resolver: NameResolver
-    listing: Listing
+    judge: Judge
     # Markdown that belongs to no part, and so gives no edge: READMEs, and the site's other pages.
     documents: Mapping[str, IndexedFile]
     # What `workflow.chains` in the config states, and its faults.
@@ -73,12 +73,13 @@ class Index:
     # Markdown of no part that parts pull in with `@path`. They are its owners, and it speaks for each.
     imported: Mapping[str, IndexedFile] = field(default_factory=dict)
 
-    @cached_property
-    def overlaps(self) -> list[list[Part]]:
-        """Each group of parts whose descriptions would answer the same request."""
-        from skillgraph.checks.similar import overlapping_descriptions
+    @property
+    def resolver(self) -> NameResolver:
+        return self.judge.resolver
 
-        return overlapping_descriptions(self.catalog.parts)
+    @property
+    def listing(self) -> Listing:
+        return self.judge.listing
 
     def with_documents(self) -> list[IndexedFile]:
         return [*self.files.values(), *{**self.imported, **self.documents}.values()]
@@ -86,13 +87,13 @@ class Index:
     def imports_of(self, part: Part) -> list[IndexedFile]:
         return [file for file in self.imported.values() if part.id in file.names]
 
-    def names_of(self, part: Part) -> tuple[ResolvedName, ...]:
+    def names_of(self, part: Part) -> tuple[Verdict, ...]:
         """The references to other parts in a part's own file."""
         return self.files[part.source_path].names[part.id]
 
     def files_of(self, part: Part) -> list[IndexedFile]:
         """A part's own file, then the Markdown bundled with it."""
-        if part.type == _DOCUMENT:
+        if part.type == DOCUMENT:
             return [self.documents[part.source_path]]
         bundled = (self.files.get(path) for path in self.catalog.files_of(part))
         return [self.files[part.source_path], *(file for file in bundled if file and part.id in file.names)]
@@ -114,53 +115,30 @@ def owners_by_file(catalog: Catalog, parts: Iterable[Part], *, bundled: bool) ->
     return dict(sorted(owners.items()))
 
 
-def document_owners(catalog: Catalog, paths: Iterable[str]) -> dict[str, list[Part]]:
-    """A stand-in owner for each of some files that no part holds, in the nearest kit above it."""
-    kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
-    owners = {}
-    for path in paths if kits else ():
-        kit_id = next((kits[folder] for folder in upwards(path) if folder in kits), catalog.kits[0].id)
-        owners[path] = [
-            Part(
-                type=_DOCUMENT,
-                kit_id=kit_id,
-                document=Document(path, b""),
-                id=path,
-                name=path,
-                folder_name=path,
-                slug=path,
-            )
-        ]
-    return owners
-
-
 def build_index(
-    catalog: Catalog,
+    judge: Judge,
     owners: Mapping[str, list[Part]],
-    scanned: Iterable[tuple[Document, FileFacts]],
-    listing: Listing,
+    scanned: Iterable[tuple[Document, FileFacts, tuple[Reference, ...]]],
     scan_other: Callable[[str], FileFacts | None],
-    *,
-    reads_prose: bool,
 ) -> Index:
-    """`scanned` has each file of `owners`. `scan_other` gives any other file that an anchor leads into.
+    """`scanned` has each file of `owners`, with the places of parts' names in it.
 
-    With `reads_prose`, each reference gets the kind that its words give it.
+    `scan_other` gives any other file that an anchor leads into.
     """
-    resolver, files = NameResolver(catalog), {}
-    for document, facts in scanned:
-        names = {}
-        for owner in owners[document.path]:
+    catalog, listing, resolver, files = judge.catalog, judge.listing, judge.resolver, {}
+    for document, facts, places in scanned:
+        path = document.path
+        names = {
             # A hook in a skill's frontmatter shares the skill's file, but says nothing in it.
-            has_text = owner.document.utf8 or owner.type == _DOCUMENT
-            answers = [(each, resolver.resolve(each, owner)) for each in facts.names if has_text]
-            resolved = [each for each in answers if each[1].status != "prose"]
-            if reads_prose and resolved:
-                from skillgraph.resolve.prose.reading import read_prose
+            owner.id: judge.verdicts(document, owner, facts.names, places)
+            if (facts.names or places) and (owner.document.utf8 or owner.type == DOCUMENT)
+            else ()
+            for owner in owners[path]
+        }
+        is_own = owners[path][0].source_path == path and owners[path][0].type != DOCUMENT
+        role: FileRole = "part" if is_own else judge.roles.of(path)
+        files[path] = IndexedFile(document, facts, role, tuple(owners[path]), names, ())
 
-                resolved = list(read_prose(document, owner, resolved))
-            names[owner.id] = tuple(each for each in resolved if reads_prose or each[0].form != "known")
-        files[document.path] = IndexedFile(document, facts, tuple(owners[document.path]), names, ())
     anchors: dict[str, frozenset[str]] = {}
 
     @cache
@@ -185,8 +163,7 @@ def build_index(
         catalog,
         MappingProxyType(files),
         MappingProxyType(anchors),
-        resolver,
-        listing,
+        judge,
         MappingProxyType(documents),
     )
     if not catalog.config.workflow.chains:

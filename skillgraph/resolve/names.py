@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference, Resolution
 
+# The type of the stand-in that owns a file of no part, such as a README.
+DOCUMENT = "document"
 _KIT_ALIASES = {"ake": "engineer", "akm": "marketing"}
 _MISSING, _OUTSIDE, _PROSE = Resolution("missing"), Resolution("outside"), Resolution("prose")
 _TRANSLATION = re.compile(r"(?:^|/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
@@ -50,7 +52,7 @@ class NameResolver:
         self._at_path: dict[str, list[Part]] = defaultdict(list)
         internal = [part for part in catalog.unlisted if self._kits[part.kit_id].internal]
         for part in (*catalog.parts, *internal):
-            for way, name in set(_names_of(part)):
+            for way, name in set(_ways_to_name(part)):
                 self._known.setdefault((way, fold(name)), {}).setdefault(part.kit_id, []).append(part)
             if not PART_TYPES[part.type].in_settings:
                 self._at_path[part.source_path].append(part)
@@ -61,21 +63,30 @@ class NameResolver:
         copies = {part.variant for part in catalog.parts}
         has_originals = any(not skill.variant for skill in catalog.skills)
         self._translations = set(filter(_TRANSLATION.search, copies if has_originals else ()))
+        self._root_name = catalog.root.name
         self._by_way: dict[str, list[tuple[str, dict[str, list[Part]]]]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}
         self._elsewhere: dict[tuple[object, ...], Resolution] = {}
 
+    def home_of(self, owner: Part) -> str:
+        """The kit from which a part's files look names up. Empty above the kits, where all are seen."""
+        if owner.type != DOCUMENT:
+            return owner.kit_id
+        folder = self._kits[owner.kit_id].path
+        return owner.kit_id if folder and owner.source_path.startswith(f"{folder}/") else ""
+
     def resolve(self, reference: Reference, owner: Part) -> Resolution:
         """What a reference in one of a part's files names."""
-        answer = self.resolve_in(reference, owner.kit_id)
+        kit_id = self.home_of(owner) if len(self._kits) > 1 else owner.kit_id
+        answer = self.resolve_in(reference, kit_id)
         if owner.type == "command" and reference.written.lstrip("/") == owner.name and not reference.wants:
             # A command that says how it is used does not mean the skill of the same name.
             answer = Resolution("found", (owner,)) if reference.written[0] == "/" else answer
         if answer.status == "ambiguous" or (answer.matches and (owner.variant or self._translations)):
             matches = answer.matches if reference.form == "link" else self._in_language(answer.matches, owner)
-            answer = _verdict(self._nearest(matches, owner))
+            answer = _verdict(self.nearest(matches, owner))
             answer = answer if answer.matches or reference.certain else _PROSE
-        return _PROSE if reference.form == "known" and answer.status != "found" else answer
+        return answer
 
     def _in_language(self, matches: Sequence[Part], owner: Part) -> list[Part]:
         """A translation that outlives its original does not stand in for it."""
@@ -85,8 +96,13 @@ class NameResolver:
             if part.variant not in self._translations or owner.source_path.startswith(f"{part.variant}/")
         ]
 
-    def _nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
-        """A reference stays in its own copy of a kit, and prefers a plugin that its own needs."""
+    def nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
+        """The namesakes that a part's files mean: in its own kit and copy, or in a plugin that it needs."""
+        kit_id = self.home_of(owner)
+        matches = _preferring(matches, lambda part: part.kit_id == kit_id)
+        matches = _preferring(matches, lambda part: not self._kits[part.kit_id].internal)
+        if not kit_id:
+            matches = _preferring(matches, lambda part: not part.inherited_from)
         variants = {part.variant for part in matches}
         if owner.variant and owner.variant not in variants:
             matches = [part for part in matches if not part.variant or part.kit_id != owner.kit_id]
@@ -94,7 +110,7 @@ class NameResolver:
             own = owner.variant if owner.variant in variants else min(variants)
             matches = [part for part in matches if part.variant == own]
         needed = {dependency.kit_id for dependency in self._kits[owner.kit_id].dependencies}
-        return [part for part in matches if part.kit_id in needed] or list(matches)
+        return _preferring(matches, lambda part: part.kit_id in needed)
 
     def resolve_in(self, reference: Reference, kit_id: str) -> Resolution:
         """What a reference in a file of this kit names."""
@@ -119,7 +135,12 @@ class NameResolver:
 
     def is_prefix(self, word: str, kit_id: str) -> bool:
         """Whether a kit puts this word before its skills' names."""
-        return fold(word) in self._kits[kit_id].prefixes
+        users = self._kits_using.get(fold(word), ())
+        return fold(word) in self._kits[kit_id].prefixes if kit_id else bool(users)
+
+    def is_kit_name(self, word: str) -> bool:
+        """Whether a kit, or the root, is called so."""
+        return word in self._kits or word == self._root_name
 
     def prefix_of(self, kit_id: str) -> str:
         """What stands before the colon in a reference to one of a kit's skills."""
@@ -216,7 +237,7 @@ class NameResolver:
     def _linked(self, path: str, kit_id: str) -> Resolution:
         parts = self._at_path.get(path, [])
         own = [part for part in parts if part.kit_id == kit_id]
-        if parts and not own and parts[0].kit_id in self._kits[kit_id].ancestors:
+        if parts and kit_id and not own and parts[0].kit_id in self._kits[kit_id].ancestors:
             # A link to a parent's skill that this kit replaces.
             own = self._in_kit([fold(parts[0].name)], kit_id, _AS_ANYTHING)
         nodes = [part for part in parts if not self._kits[part.kit_id].internal]
@@ -226,21 +247,32 @@ class NameResolver:
 def _ways(reference: Reference) -> Sequence[str]:
     if reference.relation == "delegates_to":
         return _AS_AGENT
-    if reference.mark == "sigil":
+    if reference.mark == "sigil" and not reference.wants:
         return (*_AS_ANYTHING, "flat")
     return _WANTED_FIRST.get(reference.wants or "", _AS_ANYTHING)
 
 
+def names_of(part: Part) -> set[str]:
+    """All that a part is called in a text. A hook and an instruction file have only paths."""
+    if part.type in ("hook", "instructions", DOCUMENT):
+        return set()
+    return {part.name, *part.aliases, *((part.slug, part.folder_name) if part.type == "skill" else ())}
+
+
 def names_in_use(parts: Iterable[Part]) -> frozenset[str]:
     """Every name by which one of these parts may stand in a text."""
-    return frozenset(name for part in parts for way, name in _names_of(part) if way != "mcp")
+    return frozenset(name for part in parts for _, name in _ways_to_name(part))
+
+
+def _preferring(parts: Sequence[Part], is_better: Callable[[Part], bool]) -> list[Part]:
+    return [part for part in parts if is_better(part)] or list(parts)
 
 
 def _verdict(matches: list[Part]) -> Resolution:
     return Resolution("found" if len(matches) == 1 else "ambiguous", tuple(matches)) if matches else _MISSING
 
 
-def _names_of(part: Part) -> Iterable[tuple[str, str]]:
+def _ways_to_name(part: Part) -> Iterable[tuple[str, str]]:
     if part.type == "skill":
         yield from (("folder", part.folder_name), ("name", part.name), ("slug", part.slug))
         prefix, colon, _ = part.name.partition(":")

@@ -39,6 +39,11 @@ PLUGIN_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each
 
 BUILT_IN_COMMANDS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_commands.split())
 BUILT_IN_SKILLS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_skills.split())
+# The built-in commands that do no work of the sort that a kit's own skill, now gone, might have done.
+BUILT_IN_CHORES = BUILT_IN_COMMANDS - {
+    *("code-review", "debug", "plan", "release-notes", "review", "security-review", "summarize"),
+    *("deep-research", "verify"),
+}
 BUILT_IN_AGENTS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_agents.split())
 
 

@@ -5,8 +5,11 @@ import io
 import pickle
 
 from skillgraph.model.document import Document
+from skillgraph.model.reference import Reference
 from skillgraph.scan.facts import FileFacts
 from skillgraph.scan.references.options import ScanOptions
+
+Scanned = tuple[FileFacts, tuple[Reference, ...]]
 
 
 class FactsCache:
@@ -14,27 +17,29 @@ class FactsCache:
 
     def __init__(self, saved: bytes = b"") -> None:
         self._pickled: dict[bytes, bytes] = _ModelUnpickler(io.BytesIO(saved)).load() if saved else {}
-        self._facts: dict[bytes, FileFacts] = {}
+        self._facts: dict[bytes, Scanned] = {}
         self._in_use: set[bytes] = set()
 
-    def keys_of(self, documents: list[tuple[Document, bool]], options: ScanOptions) -> list[bytes]:
-        """A key for each document, given with whether it is bundled."""
+    def keys_of(
+        self, documents: list[tuple[Document, bool, tuple[str, ...]]], options: ScanOptions
+    ) -> list[bytes]:
+        """A key for each document, given with whether it is bundled and the names that it has."""
         plain = [sorted(each) if isinstance(each, frozenset) else each for each in options]
         start = hashlib.sha1(ascii(plain).encode(), usedforsecurity=False)
         keys = []
-        for document, is_bundled in documents:
+        for document, *rest in documents:
             digest = start.copy()
-            digest.update(ascii((document.path, is_bundled)).encode() + document.utf8)
+            digest.update(ascii((document.path, rest)).encode() + document.utf8)
             keys.append(digest.digest())
         self._in_use.update(keys)
         return keys
 
-    def get(self, key: bytes) -> FileFacts | None:
+    def get(self, key: bytes) -> Scanned | None:
         if key not in self._facts and key in self._pickled:
             self._facts[key] = _ModelUnpickler(io.BytesIO(self._pickled[key])).load()
         return self._facts.get(key)
 
-    def put(self, key: bytes, facts: FileFacts) -> None:
+    def put(self, key: bytes, facts: Scanned) -> None:
         self._facts[key] = facts
 
     def forget_the_rest(self) -> None:

@@ -2,9 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from skillgraph import limits
 from skillgraph.files.document import read_document
@@ -21,56 +19,24 @@ from skillgraph.scan.markdown.regions import without_regions
 from skillgraph.scan.references import NAME_FINDERS, PATH_FINDERS, find
 from skillgraph.scan.references.options import ScanOptions
 
-if TYPE_CHECKING:
-    from skillgraph.scan.facts_cache import FactsCache
-
-Scanned = tuple[Document, FileFacts]
-
-
-def scan_files(
-    catalog: Catalog, files: list[Document | str], options: ScanOptions, cache: "FactsCache | None" = None
-) -> Iterator[Scanned]:
-    """Each of some parts' own documents and bundled files, in order. The latter are given by path."""
-    loaded = [(file, ()) if isinstance(file, Document) else _read_bundled(catalog, file) for file in files]
-    work = [(document, isinstance(file, str)) for (document, _), file in zip(loaded, files, strict=True)]
-    keys = cache.keys_of(work, options) if cache else [b""] * len(work)
-    known = [cache.get(key) if cache else None for key in keys]
-    missing = [each for each, facts in zip(work, known, strict=True) if facts is None]
-    fresh: Iterator[FileFacts] = map(partial(_scan, options), missing)
-    if "mentions" in options.topics:
-        from skillgraph.parallel import parallel_map, repays_workers
-
-        fresh = parallel_map(
-            partial(_scan, options),
-            missing,
-            worthwhile=repays_workers(len(missing)),
-            batch=32,
-            parts_in_memory=len(catalog.parts),
-        )
-    for (document, faults), key, cached in zip(loaded, keys, known, strict=True):
-        facts = cached or next(fresh)
-        if cache:
-            cache.put(key, facts)
-        yield document, facts._replace(findings=(*faults, *facts.findings)) if faults else facts
-    next(fresh, None)  # The workers end when their results do.
-
 
 def scan_other(catalog: Catalog, path: str) -> FileFacts | None:
     """The anchors of a Markdown file that belongs to no part. None if it may not be read, or cannot be."""
     if path not in files_under(catalog.files, parent(path)):
         return None
-    document, faults = _read_bundled(catalog, path)
+    document, faults = read_bundled(catalog, path)
     return (
-        scan(document, ScanOptions(frozenset({"files"})), is_bundled=True)
+        scan(Markdown(document), ScanOptions(frozenset({"files"})), is_bundled=True)
         if document.utf8 or not faults
         else None
     )
 
 
-def scan(document: Document, options: ScanOptions, *, is_bundled: bool = False) -> FileFacts:
+def scan(markdown: Markdown, options: ScanOptions, *, is_bundled: bool = False) -> FileFacts:
     """All that a file says on the chosen topics. Past a limit, only its frontmatter counts."""
+    document = markdown.document
     try:
-        return _facts(Markdown(document, may_skip=options.topics == {"order"}), options, is_bundled)
+        return _facts(markdown, options, is_bundled)
     except OverLimitError as error:
         message = (
             f"The text was not read for references, and its page shows only its source: it has over {error}."
@@ -84,11 +50,7 @@ def scan(document: Document, options: ScanOptions, *, is_bundled: bool = False) 
         return FileFacts(tuple(names), findings=(finding,), is_over_limit=True)
 
 
-def _scan(options: ScanOptions, file: tuple[Document, bool]) -> FileFacts:
-    return scan(file[0], options, is_bundled=file[1])
-
-
-def _read_bundled(catalog: Catalog, path: str) -> tuple[Document, tuple[Finding, ...]]:
+def read_bundled(catalog: Catalog, path: str) -> tuple[Document, tuple[Finding, ...]]:
     """It defines nothing, so no fault in its frontmatter matters. One that cannot be read is empty."""
     try:
         document, findings = read_document(os.path.join(catalog.root, path), path)

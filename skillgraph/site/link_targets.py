@@ -91,9 +91,9 @@ class LinkTargets:
         marks = FileMarks(file, findings)
         targets: dict[tuple[str, str | None], Target] = {}
         addresses: list[tuple[Reference, str | None]] = [
-            (reference, self._addresses.nodes.get(resolution.target.id))
-            for reference, resolution in file.names[owner.id]
-            if resolution.target
+            (verdict.reference, self._addresses.nodes.get(verdict.target.id))
+            for verdict in file.names[owner.id]
+            if verdict.target and verdict.is_name
         ]
         for reference, resolution in (*file.paths, *file.embedded_links):
             key, fault = (reference.name, reference.anchor), faults.get((reference.line, reference.written))

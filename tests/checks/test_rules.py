@@ -16,7 +16,7 @@ def test_each_rule_has_a_code_of_its_own_and_a_sentence():
 
 def test_the_page_of_rules_is_up_to_date():
     page = (REPOSITORY / "docs/rules.md").read_text(encoding="utf-8")
-    assert page == rules_page(), "Run: python -m skillgraph.render.rules_page > docs/rules.md"
+    assert page == rules_page(), "Run: python -m skillgraph.checks.rules_page > docs/rules.md"
 
 
 def test_the_manual_names_every_rule_about_references_with_its_severity():

@@ -127,7 +127,6 @@ def test_a_rename_with_edits_is_still_one(cli, change):
         ("Afterwards `/copy-edit` helps.", "write '/polish'"),
         ("A copy-edit skill helps.", "write 'polish'"),
         ("That is what the copy-edit skill is for.", "write 'polish'"),
-        ("If it is installed, use the `copy-edit` skill.", "write 'polish'"),
         ("~~~ text\nkit:copy-edit\n~~~", "write 'kit:polish'"),
         ('~~~\nSkill(skill="copy-edit")\n~~~', "write 'polish'"),
         ("Related: copy-edit", "write 'polish'"),
@@ -357,7 +356,9 @@ def test_wrong_arguments_say_what_to_do(cli, write, arguments, message):
 def test_a_lost_name_of_one_word_needs_a_sign(cli, change, text, is_stale):
     change({"skills/ship/notes.md": text}, {"skills/other": None})
     expected = [("name-stale", "skills/ship/notes.md", 1)] * is_stale
-    assert new(cli("diff", "../base", "--json").data) == expected
+    assert [
+        each for each in new(cli("diff", "../base", "--json").data) if each[0] != "name-unsure"
+    ] == expected
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,7 @@ def test_a_name_after_a_long_list_of_keywords_is_found(findings):
 
 
 def test_the_line_is_never_quoted(findings):
-    command = "TOKEN=hunter2 cat /hunter2/skills/audit/hunter2 hunter2:house-rules house-rules --hunter2"
+    command = "TOKEN=hunter2 cat ~/hunter2/skills/audit/hunter2 hunter2:house-rules house-rules --hunter2"
     found = findings({".claude/settings.json": {"statusLine": {"command": command}}})
     assert len(found) == 2 and "hunter2" not in str(found)
 

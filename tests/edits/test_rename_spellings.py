@@ -54,10 +54,10 @@ def test_a_file_that_users_name_after_the_part_is_listed(rename, write):
     assert unsure(rename("write-plan", "draft-plan")) == [("skills/write-plan/SKILL.md", 5)]
 
 
-def test_a_key_is_listed_where_a_program_is_changed(rename, write):
+def test_an_agents_name_as_a_key_in_a_program_is_listed(rename, write):
     write({"agents/tester.md": skill("tester"), "other.js": "x = {\n  tester: 1 }"})
     write({"run.js": 'models = {\n  tester: "small" }\nstart({ agent: "tester" })\n'})
-    assert unsure(rename("tester", "prover")) == [("run.js", 2)]
+    assert unsure(rename("tester", "prover")) == [("other.js", 2), ("run.js", 2)]
 
 
 def test_the_parts_own_page_comes_back_whole(rename, write, project):

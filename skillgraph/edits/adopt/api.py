@@ -15,8 +15,9 @@ from skillgraph.graph.select import matching_parts
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import Part
 from skillgraph.scan.markdown import Markdown
+from skillgraph.scan.references.options import ALL_NAMES
 from skillgraph.scan.references.statements import workflow_section
-from skillgraph.workspace import ALL_NAMES, index_of
+from skillgraph.workspace import index_of
 
 
 def adopt(catalog: Catalog, skills: str | Iterable[str] = (), *, config: bool = False) -> Patch:

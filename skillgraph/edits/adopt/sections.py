@@ -75,9 +75,10 @@ class _KitStyle:
         mentioned: Counter[_Spelling] = Counter()
         for skill in (each for each in index.catalog.skills if each.kit_id == kit_id):
             text = skill.document.text
-            for reference, resolution in index.names_of(skill):
+            for verdict in index.names_of(skill):
+                reference = verdict.reference
                 is_statement = reference.relation in WORKFLOW_KINDS and reference.confidence == "derived"
-                if (target := resolution.target) and target.type == "skill" and target is not skill:
+                if (target := verdict.target) and target.type == "skill" and verdict.is_edge:
                     (stated if is_statement else mentioned).update(_spellings(text, reference, target))
                 if is_statement and (section := section_of(skill.document)):
                     headings[section.heading] += section.heading.startswith("#")

@@ -9,19 +9,20 @@ from skillgraph.catalog.layout import Layout
 from skillgraph.edits.api import make_patch, top_of
 from skillgraph.edits.apply import require_finished
 from skillgraph.edits.patch import Patch, Remark
-from skillgraph.edits.rename.places import rename_changes
+from skillgraph.edits.rename.places import change_places
+from skillgraph.edits.rename.remainder import account_for_the_rest
 from skillgraph.edits.rename.renaming import Renaming, plan_renaming, require_free
 from skillgraph.files.excludes import Excludes
 from skillgraph.files.gate import repository_top
-from skillgraph.files.text import UnreadableError, decode, read_bytes
-from skillgraph.files.tracked import search_names, tracked_files, tracked_links
+from skillgraph.files.tracked import texts_with, tracked_files, tracked_links
 from skillgraph.files.walk import walk
 from skillgraph.graph.select import matching_parts
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Location
 from skillgraph.model.paths import is_markdown, last_part, normalised, parent
-from skillgraph.resolve.occurrences.records import is_changelog
-from skillgraph.workspace import ALL_REFERENCES, index_of
+from skillgraph.resolve.any_text import verdicts_on
+from skillgraph.scan.references.options import ALL_REFERENCES
+from skillgraph.workspace import index_of
 
 
 def rename(catalog: Catalog, old: str, new: str) -> Patch:
@@ -45,16 +46,24 @@ def rename(catalog: Catalog, old: str, new: str) -> Patch:
     renaming = replace(renaming, moves=renaming.moves | more)
 
     files = _files_to_search(catalog)
-    names = renaming.spellings
-    sizes = dict(_sizes_of_those_with(catalog, files, names))
-    small = [path for path, size in sizes.items() if size <= limits.MARKDOWN_BYTES]
-    index = index_of(catalog, ALL_REFERENCES, prose=True, documents=filter(is_markdown, small))
-    require_free(index, renaming)
-    changes = rename_changes(
-        index, renaming, search_names(root, small, names), _listed(catalog, renaming), files
+    # The root may be one of several in a repository, and the others have their own skills.
+    own = tuple(
+        f"/{last_part(home)}" + "/SKILL.md" * renaming.parts[0].owns_folder for home in renaming.moves
     )
-    for path in sizes.keys() - {*small}:
-        changes.unsure.append(Remark(path, 1, "", "It may have the old name, but is too large to search."))
+    outsiders = tuple(path for path in files if path.startswith("../") and path.endswith(own))
+    renaming = replace(renaming, outsiders=outsiders)
+
+    texts = dict(texts_with(root, files, renaming.spellings))
+    too_large = [path for path, text in texts.items() if len(text) > limits.MARKDOWN_BYTES]
+    texts = {path: text for path, text in texts.items() if path not in too_large}
+    index = index_of(catalog, ALL_REFERENCES, prose=True, documents=filter(is_markdown, texts))
+    require_free(index, renaming)
+    judged = list(verdicts_on(index, texts.items(), index.judge.search(renaming.spellings), index.judge))
+    changes = change_places(index, renaming, judged, _listed(catalog, renaming))
+    account_for_the_rest(changes, index, renaming, judged, files)
+    changes.unsure += (
+        Remark(path, 1, "", "It may have the old name, but is too large to search.") for path in too_large
+    )
     if any(part.owns_folder and not part.folder for part in renaming.parts):
         changes.unsure.append(
             Remark("SKILL.md", 1, "", "The skill's folder is the root. Rename that yourself.")
@@ -78,22 +87,6 @@ def _files_to_search(catalog: Catalog) -> list[str]:
     others = {*own, *[catalog.config_path] * bool(config)} - files
     known = {os.path.normpath(root / path) for path in files} if others else set()
     return sorted(files | {path for path in others if os.path.realpath(root / path) not in known})
-
-
-def _sizes_of_those_with(
-    catalog: Catalog, files: list[str], names: dict[str, str]
-) -> Iterator[tuple[str, int]]:
-    """The text files that have a name at all, even within a word, a link's anchor or another letter case."""
-    words = {name.lower() for name in names}
-    for path in files:
-        try:
-            data = read_bytes(catalog.root / path, path, limits.STATE_BYTES)
-        except UnreadableError:
-            continue
-        if "\0" not in decode(data[:8000], path)[0]:
-            text = decode(data, path)[0].lower()
-            if any(word in text for word in words) and not is_changelog(catalog, path):
-                yield path, len(data)
 
 
 def _listed(catalog: Catalog, renaming: Renaming) -> Iterator[Location]:

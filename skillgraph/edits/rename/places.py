@@ -1,197 +1,167 @@
-"""Each place that a rename changes or lists. The index is asked first, and then the search of all text."""
+"""What a rename does at each place that has the old name: the judge's verdict decides."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote, unquote
 
 from skillgraph.edits.patch import Changes, Edit, Remark
-from skillgraph.edits.rename.anchors import anchor_edits
-from skillgraph.edits.rename.leftovers import leftovers
-from skillgraph.edits.rename.neighbours import is_about_the_part, is_key_in_a_program, is_subject
-from skillgraph.edits.rename.references import Verdict, verdicts_in
 from skillgraph.edits.rename.renaming import Renaming
 from skillgraph.model.document import Document
 from skillgraph.model.graph import Location
 from skillgraph.model.part import PART_TYPES
-from skillgraph.model.paths import last_part, normalised, parent, upwards
+from skillgraph.model.paths import last_part, parent
 from skillgraph.model.reference import Reference
 from skillgraph.resolve.chains import parts_named
 from skillgraph.resolve.index import Index
-from skillgraph.resolve.occurrences.meaning import Meanings
-from skillgraph.resolve.occurrences.records import is_changelog, is_in_a_changelog_section
-from skillgraph.scan.occurrence import Occurrence
+from skillgraph.resolve.judge import Verdict
+from skillgraph.resolve.names import fold
 
-_LINK_AFTER = re.compile(r"[`*]*\]\([^()\s]*")
-_WORDS_AFTER_A_SLASH = re.compile(r"(?:/[\w-]+)+")
+_ID_OPENS = re.compile(r"""\b(?:id|name)=["']\Z""")
 
 
-def rename_changes(
+def change_places(
     index: Index,
     renaming: Renaming,
-    found: Iterable[tuple[Document, list[Occurrence]]],
+    judged: Iterable[tuple[Document, list[Verdict]]],
     listed: Iterable[Location],
-    files: Sequence[str],
 ) -> Changes:
-    """`found` has the old names in all `files`. Each of `listed` quotes a manifest's entry for the part."""
-    changes = Changes(moves=dict(renaming.moves))
-    verdicts: dict[str, list[Verdict]] = defaultdict(list)
-    for file in index.with_documents():
-        if not is_changelog(index.catalog, file.path):
-            verdicts[file.path] = [*verdicts_in(index.catalog, file, renaming)]
-            for reference, edit, doubt in verdicts[file.path]:
-                changes.edits += [edit] if edit else []
-                changes.unsure += [Remark(*file.location(reference), doubt)] if doubt else []
-    changes.edits += _name_fields(renaming)
-    edits = defaultdict(list)
-    for edit in changes.edits:
+    """The edits, and the places in doubt. Each of `listed` quotes a manifest's entry for the part."""
+    changes, entries = Changes(moves=dict(renaming.moves)), _entries(index, renaming, listed)
+    edits: dict[str, list[Edit]] = defaultdict(list)
+    for edit in (*_name_fields(renaming), *_path_edits(index, renaming)):
         edits[edit.path].append(edit)
-    judge = _Judge(index, renaming, listed, files)
-    for document, occurrences in found:
-        if not is_changelog(index.catalog, document.path):
-            judge.add(changes, document, occurrences, verdicts[document.path], edits[document.path])
-    changes.edits = _apart(changes.edits)
-    changes.edits = _apart([*changes.edits, *anchor_edits(index, changes.edits)])
-    changes.unsure += leftovers(index, renaming, changes.edits, files)
+    for document, verdicts in judged:
+        outcomes = [*_in_entries(document, entries, renaming), *_in_text(verdicts, renaming)]
+        own = [edit for _, edit, _ in outcomes if edit]
+        edits[document.path] += [*own, *_link_labels(document, own)]
+        changed = {offset for edit in edits[document.path] for offset in range(edit.start, edit.end)}
+        changes.unsure += (doubt for end, edit, doubt in outcomes if doubt and (edit or end not in changed))
+    in_text = _apart(edit for own in edits.values() for edit in own)
+    changes.edits = _apart([*in_text, *_anchor_edits(index, in_text)])
     return changes
 
 
-class _Judge:
-    """Decides the occurrences that no reference covers."""
+# The offset of a place's last character, with its edit, what to tell of it, or both.
+_Outcome = tuple[int, Edit | None, Remark | None]
 
-    def __init__(
-        self, index: Index, renaming: Renaming, listed: Iterable[Location], files: Sequence[str]
-    ) -> None:
-        self._index, self._renaming = index, renaming
-        self._meanings = Meanings(index.catalog, index.resolver)
-        self._names = renaming.spellings
-        # By file and line: the entries that are known to name the part, each with any rival.
-        self._entries: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
-        for path, line, written in listed:
-            self._entries[path, line][written] = ""
-        catalog = index.catalog
-        for name, line in (member for chain in catalog.config.workflow.chains for member in chain):
-            parts = parts_named(name, catalog, index.resolver)
-            if any(map(renaming.holds, parts)):
-                rivals = (part.id for part in parts if not renaming.holds(part))
-                self._entries[catalog.config_path, line][name] = next(rivals, "")
-        self._vague = f"It may not mean the {PART_TYPES[renaming.parts[0].type].noun}."
-        self._file_names = {*map(last_part, files)}
-        self._skill_folders = {skill.folder_name for skill in catalog.skills}
-        self._in_paths = {
-            (file.path, reference.start): reference.wants
-            for file in index.files.values()
-            for reference, resolution in file.names[file.owner.id]
-            if reference.mark == "path" and resolution.target and renaming.holds(resolution.target)
-        }
-        # The root may be one of several in a repository, and the others have their own skills.
-        own = {last_part(home) + "/SKILL.md" * renaming.parts[0].owns_folder for home in renaming.moves}
-        self._outsiders = [
-            path
-            for path in files
-            if path.startswith("../") and path.endswith(tuple(f"/{each}" for each in own))
-        ]
 
-    def add(
-        self,
-        changes: Changes,
-        document: Document,
-        occurrences: list[Occurrence],
-        verdicts: list[Verdict],
-        edits: list[Edit],
-    ) -> None:
-        # A path can have the name twice, and a link to another part can lead through this one's folder.
-        covered = {
-            offset
-            for reference, *_ in verdicts
-            if reference.form not in ("link", "code", "bare", "variable")
-            for offset in range(reference.start, reference.end)
-        }
-        changed = {offset for edit in edits for offset in range(edit.start, edit.end)}
-        doubts = {}
-        for each in reversed(occurrences):  # So a link's path is settled before its text, which follows it.
-            if each.end - 1 in covered or each.end - 1 in changed or is_in_a_changelog_section(each):
-                continue
-            link = _LINK_AFTER.match(document.text, each.end + len(each.tail))
-            is_set_apart = each.mark or not each.name.isalnum()
-            is_link_text = link and is_set_apart and not changed.isdisjoint(range(*link.span()))
-            if doubt := "" if is_link_text else self._doubt(document, each):
-                doubts[each] = doubt
-            elif doubt is not None:
-                edits.append(Edit(document.path, each.start, each.name, self._names[each.name]))
-                changed.update(range(each.start, each.end))
-        edits += _link_labels(document, edits)
-        if is_about_the_part(document, edits):
-            subjects = (each for each in doubts if doubts[each] == self._vague and is_subject(document, each))
-            edits += [Edit(document.path, each.start, each.name, self._names[each.name]) for each in subjects]
-        if edits:
-            keys = (each for each in occurrences if is_key_in_a_program(document, each))
-            doubts |= dict.fromkeys(keys, "It is a key, in a program where the name was changed.")
-        changes.edits += edits
-        starts = {edit.start for edit in edits}
-        changes.unsure += (
-            Remark(document.path, each.line, document.quote(each.start, each.end), doubt)
-            for each, doubt in doubts.items()
-            if each.start not in starts
+def _in_text(verdicts: list[Verdict], renaming: Renaming) -> Iterator[_Outcome]:
+    views: dict[tuple[int, str], list[Verdict]] = defaultdict(list)
+    for each in verdicts:  # A file in several kits is judged in each.
+        views[each.reference.start, each.reference.written].append(each)
+    for same in views.values():
+        verdict = next((each for each in same if any(map(renaming.holds, each.matches))), None)
+        if verdict is None or verdict.certainty == "word" or verdict.stance == "past":
+            continue
+        rivals = sorted({part.id for each in same for part in each.matches if not renaming.holds(part)})
+        edit, doubt = _decided(verdict, rivals, renaming)
+        yield verdict.reference.end - 1, edit, Remark(*verdict.location, doubt) if doubt else None
+
+
+def _decided(verdict: Verdict, rivals: list[str], renaming: Renaming) -> tuple[Edit | None, str]:
+    reference, path = verdict.reference, verdict.location.path
+    if verdict.certainty == "doubtful":
+        is_on_the_web = "://" in reference.lead
+        noun = PART_TYPES[renaming.parts[0].type].noun
+        return (
+            None,
+            "It is in a web address, which may not follow the rename."
+            if is_on_the_web
+            else f"It may not mean the {noun}.",
         )
+    if path.startswith("../") and verdict.resolution.fit < 3:
+        rivals = [*rivals, *renaming.outsiders]
+    if rivals:
+        return None, f"It could also mean {rivals[0]}."
+    if reference.form == "link":
+        return _in_path(path, reference, reference.name, renaming), ""
+    edit = _in_name(path, verdict.wording.document.text, reference, renaming)
+    if edit is None:
+        is_kept = fold(reference.name) in map(fold, renaming.names.values())
+        return (
+            None,
+            "" if is_kept or reference.mark == "path" else "It means this part, in a spelling of its own.",
+        )
+    if reference.written[0] == "/" and renaming.hidden_command:
+        return edit, f"Changed, as it runs the skill, but it may be meant for {renaming.hidden_command}."
+    is_bare = reference.form in ("known", "word") and not (reference.mark or reference.wants)
+    if (
+        is_bare
+        and edit.new.isalnum()
+        and verdict.is_edge
+        and not (edit.old.isalnum() or reference.context.in_link)
+    ):
+        return edit, "Changed, but the graph takes no plain word for a name. Put it in backticks."
+    return edit, ""
 
-    def _doubt(self, document: Document, occurrence: Occurrence) -> str | None:
-        """Why it is left to a person: empty if it is sure, and None if it is plainly something else."""
-        name, holds, part = occurrence.name, self._renaming.holds, self._renaming.parts[0]
-        for written, rival in self._entries.get((document.path, occurrence.line), {}).items():
-            if document.text.startswith(written, occurrence.start - written.rfind(name)) and name in written:
-                return rival and f"It could also mean {rival}."
-        if name in self._renaming.flat_names:
-            is_typed = occurrence.mark == "sigil" and occurrence.lead in "/$"
-            return "" if is_typed else "It may be the name with a hyphen for its colon."
-        if name not in self._renaming.names:
-            prefix, _, rest = name.partition(":")
-            target = self._index.resolver.resolve_in(
-                Reference("prefixed", rest, prefix, name), part.kit_id
-            ).target
-            return "" if target and holds(target) else None
-        meaning = self._meanings.of(document, occurrence)
-        if self._leads_elsewhere(document, occurrence):
-            return None
-        if not meaning.parts and self._is_in_an_unknown_file_name(occurrence):
-            return "It is in the name of a file that is not here, which may have to follow."
-        if not any(map(holds, meaning.parts)):
-            # The graph also takes `skills/any-group/plan` for the skill, wherever that really is.
-            is_in_a_skill = last_part(parent(occurrence.lead)) in self._skill_folders
-            wants = (
-                None
-                if meaning.parts or is_in_a_skill
-                else self._in_paths.get((document.path, occurrence.start))
-            )
-            return None if wants is None else "" if wants == part.type else "It may be a path to this part."
-        if not meaning.is_sure:
-            if "://" in occurrence.lead:
-                return "It is in a web address, which may not follow the rename."
-            # "Plan/build" is two words, unless the skill's folder has a `build`.
-            inside = f"{meaning.path}{occurrence.tail}"
-            is_pair = not occurrence.lead and _WORDS_AFTER_A_SLASH.fullmatch(occurrence.tail)
-            is_marked = self._index.listing.spelling(inside) if is_pair else occurrence.mark
-            is_plain_word = name.isalnum() and not (is_marked or meaning.wants)
-            return None if is_plain_word else self._vague
-        rivals = [each.id for each in meaning.parts if not holds(each)]
-        if document.path.startswith("../") and meaning.fit < 3:
-            rivals += self._outsiders
-        return f"It could also mean {rivals[0]}." if rivals else ""
 
-    def _is_in_an_unknown_file_name(self, occurrence: Occurrence) -> bool:
-        """Such as `~/.config/write-plan.toml`, which a user or a script makes after the part's name."""
-        file = occurrence.name + occurrence.tail
-        is_file = occurrence.tail.startswith(".") and "/" not in file and "://" not in occurrence.lead
-        return is_file and not occurrence.name.isalnum() and file not in self._file_names
+def _in_name(path: str, text: str, reference: Reference, renaming: Renaming) -> Edit | None:
+    names = {fold(old): (old, new) for old, new in renaming.spellings.items()}
+    for folded in sorted(names, key=len, reverse=True):
+        # The name comes last, but in a path to its file.
+        match = re.search(rf"(?<![A-Za-z0-9]){re.escape(folded)}(?=_*\Z|/SKILL\.md)", reference.written, re.I)
+        if match and text.startswith(reference.written, reference.start):
+            old, new = names[folded]
+            if match[0] != old:
+                new = (
+                    new.upper() if match[0].isupper() else new.capitalize() if match[0][0].isupper() else new
+                )
+            return Edit(path, reference.start + match.start(), match[0], new)
+    return None
 
-    def _leads_elsewhere(self, document: Document, occurrence: Occurrence) -> bool:
-        """Whether a path reaches a namesake that stays, such as a test's `fixtures/skills/plan`."""
-        listing, homes = self._index.listing, self._renaming.moves
-        written = occurrence.lead.lstrip("@!/") + occurrence.name + occurrence.tail.partition("/")[0]
-        for folder in (*upwards(parent(document.path)), listing.top) if occurrence.mark == "path" else ():
-            path = normalised(folder, written)
-            if listing.spelling(path) == path:
-                return path not in homes and listing.behind_links(path, "") not in homes
-        return False
+
+def _path_edits(index: Index, renaming: Renaming) -> Iterator[Edit]:
+    """Each link and path that leads into what moves."""
+    for file in index.with_documents():
+        for reference, (status, path, _) in file.paths if file.role != "record" else ():
+            if status != "foreign" and (edit := _in_path(file.path, reference, path, renaming)):
+                yield edit
+
+
+def _in_path(file: str, reference: Reference, path: str, renaming: Renaming) -> Edit | None:
+    """The steps of a path are those of the place that it reaches, counted from the end."""
+    home = next((each for each in renaming.moves if f"{path}/".startswith(f"{each}/")), None)
+    written = re.split("[#?]", reference.written)[0] if home else ""
+    for step in reversed([*re.finditer(r"[^/\\<>]+", written)]):
+        if fold(unquote(step[0])) != fold(last_part(path)):
+            break
+        if path == home:
+            new = last_part(renaming.moves[path])
+            return Edit(file, reference.start + step.start(), step[0], quote(new) if "%" in step[0] else new)
+        path = parent(path)
+    return None
+
+
+def _entries(index: Index, renaming: Renaming, listed: Iterable[Location]) -> dict[str, list[Remark]]:
+    """By file: the entries of manifests and the config that name the part, each with any rival."""
+    entries, catalog = defaultdict(list), index.catalog
+    for entry in listed:
+        entries[entry.path].append(Remark(*entry, ""))
+    for name, line in (member for chain in catalog.config.workflow.chains for member in chain):
+        parts = parts_named(name, catalog, index.resolver)
+        if any(map(renaming.holds, parts)):
+            doubts = (f"It could also mean {part.id}." for part in parts if not renaming.holds(part))
+            entries[catalog.config_path].append(Remark(catalog.config_path, line, name, next(doubts, "")))
+    return entries
+
+
+def _in_entries(
+    document: Document, entries: dict[str, list[Remark]], renaming: Renaming
+) -> Iterator[_Outcome]:
+    if document.path not in entries:
+        return
+    starts = [0, *(match.end() for match in re.finditer("\n", document.text)), len(document.text)]
+    names = "|".join(map(re.escape, sorted(renaming.spellings, key=len, reverse=True)))
+    for entry in entries[document.path]:
+        name = next(reversed([*re.finditer(rf"(?<![\w-])(?:{names})(?![\w-])", entry.quote)]), None)
+        whole = re.compile(rf"(?<![\w/:-]){re.escape(entry.quote)}(?![\w-])")
+        for match in (
+            whole.finditer(document.text, starts[entry.line - 1], starts[entry.line]) if name else ()
+        ):
+            assert name
+            edit = Edit(document.path, match.start() + name.start(), name[0], renaming.spellings[name[0]])
+            yield (edit.end - 1, None, entry) if entry.reason else (edit.end - 1, edit, None)
 
 
 def _link_labels(document: Document, edits: list[Edit]) -> list[Edit]:
@@ -214,8 +184,34 @@ def _name_fields(renaming: Renaming) -> Iterator[Edit]:
                 yield Edit(document.path, start, name, renaming.names[name])
 
 
+def _anchor_edits(index: Index, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """A heading that has the old name gets another anchor, and the links to it must follow."""
+    files = {file.path: file for file in index.with_documents()}
+    changed: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for edit in (each for each in edits if each.path in files):
+        file = files[edit.path]
+        line = file.document.text.count("\n", 0, edit.start) + 1
+        is_id = _ID_OPENS.search(file.document.text, max(0, edit.start - 8), edit.start)
+        for anchor, at in (file.facts.anchors.ids if is_id else file.facts.anchors.headings).items():
+            if at == line:
+                changed[file.path, anchor][_in_anchor(edit.old)] = _in_anchor(edit.new)
+    skill_files = {skill.folder: skill.source_path for skill in index.catalog.skills}
+    for file in files.values() if changed else ():
+        for reference, (_, path, reached) in file.paths:
+            # The anchor of a path in backticks follows what is `written`.
+            start = file.document.text.find("#", reference.start) + 1
+            for old, new in changed.get((skill_files.get(path, path), reached or ""), {}).items():
+                found = re.compile(re.escape(old), re.IGNORECASE)
+                for match in found.finditer(file.document.text, start, start + len(reference.anchor or "")):
+                    yield Edit(file.path, match.start(), match[0], new)
+
+
+def _in_anchor(name: str) -> str:
+    return re.sub(r"[^\w -]", "", name.lower()).replace(" ", "-")
+
+
 def _apart(edits: Iterable[Edit]) -> list[Edit]:
-    """Two finders may meet one name, and both `ak:plan` and its `plan` be changed. The wider edit stays."""
+    """Both `ak:plan` and its `plan` may have been changed. The wider edit stays."""
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda each: (each.path, each.start, -len(each.old))):
         if not kept or kept[-1].path != edit.path or kept[-1].end <= edit.start:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from skillgraph.catalog.roles import copy_folder
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import last_part, normalised, parent
 from skillgraph.resolve.index import Index
-from skillgraph.resolve.names import fold
-from skillgraph.resolve.occurrences.meaning import copy_folder, homes_of, names_of
+from skillgraph.resolve.names import fold, names_of
+from skillgraph.resolve.part_paths import homes_of
 from skillgraph.wording import listing, shorten
 
 _TYPES = ("skill", "agent", "command")
@@ -28,6 +29,8 @@ class Renaming:
     hidden_command: str | None
     # `git-commit` for `git:commit`, as runtimes without prefixes spell it, unless a part is called so.
     flat_names: dict[str, str]
+    # Namesakes in the same repository, beyond the root.
+    outsiders: tuple[str, ...] = ()
 
     def holds(self, part: Part) -> bool:
         return any(part is each for each in self.parts)
@@ -97,14 +100,17 @@ def require_free(index: Index, renaming: Renaming) -> None:
             raise SkillgraphError(f"{problem}, at {other.source_path}.", "name_taken")
         for file in index.files.values():
             for owner in file.owners:
-                for reference, resolution in file.names[owner.id]:
-                    target = resolution.target
-                    is_bare = not reference.qualifier and reference.form != "link"
+                for verdict in file.names[owner.id]:
+                    reference, target = verdict.reference, verdict.target
+                    is_bare = (
+                        not reference.qualifier and reference.form != "link" and reference.mark != "path"
+                    )
                     if (
                         is_bare
                         and target
                         and target.kit_id != owner.kit_id
                         and (target is other or renaming.holds(target))
+                        and verdict.is_name
                     ):
                         place = f"'{reference.written}' at {file.path}:{reference.line}"
                         raise SkillgraphError(f"{problem}, and {place} could then mean either.", "name_taken")

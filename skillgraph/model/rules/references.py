@@ -67,6 +67,11 @@ STALE_NAME = Rule(
     "warning",
     "A file still has the name or path of a part that is renamed or gone. Only in `diff`.",
 )
+UNSURE_NAME = Rule(
+    "name-unsure",
+    "info",
+    "A word may be the old name of a part, or now leads to a namesake. Only `diff` lists these.",
+)
 UNRESOLVED_WORKFLOW = Rule(
     "workflow-unresolved", "error", "A workflow statement names a skill that does not exist."
 )

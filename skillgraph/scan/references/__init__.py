@@ -1,6 +1,6 @@
 """The table of finders: one for each way of writing a reference.
 
-A finder knows spellings, and not what exists: `analysis.index` says what each reference names.
+A finder knows spellings, and not what exists: `resolve` says what each reference names.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -34,7 +34,6 @@ NAME_FINDERS = (
     Finder("names.marked_names", "mentions"),
     Finder("imports.imported_parts", "mentions"),
     Finder("delegations.delegations", "delegations"),
-    Finder("known_names.known_names", "mentions"),
 )
 PATH_FINDERS = (
     Finder("files.links", "files"),

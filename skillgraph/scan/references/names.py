@@ -38,31 +38,17 @@ _SERVER_TOOL = re.compile(r"mcp__([\w-]{1,80}?)__")
 _LOOK_BACK = 100
 
 
-def marked_names(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
+def marked_names(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """The heuristic mentions in a file, frontmatter and code included."""
     text = markdown.text
-    found = [*_prefixed(text), *_slashed(markdown, options), *_linked(markdown), *_server_tools(text)]
+    found = [*_prefixed(text), *_slashed(markdown), *_linked(markdown), *_server_tools(text)]
     if "kill" in text:  # As in "skill" and "Skill(".
         found += [*_in_prose(text), *_called(text)]
     if "技能" in text:
         found += [each for match in _CHINESE_SKILL_WORD.finditer(text) for each in _in_code(match, 1)]
     for start, reference in sorted(found, key=lambda each: each[0]):
-        if _matters(reference, options) and (
-            reference.form == "prefixed" or markdown.zone_at(start) != "comment"
-        ):
+        if reference.form == "prefixed" or markdown.zone_at(start) != "comment":
             yield markdown.placed(reference, start)
-
-
-def _matters(reference: Reference, options: ScanOptions) -> bool:
-    if (
-        options.only_names is None
-        or reference.form == "link"
-        or reference.wants
-        or not reference.name.isascii()
-    ):
-        return True
-    name, prefix = reference.name.lower(), (reference.qualifier or "").lower()
-    return not options.only_names.isdisjoint((name, f"{prefix}-{name}", f"{prefix}:{name}"))
 
 
 def _prefixed(text: str) -> Iterator[tuple[int, Reference]]:
@@ -74,11 +60,11 @@ def _prefixed(text: str) -> Iterator[tuple[int, Reference]]:
             yield before.start(), Reference("prefixed", after["name"], before["prefix"], written)
 
 
-def _slashed(markdown: Markdown, options: ScanOptions) -> Iterator[tuple[int, Reference]]:
+def _slashed(markdown: Markdown) -> Iterator[tuple[int, Reference]]:
     text = markdown.text
     for match in _SLASH_AFTER_TICK.finditer(text):
         start, reference = match.start(1), code_reference(match[1].rstrip())
-        if not reference or reference.form != "slash" or not _matters(reference, options):
+        if not reference or reference.form != "slash":
             continue
         if markdown.zone_at(start) in ("prose", "code"):
             span = markdown.code_span_at(start)
@@ -135,7 +121,10 @@ def _called(text: str) -> Iterator[tuple[int, Reference]]:
 
 def _server_tools(text: str) -> Iterator[tuple[int, Reference]]:
     for match in _SERVER_TOOL.finditer(text):
-        yield match.start(1), Reference("name", match[1], None, match[1], certain=False, wants="mcp")
+        yield (
+            match.start(1),
+            Reference("name", match[1], None, match[1], certain=False, wants="mcp", mark="tool"),
+        )
 
 
 def _linked(markdown: Markdown) -> Iterator[tuple[int, Reference]]:

@@ -6,6 +6,8 @@ from skillgraph.model.config import RelationsConfig, WorkflowConfig
 
 # `order` is all that the default graph needs, and `files` is what only the checks and the site do.
 Topic = Literal["order", "delegations", "mentions", "files", "phases"]
+ALL_NAMES: tuple[Topic, ...] = ("order", "delegations", "mentions")
+ALL_REFERENCES: tuple[Topic, ...] = (*ALL_NAMES, "files")
 
 
 class ScanOptions(NamedTuple):
@@ -14,8 +16,3 @@ class ScanOptions(NamedTuple):
     topics: frozenset[Topic]
     workflow: WorkflowConfig = WorkflowConfig()
     relations: RelationsConfig = ()
-    # Names to look for in any spelling.
-    names: frozenset[str] = frozenset()
-    # A graph needs only the mentions that can name a part. Given all parts' names in lower case, others are
-    # left out, so that a file with none is never parsed.
-    only_names: frozenset[str] | None = None

@@ -72,9 +72,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
         ),
         overlapping=[
             [planner.card(part) | {"description": part.description} for part in group[:_RANKED]]
-            for group in (
-                overlapping_descriptions(content.whole.nodes) if content.kit else content.index.overlaps
-            )[:_MOST_OVERLAPS]
+            for group in (overlapping_descriptions(content.whole.nodes))[:_MOST_OVERLAPS]
         ],
         unconnected=[planner.card(skill) for skill in _unconnected(content)[:_MOST_UNCONNECTED]],
         evidence={

@@ -1,18 +1,18 @@
-"""The kind of relation that the words around a reference give. The words are in `model.cues`.
+"""The kind of relation that the words around a reference give. The words are in `languages`.
 
 The nearest cue wins: the clause, then the sentence, the list's lead-in or table's column, and the heading.
 When in doubt it is `related`, as a missed kind costs little and an order drawn backwards misleads.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from skillgraph.languages import phrases
-from skillgraph.languages.language import Language
-from skillgraph.memory import remembered
+from skillgraph.languages import Cue
+from skillgraph.model.part import Part
 from skillgraph.model.reference import KINDS, Kind, Reference
+from skillgraph.resolve.wording import SENTENCE_END, Wording
 
 
 class Reading(NamedTuple):
@@ -22,67 +22,102 @@ class Reading(NamedTuple):
     cue: str = ""
 
 
-def _by_kind(table: Callable[[Language], Mapping[Kind, str]]) -> str:
-    """A pattern whose matching group is named after the kind."""
-
-    def group(kind: Kind) -> str:
-        return f"(?P<{kind}>{phrases(lambda language: table(language).get(kind, ''))})"
-
-    return "|".join(map(group, KINDS))
-
-
+A_STEP = Reading("requires", "a step")
 # In the text that is read, this stands for each name of a part, and markup is gone.
 NAME = "§"
 _MARKUP = re.compile(
     r"§\]\([^()\s]*\)|\[[^\[\]§]*\]\((?=§)|\S*/(?=§)|(?<=§)[\w./#-]*\.md|[`*\"“”\[\]]|(?<!\w)_|_(?!\w)"
 )
-_NOUN = phrases(lambda language: "|".join(language.nouns.values()))
-_JOINER = rf"(?:[,、/+&]|{phrases(lambda language: language.joiners)})"
-_FILLERS = rf"(?:(?:{phrases(lambda language: language.fillers)}|{_NOUN})\s*|[:：(\s])*+"
-_ASIDE = r"(?:\([^()]{0,80}\))?"
+_JOINERS = r"(?:(?:[,、/+&]|{joiners})\s*){1,2}"
+_FILLERS = r"(?:(?:{fillers}|{nouns})\s*|[:：(\s])*+"
 # A cue reaches every name of a list: "delegate to A, B or C".
-_EARLIER_NAMES = re.compile(rf"(?:§\s*{_NOUN}?\s*{_ASIDE}\s*(?:{_JOINER}\s*){{1,2}}{_FILLERS})+\Z")
-_LATER_NAMES = re.compile(rf"\)?\s*(?:{_NOUN}\s*)?(?:(?:{_JOINER}\s*){{1,2}}{_FILLERS}§\s*(?:{_NOUN}\s*)?)*")
-_SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<!\d\.)\s|[。！？]")
+_EARLIER_NAMES = Cue(r"(?:§\s*{nouns}?\s*(?:\([^()]{0,80}\))?\s*" + _JOINERS + _FILLERS + r")+\Z")
+_LATER_NAMES = Cue(r"\)?\s*(?:{nouns}\s*)?(?:" + _JOINERS + _FILLERS + r"§\s*(?:{nouns}\s*)?)*")
 _CLAUSE_END = re.compile(r"[;；|]|\s[—–]\s|\s--?\s")
-_BEFORE = re.compile(rf"(?:{_by_kind(lambda each: each.before)})\s*{_FILLERS}\Z")
-_AFTER = re.compile(_by_kind(lambda each: each.after))
-_CALLED = re.compile(phrases(lambda each: each.called))
+_BEFORE = Cue(r"{*before}\s*" + _FILLERS + r"\Z")
+_AFTER, _CALLED = Cue("{*after}"), Cue("{called}")
 # "Run a long § session": a few words may follow a plain call, but not a vaguer one.
-_VERB = re.compile(
-    rf"(?:(?P<calls>{phrases(lambda each: each.calls)})\s*{_FILLERS}(?:[a-z-]+ ){{0,2}}?"
-    rf"|(?P<uses>{phrases(lambda each: each.uses)})"
-    rf"|(?P<points>{phrases(lambda each: each.points)}))\s*{_FILLERS}\Z"
+_VERB = Cue(
+    r"(?:(?P<calls>{calls})\s*"
+    + _FILLERS
+    + r"(?:[a-z-]+ ){0,2}?|(?P<uses>{uses})|(?P<points>{points}))\s*"
+    + _FILLERS
+    + r"\Z"
 )
-_NEGATED = re.compile(rf"{phrases(lambda each: each.negations)}\s*(?:\w+ )?\Z")
-_NEED = phrases(lambda each: each.another_need)
-_ANOTHER_NEED = re.compile(rf"(?:^|[;；:(])\W*({_NEED})[^:]*\Z")
-_PLAIN_USE = re.compile(phrases(lambda each: each.plain_use))
-_SENTENCE = re.compile(_by_kind(lambda each: each.sentence))
-_SECTION = re.compile(_by_kind(lambda each: each.section))
-_STEP_WORD = r"(?:phase|step|stage|阶段|步骤)"
-_STEP = re.compile(rf"\s*(?:\d+[.)]\s+|\|\W*{_STEP_WORD}?\s*\d|#+\s*{_STEP_WORD}\s*\w)")
+_NEGATED = Cue(r"{negations}\s*(?:\w+ )?\Z")
+_ANOTHER_NEED = Cue(r"(?:^|[;；:(])\W*({another_need})[^:]*\Z")
+_PLAIN_USE, _ADVICE, _EXAMPLE = (
+    Cue("{plain_use}"),
+    Cue("{advises}"),
+    Cue("{=example_titles}|{example_labels}"),
+)
+_SENTENCE, _SECTION = Cue("{*sentence}"), Cue("{*section}")
+_STEP = Cue(r"\s*(?:\d+[.)]\s+|\|\W*{=step_words}?\s*\d|#+\s*{=step_words}\s*\w)")
 _LABEL = re.compile(r"[\s>]*(?:[-+]|\d+[.)])?\s*([^§:：.]{2,40})[:：]")
 # Authors put `**Label:** text` lines one under another, in one paragraph.
 _LABELLED_LINE = re.compile(r"\n(?=[\s>]*\*\*[^*\n§]+(?::\*\*|\*\*:))")
 # Prompts often have a tag, such as `<Do_Not_Use_When>`, in place of a heading.
 _TAG = re.compile(r"\s*<([\w-]+)>\s*")
-_ORDERS_OTHER_WORK = re.compile(phrases(lambda each: each.other_work))
-_ANOTHER_ACTS = re.compile(rf"(?:^\W*|, )§ (?:{_NOUN} )?\w+s ")
+_ORDERS_OTHER_WORK = Cue("{other_work}")
+_ANOTHER_ACTS = Cue(r"(?:^\W*|, )§ (?:{nouns} )?{predicates} ")
+_INFLECTED = Cue(r"\w*{=verb_endings}\b")
+_AROUND_A_CALL = Cue("{=around_a_call}")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
 _REACH, _CUE_REACH = 240, 70
 
 
-@remembered
-def read_words(before: str, after: str, reference: Reference) -> Reading:
-    """`before` and `after` are the text of its block on each side, with `NAME` for other parts' names."""
+def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Reading:
+    """What a text says of the part that it names. `others` are the names of parts in the same block."""
+    reference = wording.reference
+    if wording.is_in_a_program:
+        reading = Reading("related")
+    else:
+        before, after = _masked_sides(wording, others)
+        reading = _read_words(before.removesuffix("mcp__"), after, reference)
+    # A command is for users to type, so "use `/x`" is more often advice than a call.
+    is_advice = target.type == "command" and reading.kind == "requires" and _ADVICE.fullmatch(reading.cue)
+    if is_advice and reference.context.block != "row":
+        return Reading("related", reading.cue)
+    # A prompt has a tool's full name so that the model will call it.
+    if reference.mark == "tool" and not (reading.kind == "related" and reading.cue):
+        return Reading("requires", "its tool")
+    return reading
+
+
+def tells_of_the_time_around_a_call(cue: str) -> bool:
+    """Whether the cue of an order, such as "after", may only say when a part's own call is made."""
+    return _AROUND_A_CALL.fullmatch(cue) is not None
+
+
+def _masked_sides(wording: Wording, others: Sequence[Reference]) -> tuple[str, str]:
+    """The text of a reference's block before it and after it, with `NAME` in place of each other name."""
+    text, reference = wording.document.text, wording.reference
+
+    def masked(start: int, end: int) -> str:
+        pieces = []
+        for other in others:
+            if start <= other.start and other.end <= end:
+                pieces += [text[start : other.start], NAME]
+                start = other.end
+        return "".join([*pieces, text[start:end]])
+
+    context, end = reference.context, reference.end
+    if context.zone == "code":  # The rest of its code span is its arguments.
+        end = max(end, text.find("`", end, context.end))
+    return (
+        masked(max(context.start, reference.start - 2000), reference.start),
+        masked(end, min(context.end, end + 400)),
+    )
+
+
+def _read_words(before: str, after: str, reference: Reference) -> Reading:
     opening = before = _LABELLED_LINE.split(before)[-1]
     after = _LABELLED_LINE.split(after, 1)[0]
-    before = _SENTENCE_END.split(_plain(before[-_REACH:] + NAME)[:-1])[-1]
-    after = _SENTENCE_END.split(_plain(NAME + after[:_REACH])[1:], 1)[0]
+    before = SENTENCE_END.split(_plain(before[-_REACH:] + NAME)[:-1])[-1]
+    after = SENTENCE_END.split(_plain(NAME + after[:_REACH])[1:], 1)[0]
     sentence, clause = before, _CLAUSE_END.split(before)[-1]
     if NAME in clause:
-        clause = _EARLIER_NAMES.sub("", clause)
+        clause = _EARLIER_NAMES.pattern.sub("", clause)
     verb = _VERB.search(clause, max(0, len(clause) - _CUE_REACH))
     near = _BEFORE.search(clause, max(0, len(clause) - _CUE_REACH))
     lead = near or verb
@@ -91,7 +126,7 @@ def read_words(before: str, after: str, reference: Reference) -> Reading:
         verb
         and not near
         and _ANOTHER_ACTS.search(clause, 0, verb.end())
-        and verb[verb.lastgroup or 0].split()[0].endswith(("s", "ing"))
+        and _INFLECTED.match(verb[verb.lastgroup or 0])
     ):
         return Reading("related")
     if lead and (negation := _NEGATED.search(clause, max(0, lead.start() - 30), lead.start())):
@@ -133,9 +168,9 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
     readings = filter(None, (_in_sentence(sentence), *map(_section, sections)))
     # That it is required may be known already, and then only its place in an order is news.
     wider = next((each for each in readings if each.kind != reference.kind), None)
-    if wider and not (wider.kind == "related" and strength == "calls" and "example" not in wider.cue):
+    if wider and not (wider.kind == "related" and strength == "calls" and not _EXAMPLE.search(wider.cue)):
         # Under "Next steps" or "Requires", a name amid a sentence about something else is only mentioned.
-        is_subject = not _ENDS_A_PHRASE.search(_EARLIER_NAMES.sub("", sentence))
+        is_subject = not _ENDS_A_PHRASE.search(_EARLIER_NAMES.pattern.sub("", sentence))
         if wider.kind == "related" or verb or is_subject or wider.kind == "alternative":
             return Reading("related", words) if strength == "points" and wider.kind == "requires" else wider
     need = _ANOTHER_NEED.search(sentence) if verb and not is_step else None
@@ -144,7 +179,7 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
     if strength in ("calls", "uses"):
         return Reading("requires", words)
     if is_step and not verb and (context.block != "item" or not re.search(r"\w\w", sentence)):
-        return Reading("requires", "a step")
+        return A_STEP
     return Reading("related", words)
 
 
@@ -160,7 +195,7 @@ def _reading(match: re.Match[str]) -> Reading:
 
 def _in_sentence(words: str) -> Reading | None:
     """The last cue counts, but "if it is missing, tell the user to run X" still puts X first."""
-    found = [*map(_reading, _SENTENCE.finditer(words))]
+    found = [*map(_reading, _SENTENCE.pattern.finditer(words))]
     return next((each for each in found if each.kind == "typically_follows"), found[-1] if found else None)
 
 
@@ -169,5 +204,5 @@ def _section(title: str) -> Reading | None:
     # Of a paragraph that leads into a list, only the last sentence is about the list.
     if tag := _TAG.fullmatch(title):
         title = re.sub("[-_]", " ", tag[1])
-    match = _SECTION.search(_SENTENCE_END.split(_plain(title))[-1]) if title else None
+    match = _SECTION.search(SENTENCE_END.split(_plain(title))[-1]) if title else None
     return match and _reading(match)

@@ -1,0 +1,243 @@
+"""How sure it is that a name which leads nowhere is meant as a part's. This rests on the whole root."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from skillgraph.languages import Cue
+from skillgraph.model.reference import Reference
+from skillgraph.resolve.certainty import Certainty
+from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.judge import Verdict
+from skillgraph.resolve.names import fold
+from skillgraph.resolve.wording import Sentence, Stance, is_placeholder
+from skillgraph.runtimes import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, BUILT_IN_SKILLS
+
+# A certainty, and the stance if the evidence is so thin that the name may well be someone else's.
+_Doubt = tuple[Certainty, Stance | None]
+_SURE: _Doubt = ("sure", None)
+_LIKELY: _Doubt = ("likely", None)
+_THIN: _Doubt = ("likely", "optional")
+_DOUBTFUL: _Doubt = ("doubtful", None)
+
+_ANY_NAME = Cue("{nouns}|cmd|slash|type")
+_STARTS_ITEM = Cue(r"(?:^|[:：,，|]|{joiners})[\s*_`]*$")
+_SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
+_INDEFINITE, _DEFINITE = Cue(r"{indefinite}\W*$", any_case=True), Cue(r"{definite}\W*$", any_case=True)
+_ADJECTIVE = Cue("{adjectives}")
+_ENDS_THE_PHRASE = Cue(r"\W*{nouns.skill}(?! {skill_things})")
+_INVOKES = Cue(r"(?:{calls}|{uses}|{points}|{may_run})(?: {definite})?\W*$", any_case=True)
+
+# A plugin can share its name with an image or with a project's scripts: `python:3.12`, `npm run db:seed`.
+_IMAGE_TAG = re.compile(r"v?\d+(?:\.\d+)*(?:-.*)?|latest|lts|stable|alpine|slim")
+_RUNS_A_TASK = re.compile(
+    r"""(?:\b(?:npm|pnpm|yarn|bun|deno|composer|mise|turbo|nx)(?:\ (?:run|run-script|task))?
+    |\b(?:rake|rails|artisan|gulp|grunt|mvn|gradlew?)|`(?:make|just|task))$""",
+    re.VERBOSE,
+)
+_PREFIXED_THING = Cue("{prefixed_things}", any_case=True)
+_CALLED_A_PART = Cue("{nouns.skill}|{nouns.agent}|{nouns.command}|{points}", any_case=True)
+
+# Other commands may stand between the verb and this one: "run `/a`, `/b` or `/c`".
+_UP_TO_COMMAND = r"(?: (?:{definite}|{indefinite}))?\W*+(?:[\w:-]+`\W*+(?:{joiners}\W++)*)*$"
+_RUNS, _MAY_RUN = (
+    Cue("{runs}" + _UP_TO_COMMAND, any_case=True),
+    Cue("{may_run}" + _UP_TO_COMMAND, any_case=True),
+)
+_CALLED_COMMAND = Cue(r"[^`]*`[* ]*(?:{nouns.command}|{nouns.skill})", any_case=True)
+_CALLED_PLACE = Cue(r"[^`]*`[* ]*{places}", any_case=True)
+_NOT_THE_RUNTIME = Cue(r"\b(?:GET|POST|PUT|PATCH|DELETE|HTTPS?)\b|(?i:{other_programs})")
+_ABOUT_THE_WEB = Cue(r"\bREST|(?i:{web_words})")
+_SYSTEM_FOLDER = re.compile(
+    r"api|app|bin|data|dev|etc|healthz?|home|mnt|opt|proc|root|srv|sys|tmp|usr|var|v?\d+"
+)
+_COMMAND_NAME = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
+_NEARBY = 200
+
+
+def dead_names(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
+    """Each name that should lead to a part and does not, with its certainty: sure or likely."""
+    habits = _Habits(index)
+    for file in index.with_documents():
+        for verdict in (each for verdicts in file.names.values() for each in verdicts):
+            if verdict.status == "missing" and _is_read(file, verdict.reference):
+                certainty, stance = habits.doubt(file, verdict)
+                if certainty != "doubtful" and verdict.stance != "past":
+                    yield file, verdict.settled(certainty, stance)
+
+
+def _is_read(file: IndexedFile, reference: Reference) -> bool:
+    """Code blocks are examples, but those of a README show its readers what to type. Links are paths."""
+    if not file.is_document:
+        return not reference.is_in_code_block and reference.form != "link"
+    is_typed = reference.written[0] == "/" or not reference.is_in_code_block
+    return is_typed and reference.form in ("prefixed", "slash")
+
+
+class _Habits:
+    """How the root's authors write the names that do lead somewhere."""
+
+    def __init__(self, index: Index) -> None:
+        catalog, self._resolver = index.catalog, index.resolver
+        self._slashes = _SlashUse(index.with_documents())
+        self._kit_ids = {fold(kit.id) for kit in catalog.kits}
+        # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
+        self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
+        self._mere_folders -= {prefix for kit in catalog.kits for prefix in kit.prefixes}
+        # A plugin with no skill or command of its own is put together when it is published.
+        typed = (part for part in (*catalog.parts, *catalog.unlisted) if part.type in ("skill", "command"))
+        self._assembled_later = self._kit_ids - {fold(part.kit_id) for part in typed}
+        self._prefixes_in_use = {
+            fold(each.reference.qualifier or "")
+            for file in index.files.values()
+            for each in file.names[file.owner.id]
+            if each.reference.form == "prefixed" and each.target
+        }
+
+    def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
+        reference, name = verdict.reference, fold(verdict.reference.name)
+        if not reference.qualifier and name in (
+            BUILT_IN_AGENTS if reference.wants == "agent" else BUILT_IN_SKILLS
+        ):
+            return _DOUBTFUL
+        if verdict.is_declared and not reference.is_mention:
+            return _SURE
+        if is_placeholder(reference.name) or is_placeholder(name) or _ANY_NAME.fullmatch(name):
+            return _DOUBTFUL
+        if verdict.is_declared and reference.kind != "related":
+            return _SURE
+        if reference.relation == "delegates_to":
+            # Without a prefix, it may be an agent of the user's own.
+            return _SURE if reference.qualifier and reference.certain else _LIKELY
+        wording = verdict.wording
+        if reference.form == "prefixed":
+            return self._prefixed(verdict, wording.sentence)
+        if wording.is_about_another_plugin(self._kit_ids):
+            return _DOUBTFUL
+        if reference.form == "slash":
+            return self._slashes.doubt(file, reference, wording.sentence)
+        if reference.form in ("call", "prose"):
+            return _beside_the_noun(reference, wording.sentence) if reference.form == "prose" else _SURE
+        # Under Related Skills, a code span amid prose can be anything, such as a verdict or a plugin.
+        is_item = _STARTS_ITEM.search(wording.sentence.before) or reference.context.zone == "frontmatter"
+        is_name = _SKILL_NAME.fullmatch(name) and reference.name == name and name not in self._kit_ids
+        return _LIKELY if is_item and (is_name or reference.form == "path") else _DOUBTFUL
+
+    def _prefixed(self, verdict: Verdict, sentence: Sentence) -> _Doubt:
+        """The root's own prefix is sure only on something that is used as a skill."""
+        reference, owner = verdict.reference, verdict.owner
+        name, prefix = fold(reference.name), fold(reference.qualifier or "")
+        # In `kit:plan:fast`, the last word can be an argument.
+        if self._resolver.resolve(reference._replace(name=name.partition(":")[0]), owner).matches:
+            return _DOUBTFUL
+        bare = reference._replace(qualifier=None, form="call")
+        if prefix in self._assembled_later and self._resolver.resolve(bare, owner).matches:
+            return _DOUBTFUL
+        if reference.written[0] in "/$" or reference.kind:
+            return _LIKELY if reference.is_in_code_block else _SURE
+        beside = f"{sentence.before[-40:]} {sentence.after[:20]}"
+        if _IMAGE_TAG.fullmatch(name) or _RUNS_A_TASK.search(sentence.before) or ":" in name:
+            return _DOUBTFUL
+        if _CALLED_A_PART.search(beside):
+            return _SURE
+        if _PREFIXED_THING.search(f"{beside} {reference.context.column}"):
+            return _DOUBTFUL
+        if _RUNS.search(sentence.before) or _MAY_RUN.search(sentence.before):
+            return _SURE
+        return (
+            _LIKELY
+            if prefix in self._prefixes_in_use
+            else _DOUBTFUL
+            if prefix in self._mere_folders
+            else _THIN
+        )
+
+
+def _beside_the_noun(reference: Reference, sentence: Sentence) -> _Doubt:
+    """As in "the `lint` skill", or with no mark in "invoke the copy-edit skill"."""
+    name = reference.name
+    if reference.certain or reference.qualifier:
+        # "A `lint` skill" is any skill of that sort.
+        return _THIN if _INDEFINITE.search(sentence.before) else _SURE
+    if name != name.lower() or _ADJECTIVE.fullmatch(name) or not _ENDS_THE_PHRASE.match(sentence.after):
+        return _DOUBTFUL
+    return (
+        _SURE
+        if _INVOKES.search(sentence.before)
+        else _LIKELY
+        if _DEFINITE.search(sentence.before)
+        else _DOUBTFUL
+    )
+
+
+class _SlashUse:
+    """How each part writes `/name`, which is also a route, a folder, or a skill's own sub-command."""
+
+    def __init__(self, files: Iterable[IndexedFile]) -> None:
+        # Codex invokes a skill as `$name`. To all other parts, that is a variable.
+        self._writes_dollars: set[str] = set()
+        self._known: dict[str, set[str]] = defaultdict(set)
+        self._unknown: dict[str, set[str]] = defaultdict(set)
+        # The names that head a table's rows, a list's items or sections, and whether each is a part's.
+        listed: dict[tuple[str, tuple[str, ...]], dict[str, bool]] = defaultdict(dict)
+        for file in files:
+            for verdict in file.names[file.owner.id]:
+                reference = verdict.reference
+                if reference.form == "slash" and reference.written[0] == "$":
+                    if verdict.target and verdict.target.kit_id == file.owner.kit_id:
+                        self._writes_dollars.add(file.owner.id)
+                elif reference.form == "slash":
+                    name, is_known = fold(reference.name), bool(verdict.matches)
+                    (self._known if is_known else self._unknown)[file.owner.id].add(name)
+                    if _heads_its_block(file, reference):
+                        # A heading is itself the nearest of the headings around it.
+                        section = reference.context.headings[reference.context.block == "heading" :][:1]
+                        listed[file.path, section][name] = is_known
+        self._defined: set[str] = set()
+        self._missing_from_index: set[tuple[str, str]] = set()
+        for (path, _), names in listed.items():
+            unknown = {name for name, is_known in names.items() if not is_known}
+            if len(names) - len(unknown) >= max(2, len(unknown)):
+                self._missing_from_index |= {(path, name) for name in unknown}
+            elif len(unknown) > 1:
+                self._defined |= unknown
+
+    def doubt(self, file: IndexedFile, reference: Reference, sentence: Sentence) -> _Doubt:
+        name, owner = fold(reference.name), file.owner.id
+        if name in BUILT_IN_COMMANDS or _SYSTEM_FOLDER.fullmatch(name) or not _COMMAND_NAME.fullmatch(name):
+            return _DOUBTFUL
+        if reference.written[0] == "$":
+            is_a_skill = owner in self._writes_dollars and not file.is_document
+            return _typed(sentence, "", is_habit=True) if is_a_skill else _DOUBTFUL
+        if (file.path, name) in self._missing_from_index:
+            return _LIKELY
+        if name in self._defined or file.is_document:
+            return _DOUBTFUL
+        nearby = file.document.text[max(0, reference.start - _NEARBY) : reference.end + _NEARBY]
+        doubt = _typed(sentence, nearby, is_habit=bool(self._known[owner]))
+        # A part that is full of commands from nowhere is about another program.
+        is_foreign = len(self._unknown[owner] - BUILT_IN_COMMANDS) > 4 + 2 * len(self._known[owner])
+        is_thin = doubt == _LIKELY and "-" not in name and not _MAY_RUN.search(sentence.before)
+        return _THIN if doubt != _DOUBTFUL and (is_foreign or is_thin) else doubt
+
+
+def _heads_its_block(file: IndexedFile, reference: Reference) -> bool:
+    context = reference.context
+    lead = (
+        file.document.text[context.start : reference.start] if reference.start - context.start < 12 else "x"
+    )
+    return context.block in ("row", "item", "heading") and not any(map(str.isalpha, lead))
+
+
+def _typed(sentence: Sentence, nearby: str, *, is_habit: bool) -> _Doubt:
+    """`is_habit` says that the part writes other skills that way, which makes a command much likelier."""
+    if _CALLED_COMMAND.match(sentence.after) or _RUNS.search(sentence.before):
+        # "Run `/deploy` to publish the endpoint" is a command, and "in Slack, run `/deploy`" another's.
+        return _DOUBTFUL if _NOT_THE_RUNTIME.search(sentence.before) else _SURE
+    if _CALLED_PLACE.match(sentence.after) or _NOT_THE_RUNTIME.search(" ".join(sentence)):
+        return _DOUBTFUL
+    is_used = _MAY_RUN.search(sentence.before)
+    if is_habit and is_used:
+        return _SURE
+    about_the_web = _NOT_THE_RUNTIME.search(nearby) or _ABOUT_THE_WEB.search(nearby)
+    return _LIKELY if (is_habit or is_used) and not about_the_web else _DOUBTFUL

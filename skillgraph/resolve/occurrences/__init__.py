@@ -1,1 +1,0 @@
-"""What a name means where it stands in any text file. `diff` and `rename` both ask."""
