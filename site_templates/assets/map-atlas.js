@@ -1,4 +1,4 @@
-// Which view an address means, and which view has a part. skillgraph/site/map/files.py writes the index.
+// Which view an address means, and which view has a part. skillgraph/site/map/scripts.py writes the index.
 "use strict";
 
 skillgraph.MapAtlas = class {

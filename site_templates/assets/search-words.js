@@ -1,4 +1,4 @@
-// The words of a query or a passage, cut as site/search/words.py cuts those of a page.
+// The words of a query or a passage, cut as site/search.py cuts those of a page.
 skillgraph.searchWords = (() => {
   const UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff";
   const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);

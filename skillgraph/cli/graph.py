@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from skillgraph.cli.invocation import Invocation, command
@@ -45,9 +47,7 @@ def graph(
     types: tuple[str, ...],
     agents: bool,
     skill: str | None,
-    depth: int | None,
-    upstream: bool,
-    downstream: bool,
+    **reach: Any,
 ) -> None:
     """Show how the skills connect, or with --all every part.
 
@@ -64,30 +64,20 @@ def graph(
     if unexpected:
         message = f"graph takes no arguments, but got '{unexpected[0]}'. Use --root DIR or --skill NAME."
         raise SkillgraphError(message, "unexpected_argument")
-    if skill is None and (depth is not None or upstream or downstream):
+    if skill is None and (reach["depth"] is not None or reach["upstream"] or reach["downstream"]):
         raise click.UsageError("--depth, --upstream and --downstream narrow --skill: give it too.")
 
     catalog = load_catalog(invocation.root)
     skill = skill and from_root(catalog, skill)
     whole = build_graph(catalog, heuristic=heuristic, agents=agents, all_parts=all_parts)
-    part = select_graph(
-        whole,
-        kit=kit,
-        types=types,
-        edge_kinds=edge_kinds,
-        skill=skill,
-        depth=depth,
-        upstream=upstream,
-        downstream=downstream,
-    )
+    part = select_graph(whole, kit=kit, types=types, edge_kinds=edge_kinds, skill=skill, **reach)
     text, notes = graph_output(part, invocation.format, colour=invocation.colour, quotes=invocation.verbose)
     invocation.emit(text)
 
     if invocation.format not in ("text", "json"):
         # Those about the command's own flags come last.
         shown = part.warnings if invocation.verbose else part.warnings[-_MOST_WARNINGS:]
-        for warning in shown:
-            invocation.hint(f"warning: {warning}")
+        invocation.hint(*(f"warning: {warning}" for warning in shown))
         if rest := len(part.warnings) - len(shown):
             invocation.hint(f"and {count(rest, 'more warning')} (-V shows all)")
     if invocation.verbose:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.files.writing import cannot_write
 
 _DATA_ENDINGS = (".json", ".yaml", ".yml")
@@ -46,7 +47,7 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None) -> 
         return
     if _is_among(output, inputs):
         what = "this command's input"
-    elif not size or is_own_output(output):
+    elif not size or _is_own_output(output, size):
         return
     elif _is_in_project(output, root):
         message = (
@@ -95,8 +96,12 @@ def _is_among(file: Path, others: Iterable[Path]) -> bool:
     return any(os.path.exists(other) and file.samefile(other) for other in others)
 
 
-def is_own_output(file: Path) -> bool:
-    content = file.read_bytes()
+def _is_own_output(file: Path, size: int) -> bool:
+    """Whether skillgraph wrote a file, by the record of its checksum or by how it starts."""
+    try:
+        content = read_bytes(file.resolve(), file.as_posix(), size)
+    except UnreadableError as error:
+        raise SkillgraphError(str(error.finding), "io_error") from None
     with contextlib.suppress(OSError):
         if _record_of(file).read_bytes() == hashlib.sha256(content).digest():
             return True

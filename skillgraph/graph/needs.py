@@ -111,13 +111,13 @@ def _reached_from(graph: Graph, parts: Sequence[Part], reverse: bool) -> list[Ne
     return list(found.values())
 
 
-def total_cost(needs: Sequence[Need]) -> Cost:
+def _total_cost(needs: Sequence[Need]) -> Cost:
     """The tokens of them all. A file that several kits inherit counts once."""
     costs = {need.part.source_path: need.cost for need in needs if need.part.document.utf8}
     return Cost(*map(sum, zip(*costs.values(), strict=True)))
 
 
-def needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: bool) -> Needs:
+def _needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: bool) -> Needs:
     found = _reached_from(graph, parts, reverse)
     asked, reached = {part.id for part in parts}, {need.part.id for need in found}
     kits = list(dict.fromkeys(need.part.kit_id for need in found))
@@ -133,7 +133,7 @@ def needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: bool
         reverse=reverse,
         files=tuple(dict.fromkeys(path for need in found for path in _files(index, need.part, reverse))),
         kits=(*kits, *outside),
-        tokens=total_cost(found),
+        tokens=_total_cost(found),
         edges=tuple(e for e in graph.edges if e.kind == "requires" and {e.source, e.target} <= reached),
         named_by=tuple(e for e in graph.edges if reverse and e.target in asked and e.source not in reached),
     )
@@ -174,7 +174,9 @@ def needs(
     chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
     index = index_of(catalog, ALL_REFERENCES, prose=not declared)
     graph = whole_graph(index, heuristic=not declared)
-    found = needs_of(index, graph, [part for matches in chosen.values() for part in matches], reverse=reverse)
+    found = _needs_of(
+        index, graph, [part for matches in chosen.values() for part in matches], reverse=reverse
+    )
     warnings = (each for name, matches in chosen.items() for each in namesake_warnings(name, matches))
     return replace(found, warnings=tuple(warnings))
 
@@ -229,14 +231,8 @@ def needs_markdown(needs: Needs, *, link_base: str) -> str:
         )
         for part, via, edge, *_ in needs.parts
     )
-    headers = (
-        "Name",
-        "Type",
-        *["Kit"] * has_kits,
-        "Requires" if needs.reverse else "Required by",
-        "Description",
-    )
-    return table(headers, rows) + "\n"
+    way = "Requires" if needs.reverse else "Required by"
+    return table(("Name", "Type", *["Kit"] * has_kits, way, "Description"), rows) + "\n"
 
 
 def _tree(needs: Needs, paint: Painter) -> Iterator[str]:

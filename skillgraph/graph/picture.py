@@ -11,14 +11,14 @@ from skillgraph.output.picture.model import Arrow, Box, Group, Picture, Shape, S
 from skillgraph.wording import count, listing
 
 STROKES: dict[Confidence, Stroke] = {"explicit": "thick", "derived": "solid", "heuristic": "dotted"}
-MEANINGS: dict[Confidence, str] = {
+_CONFIDENCE_MEANINGS: dict[Confidence, str] = {
     "explicit": "explicit (frontmatter)",
     "derived": "derived (stated in the text)",
     "heuristic": "heuristic (a mention)",
 }
 _LABELS = {"delegates_to": "delegates", "uses": "uses"}
 
-LOOKS: dict[str, tuple[Shape, Tone]] = {
+_LOOKS: dict[str, tuple[Shape, Tone]] = {
     "skill": ("rectangle", "plain"),
     "agent": ("rounded", "grey"),
     "command": ("stadium", "accent"),
@@ -52,12 +52,15 @@ def graph_picture(graph: Graph) -> Picture:
     drawn = {edges[0].confidence for edges in bundles.values()}
     return Picture(
         "Skill graph",
-        tuple(node_box(node, show_id=names[node.kit_id, node.name] > 1) for node in graph.nodes),
-        tuple(edge_arrow(edges[0]) for edges in bundles.values()),
+        tuple(_node_box(node, show_id=names[node.kit_id, node.name] > 1) for node in graph.nodes),
+        tuple(
+            Arrow(*edge.order, _LABELS.get(edge.kind), STROKES[edge.confidence])
+            for edge, *_ in bundles.values()
+        ),
         tuple(Group(kit, kit) for kit in dict.fromkeys(node.kit_id for node in graph.nodes)),
         direction="right",
         captions=() if graph.nodes else ("No skills.",),
-        legend=tuple((STROKES[each], MEANINGS[each]) for each in CONFIDENCES if each in drawn),
+        legend=tuple((STROKES[each], _CONFIDENCE_MEANINGS[each]) for each in CONFIDENCES if each in drawn),
     )
 
 
@@ -76,15 +79,11 @@ def bundle_edges(edges: Iterable[Edge]) -> dict[tuple[str, str], list[Edge]]:
     return dict(sorted(bundles.items()))
 
 
-def node_box(node: Part, *, show_id: bool = False) -> Box:
+def _node_box(node: Part, *, show_id: bool = False) -> Box:
     details = (node.id.removeprefix(node.kit_id + "/"),) * show_id
     if node.type == "agent":
         return Box(node.id, node.name, "rounded", ("agent", *details), "grey", group=node.kit_id)
     return Box(node.id, node.name, details=details, group=node.kit_id)
-
-
-def edge_arrow(edge: Edge) -> Arrow:
-    return Arrow(*edge.order, _LABELS.get(edge.kind), STROKES[edge.confidence])
 
 
 def relations_picture(graph: Graph) -> Picture:
@@ -123,7 +122,7 @@ def relations_picture(graph: Graph) -> Picture:
 
 
 def part_box(part: Part, show_id: bool = False, in_kit: bool = True) -> Box:
-    shape, tone = LOOKS.get(part.type, ("parallelogram", "plain"))
+    shape, tone = _LOOKS.get(part.type, ("parallelogram", "plain"))
     details = (PART_TYPES[part.type].noun,) * (part.type != "skill")
     details += (part.id.removeprefix(part.kit_id + "/"),) * show_id
     return Box(part.id, part.name, shape, details, tone, group=part.kit_id if in_kit else None)

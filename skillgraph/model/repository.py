@@ -65,10 +65,5 @@ def parse_repository(written: str) -> Repository | None:
     path = "/".join(names).removesuffix(".git")
     url = f"https://{host}/{path}"
     files_url = f"{url}/{_FILE_VIEWS[host]}"
-    return (
-        Repository(
-            path if host == "github.com" else f"{url}.git", url + ".git" * (host != "github.com"), files_url
-        )
-        if names[1:]
-        else None
-    )
+    address, url = (path, url) if host == "github.com" else (f"{url}.git", f"{url}.git")
+    return Repository(address, url, files_url) if names[1:] else None

@@ -162,13 +162,12 @@ class _Build:
         )
         # If the build is stopped, the workers must end before their folder is removed.
         with closing(results):
-            for done in results:
-                entry = self._entries[done.address]
-                self._entries[done.address] = Entry(
-                    entry.fingerprint, dict.fromkeys(done.files, ""), done.search
+            for address, files, search in results:
+                self._entries[address] = Entry(
+                    self._entries[address].fingerprint, dict.fromkeys(files, ""), search
                 )
-                self._staged.update(done.files)
-                self._rebuilt += self._count(done.address)
+                self._staged.update(files)
+                self._rebuilt += self._count(address)
 
     def _outdated(self, jobs: Iterator[Job]) -> Iterator[tuple[str, bytes, Folders]]:
         for job in jobs:

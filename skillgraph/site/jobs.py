@@ -50,29 +50,20 @@ class Job(NamedTuple):
         return packed, hashlib.sha1(packed, usedforsecurity=False).hexdigest()
 
 
-class Done(NamedTuple):
-    """What a job wrote into the staging folder."""
+def run_packed(task: tuple[str, bytes, Folders]) -> tuple[str, list[str], str | None]:
+    """Run a job that this same build packed, and write its files into the staging folder.
 
-    address: str
-    files: list[str]
-    search: str | None
-
-
-def run_packed(task: tuple[str, bytes, Folders]) -> Done:
-    """Run a job that this same build packed, and write its files into the staging folder."""
+    Gives its address, the files that it wrote and its search digest.
+    """
     address, packed, folders = task
     make, arguments, reads_site = pickle.loads(packed)
     output: Output = make(folders, *arguments) if reads_site else make(*arguments)
-    write_files(folders.staging, output.files)
-    return Done(address, list(output.files), output.search)
-
-
-def write_files(folder: str, files: dict[str, bytes]) -> None:
-    for address, content in files.items():
-        file = os.path.join(folder, address)
+    for name, content in output.files.items():
+        file = os.path.join(folders.staging, name)
         os.makedirs(os.path.dirname(file), exist_ok=True)
         with open(file, "wb") as stream:
             stream.write(content)
+    return address, list(output.files), output.search
 
 
 def encoded(text: str) -> bytes:

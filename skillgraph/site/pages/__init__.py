@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.scripts import Maps
-from skillgraph.site.pages import assets, documents, flows, kits, parts, reports, runs
+from skillgraph.site.pages import assets, flows, kits, parts, reports, runs
 from skillgraph.site.pages.planner import Planner
 
 
@@ -23,7 +23,7 @@ def overview_jobs(planner: Planner) -> Iterator[Job]:
     maps = Maps(planner.content, planner.addresses, planner.targets)
     yield from kits.home_jobs(planner, maps)
     yield from kits.jobs(planner, maps)
-    yield from documents.jobs(planner)
+    yield from parts.doc_jobs(planner)
     yield from maps.jobs()
     yield from flows.jobs(planner)
     yield from runs.jobs(planner)

@@ -1,5 +1,6 @@
-"""The pages of skills, commands and agents, and of the Markdown files bundled with skills."""
+"""The pages that show a Markdown file: a skill, command or agent, a bundled file, or a doc."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -7,8 +8,10 @@ from urllib.parse import quote
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text, field_at
 from skillgraph.model.part import Part
+from skillgraph.resolve.index import IndexedFile
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.site import addresses as at
+from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.connections import Connections
 from skillgraph.site.pages.page import Page, lead
@@ -16,9 +19,11 @@ from skillgraph.site.pages.planner import Menus, Planner
 
 _MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 30, 12
 
+_MARKUP = re.compile(r"!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<[^>]*>|[*`\[]|\s#+\s*$")
+
 
 def jobs(planner: Planner, near: str | None = None) -> Iterator[Job]:
-    """With `near`, only those of the part in whose folder that address is."""
+    """The pages of every part, or with `near` of the one in whose folder that address is."""
     content, connections = planner.content, Connections(planner)
     for kit in content.kits:
         for part in content.members_in[kit.id]:
@@ -134,3 +139,45 @@ def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
             frontmatter=document.text[: document.body_start].strip(),
             findings=planner.file_findings(path),
         )
+
+
+def doc_jobs(planner: Planner) -> Iterator[Job]:
+    """The pages of `site.pages`: Markdown that belongs to no part."""
+    content, section = planner.content, ("Docs", at.DOCS)
+    pages = planner.addresses.docs
+    links = {path: (_doc_title(content.file_at(path)), quote(address)) for path, address in pages.items()}
+    menus = Menus(section, [*links.values()], "page")
+    for path, (title, url) in links.items():
+        file = content.file_at(path)
+        yield planner.job(
+            Page(
+                pages[path],
+                "doc",
+                title,
+                as_text(file.document.fields.get("description")),
+                (section,),
+                menus.around(url),
+                source=planner.targets.page_text(path, pages[path], file.owner),
+                source_url=planner.targets.source_url(path),
+            ),
+            path=path,
+            findings=planner.file_findings(path),
+        )
+    if links:
+        folders = {
+            folder: [links[each] for each in held] for folder, held in grouped(links, paths.parent).items()
+        }
+        yield planner.job(Page(at.DOCS, "docs", "Docs", menus=menus.around()), folders=folders)
+
+
+def _doc_title(file: IndexedFile) -> str:
+    """What its frontmatter says, else its first heading if that is of the first level, else its name."""
+    document = file.document
+    first = next(iter(file.facts.anchors.headings.values()), 0)
+    line, below, *_ = [*document.text.split("\n", first + 1)[first - 1 :], "", ""] if first else ("", "")
+    heading = line.removeprefix("# ") if line.startswith("# ") or below.startswith("=") else ""
+    return (
+        as_text(document.fields.get("title"))
+        or _MARKUP.sub("", heading).strip()
+        or paths.last_part(file.path)
+    )

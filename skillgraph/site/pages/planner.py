@@ -53,15 +53,13 @@ class Planner:
             ("Runs", at.RUNS) if content.has_runs else None,
             ("Reports", at.REPORTS),
         ]
+        extra_css = (f"assets/extra-{number}.css" for number, _ in enumerate(settings.extra_css, 1))
         self.site = Site(
             title=content.title,
             description=content.description,
             base_url=settings.base_url and settings.base_url.rstrip("/") + "/",
             logo=f"assets/logo{settings.logo.suffix.lower()}" if settings.logo else None,
-            stylesheets=(
-                "assets/site.css",
-                *(f"assets/extra-{n}.css" for n, _ in enumerate(settings.extra_css, 1)),
-            ),
+            stylesheets=("assets/site.css", *extra_css),
             sections=tuple(filter(None, sections)),
             templates=theme_templates(content.catalog),
             language=settings.language,

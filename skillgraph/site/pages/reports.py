@@ -11,6 +11,7 @@ from skillgraph.graph.picture import bundle_edges
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
+from skillgraph.model.reference import CONFIDENCES
 from skillgraph.model.rules import all_rules
 from skillgraph.site import addresses as at
 from skillgraph.site.content import Content, grouped
@@ -76,14 +77,12 @@ def jobs(planner: Planner) -> Iterator[Job]:
         ],
         unconnected=[planner.card(skill) for skill in _unconnected(content)[:_MOST_UNCONNECTED]],
         evidence={
-            "explicit": confidences["explicit"],
-            "derived": confidences["derived"],
-            "heuristic": confidences["heuristic"],
+            **{each: confidences[each] for each in CONFIDENCES},
             "in_workflow": len({part for ends in workflow for part in ends}),
             "parts": len(parts),
         },
     )
-    by_file = grouped(content.findings, lambda finding: finding.path)
+    by_file = planner.targets.all_findings_in
     worst_first = sorted(
         by_file.items(), key=lambda item: (min(SEVERITIES.index(f.severity) for f in item[1]), -len(item[1]))
     )
@@ -93,7 +92,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
         files=[
             {
                 "path": path,
-                "url": pages.get(path or ""),
+                "url": pages.get(path),
                 "codes": dict(Counter((f.code, f.severity) for f in findings)),
             }
             for path, findings in worst_first[:_MOST_A_RULE]
@@ -107,7 +106,7 @@ def _by_rule(planner: Planner, pages: dict[str, str]) -> list[dict[str, Any]]:
         {
             "code": code,
             "severity": min((finding.severity for finding in findings), key=SEVERITIES.index),
-            "summary": all_rules()[code or ""].summary,
+            "summary": all_rules()[code].summary,
             "count": len(findings),
             "findings": [
                 planner.finding_row(each) | {"url": planner.step_url(each) or pages.get(each.path)}
