@@ -23,8 +23,9 @@ from skillgraph.output.json import BOOLEAN, TEXT, array, envelope, nullable, one
 from skillgraph.output.markdown import escape, table
 from skillgraph.output.terminal import Painter, painter
 from skillgraph.resolve.index import Index
+from skillgraph.scan.references.options import ALL_REFERENCES
 from skillgraph.wording import count, listing, one_line, shorten
-from skillgraph.workspace import ALL_REFERENCES, index_of
+from skillgraph.workspace import index_of
 
 _MOST_FILES = 20
 _DEEPEST_INDENT = 12
