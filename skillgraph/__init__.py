@@ -25,9 +25,10 @@ if TYPE_CHECKING:
     from skillgraph.edits.patch import Patch
     from skillgraph.edits.rename.api import rename
     from skillgraph.errors import SkillgraphError
-    from skillgraph.flows.api import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
-    from skillgraph.flows.found import find_flows, find_runs
-    from skillgraph.flows.plan import Impact, Plan
+    from skillgraph.flows.discovery import find_flows
+    from skillgraph.flows.draw import render_flow
+    from skillgraph.flows.impact import Impact, flow_impact
+    from skillgraph.flows.plan import Plan, plan_flow
     from skillgraph.graph.api import build_graph, render_graph
     from skillgraph.graph.needs import Needs, needs, render_needs
     from skillgraph.graph.parts import list_parts, render_parts
@@ -39,9 +40,12 @@ if TYPE_CHECKING:
     from skillgraph.model.flow import Flow, Link, Step
     from skillgraph.model.graph import Edge, Graph, Location
     from skillgraph.model.part import Agent, Part, Skill
-    from skillgraph.runs.api import compare_runs, read_run, render_comparison, render_gantt, render_report
+    from skillgraph.runs.api import compare_runs, render_comparison, render_gantt, render_report
     from skillgraph.runs.comparison import Comparison
+    from skillgraph.runs.discovery import find_runs
+    from skillgraph.runs.flow_or_run import check_flows, read_flow, read_flows
     from skillgraph.runs.run import Run, RunStep
+    from skillgraph.runs.state_files.reader import read_run
     from skillgraph.site.build import BuiltSite, build_site
 
 __all__ = [

@@ -17,8 +17,8 @@ KINDS = {
     "skills.patch": "edits.json",
     "skills.embed": "edits.embed.json",
     "skills.flow": "flows.json",
-    "skills.plan": "flows.plan_json",
-    "skills.impact": "flows.impact_json",
+    "skills.plan": "flows.plan",
+    "skills.impact": "flows.impact",
     "skills.run": "runs.json",
     "skills.compare": "runs.compare_json",
 }

@@ -8,7 +8,7 @@ from skillgraph.checks.policy import apply_policy
 from skillgraph.checks.table import run_checks
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.listing import Listing
-from skillgraph.flows.found import find_runs, flows_in
+from skillgraph.flows.discovery import flows_in
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow
@@ -71,7 +71,11 @@ def inspect(
     )
     flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)
-    runs = find_runs(catalog, flows=flows) if run_files else FoundRuns()
+    runs = FoundRuns()
+    if run_files:  # The readers of runs are slow to import, and most roots have none.
+        from skillgraph.runs.discovery import find_runs
+
+        runs = find_runs(catalog, flows=flows)
     findings = in_order([*run_checks(index), *flows.all_findings, *runs.findings])
     return Inspection(index, flows.flows, runs, run_files, findings)
 

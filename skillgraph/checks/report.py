@@ -54,7 +54,7 @@ def check_root(root: Path | None) -> Report:
 
 def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
     """Flow files are checked alone. Markdown, manifests and folders are checked as part of their root."""
-    from skillgraph.flows.api import check_flows
+    from skillgraph.runs.flow_or_run import check_flows
 
     parts = _PartsOfRoots(root)
     findings: list[Finding] = []

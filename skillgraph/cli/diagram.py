@@ -39,9 +39,9 @@ def diagram(
     """
     if depth is not None and focus is None:
         raise click.UsageError("--depth needs --focus.")
-    from skillgraph.flows.api import draw_flow
+    from skillgraph.runs.api import draw_flow_or_run
 
     with subject_at(invocation, path, part, include_values) as subject:
-        drawing = draw_flow(subject, invocation.format, focus, 1 if depth is None else depth)
+        drawing = draw_flow_or_run(subject, invocation.format, focus, 1 if depth is None else depth)
         invocation.emit(drawing.text)
     invocation.hint(*drawing.notes)

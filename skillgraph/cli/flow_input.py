@@ -32,7 +32,7 @@ def subject_at(
     Its findings, and word of any other flows there, follow on stderr once the work is done: a failure
     under `--json` must be one line.
     """
-    from skillgraph.flows.api import part_index, read_subjects
+    from skillgraph.runs.flow_or_run import part_index, read_subjects
 
     subjects = read_subjects(path, invocation.root, include_values)
     subject = subjects[part_index(path, len(subjects), part or 1)]

@@ -18,8 +18,8 @@ def gantt(invocation: Invocation, path: Path) -> None:
       skills gantt runs/state.json -o run.svg
       skills gantt pipeline.json --format mermaid
     """
-    from skillgraph.flows.api import read_run_or_flow
     from skillgraph.runs.api import draw_gantt
+    from skillgraph.runs.flow_or_run import read_run_or_flow
 
     subject = read_run_or_flow(path, root=invocation.root)
     drawing = draw_gantt(subject, invocation.format)

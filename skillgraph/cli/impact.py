@@ -19,9 +19,7 @@ def impact(invocation: Invocation, path: Path, step: str, part: int | None) -> N
     Example:
       skills impact pipelines/release.json test
     """
-    from skillgraph.flows.api import flow_impact
-    from skillgraph.flows.impact_json import impact_json
-    from skillgraph.flows.text import impact_text
+    from skillgraph.flows.impact import flow_impact, impact_json, impact_text
 
     with flow_at(invocation, path, part) as flow:
         found = flow_impact(flow, step)

@@ -16,9 +16,7 @@ def plan(invocation: Invocation, path: Path, part: int | None) -> None:
     Example:
       skills plan pipelines/release.json
     """
-    from skillgraph.flows.api import plan_flow
-    from skillgraph.flows.plan_json import plan_json
-    from skillgraph.flows.text import plan_text
+    from skillgraph.flows.plan import plan_flow, plan_json, plan_text
 
     with flow_at(invocation, path, part) as flow:
         planned = plan_flow(flow)

@@ -19,7 +19,8 @@ def report(invocation: Invocation, state: Path, include_outputs: bool) -> None:
       skills report runs/state.json
       skills report runs/state.json -o report.html
     """
-    from skillgraph.runs.api import read_run, render_report
+    from skillgraph.runs.api import render_report
+    from skillgraph.runs.state_files.reader import read_run
 
     run = read_run(state, include_outputs=include_outputs)
     if invocation.format != "json":

@@ -24,12 +24,12 @@ from skillgraph.files.gate import repository_top
 from skillgraph.files.git import Repository
 from skillgraph.files.listing import Listing
 from skillgraph.files.tracked import texts_with, tracked_files
-from skillgraph.flows.api import read_flows
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.paths import PathLike
+from skillgraph.runs.flow_or_run import read_flows
 from skillgraph.scan.facts_cache import FactsCache
 
 

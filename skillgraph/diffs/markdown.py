@@ -11,7 +11,7 @@ from skillgraph.diffs.pictures import flow_change_picture, graph_change_picture
 from skillgraph.model.finding import SEVERITIES, Finding
 from skillgraph.model.graph import Edge
 from skillgraph.output.markdown import code, escape, fence, table
-from skillgraph.output.picture.formats import draw_mermaid
+from skillgraph.output.picture.mermaid import draw_mermaid
 from skillgraph.output.picture.model import Picture
 from skillgraph.wording import count, listing, shorten
 

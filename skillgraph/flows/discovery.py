@@ -1,13 +1,55 @@
-"""The flows, registries and runs among the files under a root."""
+"""Finding the flows under a root: in its JSON and YAML files, and in its skills and commands."""
 
 import posixpath
+from dataclasses import replace
+from functools import partial
 
 from skillgraph.files.text import UnreadableError
 from skillgraph.flows.formats.data_files import DataFiles
-from skillgraph.flows.formats.table import FORMATS, flows_in, with_traits
+from skillgraph.flows.formats.table import FORMATS, flows_of_file, with_traits
+from skillgraph.flows.resolver import FlowResolver, procedure_flows
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
+from skillgraph.resolve.index import Index
+from skillgraph.workspace import index_of
+
+_WRITTEN_IN_PHASES = ("skill", "command")
+
+
+def find_flows(catalog: Catalog, *, phases: bool = True, include_values: bool = False) -> FoundFlows:
+    """Every flow under a root, by path. Without `phases`, skills and commands are not searched for theirs.
+
+    `include_values` shows the values that conditions compare with, which could be secrets.
+    """
+    parts = [part for part in catalog.parts if part.type in _WRITTEN_IN_PHASES] if phases else []
+    return flows_in(index_of(catalog, ("delegations", "phases"), parts=parts), include_values=include_values)
+
+
+def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
+    """The flow files under an index's root, and the procedures that it holds."""
+    found = discover(index.catalog, include_values=include_values)
+    # An internal kit's file counts in the first kit that inherits it.
+    written = [
+        file
+        for file in index.files.values()
+        if file.facts.procedures and file.owner.type in _WRITTEN_IN_PHASES
+    ]
+    if not found.flows and not written:
+        return found
+
+    resolver = FlowResolver(index.catalog)
+    flows, listed = resolver.resolve_all(found), {part.id for part in index.catalog.parts}
+    for file in (file for file in written if file.owner.id in listed):
+        part, resolve = file.owner, partial(index.resolver.resolve, owner=file.owner)
+        for flow in procedure_flows(file.facts.procedures, part.name, part.description, resolve):
+            if part.type == "command":
+                flows.append(
+                    replace(flow, kit_id=part.kit_id, command_id=part.id, variant="Command in phases")
+                )
+            else:
+                flows.append(replace(flow, kit_id=part.kit_id, skill_id=part.id))
+    return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
 
 
 def discover(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:
@@ -30,7 +72,7 @@ def discover(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:
             kinds[path] = file.kind
             registered += file.format.registered(file.value) if file.kind in file.format.other_kinds else ()
             try:
-                flows += flows_in(file)
+                flows += flows_of_file(file)
             except UnreadableError as error:
                 findings.append(error.finding)
     flows.sort(key=lambda flow: (flow.path, flow.part))

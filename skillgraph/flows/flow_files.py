@@ -1,20 +1,30 @@
-"""Flows at paths that a user named. What surrounds one is loaded only if it names something there."""
+"""The flows at a path that a user named. Unlike in `discovery`, a file that holds none is an error.
+
+What surrounds a flow is loaded only if the flow names something there.
+"""
 
 import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from skillgraph.catalog.load import catalog_for_file
+from skillgraph.files.document import read_document
 from skillgraph.files.text import UnreadableError
-from skillgraph.flows.at_path import NoFlowError, flows_at
 from skillgraph.flows.discovery import discover
-from skillgraph.flows.formats.parse import unreadable_flow
+from skillgraph.flows.formats.data_files import ENDINGS, DataFiles, unreadable_flow
+from skillgraph.flows.formats.format import ParsedFile
+from skillgraph.flows.formats.table import FORMATS, flows_of_file, with_traits
+from skillgraph.flows.resolver import FlowResolver, procedure_flows
+from skillgraph.model.document import as_text
+from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, FoundFlows
 from skillgraph.model.reference import Reference, Resolution
-
-if TYPE_CHECKING:
-    from skillgraph.flows.collect import FlowResolver
+from skillgraph.model.rules import flows as rules
+from skillgraph.scan.files import scan
+from skillgraph.scan.markdown import Markdown
+from skillgraph.scan.phases import phases_are_off
+from skillgraph.scan.references.options import ScanOptions
 
 _NO_PHASES = "it has no run of three or more headings such as 'Phase 1' or 'Step 1', outside examples"
 
@@ -33,7 +43,7 @@ class FlowFiles:
         """Raises UnreadableError if there are none."""
         if path.is_dir():
             try:
-                return flows_at(path, include_values=self._include_values)
+                return _flows_in_data(path, include_values=self._include_values)
             except NoFlowError:
                 skill = next(
                     (path / name for name in ("SKILL.md", "skill.md") if (path / name).is_file()), None
@@ -43,7 +53,9 @@ class FlowFiles:
                 path = skill
         if path.suffix.lower() in (".md", ".markdown"):
             return self._phases(path)
-        return [self._resolved(flow, path) for flow in flows_at(path, include_values=self._include_values)]
+        return [
+            self._resolved(flow, path) for flow in _flows_in_data(path, include_values=self._include_values)
+        ]
 
     def _resolved(self, flow: Flow, file: Path) -> Flow:
         if not flow.requires and not any(step.reference for step in flow.steps):
@@ -56,14 +68,6 @@ class FlowFiles:
         return resolver.with_skills(flow, place)
 
     def _phases(self, file: Path) -> list[Flow]:
-        from skillgraph.files.document import read_document
-        from skillgraph.flows.procedures import procedure_flows
-        from skillgraph.model.document import as_text
-        from skillgraph.scan.files import scan
-        from skillgraph.scan.markdown import Markdown
-        from skillgraph.scan.phases.procedures import phases_are_off
-        from skillgraph.scan.references.options import ScanOptions
-
         path = file.as_posix()
         try:
             document, findings = read_document(file, path)
@@ -94,8 +98,47 @@ class FlowFiles:
         return resolver, real.relative_to(root).as_posix() if real.is_relative_to(root) else f"../{file.name}"
 
     def _load(self, folder: Path) -> "FlowResolver":
-        from skillgraph.catalog.load import catalog_for_file
-        from skillgraph.flows.collect import FlowResolver
-
         catalog = catalog_for_file(folder, self._root)
         return self._resolvers.setdefault(catalog.root, FlowResolver(catalog))
+
+
+class NoFlowError(UnreadableError):
+    """A path holds no flow. `kind` is what it was recognised as instead, if anything."""
+
+    def __init__(self, path: str, reason: str | None, kind: str | None = None) -> None:
+        message = f"This is not a flow: {reason}." if reason else "This is not a flow."
+        *others, last = (format.summary for format in FORMATS)
+        advice = f"The formats that are read: {'; '.join(others)}; and {last}."
+        super().__init__(rules.UNKNOWN_FORMAT.at(path, None, message, advice))
+        self.kind = kind
+
+
+def _flows_in_data(file: Path, *, include_values: bool = False) -> list[Flow]:
+    """The flows of a JSON or YAML file, or of a folder of fragments. Raises UnreadableError if none.
+
+    Naming one file of a flow that is kept in several gives the whole flow.
+    """
+    files, path = DataFiles(Path(), include_values=include_values), file.as_posix()
+    parsed = None if file.is_dir() else files.read(path)
+    if isinstance(parsed, Finding):
+        # A run can be larger than a flow may be, or half-written.
+        if isinstance(relevant := files.read_if_relevant(path), ParsedFile):
+            raise _not_a_flow(path, relevant)
+        is_data = path.lower().endswith(ENDINGS) or relevant is not None
+        raise UnreadableError(parsed) if is_data or not file.is_file() else NoFlowError(path, None)
+    for format in FORMATS:
+        for folder in format.folders_for("" if path == "." else path, parsed):
+            if (found := format.read_folder(files, folder)) and (parsed is None or path in found[1]):
+                return [with_traits(found[0])]
+    if parsed is None:
+        raise NoFlowError(path, "it is a folder with neither a SKILL.md nor fragments and their integration")
+    if flows := flows_of_file(parsed):
+        return flows
+    raise _not_a_flow(path, parsed)
+
+
+def _not_a_flow(path: str, file: ParsedFile) -> NoFlowError:
+    if file.format and file.kind:
+        return NoFlowError(path, file.format.other_kinds.get(file.kind), file.kind)
+    reasons = (format.near_miss(file.value) for format in reversed(FORMATS))
+    return NoFlowError(path, next(filter(None, reasons), None))

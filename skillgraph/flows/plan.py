@@ -1,13 +1,31 @@
-"""The order in which a flow's steps can run, and what depends on one of them."""
+"""`skills plan`: the order in which a flow's steps can run, as data, text and JSON."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.flows.order import cycle_text, cycles, order_of
-from skillgraph.model.flow import Flow
-from skillgraph.wording import listing
+from skillgraph.model.flow import Flow, Step
+from skillgraph.output.json import FINDING, NUMBER, TEXT, array, envelope, finding_data, nullable, record
+from skillgraph.output.terminal import Painter, painter
+from skillgraph.output.units import duration
+from skillgraph.wording import count, listing, shorten
+
+_GENERATED_ID = re.compile(r"[0-9]{10}|[0-9a-f]{8}-[0-9a-f]{4}-")
+
+SCHEMA = record(
+    {
+        "name": TEXT,
+        "stages": array(array(TEXT)),
+        "criticalPath": array(TEXT),
+        "seconds": nullable(NUMBER),
+        "schedule": array(record({"id": TEXT, "start": NUMBER, "end": NUMBER, "slack": NUMBER})),
+        "caveats": array(TEXT),
+        "findings": array(FINDING),
+    }
+)
 
 
 class Slot(NamedTuple):
@@ -39,24 +57,8 @@ class Plan:
     caveats: tuple[str, ...] = ()
 
 
-class Affected(NamedTuple):
-    """A step, and the fewest links that lead to it."""
-
-    id: str
-    distance: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Impact:
-    """All that depends on `step`, nearest first."""
-
-    flow: Flow
-    step: str
-    affected: tuple[Affected, ...]
-
-
-def plan(flow: Flow) -> Plan:
-    """Put each step in the earliest stage that it can run in. Raises SkillgraphError on a cycle."""
+def plan_flow(flow: Flow) -> Plan:
+    """The stages that can run together, and the critical path. Raises SkillgraphError on a cycle."""
     import networkx
 
     graph = order_of(flow)
@@ -128,3 +130,51 @@ def _caveats(flow: Flow, is_timed: bool) -> Iterator[str]:
         yield "An approval counts as its timeout_seconds, if it has any; one that has none can wait for ever."
     if is_timed and any(step.role == "subflow" for step in flow.steps):
         yield "A sub-pipeline counts as the timeout of the step that runs it."
+
+
+def plan_text(plan: Plan, *, colour: bool = False) -> str:
+    """The stages, with a star on each step of the critical path."""
+    paint, steps = painter(colour), plan.flow.steps_by_id
+    critical = set(plan.critical_path)
+    size = f"{count(len(plan.waits_for), 'step')} in {count(len(plan.stages), 'stage')}"
+    widest = max(map(len, plan.stages))
+    pace = f"up to {widest:,} at once" if widest > 1 else "one at a time"
+    lines = [f"{paint(plan.flow.name, 'bold')}: {size}, {pace}", ""]
+    for number, stage in enumerate(plan.stages, 1):
+        lines.append(paint(f"Stage {number}", "bold"))
+        for step_id in stage:
+            line = (
+                f"  {paint('*', 'yellow') if step_id in critical else ' '} {step_line(steps[step_id], paint)}"
+            )
+            if slot := plan.slots.get(step_id):
+                spare = f", {duration(slot.slack)} to spare" if slot.slack else ""
+                line += "  " + paint(f"[{duration(slot.end - slot.start)}{spare}]", "dim")
+            lines.append(line)
+    length = count(len(critical), "step") if plan.seconds is None else duration(plan.seconds)
+    path = paint(" -> ".join(_short_name(steps[each]) for each in plan.critical_path), "")
+    lines += ["", f"{paint(f'* Critical path ({length}):', 'bold')} {path}"]
+    return "\n".join([*lines, *(paint(caveat, "dim") for caveat in plan.caveats)]) + "\n"
+
+
+def step_line(step: Step, paint: Painter) -> str:
+    """A step's id and label, for a terminal."""
+    return paint(step.id if step.label == step.id else f"{step.id} ({shorten(step.label, 70)})", "")
+
+
+def _short_name(step: Step) -> str:
+    """Its id, unless an editor made that up: a timestamp or a UUID tells a reader nothing."""
+    return shorten(step.label, 40) if _GENERATED_ID.search(step.id) else step.id
+
+
+def plan_json(plan: Plan) -> str:
+    """`seconds` is null and `schedule` is empty for a format that has no timeouts."""
+    data = {
+        "name": plan.flow.name,
+        "stages": plan.stages,
+        "criticalPath": plan.critical_path,
+        "seconds": plan.seconds,
+        "schedule": [{"id": step_id, **slot._asdict()} for step_id, slot in plan.slots.items()],
+        "caveats": plan.caveats,
+        "findings": [finding_data(finding) for finding in plan.flow.findings],
+    }
+    return envelope("skills.plan", data)

@@ -165,3 +165,19 @@ class FoundFlows:
     def all_findings(self) -> tuple[Finding, ...]:
         """`findings`, and those of every flow."""
         return self.findings + tuple(finding for flow in self.flows for finding in flow.findings)
+
+
+class UniqueIds:
+    """Gives each step an id of its own, so that one whose id is taken can still be drawn."""
+
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def claim(self, wanted: str) -> str:
+        """`wanted`, or `wanted#2` and so on."""
+        given = wanted
+        while given in self._uses:
+            self._uses[wanted] += 1
+            given = f"{wanted}#{self._uses[wanted]}"
+        self._uses[given] = 1
+        return given

@@ -1,50 +1,35 @@
-"""Reading, reporting and comparing saved runs. Renderers are imported only when they are used."""
+"""Reports, diagrams, Gantt charts and comparisons of saved runs. Jinja is loaded only for HTML and SVG."""
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from skillgraph.errors import SkillgraphError, require_format
-from skillgraph.files.text import UnreadableError
+from skillgraph.flows.draw import draw_flow
 from skillgraph.flows.formats.table import with_traits
+from skillgraph.flows.plan import plan_flow
 from skillgraph.model.finding import in_order
 from skillgraph.model.flow import Flow
 from skillgraph.model.paths import PathLike
+from skillgraph.output.picture.model import Drawing
 from skillgraph.runs.assess import assess
 from skillgraph.runs.compare import build_series, record_of
+from skillgraph.runs.compare_json import comparison_json
 from skillgraph.runs.comparison import Comparison
+from skillgraph.runs.discovery import RunFiles
+from skillgraph.runs.gantt.chart import plan_chart, run_chart
+from skillgraph.runs.gantt.mermaid import gantt_mermaid
+from skillgraph.runs.json import run_json
+from skillgraph.runs.report.markdown import comparison_markdown, report_markdown
+from skillgraph.runs.report.picture import run_picture
+from skillgraph.runs.report.text import comparison_text, report_text
 from skillgraph.runs.run import Run
-from skillgraph.runs.state_files.fields import JsonFile
-from skillgraph.runs.state_files.reader import RunReader
-from skillgraph.runs.state_files.run_files import RunFiles
 from skillgraph.wording import listing
 
-if TYPE_CHECKING:
-    from skillgraph.output.picture.formats import Drawing
-
 _REPORT_FORMATS = ("text", "markdown", "html", "json")
-NOT_JSON = (".md", ".yml", ".yaml")
 _GANTT_FORMATS = ("svg", "html", "mermaid")
-
-
-def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
-    """The run in a state file, with the runs of its sub-pipelines from the files beside it.
-
-    Steps' outputs are private, and are kept only with `include_outputs`. Raises SkillgraphError if the
-    file holds no run; lesser faults are in the run's `findings`.
-    """
-    file = Path(path)
-    if file.is_dir():
-        message = f"{file.as_posix()} is a folder. Name a state file in it, or give it to `skills compare`."
-        raise SkillgraphError(message, "not_a_run")
-    try:
-        return RunReader(include_outputs=include_outputs).run_in(JsonFile(file, file.as_posix()))
-    except UnreadableError as error:
-        message = str(error.finding)
-        if file.suffix.lower() in NOT_JSON and file.is_file():
-            message = f"{file.as_posix()}: Not a run state, which is JSON. `skills diagram` draws a flow."
-        raise SkillgraphError(message, "not_a_run") from None
 
 
 def compare_runs(paths: PathLike | Iterable[PathLike], *, last: int | None = 20) -> Comparison:
@@ -75,20 +60,14 @@ def render_report(run: Run, *, format: str = "text", colour: bool = False) -> st
     require_format(format, _REPORT_FORMATS)
     match format:
         case "text":
-            from skillgraph.runs.report.text import report_text
-
             return report_text(assess(run), colour=colour)
         case "markdown":
-            from skillgraph.runs.report.markdown import report_markdown
-
             return report_markdown(assess(run))
         case "html":
             from skillgraph.runs.report.html import report_page
 
             return report_page(run)
         case _:
-            from skillgraph.runs.json import run_json
-
             return run_json(assess(run))
 
 
@@ -97,21 +76,26 @@ def render_comparison(comparison: Comparison, *, format: str = "text", colour: b
     require_format(format, _REPORT_FORMATS)
     match format:
         case "text":
-            from skillgraph.runs.report.text import comparison_text
-
             return comparison_text(comparison, colour=colour)
         case "markdown":
-            from skillgraph.runs.report.markdown import comparison_markdown
-
             return comparison_markdown(comparison)
         case "html":
             from skillgraph.runs.report.html import comparison_page
 
             return comparison_page(comparison)
         case _:
-            from skillgraph.runs.compare_json import comparison_json
-
             return comparison_json(comparison)
+
+
+def draw_flow_or_run(subject: Flow | Run, format: str, around: str | None = None, depth: int = 1) -> Drawing:
+    """The diagram of a flow, or of a run's flow with what happened to each step."""
+    if isinstance(subject, Flow):
+        return draw_flow(subject, format, around, depth)
+    flow, outcomes = (
+        replace(subject.flow, findings=subject.findings),
+        {s.id: s.outcome for s in subject.steps},
+    )
+    return draw_flow(flow, format, around, depth, outcomes=outcomes, picture_of=partial(run_picture, subject))
 
 
 def render_gantt(subject: Run | Flow, *, format: str = "svg") -> str:
@@ -121,16 +105,12 @@ def render_gantt(subject: Run | Flow, *, format: str = "svg") -> str:
 
 def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
     """What `render_gantt` gives, with notes on anything that the format could not hold."""
-    from skillgraph.output.picture.formats import Drawing
-    from skillgraph.runs.gantt.build import plan_chart, run_chart
 
     require_format(format, _GANTT_FORMATS)
     if isinstance(subject, Run):
         chart = run_chart(assess(subject))
     elif (subject := with_traits(subject)).traits.has_times:
-        from skillgraph.flows.plan import plan
-
-        chart = plan_chart(plan(subject))
+        chart = plan_chart(plan_flow(subject))
     else:
         message = (
             f"{subject.path} has no times to draw ({subject.traits.title}): a Gantt chart needs "
@@ -147,6 +127,4 @@ def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
 
             return Drawing(gantt_page(chart))
         case _:
-            from skillgraph.runs.gantt.mermaid import gantt_mermaid
-
             return gantt_mermaid(chart)

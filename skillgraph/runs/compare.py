@@ -7,9 +7,8 @@ from statistics import median
 
 from skillgraph.runs.causes import cost_parts, time_parts
 from skillgraph.runs.comparison import Measure, RunRecord, RunSeries, StepChange
-from skillgraph.runs.omissions import incomplete_totals
 from skillgraph.runs.order import critical_path
-from skillgraph.runs.run import Run, Timing, seconds_between
+from skillgraph.runs.run import Run, Timing, incomplete_totals, seconds_between
 
 _MEDIAN_OF = 5
 REACHED_END = ("succeeded", "degraded", "completed")

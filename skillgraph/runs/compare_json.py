@@ -17,8 +17,7 @@ from skillgraph.output.json import (
 )
 from skillgraph.runs.comparison import Cause, ChangePart, Comparison, Measure, RunSeries, Source
 from skillgraph.runs.json import INCOMPLETE, time_data
-from skillgraph.runs.report.cause_sheet import part_words
-from skillgraph.runs.report.comparison_sheet import cautions, explanations, headline
+from skillgraph.runs.report.comparison_sheet import cautions, explanations, headline, part_words
 from skillgraph.runs.run import RunOutcome
 
 _RUN = record(

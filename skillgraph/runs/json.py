@@ -18,9 +18,8 @@ from skillgraph.output.json import (
     record,
 )
 from skillgraph.runs.assess import Assessment
-from skillgraph.runs.omissions import incomplete_totals
-from skillgraph.runs.report.words import verdict
-from skillgraph.runs.run import Run, RunOutcome, RunStep, StepOutcome, Total
+from skillgraph.runs.run import Run, RunOutcome, RunStep, StepOutcome, Total, incomplete_totals
+from skillgraph.runs.words import verdict
 
 _OUTCOME = one_of(*get_args(RunOutcome))
 INCOMPLETE = array(one_of(*get_args(Total)))

@@ -1,13 +1,15 @@
-"""A saved run of a pipeline. Whatever its file does not record is None."""
+"""A saved run of a pipeline, and what its totals leave out. Whatever its file does not record is None."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
+from skillgraph.output.units import UNKNOWN, duration
+from skillgraph.wording import listing, shorten
 
 StepOutcome = Literal[
     "succeeded", "failed", "rejected", "running", "waiting", "skipped", "defaulted", "pending", "not_taken"
@@ -174,3 +176,62 @@ class Run:
     def retries(self) -> int:
         """The failed attempts of all steps."""
         return sum(step.retries for step in self.steps)
+
+
+def timing_text(timing: Timing | None) -> str:
+    """`8 s`, `up to 8 s` or `8 s so far`."""
+    if timing is None:
+        return UNKNOWN
+    return {"exact": "{}", "at_most": "up to {}", "so_far": "{} so far"}[timing.kind].format(
+        duration(timing.seconds)
+    )
+
+
+def step_names(steps: Sequence[RunStep], most: int = 3) -> str:
+    """`'Fetch', 'Load' and 4 more`."""
+    quoted = [f"'{shorten(step.label, 60)}'" for step in steps]
+    if 1 < len(quoted) <= most:
+        return f"{', '.join(quoted[:-1])} and {quoted[-1]}"
+    return listing(quoted, most)
+
+
+def left_out(steps: Sequence[RunStep], total: Total) -> list[str]:
+    """What a total over these steps lacks, such as `earlier passes of 'Draft'`."""
+    if total == "retries":
+        # A new pass and a resume both set the count back to zero.
+        looped = [step for step in steps if step.passes > 1 and step.type not in CONTROL_TYPES]
+        resumed = [step for step in steps if step.resumed]
+        return _named({"earlier passes of {}": looped, "the failures of {} before the resume": resumed})
+    recorded = [step for step in steps if getattr(step, total) is not None]
+    unrecorded = [step for step in steps if step.is_task and step.attempts and getattr(step, total) is None]
+    inner = [step for step in steps if step.sub_run and getattr(step.sub_run, total)]
+    return [
+        *_named({"{} (nothing recorded)": unrecorded}),
+        *_repeats(recorded),
+        *_named({"the sub-pipeline of {}": inner}),
+    ]
+
+
+def times_left_out(run: Run) -> list[str]:
+    """What a ranking of the steps by time lacks."""
+    ran = [step for step in run.steps if step.attempts and step.type not in CONTROL_TYPES]
+    untimed = [step for step in ran if run.timing(step) is None]
+    return _named({"{} (no time recorded)": untimed}) + _repeats([s for s in ran if run.timing(s)])
+
+
+def incomplete_totals(steps: Sequence[RunStep]) -> tuple[Total, ...]:
+    """The totals over these steps that are only lower bounds."""
+    return tuple(total for total in get_args(Total) if left_out(steps, total))
+
+
+def _repeats(steps: Sequence[RunStep]) -> list[str]:
+    return _named(
+        {
+            "earlier passes of {}": [step for step in steps if step.passes > 1],
+            "earlier attempts of {}": [step for step in steps if step.retried],
+        }
+    )
+
+
+def _named(phrases: dict[str, list[RunStep]]) -> list[str]:
+    return [phrase.format(step_names(steps)) for phrase, steps in phrases.items() if steps]

@@ -84,7 +84,7 @@ def _authors_facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -
             findings=tuple(_unclosed_fence(markdown)),
         )
     if "phases" in options.topics and not is_bundled:
-        from skillgraph.scan.phases.procedures import procedures_in
+        from skillgraph.scan.phases import procedures_in
 
         facts = facts._replace(procedures=procedures_in(markdown, facts.names))
     return facts

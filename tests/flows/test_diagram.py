@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from skillgraph.flows.api import read_flow
+from skillgraph.runs.flow_or_run import read_flow
 from tests.flow_support import EXAMPLES, FLOWS, SECRET, chain, pipeline, task
 from tests.support import mermaid_text, svg_text
 

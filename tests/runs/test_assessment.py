@@ -1,6 +1,6 @@
 import pytest
 
-from skillgraph.runs.units import duration, yuan
+from skillgraph.output.units import duration, yuan
 from tests.run_states import RUNS, chain, node, state
 
 

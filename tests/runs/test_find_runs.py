@@ -1,7 +1,7 @@
 import re
 
 from skillgraph.catalog.load import load_catalog
-from skillgraph.flows.found import find_runs
+from skillgraph.runs.discovery import find_runs
 from skillgraph.runs.report.html import report_body, run_list, series_section, trend_chart
 from tests.run_states import node, saved, state
 from tests.support import DEMO, skill

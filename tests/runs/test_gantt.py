@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from skillgraph.runs.gantt.axis import ticks
+from skillgraph.runs.gantt.layout import ticks
 from tests.run_states import RUNS, chain, node, state
 from tests.support import mermaid_text, svg_text
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from skillgraph.edits.embed.marker_commands import parse_command
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.gate import is_hidden, project_of
-from skillgraph.flows.api import draw_flow, part_index
-from skillgraph.flows.found import find_flows, find_runs
+from skillgraph.flows.discovery import find_flows
 from skillgraph.graph.api import build_graph, graph_output
 from skillgraph.graph.needs import needs, needs_markdown, render_needs
 from skillgraph.graph.parts import list_parts, render_parts
@@ -18,6 +17,9 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Flow
 from skillgraph.model.paths import normalised
 from skillgraph.output.markdown import fence
+from skillgraph.runs.api import draw_flow_or_run
+from skillgraph.runs.discovery import find_runs
+from skillgraph.runs.flow_or_run import part_index
 from skillgraph.runs.run import Run
 from skillgraph.wording import did_you_mean, shorten
 
@@ -72,7 +74,7 @@ class RegionContents:
             raise SkillgraphError("--depth needs --focus.", "bad_marker")
         subjects = self._subjects_at(given.PATH, folder)
         subject = subjects[part_index(given.PATH, len(subjects), 1 if given.part is None else given.part)]
-        drawing = draw_flow(subject, "mermaid", given.focus, 1 if given.depth is None else given.depth)
+        drawing = draw_flow_or_run(subject, "mermaid", given.focus, 1 if given.depth is None else given.depth)
         return fence(drawing.text, "mermaid"), drawing.notes
 
     def _subjects_at(self, written: str, folder: Path) -> list[Flow] | list[Run]:

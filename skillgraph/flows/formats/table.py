@@ -1,14 +1,21 @@
-"""The table of flow formats."""
+"""The table of flow formats, and which of them a file is in."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from skillgraph.flows.findings import with_findings
-from skillgraph.flows.formats import chatflow, dify, multi_agent, phases, pipeline
+from skillgraph.flows.formats import chatflow, dify, multi_agent, pipeline
+from skillgraph.flows.formats.faults import with_findings
 from skillgraph.flows.formats.format import Format, ParsedFile
 from skillgraph.flows.formats.value import Value
-from skillgraph.model.flow import Flow
+from skillgraph.model.flow import Flow, FormatTraits
+
+# It has no reader: the scan of a Markdown file finds these flows.
+_PHASES = Format(
+    name="phases",
+    traits=FormatTraits("Skill in phases", is_inferred=True, usual_type="phase"),
+    summary="a SKILL.md or a command written in phases",
+)
 
 # A file that several formats recognise belongs to the last of them.
 FORMATS = (
@@ -16,7 +23,7 @@ FORMATS = (
     chatflow.FORMAT,
     multi_agent.FORMAT,
     dify.FORMAT,
-    phases.FORMAT,
+    _PHASES,
 )
 
 
@@ -33,7 +40,7 @@ def kind_of(content: Any) -> str | None:
     return recognise(Value(content)).kind
 
 
-def flows_in(file: ParsedFile) -> list[Flow]:
+def flows_of_file(file: ParsedFile) -> list[Flow]:
     """The checked flows of a file, numbered from 1. Raises UnreadableError past a limit."""
     if not file.format or not file.kind or file.kind in file.format.other_kinds:
         return []

@@ -165,19 +165,3 @@ def _spellings(key: str) -> tuple[str, ...]:
 
 def _off_canvas(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if key not in _CANVAS_KEYS}
-
-
-class UniqueIds:
-    """Gives each step an id of its own, so that one whose id is taken can still be drawn."""
-
-    def __init__(self) -> None:
-        self._uses: dict[str, int] = {}
-
-    def claim(self, wanted: str) -> str:
-        """`wanted`, or `wanted#2` and so on."""
-        given = wanted
-        while given in self._uses:
-            self._uses[wanted] += 1
-            given = f"{wanted}#{self._uses[wanted]}"
-        self._uses[given] = 1
-        return given

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import graphviz
 
-from skillgraph.output.picture.labels import wrap
 from skillgraph.output.picture.model import LIGHT, Box, Group, Picture, Shape, legend_text
+from skillgraph.output.picture.shapes import wrap
 
 _SHAPES: dict[Shape, dict[str, str]] = {
     "rectangle": {},

@@ -99,3 +99,10 @@ class Picture:
 def legend_text(picture: Picture) -> list[str]:
     """The legend in words, for notations that cannot draw a sample of each stroke."""
     return [f"{stroke.capitalize()} arrow: {meaning}" for stroke, meaning in picture.legend]
+
+
+class Drawing(NamedTuple):
+    """The text of a picture, and what the user should be told about it."""
+
+    text: str
+    notes: tuple[str, ...] = ()

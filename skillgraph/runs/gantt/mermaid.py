@@ -4,10 +4,10 @@ import json
 import re
 from datetime import datetime, timedelta
 
-from skillgraph.output.picture.formats import MERMAID_CHARACTERS, Drawing
-from skillgraph.output.picture.model import LIGHT, Tone
-from skillgraph.runs.gantt.axis import tick_interval
+from skillgraph.output.picture.mermaid import MERMAID_CHARACTERS
+from skillgraph.output.picture.model import LIGHT, Drawing, Tone
 from skillgraph.runs.gantt.chart import Chart, Row
+from skillgraph.runs.gantt.layout import tick_interval
 from skillgraph.wording import count, listing, shorten
 
 # Mermaid knows only dates, so elapsed time is drawn as time since this one, far from any change of clocks.

@@ -12,28 +12,29 @@ from typing import Any
 from markupsafe import Markup
 
 from skillgraph.model.finding import Finding
-from skillgraph.output.picture.style import picture_css
+from skillgraph.output.picture.svg import picture_css
 from skillgraph.output.picture.viewer import View, view_of
 from skillgraph.output.templates import Overrides, asset_text, environment, reporting_faults
+from skillgraph.output.units import UNKNOWN, duration, moment
+from skillgraph.runs import words
 from skillgraph.runs.assess import Assessment, assess
+from skillgraph.runs.compare import record_of, sort_time
 from skillgraph.runs.comparison import Comparison, RunSeries
-from skillgraph.runs.gantt import panes
-from skillgraph.runs.gantt.axis import ticks
-from skillgraph.runs.gantt.build import run_chart
-from skillgraph.runs.gantt.chart import Chart
-from skillgraph.runs.gantt.names import NameFitter
-from skillgraph.runs.gantt.sections import sections_of
-from skillgraph.runs.report import comparison_sheet, sheet, words
-from skillgraph.runs.report.cause_sheet import cause_tables, cost_explanation, time_explanation
-from skillgraph.runs.report.comparison_sheet import RunLink
-from skillgraph.runs.report.list_sheet import run_list_table
-from skillgraph.runs.report.report_picture import report_picture, step_to_open_on
+from skillgraph.runs.gantt import svg
+from skillgraph.runs.gantt.chart import Chart, run_chart
+from skillgraph.runs.gantt.layout import NameFitter, sections_of, ticks
+from skillgraph.runs.report import comparison_sheet, sheet
+from skillgraph.runs.report.comparison_sheet import RunLink, cause_tables, cost_explanation, time_explanation
+from skillgraph.runs.report.picture import report_picture, step_to_open_on
+from skillgraph.runs.report.sheet import Cell, Table, table_of
 from skillgraph.runs.run import Run
-from skillgraph.runs.units import duration, moment
+from skillgraph.runs.words import LOOKS, Look, at_least, cost_text
 from skillgraph.wording import one_line, printable
 
 _MOST_TREND_BARS = 30
 _MOST_JUMPS = 5
+
+_UNREADABLE = Look("?", "unreadable", "yellow")
 
 
 def report_body(run: Run, *, overrides: Overrides | None = None) -> Markup:
@@ -78,18 +79,18 @@ def _report(assessment: Assessment, flow: View, overrides: Overrides | None) -> 
 def gantt_figure(chart: Chart, *, overrides: Overrides | None = None) -> Markup:
     """A chart with its legend and notes, and no heading."""
     sections, notes = sections_of(chart)
-    whole, width = panes.Scale(chart.length or 1), panes.names_width(chart)
+    whole, width = svg.Scale(chart.length or 1), svg.names_width(chart)
     fitter = NameFitter(row.label for row in chart.rows)
     drawn = []
     for section in sections:
-        scale = panes.Scale(section.length, start=section.start)
+        scale = svg.Scale(section.length, start=section.start)
         drawn.append(
             {
-                "height": len(section.rows) * panes.ROW,
-                "names": Markup(panes.names(section, width, fitter, for_page=True)),
-                "axis": Markup(panes.axis(scale)),
-                "plot": Markup(panes.plot(chart, section, scale)),
-                "figures": Markup(panes.figures(section)),
+                "height": len(section.rows) * svg.ROW,
+                "names": Markup(svg.names(section, width, fitter, for_page=True)),
+                "axis": Markup(svg.axis(scale)),
+                "plot": Markup(svg.plot(chart, section, scale)),
+                "figures": Markup(svg.figures(section)),
             }
         )
     jumps = [
@@ -105,10 +106,10 @@ def gantt_figure(chart: Chart, *, overrides: Overrides | None = None) -> Markup:
             "sections": drawn,
             "jumps": jumps[:_MOST_JUMPS],
             "names_width": width,
-            "axis": Markup(panes.axis(whole)),
-            "overview": Markup(panes.overview(chart, whole)) if len(sections) > 1 else None,
-            "overview_height": panes.OVERVIEW,
-            "legend": [(Markup(swatch), meaning) for swatch, meaning in panes.legend(chart)],
+            "axis": Markup(svg.axis(whole)),
+            "overview": Markup(svg.overview(chart, whole)) if len(sections) > 1 else None,
+            "overview_height": svg.OVERVIEW,
+            "legend": [(Markup(swatch), meaning) for swatch, meaning in svg.legend(chart)],
             "notes": [*chart.notes, *notes],
         },
     )
@@ -245,3 +246,32 @@ def _page(title: str, kind: str, body: Markup, lead: str = "", script: str = "")
         script=Markup(script),
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def run_list_table(
+    runs: Sequence[Run], link: RunLink | None, earlier_saves: Container[str], unreadable: Sequence[Finding]
+) -> Table:
+    """A row for each file. Those that cannot be read come first, as one may be the newest run."""
+    rows: list[list[Cell | str]] = [
+        [
+            Cell(finding.place, note=finding.message),
+            Cell(_UNREADABLE.word, _UNREADABLE),
+            *[UNKNOWN] * 3,
+        ]
+        for finding in unreadable
+    ]
+    for run in runs:
+        record = record_of(run)
+        note = run.path + ", an earlier save" * (run.path in earlier_saves)
+        rows.append(
+            [
+                Cell(run.name, href=link(run) if link else None, note=note),
+                Cell(LOOKS[run.outcome].word, LOOKS[run.outcome]),
+                Cell(moment(record.when), order=sort_time(record.when).timestamp() if record.when else None),
+                Cell(duration(record.wall), order=record.wall),
+                Cell(
+                    at_least(cost_text(run.cost, run.estimated), "cost" in record.incomplete), order=run.cost
+                ),
+            ]
+        )
+    return table_of(("Run", "Outcome", "Started", "Time", "Cost"), rows, ("Started", "Time", "Cost"))

@@ -7,13 +7,13 @@ from skillgraph.output.markdown import code, escape, fence, table
 from skillgraph.output.picture.formats import draw
 from skillgraph.runs.assess import Assessment
 from skillgraph.runs.comparison import Comparison
-from skillgraph.runs.gantt.build import run_chart
+from skillgraph.runs.gantt.chart import run_chart
 from skillgraph.runs.gantt.mermaid import gantt_mermaid
 from skillgraph.runs.report import comparison_sheet, sheet
-from skillgraph.runs.report.cause_sheet import cause_tables
-from skillgraph.runs.report.report_picture import report_picture
+from skillgraph.runs.report.comparison_sheet import cause_tables
+from skillgraph.runs.report.picture import report_picture
 from skillgraph.runs.report.sheet import Cell, Table
-from skillgraph.runs.report.words import LOOKS, verdict
+from skillgraph.runs.words import LOOKS, verdict
 from skillgraph.wording import shorten
 
 

@@ -8,10 +8,20 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillgraph.model.finding import Finding
+from skillgraph.output.units import UNKNOWN, duration, moment
 from skillgraph.runs.assess import Assessment, assess
-from skillgraph.runs.omissions import left_out, times_left_out
-from skillgraph.runs.problems import Problem
-from skillgraph.runs.report.words import (
+from skillgraph.runs.order import Problem
+from skillgraph.runs.run import (
+    CONTROL_TYPES,
+    Run,
+    RunStep,
+    Total,
+    left_out,
+    seconds_between,
+    times_left_out,
+    timing_text,
+)
+from skillgraph.runs.words import (
     LOOKS,
     Look,
     at_least,
@@ -22,8 +32,6 @@ from skillgraph.runs.report.words import (
     repeats,
     tokens_text,
 )
-from skillgraph.runs.run import CONTROL_TYPES, Run, RunStep, Total, seconds_between
-from skillgraph.runs.units import UNKNOWN, duration, moment, timing_text
 from skillgraph.wording import count, shorten
 
 _LONGEST_OUTPUT = 20_000

@@ -7,10 +7,10 @@ from skillgraph.output.terminal import Painter, Style, painter, table
 from skillgraph.runs.assess import Assessment
 from skillgraph.runs.comparison import Comparison, RunSeries
 from skillgraph.runs.report import comparison_sheet, sheet
-from skillgraph.runs.report.cause_sheet import cause_tables
+from skillgraph.runs.report.comparison_sheet import cause_tables
 from skillgraph.runs.report.sheet import Cell, Table
-from skillgraph.runs.report.words import LOOKS, Look, tally, verdict
-from skillgraph.runs.units import timing_text
+from skillgraph.runs.run import timing_text
+from skillgraph.runs.words import LOOKS, Look, tally, verdict
 from skillgraph.wording import listing, one_line, shorten
 
 _STYLES: dict[str, Style] = {

@@ -1,8 +1,10 @@
-"""Reads the fields of a run's JSON as text, numbers and flags. Any field may have the wrong type."""
+"""The fields of a run's JSON as text, numbers, flags, times and durations. Any may have the wrong type."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +23,18 @@ _LARGEST_NUMBER = 1e15
 # `1,200` could be one thousand two hundred or one and a fifth, so only a whole count may have commas.
 _GROUPED_COUNT = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _T = TypeVar("_T")
+
+# A date alone is no time.
+_TIMESTAMP = re.compile(
+    r"(.{6,24}?)[T _,]+(\d\d?):?(\d\d)(?::?(\d\d)([.,]\d{1,12})?)? ?([AP]M)? ?"
+    r"(?:(Z|UTC|GMT)|(?:UTC|GMT)?([-+]\d\d(?::?\d\d)?))?",
+    re.IGNORECASE | re.ASCII,
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DURATION = re.compile(
+    r"(?:(\d{1,9})(?:小?时|h))?(?:(\d{1,9})(?:分钟?|min|m))?(?:(\d{1,9}(?:\.\d+)?)(?:秒|s))?", re.ASCII
+)
+_QUARTER_HOUR = 900
 
 
 class JsonFile:
@@ -113,3 +127,89 @@ def describe(value: Any) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
     return "null" if value is None else shorten(str(value).lower(), 40)
+
+
+def parse_time(value: Any) -> datetime | None:
+    """The time that a value spells, if it does."""
+    match = _TIMESTAMP.fullmatch(value.strip()) if isinstance(value, str) and len(value) < 80 else None
+    if match is None or (date := _iso_date(match[1])) is None:
+        return None
+    _, hour, minute, second, fraction, half, utc, offset = match.groups("")
+    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+    clock = f"{hours:02}:{minute}:{second or '00'}{fraction}{'Z' if utc else offset}"
+    try:
+        time = datetime.fromisoformat(f"{date}T{clock}")
+    except ValueError:
+        return None
+    # Years near the ends of the calendar stand for "never", and overflow when they change zone.
+    return time if 1970 < time.year < 9000 else None
+
+
+@lru_cache(maxsize=256)
+def _iso_date(text: str) -> str | None:
+    """A date in any order that can be read in only one way, which `02/03/2026` cannot."""
+    if re.fullmatch("[0-9]{8}", text):
+        return text
+    parts = re.findall("[0-9]+|[a-z]+", text.lower())
+    if len(parts) != 3:
+        return None
+    year, month, day = parts if len(parts[0]) == 4 and parts[0].isdigit() else (parts[2], parts[1], parts[0])
+    if parts[0] != year:
+        if day.isalpha() or (month.isdigit() and int(month) > 12):
+            day, month = month, day
+        elif month.isdigit() and "." not in text and int(month) != int(day) <= 12:
+            return None
+    if month[:3] in _MONTHS:
+        month = str(_MONTHS.index(month[:3]) + 1)
+    return f"{year}-{month:0>2}-{day:0>2}"
+
+
+def read_time(fields: Fields, key: str) -> datetime | None:
+    """A field's time as written, with a finding if it is none."""
+    value = fields.values.get(key)
+    time = parse_time(value)
+    if time is None and value not in (None, ""):
+        problem = f"is {describe(value)}, not a clear time such as 2026-03-01T09:30:00, so it is unknown"
+        fields.fault(rules.BAD_TIME, key, problem)
+    return time
+
+
+def parse_duration(value: Any) -> float | None:
+    """The seconds in `7秒`, `3分05秒`, `1时14分` or a plain number."""
+    match = _DURATION.fullmatch("".join(value.split())) if isinstance(value, str) else None
+    if match is None or not match[0]:
+        return as_number(value)
+    hours, minutes, seconds = map(float, match.groups("0"))
+    return as_number(hours * 3600 + minutes * 60 + seconds)
+
+
+def zone_from_id(run_id: str, created: datetime | None) -> tzinfo | None:
+    """The zone of the machine that wrote a run, whose id ends in the Unix time of its creation."""
+    match = re.search(r"_([0-9]{9,11})$", run_id[-12:])
+    if match is None or created is None or created.tzinfo:
+        return None
+    ahead = (created - datetime(1970, 1, 1)).total_seconds() - int(match[1])
+    offset = round(ahead / _QUARTER_HOUR) * _QUARTER_HOUR
+    if abs(ahead - offset) > 5 or abs(offset) > 14 * 3600:
+        return None
+    return timezone(timedelta(seconds=offset))
+
+
+def in_zone(time: datetime | None, zone: tzinfo | None) -> datetime | None:
+    """A time in the run's zone. One written without a zone is taken to be in it already."""
+    if time is None or zone is None:
+        return time
+    return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
+
+def common_zone(run: Fields, run_id: str, written: Iterable[Any]) -> tzinfo | None:
+    """The zone that makes all of a run's times comparable, or None if none of them has one."""
+    times = [time for value in written if (time := parse_time(value))]
+    zone = next((time.tzinfo for time in times if time.tzinfo), None)
+    if zone is None or all(time.tzinfo for time in times):
+        return zone
+    if local := zone_from_id(run_id, parse_time(run.values.get("created_at"))):
+        return local
+    message = f"Only some of the run's times have a zone. The others were read as {zone} too."
+    run.source.findings.append(run.source.finding(rules.BAD_TIME, ("created_at",), message))
+    return zone

@@ -9,8 +9,7 @@ from markupsafe import Markup
 
 from skillgraph.graph.picture import STROKES
 from skillgraph.model.reference import CONFIDENCES, Confidence
-from skillgraph.output.picture.layout import Layout, Rect, Route, lay_out
-from skillgraph.output.picture.layout.layered import curve, ranks_of
+from skillgraph.output.picture.layout import Layout, Rect, Route, curve, lay_out, ranks_of
 from skillgraph.output.picture.model import Arrow, Box, Group, Picture
 from skillgraph.output.picture.svg import inline_svg
 from skillgraph.site.jobs import Output, data_file

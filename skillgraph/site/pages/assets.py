@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import quote
 
 from skillgraph.output import markdown as markdown_text
-from skillgraph.output.picture.style import picture_css
+from skillgraph.output.picture.svg import picture_css
 from skillgraph.output.templates import asset_text
 from skillgraph.schemas import KINDS, schema_text
 from skillgraph.site.content import Content

@@ -13,8 +13,7 @@ from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.model.tokens import Cost
-from skillgraph.output.picture.layout import Layout, Rect
-from skillgraph.output.picture.layout.layered import curve, ranks_of
+from skillgraph.output.picture.layout import Layout, Rect, curve, ranks_of
 from skillgraph.output.picture.model import Arrow, Box, Group, Picture, Stroke
 from skillgraph.output.picture.shapes import group_title, measure_box
 from skillgraph.output.picture.svg import inline_svg

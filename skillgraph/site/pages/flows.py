@@ -10,17 +10,17 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.flows.json import flow_json
 from skillgraph.flows.order import reading_order
 from skillgraph.flows.picture import flow_picture
-from skillgraph.flows.plan import plan
+from skillgraph.flows.plan import plan_flow
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Dependency, Flow, Step
-from skillgraph.output.picture.formats import draw_mermaid
+from skillgraph.output.picture.mermaid import draw_mermaid
 from skillgraph.output.picture.model import Picture
 from skillgraph.output.picture.viewer import view_of
+from skillgraph.output.units import duration, moment
 from skillgraph.runs.comparison import RunSeries
-from skillgraph.runs.gantt.build import plan_chart
+from skillgraph.runs.gantt.chart import plan_chart
 from skillgraph.runs.report.comparison_sheet import record_look
 from skillgraph.runs.report.html import gantt_figure
-from skillgraph.runs.units import duration, moment
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job, Output, encoded
@@ -183,7 +183,7 @@ def _linked(picture: Picture, rows: Mapping[str, Row], pages: Mapping[str, str])
 
 def _plan(flow: Flow, site: Site) -> dict[str, Any]:
     try:
-        planned = plan(flow)
+        planned = plan_flow(flow)
     except SkillgraphError as error:
         return {"plan": None, "no_plan": _NO_PLAN[error.code]}
     return {

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from skillgraph.output.units import moment
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.report.html import report_body, run_list, series_section
 from skillgraph.runs.run import Run
-from skillgraph.runs.units import moment
 from skillgraph.site import addresses as at
 from skillgraph.site.jobs import Job
 from skillgraph.site.pages.page import Page

@@ -1,6 +1,6 @@
 import pytest
 
-from skillgraph.flows.api import read_flow
+from skillgraph.runs.flow_or_run import read_flow
 
 
 @pytest.fixture

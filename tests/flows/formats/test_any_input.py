@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
-from skillgraph.flows.api import check_flows, flow_impact, plan_flow, read_flow, read_flows, render_flow
+from skillgraph.flows.draw import render_flow
+from skillgraph.flows.impact import flow_impact
+from skillgraph.flows.plan import plan_flow
+from skillgraph.runs.flow_or_run import check_flows, read_flow, read_flows
 from tests.flow_support import EXAMPLES, FLOWS, chain, faults, pipeline, task
 
 quick = settings(

@@ -9,8 +9,8 @@ import pytest
 
 from skillgraph import Flow, Step, limits, render_flow, render_gantt
 from skillgraph.catalog.load import load_catalog
-from skillgraph.flows.api import check_flows
-from skillgraph.flows.found import find_flows
+from skillgraph.flows.discovery import find_flows
+from skillgraph.runs.flow_or_run import check_flows
 from tests.flow_support import FLOWS, chain
 from tests.support import DEMO, skill
 

@@ -2,7 +2,7 @@ import pytest
 
 from skillgraph import find_flows, load_catalog
 from skillgraph.errors import SkillgraphError
-from skillgraph.flows.api import read_flow, read_flows
+from skillgraph.runs.flow_or_run import read_flow, read_flows
 from tests.flow_support import FLOWS, links
 from tests.support import skill
 

@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.runs.api import compare_runs, read_run, render_comparison, render_gantt, render_report
+from skillgraph.runs.api import compare_runs, render_comparison, render_gantt, render_report
+from skillgraph.runs.state_files.reader import read_run
 from tests.run_states import EXPECTED, RUNS, at, saved
 
 QUICK = settings(

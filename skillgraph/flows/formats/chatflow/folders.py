@@ -3,10 +3,10 @@
 import os
 import posixpath
 
-from skillgraph.flows.findings import with_findings
 from skillgraph.flows.formats.chatflow.checks import checked_flow
-from skillgraph.flows.formats.chatflow.node_types import is_integration
 from skillgraph.flows.formats.chatflow.reader import Chatflow
+from skillgraph.flows.formats.chatflow.syntax import is_integration
+from skillgraph.flows.formats.faults import with_findings
 from skillgraph.flows.formats.format import Files, FolderFlow, ParsedFile
 from skillgraph.flows.formats.value import Value
 from skillgraph.model.finding import Finding

@@ -5,9 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skillgraph.flows.findings import quoted, step_name
-from skillgraph.flows.formats.chatflow.nodes import UUID, Node
-from skillgraph.flows.formats.faults import Faults
+from skillgraph.flows.formats.chatflow.reader import UUID, Node
+from skillgraph.flows.formats.faults import Faults, quoted, step_name
 from skillgraph.flows.formats.value import Value
 from skillgraph.flows.order import not_upstream
 from skillgraph.model.flow import START

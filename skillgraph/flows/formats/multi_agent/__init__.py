@@ -1,6 +1,6 @@
 """Legacy MULTI_AGENT exports. They come from the same platform as CHAT_FLOW, and one list can hold both."""
 
-from skillgraph.flows.formats.chatflow.exports import chat_graph_of, exports_in, read_exports
+from skillgraph.flows.formats.chatflow.syntax import chat_graph_of, exports_in, read_exports
 from skillgraph.flows.formats.faults import Faults
 from skillgraph.flows.formats.format import Format, has_key
 from skillgraph.flows.formats.value import Value
@@ -26,7 +26,7 @@ def _graph_of(export: Value) -> Value | None:
 
 def _read(file: Value, kind: str) -> list[Flow]:
     from skillgraph.flows.formats.chatflow.checks import checked_export
-    from skillgraph.flows.formats.multi_agent.checks import checked_flow
+    from skillgraph.flows.formats.multi_agent.reader import checked_flow
 
     def read(export: Value, name: str, faults: Faults) -> Flow:
         graph = _graph_of(export)

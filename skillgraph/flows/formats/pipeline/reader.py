@@ -7,8 +7,8 @@ from typing import NamedTuple
 from skillgraph import limits
 from skillgraph.flows.formats.faults import over_limit
 from skillgraph.flows.formats.pipeline.expression import inspect, summary
-from skillgraph.flows.formats.value import UniqueIds, Value
-from skillgraph.model.flow import Dependency, Flow, Link, Role, Step
+from skillgraph.flows.formats.value import Value
+from skillgraph.model.flow import Dependency, Flow, Link, Role, Step, UniqueIds
 from skillgraph.wording import count, one_line
 
 DEFAULT_TIMEOUT = 60

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from skillgraph.flows.api import check_flows, read_flow, read_flows
+from skillgraph.runs.flow_or_run import check_flows, read_flow, read_flows
 from tests.flow_support import FLOWS, faults, links
 
 

@@ -4,8 +4,11 @@ import pytest
 import yaml
 
 from skillgraph import find_flows, load_catalog
-from skillgraph.flows.api import flow_impact, plan_flow, read_flow, render_flow
+from skillgraph.flows.draw import render_flow
+from skillgraph.flows.impact import flow_impact
 from skillgraph.flows.picture import flow_picture
+from skillgraph.flows.plan import plan_flow
+from skillgraph.runs.flow_or_run import read_flow
 from tests.flow_support import EXAMPLES, faults, links
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from skillgraph.flows.api import read_flow, render_flow
+from skillgraph.flows.draw import render_flow
+from skillgraph.runs.flow_or_run import read_flow
 from tests.flow_support import FLOWS, faults, links
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from skillgraph.flows.api import check_flows, read_flow
+from skillgraph.runs.flow_or_run import check_flows, read_flow
 from tests.flow_support import FLOWS, SECRET, chain, faults, links, pipeline, task
 
 VERDICTS = [line.split() for line in (FLOWS / "odd-pipelines/verdicts.tsv").read_text().splitlines()]

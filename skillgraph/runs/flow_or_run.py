@@ -1,29 +1,22 @@
-"""Reading, finding, checking, planning and drawing flows. Renderers are imported only when they are used."""
+"""Reading and checking a path that may hold a flow or a saved run, whose flow then stands for it."""
 
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from skillgraph.errors import SkillgraphError, require_format
+from skillgraph.errors import SkillgraphError
 from skillgraph.files.text import UnreadableError
-from skillgraph.flows.at_path import NoFlowError
-from skillgraph.flows.flow_files import FlowFiles
-from skillgraph.flows.focus import focus
-from skillgraph.flows.formats.table import kind_of, with_traits
-from skillgraph.flows.impact import impact
-from skillgraph.flows.plan import Impact, Plan, plan
+from skillgraph.flows.flow_files import FlowFiles, NoFlowError
+from skillgraph.flows.formats.table import kind_of
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow
 from skillgraph.model.paths import PathLike
+from skillgraph.runs.run import Run
+from skillgraph.runs.state_files.fields import JsonFile
+from skillgraph.runs.state_files.history import history_records
+from skillgraph.runs.state_files.reader import NOT_JSON, RunReader, is_state, read_run
 from skillgraph.wording import count
-
-if TYPE_CHECKING:
-    from skillgraph.output.picture.formats import Drawing
-    from skillgraph.runs.run import Run
-
-FORMATS = ("mermaid", "dot", "svg", "json")
 
 
 def read_flows(
@@ -60,17 +53,12 @@ def read_subjects(
             raise SkillgraphError(str(error.finding), "not_a_flow") from None
     except UnreadableError as error:
         raise SkillgraphError(str(error.finding), "unreadable") from None
-    from skillgraph.runs.api import read_run
 
     return [read_run(path)]
 
 
 def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> "Run | Flow":
     """The run in a state file, or else the flow in a file of any format."""
-    from skillgraph.runs.api import NOT_JSON
-    from skillgraph.runs.state_files.fields import JsonFile
-    from skillgraph.runs.state_files.reader import RunReader
-    from skillgraph.runs.state_files.state import is_state
 
     file = Path(path)
     if file.suffix.lower() not in NOT_JSON and not file.is_dir():
@@ -106,56 +94,10 @@ def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None =
     return in_order(findings)
 
 
-def plan_flow(flow: Flow) -> Plan:
-    """The stages that can run together, and the critical path. Raises SkillgraphError on a cycle."""
-    return plan(flow)
-
-
-def flow_impact(flow: Flow, step: str) -> Impact:
-    """All that depends on a step, given by id or label. Raises SkillgraphError if there is no such step."""
-    return impact(flow, step)
-
-
-def render_flow(flow: Flow, *, format: str = "mermaid", focus: str | None = None, depth: int = 1) -> str:
-    """A flow as `mermaid`, `dot`, `svg` or `json`; with `focus`, only `depth` links around a step."""
-    return draw_flow(flow, format, focus, depth).text
-
-
-def draw_flow(subject: "Flow | Run", format: str, around: str | None = None, depth: int = 1) -> "Drawing":
-    """What `render_flow` gives, with notes on anything that the format could not hold."""
-    from skillgraph.output.picture.formats import Drawing, draw
-
-    require_format(format, FORMATS)
-    flow = (
-        with_traits(subject)
-        if isinstance(subject, Flow)
-        else replace(subject.flow, findings=subject.findings)
-    )
-    if around is not None:
-        flow = focus(flow, around, max(depth, 0))
-    if format == "json":
-        from skillgraph.flows.json import flow_json
-
-        outcomes = (
-            None if isinstance(subject, Flow) else {step.id: str(step.outcome) for step in subject.steps}
-        )
-        return Drawing(flow_json(flow, outcomes))
-    if isinstance(subject, Flow):
-        from skillgraph.flows.picture import flow_picture
-
-        return draw(flow_picture(flow), format)
-    from skillgraph.runs.report.run_picture import run_picture
-
-    return draw(run_picture(subject, flow), format)
-
-
 def _faults_of_other(file: Path, error: NoFlowError) -> Iterable[Finding]:
     """Files that are kept beside flows are no fault in themselves, as a hook may pass any that changed."""
     if error.kind not in ("state", "history"):
         return [] if error.kind in ("registry", "markdown") else [error.finding]
-    from skillgraph.runs.state_files.fields import JsonFile
-    from skillgraph.runs.state_files.history import history_records
-    from skillgraph.runs.state_files.reader import RunReader
 
     try:
         source = JsonFile(file, file.as_posix())

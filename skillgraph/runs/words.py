@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skillgraph.output.picture.model import Tone
+from skillgraph.output.units import UNKNOWN, duration, yuan
 from skillgraph.runs.assess import Assessment
-from skillgraph.runs.run import RunStep
-from skillgraph.runs.units import UNKNOWN, duration, step_names, yuan
+from skillgraph.runs.run import RunStep, step_names
 from skillgraph.wording import count
 
 

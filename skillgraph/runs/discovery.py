@@ -1,22 +1,32 @@
-"""Collects runs from state files, histories and snapshots. A bad file only gives a finding."""
+"""Finding runs in state files, histories and snapshots, with their pipelines. A bad file gives a finding."""
 
 import os
 import re
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from skillgraph.files.gate import project_of, refusal
 from skillgraph.files.text import UnreadableError, link_refused
+from skillgraph.flows.discovery import find_flows
 from skillgraph.flows.formats.table import kind_of
-from skillgraph.model.finding import Finding
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.flow import Flow, FoundFlows
+from skillgraph.model.paths import parent, upwards
 from skillgraph.model.rules import runs as rules
-from skillgraph.runs.comparison import RunRecord
+from skillgraph.runs.compare import build_series, record_of, sort_time
+from skillgraph.runs.comparison import FoundRuns, RunRecord
 from skillgraph.runs.run import Run
 from skillgraph.runs.state_files.fields import JsonFile
-from skillgraph.runs.state_files.history import HISTORY_FILE, history_records
-from skillgraph.runs.state_files.reader import RunReader
-from skillgraph.runs.state_files.snapshots import SNAPSHOTS, snapshot_ids, snapshot_record
-from skillgraph.runs.state_files.state import is_state
+from skillgraph.runs.state_files.history import (
+    HISTORY_FILE,
+    SNAPSHOTS,
+    history_records,
+    snapshot_ids,
+    snapshot_record,
+)
+from skillgraph.runs.state_files.reader import RunReader, is_state
 
 _RUN_NAME = re.compile(r"(?<![a-z])(state|history|run)(?![a-z]).*(?<=\.json)$", re.IGNORECASE)
 
@@ -101,3 +111,48 @@ def _mentions_run(file: Path) -> bool:
             return b'"pipeline_id"' in stream.read(4096).replace(b"\0", b"")
     except OSError:
         return False
+
+
+def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns:
+    """All runs under a root, each tied to the nearest pipeline of its name. A bad file gives a finding.
+
+    Pass the result of `find_flows` as `flows` to save finding them again.
+    """
+
+    flows = flows or find_flows(catalog, phases=False)
+    files = RunFiles(within={*catalog.files, *flows.states})
+    known = (*flows.states, *flows.histories)
+    for path in known:
+        files.add_file(catalog.root / path, path)
+    for path in named_like_runs(catalog.files, beside=known):
+        files.add_file(catalog.root / path, path, expected=False)
+    files.add_snapshots(catalog.root)
+    pipelines = PipelineFinder(flows.flows)
+    runs = [replace(run, pipeline_path=pipelines.path_for(run.name, run.path)) for run in files.runs]
+    series = build_series(
+        [*map(record_of, runs), *files.records],
+        pipeline_of=lambda record: pipelines.path_for(record.name, record.path),
+    )
+    runs.sort(key=lambda run: (sort_time(run.created), sort_time(run.updated)), reverse=True)
+    return FoundRuns(
+        runs=tuple(runs),
+        pipelines=series,
+        findings=in_order(files.findings),
+        unreadable=in_order(files.unreadable),
+    )
+
+
+class PipelineFinder:
+    """Finds, among the pipelines of one name, the one that shares most folders with a run's file."""
+
+    def __init__(self, flows: Iterable[Flow]) -> None:
+        self._under: dict[tuple[str, str], str] = {}
+        pipelines = (flow for flow in flows if flow.traits.is_called_by_name)
+        for flow in sorted(pipelines, key=lambda flow: (flow.path.count("/"), flow.path)):
+            for folder in upwards(parent(flow.path)):
+                self._under.setdefault((flow.name, folder), flow.path)
+
+    def path_for(self, name: str, run_path: str) -> str | None:
+        """The path of the pipeline called `name` that is nearest to `run_path`."""
+        found = (self._under.get((name, folder)) for folder in upwards(parent(run_path)))
+        return next(filter(None, found), None)

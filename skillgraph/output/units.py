@@ -1,10 +1,6 @@
-"""Times, money and lists of steps in words."""
+"""Times and money in words."""
 
-from collections.abc import Sequence
 from datetime import datetime
-
-from skillgraph.runs.run import RunStep, Timing
-from skillgraph.wording import listing, shorten
 
 UNKNOWN = "–"
 
@@ -32,15 +28,6 @@ def exact_duration(seconds: float) -> str:
     return " ".join([*parts, *[f"{round(rest, 3):g} s"] * bool(round(rest, 3) or not parts)])
 
 
-def timing_text(timing: Timing | None) -> str:
-    """`8 s`, `up to 8 s` or `8 s so far`."""
-    if timing is None:
-        return UNKNOWN
-    return {"exact": "{}", "at_most": "up to {}", "so_far": "{} so far"}[timing.kind].format(
-        duration(timing.seconds)
-    )
-
-
 def exact_yuan(cost: float) -> str:
     """`¥12.50125`: every digit, for figures that a reader may add up."""
     whole, fraction = f"{cost:,.8f}".split(".")
@@ -60,11 +47,3 @@ def yuan(cost: float | None) -> str:
 def moment(time: datetime | None) -> str:
     """`2026-03-01 09:30:00`, with its zone if it has one."""
     return UNKNOWN if time is None else time.isoformat(" ", "seconds")
-
-
-def step_names(steps: Sequence[RunStep], most: int = 3) -> str:
-    """`'Fetch', 'Load' and 4 more`."""
-    quoted = [f"'{shorten(step.label, 60)}'" for step in steps]
-    if 1 < len(quoted) <= most:
-        return f"{', '.join(quoted[:-1])} and {quoted[-1]}"
-    return listing(quoted, most)

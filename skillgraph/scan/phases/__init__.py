@@ -1,1 +1,0 @@
-"""Procedures: the steps that a skill or command writes out in its text."""
