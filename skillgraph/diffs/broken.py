@@ -4,6 +4,7 @@
 base at hand there is no guess: it named something, and the change has taken that away.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -64,8 +65,8 @@ def with_breaks(
 
 def _is_covered(finding: Finding, others: list[Finding]) -> bool:
     """Whether an error or warning on its line is about the same name already."""
-    name = last_part(finding.subject or "").partition(".")[0]
-    return any(each.severity != "info" and name in (each.subject or "") for each in others)
+    name = re.split("[/:$@]", finding.subject or "")[-1].partition(".")[0]
+    return any(each.severity != "info" and name in re.split(r"[^\w-]", each.subject or "") for each in others)
 
 
 def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: SameContent) -> Iterator[Finding]:

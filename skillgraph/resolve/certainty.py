@@ -160,7 +160,8 @@ class Mention:
             is_vouched_for = (
                 self._has_cue or self._has_company or self._read_kind().cue or self._is_in_a_description
             )
-            return bool(is_vouched_for) and not _DETERMINER.search(self._before[-20:])
+            if not is_vouched_for or _DETERMINER.search(self._before[-20:]):
+                return False
         if not self._mark and " " in self._name and _INDEFINITE.search(self._before[-12:]):
             return False
         noun_follows = _NOUN_FOLLOWS if self._is_at_home else _NOUN_MAY_FOLLOW
