@@ -2,6 +2,10 @@
 
 from skillgraph.languages.language import Language
 
+_AMOUNT = "([0-9]{1,4}|one|two|three|four|five|six|seven|eight|nine|ten)"
+_PASSES = r"([\w-]{1,20} )?(rounds?|iterations?|attempts?|retries|tries|times|cycles?|passes|loops?)\b"
+_AT_MOST = r"\b(at most|up to|max(imum)?\.?( of)?|no more than|cap(ped)?( at| of)?|limit(ed)?( to| of)?):?"
+
 LANGUAGE = Language(
     labels={
         "requires": """requires|required|required sub-skill|required sub-skills|required skill
@@ -154,6 +158,21 @@ LANGUAGE = Language(
     placeholder_starts="my|your|some|another",
     from_plugin="from|in|of",
     plugin="plugin",
+    range_words="to|through|and",
+    no_procedure_titles=r"""\b(examples?|samples?|templates?|tutorials?|walk-?throughs?|roadmaps?)\b
+        \b(case stud(y|ies)|timelines?|future|strateg(y|ies)|migrations?|roll-?outs?)\b""",
+    goes_back=r"""\b((go|goes|going|loops?|jump|head|circle|cycle|fall) )?back to|\breturn(s|ing)? to
+        \b((go|loop) to|repeat( from)?|re-?run( from)?|redo)
+        \b(restart|start over|start again|retry) (from|at|with)""",
+    not_going_back=r"""\b(not|never|without|no need to)|n['’]t
+        \b(refers?|referring|looks?|points?|links?|traces?|maps?|ties?|relates?)""",
+    round_limits=rf"""
+        {_AT_MOST} {_AMOUNT} {_PASSES}(?! (faster|slower|larger|smaller|more|less|as|the|per|an?)\b)
+        {_AT_MOST} [a-z]{{1,12}} {_AMOUNT} (rounds|iterations)\b
+        \b{_AMOUNT} {_PASSES} (at most|max(imum)?)\b""",
+    fallback_labels=r"fallback\b[^*_\n]{0,40}",
+    before_an_agent=r"\b(with|to|ask)\s+the\s+|\bwith\s+",
+    abbreviations=r"e\.g\.|i\.e\.|etc\.",
     creates="""(creat|writ|sav|generat|produc|stor|mov|renam)(e|es|ed|ing|ten)
         outputs?|adds?|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log|copy""",
     destinations="create|to|in|into|at|as|under|called|named|here|files?|folders?|director(y|ies)",

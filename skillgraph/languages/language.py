@@ -114,6 +114,25 @@ class Language(NamedTuple):
     from_plugin: str = ""
     plugin: str = ""
 
+    # --- Phases. These may match inside a word, so a phrase marks its own edges with `\b`.
+
+    # A section's number in words, before "Step 1", and the words that make a range, as in "Steps 1 to 3".
+    section_numbers: str = ""
+    range_words: str = ""
+    # Titles under which numbered steps are an example or a roadmap, and no procedure.
+    no_procedure_titles: str = ""
+    # Words before "Step 1" that go back to it, and those before them that make a ban or a cross-reference.
+    goes_back: str = ""
+    not_going_back: str = ""
+    # A whole limit on a loop, such as "at most three rounds".
+    round_limits: str = ""
+    # The whole of a bold label that starts a fallback.
+    fallback_labels: str = ""
+    # Words just before an agent's bare name by which the agent is meant.
+    before_an_agent: str = ""
+    # Words whose full stop ends no sentence.
+    abbreviations: str = ""
+
     # --- Paths
 
     # Verbs that make a file, what may end the words between one and its file, and verbs that read one.

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
+from skillgraph.languages import Cue
 from skillgraph.model.document import Document, as_flag, field_at
 from skillgraph.model.flow import Flow, Link, Step, UniqueIds
 from skillgraph.model.reference import Reference
@@ -18,22 +19,17 @@ from skillgraph.scan.facts import Procedure
 from skillgraph.scan.markdown import Markdown, Span
 from skillgraph.wording import one_line, shorten_at_word
 
-KEYWORD = "(?i:phase|stage|step)|阶段|步骤"
-NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,2})*[a-zA-Z]?|[A-Z]"
+_NUMBER = r"[0-9]{1,4}(?:\.[0-9]{1,2})*[a-zA-Z]?|[A-Z]"
 # An emoji, a bullet or a section number may come first.
-MARK = re.compile(
-    rf"\W{{0,20}}(?:[0-9]+(?:\.[0-9]+)*[.)、\ufe0f]?\W{{1,6}}|[一二三四五六七八九十]+、)?"
-    rf"(?P<keyword>{KEYWORD})\s*(?P<number>{NUMBER})(?![A-Za-z0-9]|\.[0-9])"
+_MARK = Cue(
+    r"\W{0,20}(?:[0-9]+(?:\.[0-9]+)*[.)、\ufe0f]?\W{1,6}|{=section_numbers})?"
+    r"(?P<keyword>(?i:{=step_words}))\s*(?P<number>" + _NUMBER + r")(?![A-Za-z0-9]|\.[0-9])"
 )
-_RANGE = re.compile(
-    rf"(?:[-–—~]|\s*(?:to|through|and|[&+/,到至])\s*)(?:(?:{KEYWORD})\s*)?(?:[0-9]+|[A-Z])(?![A-Za-z0-9])"
-    rf"|\s*[-–—~]\s*(?:(?:{KEYWORD})\s*)?[0-9]+\s*(?:[:：]|$)"
+_RANGE = Cue(
+    r"(?:[-–—~]|\s*(?:{=range_words}|[&+/,])\s*)(?:(?i:{=step_words})\s*)?(?:[0-9]+|[A-Z])(?![A-Za-z0-9])"
+    r"|\s*[-–—~]\s*(?:(?i:{=step_words})\s*)?[0-9]+\s*(?:[:：]|$)"
 )
-_NOT_A_PROCEDURE = re.compile(
-    r"\b(?:examples?|samples?|templates?|tutorials?|walk-?throughs?|roadmaps?|case stud(?:y|ies)|timelines?"
-    r"|future|strateg(?:y|ies)|migrations?|roll-?outs?)\b|示例|范例|模板|教程|路线图|案例",
-    re.IGNORECASE,
-)
+_NOT_A_PROCEDURE = Cue("{=no_procedure_titles}", any_case=True)
 _HIDDEN_HEADING = re.compile(r"^(#{1,6})[ \t]+(.*)", re.MULTILINE)
 # Only HTML's own inline tags: in a skill, `<name>` is more often a placeholder.
 _TAG_OR_ID = re.compile(
@@ -43,37 +39,19 @@ _FEWEST = 3
 
 _CAPTION = "Inferred from headings and prose."
 _MOST_NOTES = 2
-_BEFORE_A_NAME = re.compile(r"(?:[`@]|\b(?:with|to|ask)\s+the\s+|\bwith\s+)\Z", re.IGNORECASE)
+_BEFORE_A_NAME = Cue(r"(?:[`@]|{=before_an_agent})\Z", any_case=True)
 
-_RETURN = re.compile(
-    r"(?:\b(?i:(?:(?:go|goes|going|loops?|jump|head|circle|cycle|fall) )?back to|return(?:s|ing)? to"
-    r"|(?:go|loop) to|repeat(?: from)?|re-?run(?: from)?|redo"
-    r"|(?:restart|start over|start again|retry) (?:from|at|with))"
-    r"|回到|返回到?|退回到?|回退到|跳回|重回|重新执行|重复)"
+_RETURN = Cue(
+    r"(?i:{=goes_back})"
     r"(?: [\w -]{1,30} \()?"  # A phase's title may come first: "back to review (Step 1)".
-    rf"[\s*_`\[]{{0,6}}(?P<keyword>{KEYWORD})s?\s*(?P<number>{NUMBER})(?![A-Za-z0-9])"
+    r"[\s*_`\[]{0,6}(?P<keyword>(?i:{=step_words}))s?\s*(?P<number>" + _NUMBER + r")(?![A-Za-z0-9])"
 )
-# What turns such a phrase into a ban or a cross-reference.
-_NO_RETURN = re.compile(
-    r"(?:\b(?:not|never|without|no need to|refers?|referring|looks?|points?|links?|traces?|maps?|ties?"
-    r"|relates?)|n['’]t|不[要得能必再]?|无需|禁止)[\s*_]*$",
-    re.IGNORECASE,
-)
-_AMOUNT = "[0-9]{1,4}|one|two|three|four|five|six|seven|eight|nine|ten"
-_PASSES = r"(?:[\w-]{1,20} )?(?:rounds?|iterations?|attempts?|retries|tries|times|cycles?|passes|loops?)\b"
-_CAP = re.compile(
-    r"\b(?:at most|up to|max(?:imum)?\.?(?: of)?|no more than"
-    r"|cap(?:ped)?(?: at| of)?|limit(?:ed)?(?: to| of)?)"
-    rf":? (?:(?:{_AMOUNT}) {_PASSES}(?! (?:faster|slower|larger|smaller|more|less|as|the|per|an?)\b)"
-    rf"|[a-z]{{1,12}} (?:{_AMOUNT}) (?:rounds|iterations)\b)"
-    rf"|\b(?:{_AMOUNT}) {_PASSES} (?:at most|max(?:imum)?)\b"
-    r"|(?:上限|最多|至多|不超过)[^0-9。，；,.\n]{0,8}?(?:[0-9]{1,4}|[一二两三四五六七八九十]) ?[轮次遍]",
-    re.IGNORECASE,
-)
-_FALLBACK = re.compile(r"(\*\*|__)(?P<marker>(?i:fallback)\b[^*_\n]{0,40}|降级规则[^*_\n]{0,20})\1")
+_NO_RETURN = Cue(r"{=not_going_back}[\s*_]*$", any_case=True)
+_CAP = Cue("{=round_limits}", any_case=True)
+_FALLBACK = Cue(r"(\*\*|__)(?P<marker>{=fallback_labels})\1", any_case=True)
 # A blank line, or a line that starts another block.
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*(?:\r?\n|[-*+] |[0-9]+[.)] |[#|]|\*\*|\Z)")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.) (?=[A-Z])|(?<=[。！？])")
+_SENTENCE_END = Cue(r"{=abbreviations} |(?P<end>(?<=[.!?]) (?=[A-Z])|(?<=[。！？]))")
 _MARKS = re.compile(r"\]\([^()]*\)|[\[`]|\*\*|(?<!\w)[*_]++(?=\w)|(?<=[^\W_])[*_]++(?!\w)")
 _LONGEST_NOTE = 240
 
@@ -136,7 +114,7 @@ def _untagged(title: str) -> str:
 
 def _mark(title: str) -> tuple[str, str] | None:
     title = _untagged(title).lstrip("_")
-    match = MARK.match(title)
+    match = _MARK.match(title)
     return (
         (match["keyword"].lower(), match["number"])
         if match and not _RANGE.match(title, match.end())
@@ -263,7 +241,7 @@ def _overview_lines(markdown: Markdown, groups: list[PhaseGroup]) -> Iterator[tu
     for fence in markdown.fences:
         phases = named[min(bisect_right(ends, fence.start), len(groups) - 1)]
         for line in re.compile(".+").finditer(markdown.text, fence.start, fence.end):
-            mark = MARK.match(line[0].lstrip())
+            mark = _MARK.match(line[0].lstrip())
             if mark and (phase := phases.get((mark["keyword"].lower(), mark["number"]))):
                 yield line.span(), phase
 
@@ -288,7 +266,7 @@ def _steps_and_links(markdown: Markdown, phases: list[Phase]) -> tuple[list[Step
                 id=ids[phase],
                 label=one_line(phase.title),
                 type="phase",
-                notes=tuple(dict.fromkeys(fallbacks_in(prose)))[:_MOST_NOTES],
+                notes=tuple(dict.fromkeys(_fallbacks_in(prose)))[:_MOST_NOTES],
                 line=markdown.line_at(phase.start),
                 digest=hashlib.sha256(markdown.text[phase.start : phase.end].strip().encode()).hexdigest(),
             )
@@ -313,12 +291,12 @@ def _rows(phases: list[Phase]) -> Iterator[list[Phase]]:
 
 def _loops(step_id: str, keyword: str, prose: str, earlier: dict[str, str]) -> list[Link]:
     caps: dict[str, str | None] = {}
-    for word, number, cap in returns_in(prose):
+    for word, number, cap in _returns_in(prose):
         # A translation may leave the headings in one language and the prose in the other.
         is_same_word = word == keyword or word.isascii() != keyword.isascii()
         if is_same_word and (target := earlier.get(number.lower())):
             caps[target] = caps.get(target) or cap
-    if not any(caps.values()) and (cap := cap_in(prose)):
+    if not any(caps.values()) and (cap := _cap_in(prose)):
         # A cap that stands apart belongs to the phase's one way back, if it has just one.
         caps[next(iter(caps)) if len(caps) == 1 else step_id] = cap
     return [
@@ -328,25 +306,31 @@ def _loops(step_id: str, keyword: str, prose: str, earlier: dict[str, str]) -> l
     ]
 
 
-def returns_in(prose: str) -> Iterator[tuple[str, str, str | None]]:
+def _returns_in(prose: str) -> Iterator[tuple[str, str, str | None]]:
     """The keyword and number of each phase that the text goes to, and any cap on the same line."""
-    for match in _RETURN.finditer(prose):
+    for match in _RETURN.pattern.finditer(prose):
         before = prose[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
         if not _NO_RETURN.search(before[-30:]):
             after = prose[match.end() : match.end() + 200].partition("\n")[0]
-            yield match["keyword"].lower(), match["number"], cap_in(after) or cap_in(before)
+            yield match["keyword"].lower(), match["number"], _cap_in(after) or _cap_in(before)
 
 
-def cap_in(prose: str) -> str | None:
+def _cap_in(prose: str) -> str | None:
     """The first limit on rounds, in its author's words."""
     match = _CAP.search(" ".join(prose.replace("*", "").replace("`", "").split()))
     return match[0] if match else None
 
 
-def fallbacks_in(prose: str) -> Iterator[str]:
+def _fallbacks_in(prose: str) -> Iterator[str]:
     """A note for each bold marker, with the sentence that follows it, however that is wrapped."""
-    for match in _FALLBACK.finditer(prose):
+    for match in _FALLBACK.pattern.finditer(prose):
         paragraph = _PARAGRAPH_END.split(prose[match.end() : match.end() + 4 * _LONGEST_NOTE], maxsplit=1)[0]
         words = _MARKS.sub("", re.sub(r"\n[ \t>]*", " ", paragraph)).split()
-        rest = _SENTENCE_END.split(" ".join(words).lstrip(":：-–— "), maxsplit=1)[0]
+        text = " ".join(words).lstrip(":：-–— ")
+        rest = text[
+            : next(
+                (each.start() for each in _SENTENCE_END.pattern.finditer(text) if each["end"] is not None),
+                None,
+            )
+        ]
         yield shorten_at_word(match["marker"].rstrip(":：. ") + (f": {rest}" if rest else ""), _LONGEST_NOTE)
