@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from skillgraph import limits
-from skillgraph.catalog.imported import importers_by_file
+from skillgraph.catalog.imports import importers_by_file
 from skillgraph.files.listing import DiskListing, Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document

@@ -1,4 +1,4 @@
-"""Putting the kits together: their manifests, their own parts and what they inherit."""
+"""Reading a root into a catalog: the walk, then each kit with its manifests and its parts."""
 
 from collections import defaultdict
 from collections.abc import Container
@@ -10,9 +10,8 @@ from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.manifests.manifest import Manifest
 from skillgraph.catalog.parts import READERS
 from skillgraph.catalog.parts.definition import Definition, joined, with_inherited
-from skillgraph.catalog.parts.gathered import gathered_files
 from skillgraph.catalog.parts.naming import duplicate_names, make_parts, prefixes_of
-from skillgraph.catalog.parts.ownership import part_files
+from skillgraph.catalog.parts.ownership import gathered_files, part_files
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
 from skillgraph.files.excludes import Excludes

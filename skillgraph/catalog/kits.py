@@ -1,14 +1,13 @@
-"""The kits that a kit inherits from, by `extends`."""
+"""Making a kit from its manifests: what it is called, what it inherits from and what it depends on."""
 
 from collections.abc import Iterator, Mapping
 
 from skillgraph.catalog.manifests.manifest import Manifest
-from skillgraph.catalog.manifests.marketplace import address_in
-from skillgraph.catalog.settings_file import Setting
-from skillgraph.model.catalog import Dependency, Kit
+from skillgraph.catalog.manifests.plugin import address_in
+from skillgraph.catalog.settings import Setting
+from skillgraph.model.catalog import Dependency, Kit, MarketplaceEntry
 from skillgraph.model.document import as_list, as_text
 from skillgraph.model.finding import Finding
-from skillgraph.model.marketplace import MarketplaceEntry
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import did_you_mean

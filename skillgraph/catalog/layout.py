@@ -5,9 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from skillgraph.catalog.frontmatter_settings import has_settings, without_settings
 from skillgraph.catalog.manifests import read_manifests
-from skillgraph.catalog.settings_file import Setting, read_settings
+from skillgraph.catalog.settings import Setting, has_settings, read_settings, without_settings
 from skillgraph.files.document import read_document
 from skillgraph.files.walk import RESOURCE_FOLDERS, Tree
 from skillgraph.model import paths

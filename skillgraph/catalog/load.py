@@ -1,4 +1,4 @@
-"""Loading what is under a root."""
+"""The public functions that load a catalog, and the part of it that may be published."""
 
 from pathlib import Path
 

@@ -8,9 +8,36 @@ from typing import NamedTuple
 
 from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import Finding
-from skillgraph.model.marketplace import Marketplace, MarketplaceEntry
 from skillgraph.model.part import Part
 from skillgraph.model.paths import files_under, is_markdown, last_part, parent
+
+
+class MarketplaceEntry(NamedTuple):
+    """A kit as a marketplace lists it. It is installed as `name@marketplace`."""
+
+    name: str
+    marketplace: str
+    runtime: str
+
+
+class RemoteEntry(NamedTuple):
+    """A plugin that is hosted elsewhere. `source` is its repository, package or address."""
+
+    name: str
+    description: str | None
+    source: str | None
+    line: int
+
+
+class Marketplace(NamedTuple):
+    """A marketplace.json. Its local entries are on the kits that they list."""
+
+    name: str
+    description: str | None
+    owner: str | None
+    runtime: str
+    path: str
+    remote_entries: tuple[RemoteEntry, ...]
 
 
 class Dependency(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from skillgraph.catalog.import_places import is_in_kits_own_folder, places_of
+from skillgraph.catalog.imports import is_in_kits_own_folder, places_of
 from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document

@@ -11,11 +11,10 @@ from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import select_graph
-from skillgraph.model.catalog import Catalog, Kit
+from skillgraph.model.catalog import Catalog, Kit, Marketplace, RemoteEntry
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge, Graph
-from skillgraph.model.marketplace import Marketplace, RemoteEntry
 from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part, parent, relative_to
 from skillgraph.model.repository import Repository

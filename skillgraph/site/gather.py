@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from skillgraph.catalog.load import left_out_notes, publishable
-from skillgraph.catalog.manifests.marketplace import address_in
-from skillgraph.catalog.settings_file import read_settings
+from skillgraph.catalog.manifests.plugin import address_in
+from skillgraph.catalog.settings import read_settings
 from skillgraph.checks.api import inspect
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.gate import is_hidden, project_of

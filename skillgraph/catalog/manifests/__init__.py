@@ -6,14 +6,13 @@ from pathlib import Path
 
 from skillgraph.catalog.manifests.kit_yaml import read_kit
 from skillgraph.catalog.manifests.manifest import Manifest
-from skillgraph.catalog.manifests.marketplace import read_marketplace
-from skillgraph.catalog.manifests.plugin import read_lists
-from skillgraph.catalog.settings_file import read_settings
+from skillgraph.catalog.manifests.plugin import read_lists, read_marketplace
+from skillgraph.catalog.settings import read_settings
 from skillgraph.files.walk import Tree
 from skillgraph.model import paths
+from skillgraph.model.catalog import Marketplace
 from skillgraph.model.document import as_list
 from skillgraph.model.finding import Finding
-from skillgraph.model.marketplace import Marketplace
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import PROJECT_FILES, RUNTIMES, SHARED_MANIFEST, SHARED_SCHEMA_HOST, project_pattern
 

@@ -5,7 +5,7 @@ import unicodedata
 
 from skillgraph import limits
 from skillgraph.catalog.manifests.manifest import Listed, Manifest, listed_path
-from skillgraph.catalog.settings_file import Setting
+from skillgraph.catalog.settings import Setting
 from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text

@@ -3,7 +3,7 @@
 import os
 from typing import Literal, NamedTuple
 
-from skillgraph.catalog.settings_file import Setting
+from skillgraph.catalog.settings import Setting
 from skillgraph.files.walk import Tree
 from skillgraph.model import paths
 from skillgraph.model.finding import Finding

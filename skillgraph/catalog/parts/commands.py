@@ -15,7 +15,7 @@ from skillgraph.catalog.parts.markdown_files import (
     may_define_part,
     other_names,
 )
-from skillgraph.catalog.settings_file import load_toml
+from skillgraph.catalog.settings import load_toml
 from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model import paths
 from skillgraph.model.document import Document, as_text

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
-from skillgraph.catalog.settings_file import Setting
+from skillgraph.catalog.parts.scripts import command_files, report_missing_script
+from skillgraph.catalog.settings import Setting
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.part import Facts, NamedFile
@@ -53,9 +54,6 @@ def _events(setting: Setting) -> Setting:
 
 
 def _hook(layout: Layout, file: PartFile, name: str, event: Setting) -> Definition:
-    from skillgraph.catalog.parts.missing_scripts import report_missing_script
-    from skillgraph.catalog.parts.scripts import command_files
-
     matchers, types = [], []
     named: list[NamedFile] = []
     for group in event.items():

@@ -1,4 +1,4 @@
-"""Which kits each file of parts belongs to, and which runtime's layout holds it."""
+"""Which kits each file of parts belongs to or is built into, and which runtime's layout holds it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -118,3 +118,19 @@ def _loads(manifest: Manifest, type: str, path: str, listers: list[Manifest]) ->
         if inside == pattern or (star and inside.startswith(start) and inside.endswith(end)):
             return True
     return False
+
+
+def gathered_files(layout: Layout, manifests: list[Manifest]) -> Iterator[str]:
+    """Each listed path counts from the nearest folder above the plugin that has it.
+
+    One that leads nowhere is no fault, since only the build knows what it means.
+    """
+    for manifest in manifests:
+        for type, written in manifest.gathers:
+            # The build drops the `.agent` of `NAME.agent.md`.
+            spellings = (written, written.removesuffix(".md") + ".agent.md")
+            places = (
+                paths.join(folder, each) for folder in paths.upwards(manifest.folder) for each in spellings
+            )
+            found = (READERS[type].find_listed(layout, place) for place in places if place)
+            yield from next(filter(None, found), ())

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
-from skillgraph.catalog.settings_file import Setting
+from skillgraph.catalog.parts.scripts import command_files, report_missing_script
+from skillgraph.catalog.settings import Setting
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.part import Facts
@@ -28,9 +29,6 @@ def find_listed(layout: Layout, path: str) -> list[str]:
 
 
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
-    from skillgraph.catalog.parts.missing_scripts import report_missing_script
-    from skillgraph.catalog.parts.scripts import command_files
-
     # A packed server is a zip, which is not opened.
     for server in () if file.path.endswith((".mcpb", ".dxt")) else _servers(layout.settings(file)):
         name, transport = str(server.keys[-1]), _transport(server)

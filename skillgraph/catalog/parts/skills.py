@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
 from skillgraph.catalog.parts.markdown_files import field_faults, invocable_by, stated_name
-from skillgraph.catalog.settings_file import read_settings
+from skillgraph.catalog.settings import read_settings
 from skillgraph.model import paths
 from skillgraph.model.document import as_flag
 from skillgraph.model.rules import kits as rules

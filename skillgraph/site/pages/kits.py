@@ -7,8 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from skillgraph.model import paths
-from skillgraph.model.catalog import Kit
-from skillgraph.model.marketplace import Marketplace, RemoteEntry
+from skillgraph.model.catalog import Kit, Marketplace, RemoteEntry
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.repository import parse_repository
 from skillgraph.runtimes import RUNTIMES
