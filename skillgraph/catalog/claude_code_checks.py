@@ -15,7 +15,6 @@ from skillgraph.runtimes.claude_code import RUNTIME
 from skillgraph.wording import did_you_mean, shorten
 
 _COMPONENTS = ("skills", "agents", "commands", "hooks", "mcpServers", "lspServers", "outputStyles")
-_LONGEST_LISTING = 1536
 
 
 def claude_code_faults(layout: Layout, definitions: Iterable[Definition]) -> Iterator[Finding]:
@@ -101,8 +100,8 @@ def _cut_listing(skill: Definition) -> Iterator[Finding]:
     fields = skill.document.fields
     if when := as_text(fields.get("when_to_use")):
         length = len(when) + len(as_text(fields.get("description")) or "")
-        if length > _LONGEST_LISTING and skill.model_invocable:
-            message = f"Claude Code cuts 'description' plus 'when_to_use' at {_LONGEST_LISTING:,} characters."
+        if (longest := RUNTIME.longest_listing) and length > longest and skill.model_invocable:
+            message = f"Claude Code cuts 'description' plus 'when_to_use' at {longest:,} characters."
             advice = f"They have {length:,}: move the detail into the body."
             line = skill.document.line_of("when_to_use")
             yield rules.LISTING_CUT.at(skill.file.path, line, message, advice, subject=skill.name)

@@ -10,13 +10,16 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
 from skillgraph.files.gate import project_of, refusal, repository_top
 from skillgraph.model.config import CONFIG_NAME, Config
-from skillgraph.runtimes import PROJECT_FILES, RUNTIME_FOLDERS, SHARED_MANIFEST
+from skillgraph.runtimes import COMMON_FOLDERS, PROJECT_FILES, RUNTIME_FOLDERS, SHARED_MANIFEST
 
 ROOT_VARIABLE = "AGENTKIT_KITS_DIR"
 _USUAL_SKILLS = [
     f"{folder}SKILL.md" for folder in ("", "*/", "*/*/", "skills/*/*/", "*/skills/*/", "plugins/*/skills/*/")
 ]
-_OTHER_SIGNS = ("*/.*-plugin/plugin.json", "*/kit.yaml", "agents/*.md", "commands/*.md", "commands/*/*.md")
+_OTHER_SIGNS = (
+    *(f"*/{manifest}" for manifest in (*PLUGIN_FILES, *KIT_FILES)),
+    *(".*-plugin", "agents/*.md", "commands/*.md", "commands/*/*.md"),
+)
 
 
 def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Config]:
@@ -151,7 +154,7 @@ def _config_in(folder: Path) -> Config | None:
 def _has_layout(folder: Path) -> bool:
     """Whether a folder is laid out for any runtime. A `.github` alone is no sign, as most have one."""
     places = {pattern.partition("*")[0] for patterns in PROJECT_FILES.values() for pattern in patterns}
-    signs = {"skills", "SKILL.md", ".claude-plugin", *KIT_FILES, *RUNTIME_FOLDERS, *places} - {".github"}
+    signs = {"skills", "SKILL.md", *KIT_FILES, *RUNTIME_FOLDERS, *places} - COMMON_FOLDERS
     return (
         any((folder / sign).exists() for sign in signs)
         or _is_plugin(folder)

@@ -6,6 +6,8 @@ The walk, the config and `read_bytes` all ask `refusal`. docs/safety.md gives th
 import os
 from pathlib import Path
 
+from skillgraph.runtimes import DOTTED_SOURCES
+
 TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".svg", ".css", ".js")
 # The endings of the files whose content can reach an output. Those of one group are one kind.
 _GROUPS = (
@@ -15,10 +17,7 @@ _GROUPS = (
 _KINDS = {ending: group for group in _GROUPS for ending in group.split()}
 HISTORY_FOLDERS = frozenset({".git", ".hg", ".svn"})
 # Sources, although their names start with a dot.
-_DOTTED_SOURCES = frozenset(
-    {".agents", ".claude", ".codex", ".cursor", ".gemini", ".github", ".opencode", ".windsurf"}
-    | {".claude-plugin", ".codex-plugin", ".cursor-plugin", ".mcp.json", ".execution_history.json"}
-)
+_DOTTED_SOURCES = DOTTED_SOURCES | {".execution_history.json"}
 
 
 def refusal(file: str | os.PathLike[str], within: str | os.PathLike[str] | None = None) -> str | None:

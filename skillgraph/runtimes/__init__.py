@@ -1,20 +1,19 @@
-"""The table of runtimes. To add one, write its file and list it here."""
+"""The table of runtimes, one a file. To add one, write a file here that sets `RUNTIME`.
+
+`runtime.py` explains each field. What no single runtime owns is below, with the sums over all of them.
+"""
+
+import os
+from importlib import import_module
 
 from skillgraph.model import paths
-from skillgraph.runtimes import claude_code, codex, copilot, cursor, gemini
+from skillgraph.runtimes import claude_code
 from skillgraph.runtimes.runtime import Runtime
 
-# Where one folder has manifests for several, the first of these leads.
-RUNTIMES = {
-    each.id: each
-    for each in (
-        claude_code.RUNTIME,
-        codex.RUNTIME,
-        cursor.RUNTIME,
-        copilot.RUNTIME,
-        gemini.RUNTIME,
-    )
-}
+_FILES = {name[:-3] for folder in __path__ for name in os.listdir(folder) if name.endswith(".py")}
+_MODULES = [import_module(f"{__name__}.{name}") for name in _FILES if name[0].isalpha()]
+_ROWS: list[Runtime] = [module.RUNTIME for module in _MODULES if hasattr(module, "RUNTIME")]
+RUNTIMES = {each.id: each for each in sorted(_ROWS, key=lambda each: (each.rank, each.id))}
 
 # Where the layout shows no runtime, a part is taken to be copied into `.claude`.
 DEFAULT_RUNTIME = claude_code.RUNTIME
@@ -26,6 +25,10 @@ SHARED_PLUGIN_FILES = {"skill": ("skills/*",), "mcp": ("mcp.json", ".mcp.json")}
 # The client that installs skills for any runtime. If it finds one in these folders, it searches no others.
 SKILLS_CLIENT = "npx skills add {source}"
 SKILLS_CLIENT_LOOKS_IN = r"[^/]*|(?:\.[^/]+/)?skills(?:/[^/]+){1,3}"
+# Of runtimes that have no row: their folders, their words before a name, and OpenClaw's `{baseDir}`.
+_OTHER_FOLDERS = (".opencode", ".windsurf")
+_OTHER_PREFIXES = ("skill", "skills", "command")
+BARE_SKILL_VARIABLE = "baseDir"
 
 # By type of part: each pattern of a project's files, and whose it is.
 PROJECT_FILES: dict[str, dict[str, Runtime | None]] = {"instructions": {"AGENTS.md": None}}
@@ -34,6 +37,23 @@ for _runtime in RUNTIMES.values():
         PROJECT_FILES.setdefault(_type, {}).update(dict.fromkeys(_patterns, _runtime))
 
 RUNTIME_FOLDERS = {folder: each for each in RUNTIMES.values() for folder in each.folders}
+COMMON_FOLDERS = frozenset(folder for folder, each in RUNTIME_FOLDERS.items() if each.folder_is_common)
+# The names with a leading dot that hold sources, and so are not private.
+DOTTED_SOURCES = frozenset(
+    name
+    for each in RUNTIMES.values()
+    for places in (each.folders, each.manifests, each.marketplaces, *each.project_files.values())
+    for place in places
+    if (name := place.partition("/")[0]).startswith(".")
+).union(_OTHER_FOLDERS)
+# Such as `CLAUDE.md`, and such as `CLAUDE.local.md`.
+INSTRUCTION_FILES = frozenset(name for name in PROJECT_FILES["instructions"] if "/" not in name)
+PRIVATE_FILES = frozenset(name for each in RUNTIMES.values() for name in each.private_files)
+NAME_PREFIXES = frozenset(_OTHER_PREFIXES).union(*(each.name_prefixes for each in RUNTIMES.values()))
+
+SKILL_VARIABLES = frozenset(
+    [BARE_SKILL_VARIABLE, *(name for each in RUNTIMES.values() for name in each.skill_variables)]
+)
 PROJECT_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each.project_variables)
 PLUGIN_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each.plugin_variables)
 

@@ -3,7 +3,9 @@ from skillgraph.runtimes.runtime import Runtime
 RUNTIME = Runtime(
     id="copilot",
     title="Copilot",
+    rank=4,
     folders=(".github",),
+    folder_is_common=True,
     manifests=(".github/plugin/plugin.json",),
     marketplaces=(".github/plugin/marketplace.json",),
     project_files={

@@ -3,6 +3,7 @@ from skillgraph.runtimes.runtime import Runtime
 RUNTIME = Runtime(
     id="cursor",
     title="Cursor",
+    rank=3,
     folders=(".cursor",),
     manifests=(".cursor-plugin/plugin.json",),
     marketplaces=(".cursor-plugin/marketplace.json",),

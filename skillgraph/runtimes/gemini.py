@@ -3,6 +3,7 @@ from skillgraph.runtimes.runtime import Runtime
 RUNTIME = Runtime(
     id="gemini",
     title="Gemini CLI",
+    rank=5,
     folders=(".gemini",),
     manifests=("gemini-extension.json",),
     marketplaces=(),

@@ -17,13 +17,27 @@ class Runtime(NamedTuple):
     # Where it finds parts, from the folder of a project and of a plugin. One `*` stands for any path.
     project_files: Mapping[str, tuple[str, ...]]
     plugin_files: Mapping[str, tuple[str, ...]]
-    # The variables that stand for those two folders in the command of a hook or server.
+    # Where one folder has manifests or copies for several runtimes, the lowest leads.
+    rank: int = 100
+    # Whether projects that never use it have its folder too.
+    folder_is_common: bool = False
+    # The files that hold one user's own settings, and are never read or served.
+    private_files: tuple[str, ...] = ()
+    # The variables that stand for the folder of a skill, of the project and of a plugin.
+    skill_variables: tuple[str, ...] = ()
     project_variables: tuple[str, ...] = ()
     plugin_variables: tuple[str, ...] = ()
     # What a user types, with {name}, {folder_name} and {plugin}. `invoke` serves plugins too by default.
     invoke: Mapping[str, str] = {}
     invoke_in_plugin: Mapping[str, str] = {}
+    # The words that it puts before any name, as in `/project:plan`.
+    name_prefixes: tuple[str, ...] = ()
     model_runs_commands: bool = False
+    # A file in a skill's folder, then the keys in it, at which `false` keeps a model from running the skill.
+    model_switch: tuple[str, ...] = ()
+    # Whether a call needs the prefix of an agent's plugin, and the characters at which a listing is cut.
+    agents_need_prefix: bool = False
+    longest_listing: int | None = None
     # Whether it is known to refuse a plugin whose manifest or entry lists a path that is not there.
     needs_listed_paths: bool = False
     # Commands in order, with {repository} (OWNER/REPO), {url}, {entry}, {marketplace} and a skill's {folder}.
@@ -32,6 +46,7 @@ class Runtime(NamedTuple):
     install_skill: tuple[str, ...] = ()
     # For a plugin that no marketplace lists, with {clone}: its folder in a clone of the repository.
     load_plugin: tuple[str, ...] = ()
+    # Whether a plugin declares the others that it needs, which are then installed with it.
     installs_dependencies: bool = False
     # Whether a node's `runtimeSupport` names it. Programs that read that field know three runtimes.
     in_runtime_support: bool = False

@@ -20,6 +20,7 @@ from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model import paths
 from skillgraph.model.document import Document, as_text
 from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes import COMMON_FOLDERS
 
 _COMMAND_FIELDS = frozenset({"argument-hint", "allowed-tools", "disable-model-invocation"})
 _DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "website", "content", "man"})
@@ -50,7 +51,7 @@ find_listed = markdown_at
 def _holds_commands(layout: Layout, above: str, files: list[str]) -> bool:
     """Whether the `commands/` in a folder is an agent's, rather than a program's source or manual."""
     name = paths.last_part(above) or layout.root_prefix
-    if above in layout.manifests_at or (name.startswith(".") and name != ".github"):
+    if above in layout.manifests_at or (name.startswith(".") and name not in COMMON_FOLDERS):
         return True
     if above in layout.kit_folders and not holds_source_code(layout, paths.normalised(above, "commands")):
         return True

@@ -7,23 +7,13 @@ from skillgraph.model import paths
 from skillgraph.model.document import Document, as_flag, as_text, field_at
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes import INSTRUCTION_FILES, PRIVATE_FILES
 
 _SOURCE_ENDINGS = (
-    ".py",
-    ".js",
-    ".mjs",
-    ".ts",
-    ".tsx",
-    ".go",
-    ".rs",
-    ".rb",
-    ".java",
-    ".kt",
-    ".cs",
-    ".php",
-    ".c",
-    ".cpp",
+    *(".py", ".js", ".mjs", ".ts", ".tsx", ".go", ".rs"),
+    *(".rb", ".java", ".kt", ".cs", ".php", ".c", ".cpp"),
 )
+_NO_DEFINITIONS = ("readme.", ".", *map(str.lower, INSTRUCTION_FILES | PRIVATE_FILES))
 
 
 def invocable_by(document: Document) -> tuple[bool, bool]:
@@ -65,9 +55,7 @@ def markdown_at(layout: Layout, path: str) -> list[str]:
 
 def _is_definition(name: str) -> bool:
     name = name.lower()
-    return name.endswith(".md") and not name.startswith(
-        ("readme.", ".", "agents.md", "claude.md", "claude.local.md", "gemini.md")
-    )
+    return name.endswith(".md") and not name.startswith(_NO_DEFINITIONS)
 
 
 def field_faults(document: Document) -> Iterator[Finding]:

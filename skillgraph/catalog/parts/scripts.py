@@ -15,7 +15,7 @@ from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model import paths
 from skillgraph.model.part import PART_TYPES, NamedFile
 from skillgraph.model.rules import kits as rules
-from skillgraph.runtimes import PLUGIN_VARIABLES, PROJECT_VARIABLES, project_of
+from skillgraph.runtimes import PLUGIN_VARIABLES, PROJECT_VARIABLES, SKILL_VARIABLES, project_of
 from skillgraph.wording import shorten
 
 _SHELL_ENDINGS = (".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat")
@@ -157,7 +157,7 @@ def _bases(layout: Layout, file: PartFile, variable: str | None, written: str) -
         # A plugin needs no manifest.
         is_plugins = paths.relative_to(file.path, file.kit_folder) in ("hooks/hooks.json", ".mcp.json")
         return [file.kit_folder] if file.plugin or is_plugins else []
-    if variable == "CLAUDE_SKILL_DIR":
+    if variable in SKILL_VARIABLES:
         return [folder] if folder in layout.skill_files else []
     # A plugin runs in its user's project, and so do the settings in a home folder's `.claude`.
     if file.plugin or not file.runtime or layout.root_prefix:

@@ -7,7 +7,7 @@ from skillgraph.catalog.parts.definition import Definition
 from skillgraph.catalog.parts.markdown_files import field_faults, invocable_by, stated_name
 from skillgraph.catalog.settings import read_settings
 from skillgraph.model import paths
-from skillgraph.model.document import as_flag
+from skillgraph.model.document import as_flag, field_at
 from skillgraph.model.rules import kits as rules
 
 
@@ -38,16 +38,15 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
         findings.append(rules.FRONTMATTER_MISSING.at(path, 1, "The skill has no frontmatter.", advice))
     folder = paths.last_part(paths.parent(path)) or layout.root_name
     by_user, by_model = invocable_by(document)
-    by_model = by_model and not (
-        file.runtime and file.runtime.id == "codex" and _only_when_asked(layout, path)
-    )
+    if file.runtime and file.runtime.model_switch:
+        by_model = by_model and not _is_switched_off(layout, path, *file.runtime.model_switch)
     yield Definition(file, document, stated_name(document, folder), folder, folder, by_user, by_model)
 
 
-def _only_when_asked(layout: Layout, path: str) -> bool:
-    """Codex keeps this switch in a file beside the skill."""
-    policy = paths.normalised(paths.parent(path), "agents/openai.yaml")
-    if not layout.is_file(policy):
+def _is_switched_off(layout: Layout, skill_file: str, name: str, *keys: str) -> bool:
+    """Whether a file beside a skill says `false` at some keys."""
+    path = paths.normalised(paths.parent(skill_file), name)
+    if not layout.is_file(path):
         return False
-    setting = read_settings(layout.tree.file(policy), policy, layout.other_findings)
-    return as_flag(setting.at("policy").at("allow_implicit_invocation").value) is False
+    setting = read_settings(layout.tree.file(path), path, layout.other_findings)
+    return as_flag(field_at(setting.value, *keys)) is False
