@@ -12,6 +12,7 @@ from skillgraph.catalog.parts import READERS
 from skillgraph.catalog.parts.definition import Definition, joined, with_inherited
 from skillgraph.catalog.parts.naming import duplicate_names, make_parts, prefixes_of
 from skillgraph.catalog.parts.ownership import gathered_files, part_files
+from skillgraph.catalog.roles import top_skill_files
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
 from skillgraph.files.excludes import Excludes
@@ -83,11 +84,7 @@ def _read_tree(
     catalog = _CatalogBuilder(layout).catalog(root, config, internal)
     is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
     if "" in layout.skill_files and is_repository:
-        from skillgraph.catalog.top_skill import files_referred_to
-
-        return replace(
-            catalog, top_skill_files=files_referred_to(root, catalog.files, layout.skill_files[""])
-        )
+        return replace(catalog, top_skill_files=top_skill_files(root, catalog.files, layout.skill_files[""]))
     return catalog
 
 

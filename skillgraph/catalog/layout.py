@@ -6,30 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skillgraph.catalog.manifests import read_manifests
+from skillgraph.catalog.roles import SAMPLE_FOLDERS, tree_of
 from skillgraph.catalog.settings import Setting, has_settings, read_settings, without_settings
 from skillgraph.files.document import read_document
-from skillgraph.files.walk import RESOURCE_FOLDERS, Tree
+from skillgraph.files.walk import Tree
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import NamedFile
+from skillgraph.model.part import RESOURCE_FOLDERS, NamedFile
 from skillgraph.runtimes import PROJECT_FILES, project_pattern
 from skillgraph.runtimes.runtime import Runtime
-
-# A CLAUDE.md or a settings file in one of these is meant for some other project.
-_SAMPLE_FOLDERS = frozenset(
-    {
-        "assets",
-        "example",
-        "examples",
-        "fixtures",
-        "__fixtures__",
-        "samples",
-        "template",
-        "templates",
-        "testdata",
-    }
-)
 
 
 class PartFile(NamedTuple):
@@ -43,6 +29,10 @@ class PartFile(NamedTuple):
     # The runtime whose own layout holds the file, and the plugin as part of which it is loaded.
     runtime: Runtime | None = None
     plugin: str | None = None
+
+    @property
+    def tree(self) -> str:
+        return tree_of(self.path, self.kit_folder)
 
 
 class Layout:
@@ -118,7 +108,7 @@ class Layout:
                 break
             # `.claude/commands/examples/` is only a group of commands.
             if (
-                paths.last_part(folder).lower() in _SAMPLE_FOLDERS
+                paths.last_part(folder).lower() in SAMPLE_FOLDERS
                 and "/." not in f"/{self.root_prefix}{folder}"
             ):
                 return True

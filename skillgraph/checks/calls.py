@@ -7,9 +7,7 @@ from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.runtimes import BUILT_IN_AGENTS
-
-_CLAUDE_CODE = "claude-code"
+from skillgraph.runtimes import BUILT_IN_AGENTS, RUNTIMES
 
 
 def refused_calls(index: Index) -> Iterator[Finding]:
@@ -28,21 +26,24 @@ def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part)
         message = f"'{written}' has disable-model-invocation, so a model cannot call it."
         advice = "Ask the user to run it, or remove that field."
         yield rules.USER_ONLY.at(file.path, reference.line, message, advice, subject=written)
-    if not target.plugin or _CLAUDE_CODE not in index.catalog.kits_by_id[target.kit_id].runtimes:
+    if not target.plugin:
         return
+    runtimes = [RUNTIMES[each] for each in index.catalog.kits_by_id[target.kit_id].runtimes]
     if (
-        reference.cue == "subagent_type"
+        (strict := next((each.title for each in runtimes if each.agents_need_prefix), None))
+        and reference.cue == "subagent_type"
         and not reference.qualifier
         and written.lower() not in BUILT_IN_AGENTS
     ):
         right = f"{target.plugin}:{written}"
-        message = f"Claude Code knows a plugin's agent only with its prefix, so it will not find '{written}'."
+        message = f"{strict} knows a plugin's agent only with its prefix, so it will not find '{written}'."
         cause = "`subagent_type` needs a plugin's agent with its prefix."
         yield rules.UNPREFIXED_AGENT.at(
             file.path, reference.line, message, f"Write '{right}'.", subject=written, cause=cause
         ).mended_by(right)
     declared = {kit.id, *kit.ancestors, *(each.kit_id for each in kit.dependencies)}
-    if owner.plugin and _CLAUDE_CODE in kit.runtimes and target.kit_id not in declared:
+    can_declare = any(each.installs_dependencies and each.id in kit.runtimes for each in runtimes)
+    if owner.plugin and can_declare and target.kit_id not in declared:
         message = (
             f"'{written}' is in the plugin '{target.plugin}', which is not installed with '{owner.plugin}'."
         )

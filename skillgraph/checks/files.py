@@ -12,11 +12,13 @@ from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.paths import STANDARD_FOLDERS
 from skillgraph.resolve.wording import Wording, is_placeholder
+from skillgraph.runtimes import INSTRUCTION_FILES
 
 # Any project has these, so a text that names one need not mean the skill's own.
-_EVERYDAY_FILES = re.compile(
-    r"(?:readme|skill|claude|agents|changelog|contributing|license|security)\.md", re.I
-)
+_EVERYDAY_FILES = {
+    *(f"{name}.md" for name in ("readme", "skill", "changelog", "contributing", "license", "security")),
+    *map(str.lower, INSTRUCTION_FILES),
+}
 _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
@@ -92,7 +94,7 @@ def _finding(
     wording = Wording(file.document, reference)
     written, (status, path, _) = reference.written.partition("#")[0].strip("<>"), resolution
     is_words = status == "case" and reference.form != "link"
-    if is_words and (wording.is_example or _EVERYDAY_FILES.fullmatch(written)):
+    if is_words and (wording.is_example or written.lower() in _EVERYDAY_FILES):
         return None
     if status in ("case", "displaced"):
         right = adviser.respelt(file, reference, path) + "/" * written.endswith("/")

@@ -1,18 +1,14 @@
 """Descriptions that compete for a request, and copies of a part. Both are often meant, so they are notes."""
 
-import re
 from collections.abc import Iterator
 
+from skillgraph.catalog.roles import translations
 from skillgraph.checks.similar import copies, overlapping_descriptions
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import definitions as rules
 from skillgraph.resolve.index import Index
 from skillgraph.wording import count, listing
-
-_TRANSLATION = re.compile(
-    r"(?:^|/)(?:[a-z]{2}[-_][A-Z][A-Za-z]{1,3}|(?:docs|i18n|locales|translations)/[a-z]{2})/"
-)
 
 
 def lookalikes(index: Index) -> Iterator[Finding]:
@@ -22,13 +18,13 @@ def lookalikes(index: Index) -> Iterator[Finding]:
         advice = "Say in each description what sets it apart, so that a model can choose."
         line = first.document.line_of("description")
         yield rules.OVERLAPPING.at(first.source_path, line, message, advice, subject=first.name)
-    exact = []
+    exact, translated = [], translations(index.catalog.parts)
     for original, copy, share in copies(index.catalog.parts):
         if _true_place(index, original) == _true_place(index, copy):
             continue  # One file, linked into two kits.
         if share == 1:
             exact.append((original, copy))
-        elif not any(_TRANSLATION.search(part.source_path) for part in (original, copy)):
+        elif translated.isdisjoint((original.variant, copy.variant)):
             message = (
                 f"This copy has drifted from {original.source_path}: {share:.0%} of their lines are shared."
             )

@@ -9,7 +9,7 @@ from skillgraph.model.paths import last_part, normalised, parent, relative_to
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.names import fold
-from skillgraph.resolve.paths import SKILL_VARIABLES
+from skillgraph.runtimes import SKILL_VARIABLES
 from skillgraph.wording import nearest
 
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.

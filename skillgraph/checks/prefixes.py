@@ -12,12 +12,11 @@ from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.index import Index
 from skillgraph.resolve.names import fold
+from skillgraph.runtimes import NAME_PREFIXES
 from skillgraph.wording import nearest
 
 # `npm run test:lint` can name one skill by chance, and another plugin can share a name or two.
 _NAMES_BEYOND_CHANCE = 3
-# Runtimes put these before any name, as in `/skill:plan`.
-_HOSTS_OWN = frozenset({"skill", "skills", "prompts", "project", "user", "command", "agent"})
 
 
 def stale_prefixes(index: Index) -> Iterator[Finding]:
@@ -45,7 +44,7 @@ def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
             is_foreign = (
                 verdict.status == "outside" and reference.qualifier and not reference.is_in_code_block
             )
-            is_foreign = is_foreign and fold(reference.qualifier or "") not in _HOSTS_OWN
+            is_foreign = is_foreign and fold(reference.qualifier or "") not in NAME_PREFIXES
             if is_foreign and reference.form != "path" and verdict.stance != "past":
                 own = index.resolver.without_prefix(reference, owner.kit_id)
                 uses[owner.kit_id, fold(reference.qualifier or "")].append((file.path, reference, own))

@@ -9,6 +9,7 @@ from skillgraph import limits
 from skillgraph.files.gate import HISTORY_FOLDERS, is_hidden, refusal
 from skillgraph.files.text import UnreadableError, link_refused, read_bytes
 from skillgraph.model.finding import Finding
+from skillgraph.model.part import RESOURCE_FOLDERS
 from skillgraph.model.rules import files as rules
 
 # A built site holds this file, so that a later run does not take its own output for a source.
@@ -20,10 +21,6 @@ SKIPPED_FOLDERS = HISTORY_FOLDERS.union(
 )
 # Emacs marks a file that is being edited with a link to nowhere, such as `.#SKILL.md`.
 LOCK_PREFIX = ".#"
-# In a skill, these hold its own files: a SKILL.md there is no skill.
-RESOURCE_FOLDERS = frozenset(
-    {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
-)
 _PYTHON_FOLDERS = frozenset({"bin", "include", "lib", "lib64", "share", "conda-meta", "Lib", "Scripts"})
 _HAS_JUNCTIONS, _JUNCTION_TAG = os.name == "nt", 0xA0000003
 

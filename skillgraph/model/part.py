@@ -33,6 +33,10 @@ PART_TYPES = {
         PartType("instructions", "instructions", "instruction file", "rules"),
     )
 }
+# In a skill, these hold its own files: a SKILL.md there is no skill.
+RESOURCE_FOLDERS = frozenset(
+    {"references", "assets", "templates", "examples", "scripts", "tests", "fixtures"}
+)
 
 
 class Facts(NamedTuple):

@@ -1,11 +1,11 @@
 """The one resolver: what a reference names, seen from the kit of the file that holds it."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 
+from skillgraph.catalog.roles import translations
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference, Resolution
@@ -14,7 +14,6 @@ from skillgraph.model.reference import Reference, Resolution
 DOCUMENT = "document"
 _KIT_ALIASES = {"ake": "engineer", "akm": "marketing"}
 _MISSING, _OUTSIDE, _PROSE = Resolution("missing"), Resolution("outside"), Resolution("prose")
-_TRANSLATION = re.compile(r"(?:^|/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
 
 # The ways to be known, in the order they are tried.
 _AS_SKILL = ("folder", "name", "slug")
@@ -60,9 +59,7 @@ class NameResolver:
                 self._at_path[part.folder].append(part)
             elif ":" in (name := part.folder_name if part.type == "command" else part.name):
                 self._kits_using[fold(name).partition(":")[0]].add(part.kit_id)
-        copies = {part.variant for part in catalog.parts}
-        has_originals = any(not skill.variant for skill in catalog.skills)
-        self._translations = set(filter(_TRANSLATION.search, copies if has_originals else ()))
+        self._translations = translations(catalog.parts)
         self._root_name = catalog.root.name
         self._by_way: dict[str, list[tuple[str, dict[str, list[Part]]]]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}

@@ -10,14 +10,13 @@ from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, last_part, normalised, parent
 from skillgraph.model.reference import PathResolution, Reference
+from skillgraph.runtimes import BARE_SKILL_VARIABLE, SKILL_VARIABLES
 
 # The folders that the Agent Skills specification gives a skill.
 STANDARD_FOLDERS = frozenset({"references", "assets", "scripts"})
 _FOREIGN = PathResolution("foreign")
 _MOST_NAMESAKES = 50
-# The variables that stand for a skill's folder. Any other stands for its plugin's.
-SKILL_VARIABLES = ("CLAUDE_SKILL_DIR", "baseDir")
-_LINK_VARIABLES = ("${CLAUDE_SKILL_DIR}/", "{baseDir}/")
+_LINK_VARIABLES = (*(f"${{{name}}}/" for name in SKILL_VARIABLES), f"{{{BARE_SKILL_VARIABLE}}}/")
 # Browsers and GitHub know these without a heading.
 _BUILT_IN_ANCHOR = re.compile(r"top|readme|l\d+(?:c\d+)?(?:-l\d+(?:c\d+)?)?|fn(?:ref)?[-:].+|:~:.*")
 

@@ -20,6 +20,7 @@ from skillgraph.model import paths
 from skillgraph.model.document import as_text
 from skillgraph.model.part import Part
 from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes import PRIVATE_FILES
 from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Folders, Job, Output, encoded
@@ -29,7 +30,7 @@ _FOLDER = ".well-known/agent-skills"
 _SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
 # The client's own limits. It passes over a skill that breaks one, and says nothing.
 _MOST_FILES, _MOST_BYTES, _LONGEST_NAME, _LONGEST_DESCRIPTION = 1000, 50 * limits.MEGABYTE, 64, 1024
-_PRIVATE = re.compile(r"/\.|/(?:settings|CLAUDE)\.local\.\w+$")
+_PRIVATE = re.compile(rf"/\.|/(?:{'|'.join(re.escape(Path(name).stem) for name in PRIVATE_FILES)})\.\w+$")
 _INVALID_YAML = frozenset({rules.FRONTMATTER_RECOVERED.code, rules.FRONTMATTER_REPEAT.code})
 
 

@@ -12,8 +12,8 @@ from skillgraph.catalog.parts.markdown_files import (
     other_names,
     stated_name,
 )
-from skillgraph.files.walk import RESOURCE_FOLDERS
 from skillgraph.model import paths
+from skillgraph.model.part import RESOURCE_FOLDERS
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import RUNTIME_FOLDERS
 

@@ -15,6 +15,7 @@ from skillgraph.catalog.parts.markdown_files import (
     may_define_part,
     other_names,
 )
+from skillgraph.catalog.roles import DOCS_FOLDERS
 from skillgraph.catalog.settings import load_toml
 from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model import paths
@@ -23,7 +24,6 @@ from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import COMMON_FOLDERS
 
 _COMMAND_FIELDS = frozenset({"argument-hint", "allowed-tools", "disable-model-invocation"})
-_DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "website", "content", "man"})
 # A key and its text, in each of TOML's four kinds of quotes.
 _TOML_TEXT = (
     r"""(?ms)^[ \t]*["']?([\w-]+)["']?[ \t]*=[ \t]*"""
@@ -55,7 +55,7 @@ def _holds_commands(layout: Layout, above: str, files: list[str]) -> bool:
         return True
     if above in layout.kit_folders and not holds_source_code(layout, paths.normalised(above, "commands")):
         return True
-    if not _DOCS_FOLDERS.isdisjoint(above.lower().split("/")):
+    if not DOCS_FOLDERS.isdisjoint(above.lower().split("/")):
         return False
     return any(_reads_as_command(layout, path, is_at_top=not above) for path in files)
 

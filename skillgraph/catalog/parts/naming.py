@@ -83,7 +83,7 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
             model_invocable=definition.model_invocable,
             runtime=runtime,
             plugin=file.plugin,
-            variant=(folder or ".") if variants and (folder := _tree_of(definition)) in variants else "",
+            variant=(folder or ".") if variants and (folder := file.tree) in variants else "",
             facts=definition.facts,
             named_files=definition.named_files,
         )
@@ -95,15 +95,6 @@ def _invocation(definition: Definition) -> str | None:
     return runtime.invocation(file.type, definition.name, definition.folder_name, plugin)
 
 
-def _tree_of(definition: Definition) -> str:
-    """The folder that holds a part's `skills/` or the like: its kit's, `.claude`, or a translation's."""
-    file = definition.file
-    folders = paths.relative_to(paths.parent(file.path) + "/", file.kit_folder).split("/")
-    hidden = [depth + 1 for depth, name in enumerate(folders) if name.startswith(".")]
-    usual = [depth for depth, name in enumerate(folders) if name in ("skills", "agents", "commands")]
-    return paths.normalised(file.kit_folder, "/".join(folders[: (*hidden, *usual, 0)[0]]))
-
-
 def _variants(groups: Iterable[list[Definition]]) -> set[str]:
     """The trees that hold a part which the kit also has elsewhere."""
     variants: set[str] = set()
@@ -112,7 +103,7 @@ def _variants(groups: Iterable[list[Definition]]) -> set[str]:
             folders = defaultdict(set)
             for each in definitions:
                 if each.file.type != "instructions":
-                    folders[each.folder_name].add(_tree_of(each))
+                    folders[each.folder_name].add(each.file.tree)
             variants.update(*(same for same in folders.values() if len(same) > 1))
     return variants
 
@@ -146,8 +137,8 @@ def duplicate_names(definitions: list[Definition]) -> Iterator[Finding]:
         by_name[definition.name.casefold()].append(definition)
     for same in by_name.values():
         if len(same) > 1:  # A copy for another runtime, or a translation, is no clash.
-            folders = Counter(map(_tree_of, same))
-            same = [each for each in same if folders[_tree_of(each)] > 1]
+            folders = Counter(each.file.tree for each in same)
+            same = [each for each in same if folders[each.file.tree] > 1]
         if len(same) > 1:
             where, plural = listing([each.file.path for each in same]), PART_TYPES[same[0].file.type].plural
             message = f"{len(same)} {plural} are named '{same[0].name}': {where}."

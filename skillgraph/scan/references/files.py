@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from skillgraph.model.paths import has_file_ending
 from skillgraph.model.reference import Reference
+from skillgraph.runtimes import BARE_SKILL_VARIABLE, PLUGIN_VARIABLES, SKILL_VARIABLES
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.options import ScanOptions
 
@@ -19,11 +20,13 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[^/@]+@\w")
 
 # Braces and stars are part of the path, so that a pattern is never taken for the file it starts with.
 _PATH_CHARACTERS = r"\w./\\@+~%{}<>\[\]*$…-"
-_VARIABLE_NAME = "CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath"
+_VARIABLES = sorted(SKILL_VARIABLES | PLUGIN_VARIABLES)
+_VARIABLE_NAME = "|".join(re.escape(name) for name in _VARIABLES if name != BARE_SKILL_VARIABLE)
 _VARIABLE = re.compile(
-    rf"""(?:\$\{{({_VARIABLE_NAME})\}}|\$({_VARIABLE_NAME})|\{{(baseDir)\}})"?/([{_PATH_CHARACTERS}]{{1,300}})"""
+    rf"""(?:\$\{{({_VARIABLE_NAME})\}}|\$({_VARIABLE_NAME})|\{{({BARE_SKILL_VARIABLE})\}})
+    "?/([{_PATH_CHARACTERS}]{{1,300}})""",
+    re.VERBOSE,
 )
-_VARIABLE_HINTS = ("CLAUDE_", "PLUGIN_ROOT", "{baseDir}", "{extensionPath}")
 # Chinese runs on after a file's ending with no space, and bold text ends in stars.
 _UP_TO_PROSE = re.compile(r"(?<=\w)\*\*\W*$|(?<=[a-z0-9])[^\x00-\x7f][^./]*$")
 # Authors make up their own word for a skill's folder: `{skill-root}/`, `<skill_dir>/`, `$SKILL_PATH/`.
@@ -68,7 +71,7 @@ def split_destination(destination: str) -> tuple[str, str | None]:
 def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """Paths from a variable that the runtime sets, anywhere but in comments."""
     for match in (
-        _VARIABLE.finditer(markdown.text) if any(map(markdown.text.__contains__, _VARIABLE_HINTS)) else ()
+        _VARIABLE.finditer(markdown.text) if any(map(markdown.text.__contains__, _VARIABLES)) else ()
     ):
         if markdown.zone_at(start := match.start()) != "comment":
             path = _UP_TO_PROSE.sub("", match[4]).rstrip("\\")
