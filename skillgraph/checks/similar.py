@@ -4,18 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from skillgraph.languages import Cue
 from skillgraph.memory import remembered
 from skillgraph.model.part import Part
 
 # Chinese has no spaces, so each two neighbouring characters count as a word.
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]{3,}|(?=([\u3400-\u9fff]{2}))")
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        """the and for with when use used using this that user users want wants ask asks need needs skill from
-        into your you are any all can should also such like including about its their have has not""",
-    )
-)
+_STOP_WORD = Cue("{=stop_words}")
 _LEAST_OVERLAP = 0.6
 _FEWEST_WORDS = 5
 # Two texts that share most of their words share one of their rarest. Only those are compared, and only with
@@ -70,7 +65,7 @@ def copies(parts: Iterable[Part]) -> Iterator[tuple[Part, Part, float]]:
 @remembered
 def _words(description: str) -> set[str]:
     found = {match[1] or match[0] for match in _WORD.finditer(description.lower())}
-    return {word.removesuffix("s") for word in found - _FILLER}
+    return {word.removesuffix("s") for word in found if not _STOP_WORD.fullmatch(word)}
 
 
 def _overlap(one: set[str], other: set[str]) -> float:

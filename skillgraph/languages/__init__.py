@@ -10,6 +10,7 @@ from functools import cached_property
 from importlib import import_module
 
 from skillgraph.languages.language import Language
+from skillgraph.model.reference import KINDS, Kind
 
 _FILES = sorted({name[:-3] for folder in __path__ for name in os.listdir(folder) if name.endswith(".py")})
 LANGUAGES: tuple[Language, ...] = tuple(
@@ -44,6 +45,11 @@ class Cue:
         return self.pattern.fullmatch(text, start, end)
 
 
+def kind_of(match: re.Match[str]) -> Kind:
+    """The kind of relation whose phrase was found, by a cue such as `{*before}`."""
+    return next(kind for kind in KINDS if kind == match.lastgroup)
+
+
 def _expanded(field: re.Match[str]) -> str:
     sign, name, key = field.groups()
     if sign != "*":
@@ -63,4 +69,4 @@ def _phrases(name: str, key: str | None, *, whole: bool) -> str:
         (spaced if whole and language.has_spaces else others).extend(filter(None, lines))
     # `n't` and `'s` are the ends of words.
     words = [rf"(?:(?<!{_LETTER})|(?=n?'))(?:{'|'.join(spaced)})(?!{_LETTER})"] if spaced else []
-    return f"(?:{'|'.join([*words, *others]) or '(?!)'})"
+    return f"(?-x:{'|'.join([*words, *others]) or '(?!)'})"

@@ -4,6 +4,8 @@ from skillgraph.languages.language import Language
 
 LANGUAGE = Language(
     has_spaces=False,
+    skill_word="技能",
+    no_order="相关",
     labels={
         "requires": "依赖|依赖技能|必需子技能|必需的子技能|必需技能|必需背景",
         "typically_follows": "前置|前置技能|前置条件|上一步|上游技能",
@@ -47,7 +49,7 @@ LANGUAGE = Language(
     points="请?参考|请?见|请看",
     negations="不要|不得|不能|不必|不应|禁止|无需|切勿|勿|别",
     fillers="一个|一下|该|这个|已安装的",
-    joiners="和|或|或者|与|及|以及",
+    joiners="和|或|或者|与|及|以及|然后",
     other_nouns="标签|字段|参数|模式|状态|分支|目录|文件|接口|函数",
     nouns={"skill": "子?技能", "agent": "子?(代理|智能体)", "command": "命令", "mcp": "mcp ?服务器?"},
     step_words="阶段|步骤",

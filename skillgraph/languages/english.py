@@ -100,7 +100,7 @@ LANGUAGE = Language(
     negations="not|never|n't|no need to|avoid|without|skip|cannot",
     fillers=r"""the|an?|your|our|its|this|that|their|each|both|either|\d+|one|two|new|fresh|local
         installed|relevant|separate|sibling|companion|dedicated|parallel|named|called|also|now|slash|type""",
-    joiners="and|or|and/or|then|plus",
+    joiners="and/or|and|or|then|plus",
     other_nouns="""(label|tag|field|key|flag|option|mode|state|status|stage|branch|folder|directory|file)s?
         (endpoint|route|parameter|argument|property|function|method|class|package|library|module)s?
         (tool|column|value|type|sub-?command|section)s?""",
@@ -110,6 +110,34 @@ LANGUAGE = Language(
         "command": "(slash[ -])?commands?",
         "mcp": "mcp( servers?)?",
     },
+    skill_word="skill",
+    agent_word="(sub-?)?agent",
+    plural_ending="s",
+    stop_words="""the|and|for|with|when|use|used|using|this|that|users?|wants?|asks?|needs?|skill|from|into|your
+        you|are|any|all|can|should|also|such|like|including|about|its|their|have|has|not""",
+    field_keys={
+        "alternative": "alternatives?|(use)?instead|(replaced|superseded)by|conflicts(with)?",
+        "typically_follows": """(typically)?follows|(runs?)?after|prereq(uisite)?s?|predecessors?|previous
+            upstream|benefitsfrom|precededby|buildson""",
+        "typically_precedes": """(typically)?precedes|(runs?)?before|(suggested)?next(steps?)?|handoffs?(to)?
+            successors?|downstream|feeds(into)?|followedby|followups?|chainsto""",
+        "related": """related(to)?|seealso|similar(to)?|(pairs|works|integrates|composes)(well)?with
+            companions?|complement(s|ary)|(used|called|invoked|required)by|dependents|recommended
+            suggested""",
+        "requires": """depends(on)?|dependenc(y|ies)|deps|require[sd]|needs|uses|calls|invokes|delegates(to)?
+            includes|orchestrates""",
+    },
+    name_keys="name|id|required|optional|allowed|preload|preloaded",
+    related_titles="related skills|related skill",
+    part_labels="related|works well with|pairs with",
+    relation_words="^(related|see|not|never)|(follows?|precedes?|with|into|by|instead)$",
+    no_order=r"^(related|see|not|never|may|note|example|alternat|require|uses?\b|depend)|\b(with|instead|by)$",
+    nothing="nothing|none|n/a",
+    list_openers=r"either|both|(any|one|all|each)\s+of",
+    quantifiers="an?|any|some|every",
+    exclusions=r"not|never|instead\s+of|rather\s+than",
+    installed="installed",
+    kit_word="kit('s)?",
     definite="the",
     indefinite="an?|any|your|own|new",
     determiners="this|each",

@@ -19,6 +19,10 @@ class Language(NamedTuple):
 
     # What each type of part is called.
     nouns: Mapping[str, str] = {}
+    # The words that mark the name beside them as a reference, though no part has it. The first is plain text.
+    skill_word: str = ""
+    agent_word: str = ""
+    plural_ending: str = ""
     definite: str = ""
     indefinite: str = ""
     # Other words that make what follows a common noun, as in "your pre-mortem".
@@ -35,6 +39,32 @@ class Language(NamedTuple):
     predicates: str = ""
     # Hyphenated words that describe a skill and do not name one, as in "a well-known skill".
     adjectives: str = ""
+
+    # Words that say nothing of what a description is about.
+    stop_words: str = ""
+
+    # --- Statements and fields
+
+    # What a frontmatter key declares. Keys are compared without separators and nouns such as `skills`.
+    field_keys: Mapping[Kind, str] = {}
+    # Under such a key, these hold names. Others, such as `bins`, hold something else.
+    name_keys: str = ""
+    # The titles of a section that lists related skills. These are plain words.
+    related_titles: str = ""
+    # Labels that list only parts, though they have no word such as "skills".
+    part_labels: str = ""
+    # Words by which a label in a workflow section is another relation's, or is no order.
+    relation_words: str = ""
+    no_order: str = ""
+    # What a statement or field says when it names nothing.
+    nothing: str = ""
+    # Words that open a list of names, those that make an item free prose, and those that rule the next out.
+    list_openers: str = ""
+    quantifiers: str = ""
+    exclusions: str = ""
+    # The words in "the installed engineer kit's plan skill".
+    installed: str = ""
+    kit_word: str = ""
 
     # --- The kind of a relation
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from skillgraph.languages import Cue
+from skillgraph.languages import Cue, kind_of
 from skillgraph.model.part import Part
-from skillgraph.model.reference import KINDS, Kind, Reference
+from skillgraph.model.reference import Kind, Reference
 from skillgraph.resolve.wording import SENTENCE_END, Wording
 
 
@@ -189,7 +189,7 @@ def _plain(text: str) -> str:
 
 
 def _reading(match: re.Match[str]) -> Reading:
-    kind = next(kind for kind in KINDS if kind == match.lastgroup)
+    kind = kind_of(match)
     return Reading(kind, match[kind].lstrip("#-> "))
 
 

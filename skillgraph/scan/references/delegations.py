@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from skillgraph.languages import Cue
 from skillgraph.model.reference import Form, Reference
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.options import ScanOptions
@@ -14,7 +15,7 @@ _CALLS = (
     re.compile(rf"""subagent\(\s*["'`]?{_AGENT}(?!\s*=)"""),
     re.compile(rf'"profile"\s*:\s*"{_AGENT}"'),
 )
-_AGENT_WORD = re.compile(r"`\*{0,2}\s(?:sub-?)?agent(?![\w-])")
+_AGENT_WORD = Cue(r"`\*{0,2}\s{=agent_word}(?![\w-])")
 _BEFORE_AGENT_WORD = re.compile(rf"`@?{_AGENT}\Z")
 
 
@@ -22,12 +23,11 @@ def delegations(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """Calls, which are `certain`, and "`name` agent", which counts only for an agent that exists."""
     text = markdown.text
     # Looking for a word is several times quicker than trying a pattern that starts with it.
-    if "agent" not in text and '"profile"' not in text:
-        return
+    calls = _CALLS if "subagent" in text or '"profile"' in text else ()
     found: list[tuple[re.Match[str], Form]] = [
-        (match, "call") for call in _CALLS for match in call.finditer(text, markdown.body_start)
+        (match, "call") for call in calls for match in call.finditer(text, markdown.body_start)
     ]
-    for word in _AGENT_WORD.finditer(text, markdown.body_start):
+    for word in _AGENT_WORD.pattern.finditer(text, markdown.body_start):
         if match := _BEFORE_AGENT_WORD.search(text, max(0, word.start() - 130), word.start()):
             found.append((match, "prose"))
     for match, form in sorted(found, key=lambda each: each[0].start()):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from skillgraph.languages import Cue, kind_of
 from skillgraph.model.config import RelationsConfig
 from skillgraph.model.document import KeyPath, as_list, field_at
 from skillgraph.model.reference import Kind, Reference, Relation
@@ -19,24 +20,11 @@ _OWN_KEYS: dict[tuple[str, ...], tuple[Relation, Kind]] = {
     ("agent",): ("delegates_to", "requires"),
     ("skills",): ("uses", "requires"),
 }
-# Keys are compared in lower case, with no separators and no noun such as `skills`. The first fit counts.
-_KEY_WORDS: dict[Kind, str] = {
-    "alternative": "alternatives?|(use)?instead|(replaced|superseded)by|conflicts(with)?",
-    "typically_follows": "(typically)?follows|(runs?)?after|prereq(uisite)?s?|predecessors?|previous"
-    "|upstream|benefitsfrom|precededby|buildson",
-    "typically_precedes": "(typically)?precedes|(runs?)?before|(suggested)?next(steps?)?|handoffs?(to)?"
-    "|successors?|downstream|feeds(into)?|followedby|followups?|chainsto",
-    "related": "related(to)?|seealso|similar(to)?|(pairs|works|integrates|composes)(well)?with|companions?"
-    "|complement(s|ary)|(used|called|invoked|required)by|dependents|recommended|suggested",
-    "requires": "depends(on)?|dependenc(y|ies)|deps|require[sd]|needs|uses|calls|invokes|delegates(to)?"
-    "|includes|orchestrates",
-}
+_KIND_OF_KEY, _NAME_KEY, _NOTHING = Cue("{*field_keys}"), Cue("{=name_keys}|"), Cue("{=nothing}|null|~")
+_LISTS_PARTS = Cue("{=part_labels}")
 _NOUN = re.compile(r"(?:sub)?(skill|agent|command)s?|(mcp)(?:servers?)?")
-# Under a key that declares a kind, these hold names. Others, such as `bins`, hold something else.
-_HOLDERS = frozenset({"", "name", "id", "required", "optional", "allowed", "preload", "preloaded"})
 _TOOL_KEYS = frozenset({"tools", "allowedtools"})
 _TOOL = re.compile(r"(Agent|Task|Skill)\((.*)\)|mcp__(?P<mcp>[\w-]+?)(?:__.*)?|(?P<server>[\w-]+)/.+")
-_NO_VALUE = frozenset({"null", "~", "none", "nothing", "n/a"})
 
 
 def in_own_fields(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
@@ -59,7 +47,9 @@ def in_other_fields(markdown: Markdown, options: ScanOptions) -> Iterator[Refere
         elif meaning := _meaning(keys, options.relations):
             kind, wants, is_stated = meaning
             # `dependencies` also holds packages, `skills` abilities and `agents` the runtimes that it suits.
-            certain = is_stated and (wants in ("skill", "agent") or "related" in _squeezed(keys[-1]))
+            certain = is_stated and (
+                wants in ("skill", "agent") or bool(_LISTS_PARTS.search(keys[-1].lower()))
+            )
             yield from _names(markdown, place, value, kind=kind, wants=wants, certain=certain)
 
 
@@ -86,11 +76,11 @@ def _meaning(keys: tuple[str, ...], configured: RelationsConfig) -> tuple[Kind, 
         noun = _NOUN.search(key)
         wants = wants or (noun and (noun[1] or noun[2]))
         rest = _NOUN.sub("", key)
-        kinds = (kind for kind, words in _KEY_WORDS.items() if re.fullmatch(words, rest))
-        kind = own.get(key) or own.get(_squeezed(".".join(keys))) or next(kinds, None)
-        if kind and not (rest == "required" and not noun):
+        declared = _KIND_OF_KEY.fullmatch(rest)
+        kind = own.get(key) or own.get(_squeezed(".".join(keys))) or (declared and kind_of(declared))
+        if kind and not (_NAME_KEY.fullmatch(rest) and not noun):
             return kind, wants, True
-        if rest not in _HOLDERS:
+        if not _NAME_KEY.fullmatch(rest):
             break
     # `skills` and `agents` alone say what is needed.
     return ("requires", wants, False) if wants and wants != "command" else None
@@ -116,7 +106,7 @@ def _names(
         position = max(position, _value_start(markdown, document.line_of(*place, index), keys[-1]))
         position = max(position, text.find(within, position, markdown.body_start))
         for item in _items(entry):
-            if item and item.lower() not in _NO_VALUE:
+            if item and not _NOTHING.fullmatch(item.lower()):
                 found = file_reference(item, document.path) or _reference(item.strip("` ") or item)
                 # YAML gives the line of a value, but not the place of each name in it.
                 start = text.find(found.written, position, markdown.body_start)

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillgraph.languages import Cue
 from skillgraph.model.reference import Reference
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.spellings import NAME, PREFIX, code_reference, file_reference, link_reference
 
 _PROSE = rf"""
-    (?i:(?:the\s+(?P<installed>installed\s+)?(?:(?P<kit>{NAME})(?:\s+kit(?:'s)?)?\s+)?)?)
-    (?P<mark>[`*]{{0,3}})(?P<skill>{NAME})[`*]{{0,3}}\s+(?i:skill)(?![\w-])
+    (?i:(?:{{=definite}}\s+(?P<installed>{{=installed}}\s+)?(?:(?P<kit>{NAME})(?:\s+{{=kit_word}})?\s+)?)?)
+    (?P<mark>[`*]{{0,3}})(?P<skill>{NAME})[`*]{{0,3}}\s+(?i:{{=skill_word}})(?![\w-])
 """
-_TOKEN = re.compile(
-    rf"""
-      (?P<separator>[,;，；、|]|-+>|=>|<-|[→⇒⟶➜➔←]|(?<!\S)[/&+>](?!\S)|<br\s?/?>|(?i:and/or|and|or|then)(?![\w-]))
+_TOKEN = Cue(
+    rf"""(?x)
+      (?P<separator>[,;，；、|]|-+>|=>|<-|[→⇒⟶➜➔←]|(?<!\S)[/&+>](?!\S)|<br\s?/?>|(?i:{{=joiners}})(?![\w-]))
     | (?P<open>[(（]) | (?P<close>[)）])
     | (?P<struck>~~[^~\n]{{1,300}}~~)
     | \[\[(?P<wiki>[^\[\]\n|\#]{{1,80}})[^\[\]\n]{{0,80}}\]\]
@@ -29,17 +30,13 @@ _TOKEN = re.compile(
     | (?P<aside>(?<!\S)[-–—]+(?!\S)|[—:：]|[.。!?](?!\S))
     | (?P<markup>[`\[])
     """,
-    re.VERBOSE,
 )
-_PROSE_IN_CODE = re.compile(_PROSE, re.VERBOSE)
-_NO_TARGETS = re.compile(r"[\s*_`(—–-]*+(?:nothing|none|n/a)(?![^\W_]|[:/-]\w)", re.IGNORECASE)
-_CHINESE_JOINERS = frozenset({"和", "或", "或者", "与", "及", "然后"})
+_PROSE_IN_CODE = Cue(f"(?x){_PROSE}")
+_NO_TARGETS = Cue(r"[\s*_`(—–-]*+{=nothing}(?![^\W_]|[:/-]\w)", any_case=True)
 _LONGEST_TITLE = 5
-# Words that open a list of items, and are no part of its first.
-_OPENERS = re.compile(r"(?:either|both|(?:any|one|all|each)\s+of)", re.IGNORECASE)
-_INDEFINITE = frozenset({"a", "an", "any", "some", "every"})
-_AGENT_AFTER = re.compile(r"\**[ \t]+(?:sub-?)?agent(?![\w-]|\s+skill)", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:not|never|instead\s+of|rather\s+than)[\s*_`]*+$", re.IGNORECASE)
+_OPENERS, _QUANTIFIER = Cue("{=list_openers}", any_case=True), Cue("{=quantifiers}", any_case=True)
+_AGENT_AFTER = Cue(r"\**[ \t]+{=agent_word}(?![\w-]|\s+{=skill_word})", any_case=True)
+_NEGATION = Cue(r"{exclusions}[\s*_`]*+$", any_case=True)
 
 
 def has_no_targets(text: str, start: int, end: int) -> bool:
@@ -102,7 +99,7 @@ class _ItemReader:
             return
         elif kind == "quoted" and (self._words or self._item_has_target):
             return  # An argument, or a part of some prose.
-        elif kind == "separator" or token.text in _CHINESE_JOINERS:
+        elif kind == "separator":
             self.end_item()
         elif kind == "aside":
             # What follows a dash, a colon or a full stop explains; its ordinary words are not items.
@@ -115,7 +112,7 @@ class _ItemReader:
             if len(self._words) <= 2 and _OPENERS.fullmatch(self._text, self._words[0].start, token.end):
                 self._words = []
         elif reference := token.reference:
-            if reference.form == "name" and self._words and self._words[0].text.lower() in _INDEFINITE:
+            if reference.form == "name" and self._words and _QUANTIFIER.fullmatch(self._words[0].text):
                 reference = reference._replace(certain=False)  # "A merge to `main`" is free prose.
             is_agent = reference.form == "name" and _AGENT_AFTER.match(self._text, token.end)
             if not is_agent and not self._is_negated(token):

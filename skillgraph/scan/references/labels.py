@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from skillgraph.languages import Cue
 from skillgraph.scan.markdown import Span
 
 _MARKER = re.compile(r"[\s>]*+(?P<bullet>(?:[-*+•]|\d{1,9}[.)])\s++)?")
@@ -16,7 +17,7 @@ _LABEL = re.compile(
     """,
     re.VERBOSE,
 )
-_RELATION_WORDS = re.compile(r"^(?:related|see|not|never)\b|\b(?:follows?|precedes?|with|into|by|instead)$")
+_RELATION_WORDS = Cue("{relation_words}")
 _BREAK = re.compile(r"\#{1,6}(?:\s|$)|[-=*_ ]{3,}$|</?[A-Za-z][\w-]*>\s*$|\|")
 
 

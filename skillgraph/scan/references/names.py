@@ -7,6 +7,8 @@ Each pattern starts with a literal, which the regex engine can skip to, and then
 import re
 from collections.abc import Iterator
 
+from skillgraph.languages import LANGUAGES, Cue
+from skillgraph.languages.language import Language
 from skillgraph.model.reference import Reference
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.options import ScanOptions
@@ -17,16 +19,15 @@ _AFTER_COLON = re.compile(
 )
 _BEFORE_COLON = re.compile(rf"(?<![A-Za-z0-9_./\\:@=?&#%~$-])[/$]?(?P<prefix>{PREFIX})\Z")
 _SLASH_AFTER_TICK = re.compile(r"` ?((?:/|\$(?=[a-z][a-z0-9-]*[ `]))[^`\n]{1,200})`")
-_SKILL_WORD = re.compile(r"kill(?<=\s[Ss]kill)(?P<plural>s)?(?![\w/-])")
-_BEFORE_SKILL_WORD = re.compile(
-    rf"""(?<![\w./:`-])(?:(?P<the>[Tt]he)\s+(?:(?P<kit>{NAME})\s+)?)?
-    (?:\*{{0,2}}`(?P<code>[^`\s]+)`\*{{0,2}}|(?P<mark>\*\*|["“])?(?P<bare>{NAME})(?:\*\*|["”])?)\s+\Z""",
-    re.VERBOSE,
+_BEFORE_SKILL_WORD = Cue(
+    r"(?<![\w./:`-])(?:(?P<the>(?i:{=definite}))\s+(?:(?P<kit>" + NAME + r")\s+)?)?"
+    r"""(?:\*{0,2}`(?P<code>[^`\s]+)`\*{0,2}|(?P<mark>\*\*|["“])?(?P<bare>"""
+    + NAME
+    + r""")(?:\*\*|["”])?)\s+\Z"""
 )
 _CODE_SPAN = re.compile(r"`([^`\s]+)`")
-_BEFORE_PLURAL = re.compile(r"(?P<the>\b[Tt]he\s+)?(?:`[^`\s]+`(?:,?\s+(?:and|or)|,)\s+)++`[^`\s]+`\s+\Z")
+_BEFORE_PLURAL = Cue(r"(?P<the>(?i:{definite})\s+)?(?:`[^`\s]+`(?:,?\s+{joiners}|,)\s+)++`[^`\s]+`\s+\Z")
 _AFTER_SKILL_WORD = re.compile(r":? `([^`\s]+)`")
-_CHINESE_SKILL_WORD = re.compile(r"`([^`\s]{1,80})` ?技能")
 _CALL = re.compile(
     r"""Skill\(\s*(?:\{\s*)?(?:["']?(?:skill|name|command)["']?\s*[=:]\s*)?
     (?:["'`](?P<quoted>[^"'`\n]{1,200})["'`]|(?P<bare>[\w-]{1,80})\))""",
@@ -42,10 +43,11 @@ def marked_names(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """The heuristic mentions in a file, frontmatter and code included."""
     text = markdown.text
     found = [*_prefixed(text), *_slashed(markdown), *_linked(markdown), *_server_tools(text)]
-    if "kill" in text:  # As in "skill" and "Skill(".
-        found += [*_in_prose(text), *_called(text)]
-    if "技能" in text:
-        found += [each for match in _CHINESE_SKILL_WORD.finditer(text) for each in _in_code(match, 1)]
+    if "Skill(" in text:
+        found += _called(text)
+    for language in LANGUAGES:
+        if language.skill_word and language.skill_word[1:] in text:
+            found += (_beside_skill_word if language.has_spaces else _before_skill_word)(text, language)
     for start, reference in sorted(found, key=lambda each: each[0]):
         if reference.form == "prefixed" or markdown.zone_at(start) != "comment":
             yield markdown.placed(reference, start)
@@ -76,8 +78,18 @@ def _slashed(markdown: Markdown) -> Iterator[tuple[int, Reference]]:
             yield start, reference
 
 
-def _in_prose(text: str) -> Iterator[tuple[int, Reference]]:
-    for word in _SKILL_WORD.finditer(text):
+def _before_skill_word(text: str, language: Language) -> Iterator[tuple[int, Reference]]:
+    """With no spaces between words, only backticks show where a name starts."""
+    for match in re.finditer(rf"`([^`\s]{{1,80}})` ?{language.skill_word}", text):
+        yield from _in_code(match, 1)
+
+
+def _beside_skill_word(text: str, language: Language) -> Iterator[tuple[int, Reference]]:
+    first, rest = language.skill_word[0], language.skill_word[1:]
+    plural = language.plural_ending or "(?!)"
+    for word in re.finditer(
+        rf"{rest}(?<=\s[{first}{first.upper()}]{rest})(?P<plural>{plural})?(?![\w/-])", text
+    ):
         end = word.start() - 1
         if word["plural"]:
             if several := _BEFORE_PLURAL.search(text, max(0, end - 3 * _LOOK_BACK), end):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from skillgraph.languages import LANGUAGES
+from skillgraph.languages import LANGUAGES, Cue
 from skillgraph.model.config import RelationsConfig
 from skillgraph.model.reference import Kind, Reference
 from skillgraph.scan.markdown import Markdown
@@ -12,22 +12,21 @@ from skillgraph.scan.references.labels import items_in, plain_words, statements_
 from skillgraph.scan.references.options import ScanOptions
 from skillgraph.scan.references.statements import sections_titled, targets_of
 
-# All bytes but those that start a Chinese character. Dashes, arrows and emoji start with others.
-_NOT_CHINESE = bytes(set(range(256)) - set(range(0xE3, 0xEA)))
-_RELATED_HEADINGS = frozenset({"related skills", "related skill"})
+_RELATED_HEADINGS = frozenset(
+    title for each in LANGUAGES for title in each.related_titles.split("|") if title
+)
 # After these, a name in backticks that no part has is a fault. `Requires:` may as well list programs.
-_ONLY_PARTS = re.compile(r"skill|技能|^(?:related|works well with|pairs with)$")
+_ONLY_PARTS = Cue("{=skill_word}|^{=part_labels}$")
 
 
 def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
     """The targets of each statement whose label declares a kind of relation."""
-    kinds, in_ascii, in_other_scripts = _labels(options.relations)
+    kinds, in_ascii, in_other_scripts, other_bytes = _labels(options.relations)
     text, read_to = markdown.text, 0
     # A pattern for bytes that need not ignore case is several times quicker.
     found = [match.span(1) for match in in_ascii.finditer(b"\n" + markdown.lowered, markdown.body_start)]
-    if not text.isascii() and (
-        options.relations or "：" in text or markdown.document.utf8.translate(None, _NOT_CHINESE)
-    ):
+    # Dashes, arrows and emoji start with other bytes than any label's letters.
+    if not text.isascii() and ("：" in text or markdown.document.utf8.translate(None, other_bytes)):
         found += (match.span(1) for match in in_other_scripts.finditer(f"\n{text}", markdown.body_start))
     for first, last in sorted(set(found)):
         start = text.rfind("\n", 0, first) + 1
@@ -49,13 +48,15 @@ def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Referen
 
 def related_sections(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """The items under a Related Skills heading."""
-    for start, end in sections_titled(markdown, _RELATED_HEADINGS) if b"related" in markdown.lowered else ():
+    for start, end in sections_titled(markdown, _RELATED_HEADINGS):
         yield from targets_of(markdown, list(items_in(markdown.prose, start, end)), amid_prose=True)
 
 
 @lru_cache(maxsize=4)
-def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[bytes], re.Pattern[str]]:
-    """The kind of each label, by its plain words, and patterns for a line that may start with one."""
+def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[bytes], re.Pattern[str], bytes]:
+    """The kind of each label by its plain words, patterns for a line that may start with one, and all bytes
+    but those that start a label's letters beyond ASCII.
+    """
     kinds = {
         plain_words(label): kind
         for language in LANGUAGES
@@ -70,4 +71,5 @@ def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[by
         kinds,
         re.compile(rb"\n[^a-z\n#]{0,12}+(%b)[*_ ]*+[:|]" % plain),
         re.compile(rf"(?i)\n(?:[^\w\n#]|[\d_]){{0,12}}+({'|'.join(spelt)})[*_ ]*+[:：|]"),
+        bytes({*range(256)} - {each.encode()[0] for each in "".join(kinds) if not each.isascii()}),
     )

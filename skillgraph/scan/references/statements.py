@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
+from skillgraph.languages import Cue
 from skillgraph.model.config import WorkflowConfig
 from skillgraph.model.reference import Reference
 from skillgraph.scan.facts import StrayStatement, WorkflowSection
@@ -12,9 +13,7 @@ from skillgraph.scan.markdown import Markdown, Span
 from skillgraph.scan.references.labels import plain_words, statements_in
 from skillgraph.scan.references.options import ScanOptions
 
-_NO_ORDER = re.compile(
-    r"^(?:related|see|not|never|may|note|example|alternat|require|uses?\b|depend)|\b(?:with|instead|by)$|相关"
-)
+_NO_ORDER = Cue("{=no_order}")
 _OWN_LABEL = re.compile(rb"typically[^a-z]{1,6}(?:follows|precedes)")
 
 
