@@ -12,7 +12,6 @@ from skillgraph.flows.order import cycle_text, cyclic_groups, digraph, shortest_
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Dependency, Flow, FoundFlows, Link, Step
-from skillgraph.model.part import Part
 from skillgraph.model.paths import parent, upwards
 from skillgraph.model.reference import Form, Reference, Resolution
 from skillgraph.model.rules import flows as rules
@@ -27,28 +26,6 @@ _MOST_PATHS_SHOWN = 100
 Resolve = Callable[[Reference], Resolution]
 
 
-class Owners:
-    """Who holds each path of a catalog."""
-
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        own = [each for each in (*catalog.skills, *catalog.unlisted) if each.type == "skill"]
-        # An inherited skill shares its folder with the one in the kit that it comes from, which wins.
-        self._skills: dict[str, Part] = {}
-        for skill in sorted(own, key=lambda each: each.inherited_from is not None):
-            self._skills.setdefault(skill.folder, skill)
-        self._kits = {kit.path: kit.id for kit in reversed(catalog.kits)}
-
-    def of(self, path: str) -> tuple[str | None, str | None]:
-        """The ids of the nearest kit and skill whose folders hold a path."""
-        while True:
-            if skill := self._skills.get(path):
-                return skill.kit_id, skill.id
-            if path in self._kits or not path:
-                return self._kits.get(path), None
-            path = path.rpartition("/")[0]
-
-
 class FlowResolver:
     """Resolves flows against one catalog. Each index is built when it is first needed."""
 
@@ -61,7 +38,7 @@ class FlowResolver:
         sub_pipelines = SubPipelines(found.flows, found.registered)
         flows = []
         for flow in found.flows:
-            kit_id, skill_id = self.owners.of(flow.path)
+            kit_id, skill_id = self._owners_of(flow.path)
             flow = self.with_skills(sub_pipelines.resolve(flow, flow.path), flow.path)
             flows.append(replace(flow, kit_id=kit_id, skill_id=skill_id))
         return flows
@@ -83,22 +60,33 @@ class FlowResolver:
     def with_skills(self, flow: Flow, place: str) -> Flow:
         """The flow at `place`, with the skills that it requires resolved."""
         kit_id = self._kit_at(place) if flow.requires else None
-        return flow if kit_id is None else with_required_skills(flow, self._resolver, kit_id)
+        return flow if kit_id is None else _with_required_skills(flow, self._resolver, kit_id)
 
     def _kit_at(self, place: str) -> str | None:
-        """Names are resolved from within a kit, so a file outside every kit uses the first."""
-        return self.owners.of(place)[0] or next((kit.id for kit in self.catalog.kits), None)
+        """The kit from which names are resolved. A file outside every kit uses the first."""
+        return self._owners_of(place)[0] or next((kit.id for kit in self.catalog.kits), None)
+
+    def _owners_of(self, path: str) -> tuple[str | None, str | None]:
+        """The ids of the nearest kit and skill whose folders hold a path."""
+        return next(filter(None, map(self._owners.get, upwards(path))), (None, None))
 
     @cached_property
-    def owners(self) -> Owners:
-        return Owners(self.catalog)
+    def _owners(self) -> dict[str, tuple[str | None, str | None]]:
+        skills = [each for each in (*self.catalog.skills, *self.catalog.unlisted) if each.type == "skill"]
+        owners: dict[str, tuple[str | None, str | None]] = {}
+        # An inherited skill shares its folder with the one in the kit that it comes from, which wins.
+        for skill in sorted(skills, key=lambda each: each.inherited_from is not None):
+            owners.setdefault(skill.folder, (skill.kit_id, skill.id))
+        for kit in self.catalog.kits:
+            owners.setdefault(kit.path, (kit.id, None))
+        return owners
 
     @cached_property
     def _resolver(self) -> NameResolver:
         return NameResolver(self.catalog)
 
 
-def with_required_skills(flow: Flow, resolver: NameResolver, kit_id: str) -> Flow:
+def _with_required_skills(flow: Flow, resolver: NameResolver, kit_id: str) -> Flow:
     """A template with its `dependencies` resolved. One that is not here is installed from elsewhere."""
 
     def resolved(skill: Dependency) -> Dependency:

@@ -5,6 +5,7 @@ Objects stay open to unknown fields, so that a saved schema still accepts a late
 
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from skillgraph.model.finding import SEVERITIES, Finding
@@ -79,6 +80,16 @@ def nullable(schema: Schema) -> Schema:
 
 def record(required: dict[str, Schema], optional: dict[str, Schema] | None = None) -> Schema:
     return {"type": "object", "required": list(required), "properties": required | (optional or {})}
+
+
+def data_of(subject: object, schema: Schema, **given: Any) -> dict[str, Any]:
+    """An object's fields as a record lists them: those `given`, and else its attribute of that name."""
+    return {key: given[key] if key in given else _attribute(subject, key) for key in schema["required"]}
+
+
+def _attribute(subject: object, key: str) -> Any:
+    value = getattr(subject, "".join(f"_{each.lower()}" if each.isupper() else each for each in key))
+    return value.isoformat() if isinstance(value, datetime) else value
 
 
 FINDING = record(

@@ -15,6 +15,7 @@ from skillgraph.runs.run import (
     RunStep,
     Total,
     incomplete_totals,
+    known_sum,
     left_out,
     seconds_between,
     step_names,
@@ -228,20 +229,17 @@ def _by_model(run: Run) -> tuple[ModelUsage, ...]:
     # A task with no usage at all can have used any of the models.
     unknown = [step for step in run.steps if step.is_task and (step.tokens, step.cost) == (None, None)]
     lacking = incomplete_totals(unknown)
-    usages = []
-    for model, steps in groups.items():
-        tokens = [step.tokens for step in steps if step.tokens is not None]
-        costs = [step.cost for step in steps if step.cost is not None]
-        usages.append(
-            ModelUsage(
-                model,
-                len(steps),
-                sum(tokens) if tokens else None,
-                round(sum(costs), 8) if costs else None,
-                any(step.estimated for step in steps),
-                tuple(t for t in ("tokens", "cost") if t in lacking or t in incomplete_totals(steps)),
-            )
+    usages = (
+        ModelUsage(
+            model,
+            len(steps),
+            known_sum(step.tokens for step in steps),
+            known_sum(step.cost for step in steps),
+            any(step.estimated for step in steps),
+            tuple(t for t in ("tokens", "cost") if t in lacking or t in incomplete_totals(steps)),
         )
+        for model, steps in groups.items()
+    )
     return tuple(sorted(usages, key=lambda usage: (-(usage.cost or 0), -(usage.tokens or 0))))
 
 

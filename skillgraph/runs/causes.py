@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from skillgraph.runs.comparison import Cause, ChangePart, Measure, RunRecord
 from skillgraph.runs.order import critical_path
-from skillgraph.runs.run import CONTROL_TYPES, Run
+from skillgraph.runs.run import CONTROL_TYPES, Run, known_sum
 
 _TIME_DIGITS, _COST_DIGITS = 3, 8
 
@@ -297,14 +297,9 @@ def _grouped(parts: Iterable[ChangePart], previous: Run | None, newest: Run | No
             cause=alike[0].cause,
             change=sum(part.change for part in alike),
             steps=tuple(part.steps[0] for part in alike),
-            previous=_sum(part.previous for part in alike),
-            newest=_sum(part.newest for part in alike),
+            previous=known_sum(part.previous for part in alike),
+            newest=known_sum(part.newest for part in alike),
         )
-
-
-def _sum(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return sum(known) if known else None
 
 
 def _largest_first(parts: Iterable[ChangePart], digits: int) -> tuple[ChangePart, ...]:

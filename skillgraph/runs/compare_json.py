@@ -9,6 +9,7 @@ from skillgraph.output.json import (
     NUMBER,
     TEXT,
     array,
+    data_of,
     envelope,
     finding_data,
     nullable,
@@ -16,7 +17,7 @@ from skillgraph.output.json import (
     record,
 )
 from skillgraph.runs.comparison import Cause, ChangePart, Comparison, Measure, RunSeries, Source
-from skillgraph.runs.json import INCOMPLETE, time_data
+from skillgraph.runs.json import INCOMPLETE
 from skillgraph.runs.report.comparison_sheet import cautions, explanations, headline, part_words
 from skillgraph.runs.run import RunOutcome
 
@@ -90,60 +91,30 @@ def comparison_json(comparison: Comparison) -> str:
 
 
 def _series(series: RunSeries) -> dict[str, Any]:
-    return {
-        "name": series.name,
-        "measure": series.measure,
-        "runs": [
-            {
-                "id": run.id,
-                "seconds": run.seconds(series.measure),
-                "when": time_data(run.when),
-                "outcome": run.outcome,
-                "retries": run.retries,
-                "tokens": run.tokens,
-                "cost": run.cost,
-                "estimated": run.estimated,
-                "incomplete": run.incomplete,
-                "source": run.source,
-                "path": run.path,
-            }
-            for run in series.runs
-        ],
-        "earlierRuns": series.earlier,
-        "changePercent": series.change_percent,
-        "medianSeconds": series.median,
-        "medianRuns": series.median_of,
-        "medianChangePercent": series.median_change_percent,
-        "unrecordedChangeSeconds": series.unrecorded_change,
-        "stepChanges": [
-            {
-                "id": each.id,
-                "label": each.label,
-                "previousSeconds": each.previous,
-                "newestSeconds": each.newest,
-                "changeSeconds": each.change,
-                "critical": each.critical,
-                "extraPasses": each.extra_passes,
-                "extraRetries": each.extra_retries,
-            }
+    return data_of(
+        series,
+        _PIPELINE,
+        runs=[data_of(run, _RUN, seconds=run.seconds(series.measure)) for run in series.runs],
+        earlierRuns=series.earlier,
+        medianSeconds=series.median,
+        medianRuns=series.median_of,
+        unrecordedChangeSeconds=series.unrecorded_change,
+        stepChanges=[
+            data_of(
+                each,
+                _STEP_CHANGE,
+                previousSeconds=each.previous,
+                newestSeconds=each.newest,
+                changeSeconds=each.change,
+            )
             for each in series.step_changes
         ],
-        "changeSeconds": series.change_seconds,
-        "timeParts": [_part(series, part, is_cost=False) for part in series.time_parts],
-        "changeCost": series.change_cost,
-        "costParts": [_part(series, part, is_cost=True) for part in series.cost_parts],
-        "summary": " ".join([headline(series), *explanations(series), *cautions(series)]),
-    }
+        timeParts=[_part(series, part, is_cost=False) for part in series.time_parts],
+        costParts=[_part(series, part, is_cost=True) for part in series.cost_parts],
+        summary=" ".join([headline(series), *explanations(series), *cautions(series)]),
+    )
 
 
 def _part(series: RunSeries, part: ChangePart, *, is_cost: bool) -> dict[str, Any]:
     words = part_words(series, part, is_cost=is_cost)
-    return {
-        "cause": part.cause,
-        "change": part.change,
-        "steps": part.steps,
-        "label": words.subject,
-        "detail": words.how,
-        "previous": part.previous,
-        "newest": part.newest,
-    }
+    return data_of(part, _PART, label=words.subject, detail=words.how)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from skillgraph.files.gate import project_of, refusal
+from skillgraph.files.peek import folders_under, peek
 from skillgraph.files.text import UnreadableError, link_refused
 from skillgraph.flows.discovery import find_flows
 from skillgraph.flows.formats.table import kind_of
@@ -69,16 +70,16 @@ class RunFiles:
     def add_folder(self, folder: Path, path: str) -> None:
         """Add the states, histories and snapshots in a folder and below it."""
         project = project_of(folder)
-        for inner, folders, files in os.walk(folder):
-            shown = PurePosixPath(path) / Path(inner).relative_to(folder).as_posix()
+        below = folders_under(folder, lambda each: each.name[0] != "." and each.name != "node_modules")
+        for inner, folders, files in below:
+            shown = PurePosixPath(path) / inner.relative_to(folder).as_posix()
             if SNAPSHOTS in folders:
-                self._folders[str(shown)] = Path(inner)
-            folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-            for name in sorted(name for name in files if name.lower().endswith(".json")):
-                if os.path.islink(Path(inner, name)) and (reason := refusal(Path(inner, name), project)):
+                self._folders[str(shown)] = inner
+            for name in (name for name in files if name.lower().endswith(".json")):
+                if os.path.islink(inner / name) and (reason := refusal(inner / name, project)):
                     self.findings.append(link_refused(str(shown / name), reason))
                 else:
-                    self.add_file(Path(inner, name), str(shown / name), expected=name == HISTORY_FILE)
+                    self.add_file(inner / name, str(shown / name), expected=name == HISTORY_FILE)
 
     def add_snapshots(self, base: Path) -> None:
         """Add snapshots of the runs that have no state, once all files are in. Paths start at `base`."""
@@ -104,13 +105,7 @@ def named_like_runs(paths: Iterable[str], *, beside: Iterable[str]) -> Iterator[
 
 
 def _mentions_run(file: Path) -> bool:
-    try:
-        if not file.is_file():
-            return False
-        with file.open("rb") as stream:
-            return b'"pipeline_id"' in stream.read(4096).replace(b"\0", b"")
-    except OSError:
-        return False
+    return b'"pipeline_id"' in peek(file, 4096).replace(b"\0", b"")
 
 
 def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns:

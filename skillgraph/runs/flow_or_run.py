@@ -95,7 +95,7 @@ def check_flows(paths: PathLike | Iterable[PathLike], *, root: PathLike | None =
 
 
 def _faults_of_other(file: Path, error: NoFlowError) -> Iterable[Finding]:
-    """Files that are kept beside flows are no fault in themselves, as a hook may pass any that changed."""
+    """The faults of a file that holds no flow. A run or a registry is none, as a hook may pass any file."""
     if error.kind not in ("state", "history"):
         return [] if error.kind in ("registry", "markdown") else [error.finding]
 

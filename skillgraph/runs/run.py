@@ -1,10 +1,10 @@
 """A saved run of a pipeline, and what its totals leave out. Whatever its file does not record is None."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
@@ -15,6 +15,7 @@ StepOutcome = Literal[
     "succeeded", "failed", "rejected", "running", "waiting", "skipped", "defaulted", "pending", "not_taken"
 ]
 RunOutcome = Literal["succeeded", "degraded", "failed", "rejected", "running", "not_started"]
+_Number = TypeVar("_Number", int, float)
 Total = Literal["tokens", "cost", "retries"]
 
 # Steps of these types only steer the run: they take no time to speak of and cost nothing.
@@ -27,6 +28,12 @@ def seconds_between(start: datetime | None, end: datetime | None) -> float | Non
         return None
     seconds = round((end - start).total_seconds(), 3)
     return int(seconds) if seconds.is_integer() else seconds
+
+
+def known_sum(values: Iterable[_Number | None]) -> _Number | None:
+    """The sum of the values that are known, without floating-point error, or None if none is."""
+    known = [value for value in values if value is not None]
+    return round(sum(known[1:], known[0]), 8) if known else None
 
 
 class Timing(NamedTuple):
@@ -158,14 +165,12 @@ class Run:
     @property
     def tokens(self) -> int | None:
         """The tokens of all steps that record any."""
-        known = [step.tokens for step in self.steps if step.tokens is not None]
-        return sum(known) if known else None
+        return known_sum(step.tokens for step in self.steps)
 
     @property
     def cost(self) -> float | None:
         """The cost in yuan of all steps that record one."""
-        known = [step.cost for step in self.steps if step.cost is not None]
-        return round(sum(known), 8) if known else None
+        return known_sum(step.cost for step in self.steps)
 
     @property
     def estimated(self) -> bool:

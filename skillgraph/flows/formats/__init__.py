@@ -1,1 +1,1 @@
-"""Flow files to `Flow`. Each format is a package here, listed in `formats.py`."""
+"""Flow files to `Flow`. Each format is a package here, listed in `table.py`."""

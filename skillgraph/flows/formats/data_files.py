@@ -1,6 +1,5 @@
 """JSON and YAML files, which are parsed only if their bytes suggest a flow, a registry or a run."""
 
-import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,7 @@ from typing import Any
 from skillgraph import limits
 from skillgraph.files.gate import project_of, refusal
 from skillgraph.files.json_data import JsonLines, load_json
+from skillgraph.files.peek import names_in, peek
 from skillgraph.files.text import UnreadableError, decode, link_refused, read_bytes
 from skillgraph.flows.formats.faults import over_limit
 from skillgraph.flows.formats.format import Format, ParsedFile
@@ -53,13 +53,8 @@ class DataFiles:
         if self._looks_on_disk and folder not in self._folders:
             # The first folder is the one that the user named. Links in it stay in its project.
             self._project = self._project or project_of(self.base / folder)
-            try:
-                names = sorted(os.listdir(self.base / folder))
-            except OSError:
-                names = []
-            self._folders[folder] = [
-                posixpath.join(folder, name) for name in names if not name.startswith("._")
-            ]
+            names = (name for name in names_in(self.base / folder) if not name.startswith("._"))
+            self._folders[folder] = [posixpath.join(folder, name) for name in names]
         return [path for path in self._folders.get(folder, ()) if path.lower().endswith(".json")]
 
     def read(self, path: str) -> ParsedFile | Finding:
@@ -100,13 +95,8 @@ class DataFiles:
 
     def _both_ends(self, path: str) -> bytes:
         """The start and end of a file that is too large to read. Sorting can put its keys at either."""
-        try:
-            with open(self.base / path, "rb") as file:
-                head = file.read(_END_BYTES)
-                file.seek(-_END_BYTES, os.SEEK_END)
-                return _as_utf8(head) + file.read()
-        except OSError:
-            return b""
+        file = self.base / path
+        return _as_utf8(peek(file, _END_BYTES)) + peek(file, _END_BYTES, at_end=True)
 
 
 def _as_utf8(data: bytes) -> bytes:

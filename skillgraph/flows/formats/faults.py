@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from skillgraph.files.text import UnreadableError
 from skillgraph.flows.formats.value import Value
@@ -69,6 +69,13 @@ class Located(Protocol):
 
     @property
     def source(self) -> Value: ...
+
+
+class Node(NamedTuple):
+    """A step and its source, for a reader that needs to keep no more."""
+
+    step: Step
+    source: Value
 
 
 class Faults(Suggester):

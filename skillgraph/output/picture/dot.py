@@ -1,10 +1,8 @@
 """A picture as Graphviz DOT, for people who lay it out themselves."""
 
-from collections import defaultdict
-
 import graphviz
 
-from skillgraph.output.picture.model import LIGHT, Box, Group, Picture, Shape, legend_text
+from skillgraph.output.picture.model import LIGHT, Box, Picture, Shape, legend_text
 from skillgraph.output.picture.shapes import wrap
 
 _SHAPES: dict[Shape, dict[str, str]] = {
@@ -35,17 +33,12 @@ def to_dot(picture: Picture) -> str:
         graph.attr(label=_label(notes, 600))
 
     ids = {box.id: f"n{index}" for index, box in enumerate(picture.boxes)}
-    boxes: dict[str | None, list[Box]] = defaultdict(list)
-    groups: dict[str | None, list[tuple[int, Group]]] = defaultdict(list)
-    for box in picture.boxes:
-        boxes[box.group].append(box)
-    for index, group in enumerate(picture.groups):
-        groups[group.parent].append((index, group))
 
     def fill(frame: graphviz.Digraph, parent: str | None) -> None:
-        for box in boxes[parent]:
+        boxes, groups = picture.contents[parent]
+        for box in boxes:
             frame.node(ids[box.id], _label([box.label, *box.details], 210), **_box_attributes(box))
-        for index, group in groups[parent]:
+        for index, group in groups:
             cluster = graphviz.Digraph(f"cluster_{index}")
             cluster.attr(label=_label([group.label], 420), labeljust="l", style="rounded", color=plain.line)
             fill(cluster, group.id)

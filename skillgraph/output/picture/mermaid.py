@@ -11,7 +11,6 @@ from skillgraph.output.picture.model import (
     Arrow,
     Box,
     Drawing,
-    Group,
     Picture,
     Shape,
     Stroke,
@@ -64,7 +63,7 @@ def to_mermaid(picture: Picture) -> str:
     # Ids are generated, because `end`, `graph` and many other words break the parser.
     ids = {box.id: f"n{index}" for index, box in enumerate(picture.boxes)}
     lines = [f"flowchart {'TD' if picture.direction == 'down' else 'LR'}"]
-    lines += _boxes_in_groups(picture, ids)
+    lines += _contents(picture, ids, None, "  ")
     for arrow in picture.arrows:
         label = f"|{_label([arrow.label], 170)}|" if arrow.label else ""
         lines.append(f"  {ids[arrow.source]} {_ARROWS[arrow.stroke]}{label} {ids[arrow.target]}")
@@ -90,24 +89,15 @@ def _box(box: Box, name: str) -> str:
     )
 
 
-def _boxes_in_groups(picture: Picture, ids: dict[str, str]) -> list[str]:
-    boxes: dict[str | None, list[Box]] = defaultdict(list)
-    groups: dict[str | None, list[tuple[int, Group]]] = defaultdict(list)
-    for box in picture.boxes:
-        boxes[box.group].append(box)
-    for index, group in enumerate(picture.groups):
-        groups[group.parent].append((index, group))
-
-    def contents(parent: str | None, indent: str) -> list[str]:
-        lines = [indent + _box(box, ids[box.id]) for box in boxes[parent]]
-        for index, group in groups[parent]:
-            lines.append(f"{indent}subgraph g{index}[{_label([group.label], 420)}]")
-            # Left alone, a group with no link to the outside turns sideways.
-            lines.append(f"{indent}  direction {'TB' if picture.direction == 'down' else 'LR'}")
-            lines += [*contents(group.id, indent + "  "), f"{indent}end"]
-        return lines
-
-    return contents(None, "  ")
+def _contents(picture: Picture, ids: dict[str, str], parent: str | None, indent: str) -> Iterator[str]:
+    boxes, groups = picture.contents[parent]
+    yield from (indent + _box(box, ids[box.id]) for box in boxes)
+    for index, group in groups:
+        yield f"{indent}subgraph g{index}[{_label([group.label], 420)}]"
+        # Left alone, a group with no link to the outside turns sideways.
+        yield f"{indent}  direction {'TB' if picture.direction == 'down' else 'LR'}"
+        yield from _contents(picture, ids, group.id, indent + "  ")
+        yield f"{indent}end"
 
 
 def _box_styles(picture: Picture, ids: dict[str, str]) -> list[str]:

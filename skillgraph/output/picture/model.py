@@ -1,6 +1,9 @@
 """What a picture shows, apart from any notation. Ids and labels may hold any text: the writers escape."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 Shape = Literal[
@@ -94,6 +97,16 @@ class Picture:
     direction: Literal["down", "right"] = "down"
     captions: tuple[str, ...] = ()
     legend: tuple[tuple[Stroke, str], ...] = ()
+
+    @cached_property
+    def contents(self) -> Mapping[str | None, tuple[list[Box], list[tuple[int, Group]]]]:
+        """The boxes and the numbered groups directly in each group. None is the picture itself."""
+        contents: dict[str | None, tuple[list[Box], list[tuple[int, Group]]]] = defaultdict(lambda: ([], []))
+        for box in self.boxes:
+            contents[box.group][0].append(box)
+        for index, group in enumerate(self.groups):
+            contents[group.parent][1].append((index, group))
+        return contents
 
 
 def legend_text(picture: Picture) -> list[str]:

@@ -1,1 +1,1 @@
-"""Reports, Gantt charts and comparisons of runs."""
+"""A run's report and a comparison of runs, as text, Markdown and HTML."""

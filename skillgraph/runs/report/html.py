@@ -212,6 +212,7 @@ def comparison_page(comparison: Comparison) -> str:
 
 
 def _report_parts(assessment: Assessment) -> dict[str, Any]:
+    """What a report shows both of a run and of each of its sub-pipelines."""
     return {
         "run": assessment.run,
         "verdict": words.verdict(assessment),

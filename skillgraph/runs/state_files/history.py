@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from skillgraph.files.peek import folders_under, names_in
 from skillgraph.files.text import UnreadableError
 from skillgraph.model.paths import normalised
 from skillgraph.model.rules import runs as rules
@@ -33,6 +34,7 @@ SNAPSHOTS = ".snapshots"
 CHECKPOINTS = ".recovery_checkpoints"
 # The orchestrator keeps ten.
 _MOST_CHECKPOINTS = 100
+_DEEPEST = 50
 _LONGEST_STEP = 366 * 86_400
 
 
@@ -142,23 +144,15 @@ def snapshot_ids(folder: Path) -> Iterator[str]:
     top = folder / SNAPSHOTS
     if os.path.islink(top):
         return
-    for inner, folders, files in os.walk(top):
-        folders.sort()
-        if len(Path(inner).parts) - len(top.parts) >= 50:
-            folders.clear()
-        if files and Path(inner) != top:
-            yield Path(inner).relative_to(top).as_posix()
+    for inner, _, files in folders_under(top, lambda each: len(each.parts) - len(top.parts) <= _DEEPEST):
+        if files and inner != top:
+            yield inner.relative_to(top).as_posix()
 
 
 def _json_files(folder: Path, path: str, within: Container[str] | None) -> list[Path]:
     """Those in a folder whose paths are `within` a catalog's, if that is given."""
-    try:
-        with os.scandir(folder) as entries:
-            plain = (entry for entry in entries if entry.is_file(follow_symlinks=False))
-            listed = (entry for entry in plain if within is None or f"{path}/{entry.name}" in within)
-            return sorted(Path(entry.path) for entry in listed if entry.name.endswith(".json"))
-    except (OSError, ValueError):
-        return []
+    names = (name for name in names_in(folder, only_files=True) if name.endswith(".json"))
+    return [folder / name for name in names if within is None or f"{path}/{name}" in within]
 
 
 def _object_in(file: Path) -> dict[str, Any]:

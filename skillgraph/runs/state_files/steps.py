@@ -124,16 +124,6 @@ def _name_of(step_id: str, beside: Fields) -> str:
     return shorten(name or "", 60) or step_id
 
 
-# An error is often a tool's own output, with the codes that colour it on a terminal.
-
-
-class _Usage(NamedTuple):
-    tokens: int | None = None
-    cost: float | None = None
-    model: str | None = None
-    estimated: bool = False
-
-
 def node_fields(source: JsonFile, step_id: str, node: Any) -> Fields:
     """A node's fields, whose findings call the node by its id and name."""
     values = node if isinstance(node, dict) else {}
@@ -174,10 +164,7 @@ def read_step(
         attempts=max(1, retries + attempt_not_failed) if ran else retries,
         attempts_allowed=_attempts_allowed(node.values.get("max_retry")),
         passes=reruns + ran,
-        tokens=usage.tokens,
-        cost=usage.cost,
-        model=usage.model,
-        estimated=usage.estimated,
+        **usage,
         error=error.text,
         detail=decision(node, kind, outcome, output),
         bad_expression=error.mark == "expression",
@@ -191,6 +178,7 @@ def read_step(
 def _error_text(node: Fields) -> str | None:
     error = node.values.get("error")
     text = (as_text(error.get("message")) if isinstance(error, dict) else None) or node.text("error") or ""
+    # An error is often a tool's own output, with the codes that colour it on a terminal.
     text = re.sub(TERMINAL_CODE, "", text)
     if len(text) > _LONGEST_ERROR:
         return f"{text[:_LONGEST_ERROR]}… ({len(text) - _LONGEST_ERROR:,} more characters)"
@@ -233,13 +221,14 @@ def _attempts_allowed(max_retry: Any) -> int | None:
     return None if allowed is None else max(1, allowed)
 
 
-def _usage(node: Fields) -> _Usage:
+def _usage(node: Fields) -> dict[str, Any]:
+    """The fields of a step that come from its `cost_data`."""
     written = node.values.get("cost_data")
     if written is None:
-        return _Usage()
+        return {}
     if not isinstance(written, dict):
         node.fault(rules.BAD_COST, "cost_data", f"is {describe(written)}, not an object, and was left out")
-        return _Usage()
+        return {}
     fields = Fields(node.source, (*node.keys, "cost_data"), written, node.owner, node.step)
     for key in ("tokens", "cost_rmb"):
         if key in written and written[key] is None:
@@ -248,7 +237,8 @@ def _usage(node: Fields) -> _Usage:
         node.fault(rules.BAD_COST, "cost_data", "has neither 'tokens' nor 'cost_rmb', and was left out")
     tokens, cost = fields.count("tokens", rules.BAD_COST), fields.number("cost_rmb", rules.BAD_COST)
     estimated = bool(as_flag(written.get("est"))) and (tokens, cost) != (None, None)
-    return _Usage(tokens, cost, shorten(fields.text("model") or "", 100) or None, estimated)
+    model = shorten(fields.text("model") or "", 100) or None
+    return {"tokens": tokens, "cost": cost, "model": model, "estimated": estimated}
 
 
 def _output_text(node: Fields, output: Any) -> str | None:

@@ -108,13 +108,8 @@ def _check_selectors(export: Dify, faults: Faults) -> None:
                     faults.of(node, rules.DIFY_SELECTOR, field, predicate, advice)
             elif other not in export.nodes:
                 predicate = f"reads {quoted(variable)} of the node {quoted(other)}, which is not in the flow"
-                faults.of(
-                    node,
-                    rules.DIFY_SELECTOR,
-                    field,
-                    predicate,
-                    "Choose another variable, or restore the node.",
-                )
+                advice = "Choose another variable, or restore the node."
+                faults.of(node, rules.DIFY_SELECTOR, field, predicate, advice)
             elif other in inputs and variable not in inputs[other] and variable != "sys":
                 predicate = (
                     f"reads the input {quoted(variable)}, which {step_name(export.nodes[other].step)} lacks"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skillgraph.flows.formats.value import Value
 from skillgraph.model.flow import Flow, Link, Role, Step, UniqueIds
@@ -67,10 +67,8 @@ class Dify:
 
     def flow(self) -> Flow:
         """Its steps and links, with no findings yet."""
-        app, steps = (
-            self.export.first("app", "rag_pipeline"),
-            tuple(node.step for node in self.nodes.values()),
-        )
+        app = self.export.first("app", "rag_pipeline")
+        steps = tuple(node.step for node in self.nodes.values())
         return Flow(
             name=app["name"].label or PurePosixPath(self.export.path).stem,
             format="dify",
@@ -111,7 +109,7 @@ class Dify:
         continued = {edge["source"].text for edge in self.edges}
         for step_id, node in self.nodes.items():
             if node.step.type == "answer" and step_id not in continued and node.step.parent is None:
-                self.nodes[step_id] = node._replace(step=replace(node.step, role="end"))
+                self._change(step_id, role="end")
 
     def _link(self, edge: Value) -> Link:
         handle = handle_of(edge)
@@ -154,12 +152,9 @@ class Dify:
             node = parent
         return False
 
-    def _change(self, step_id: str, *, parent: str | None = None, first_child: str | None = None) -> None:
+    def _change(self, step_id: str, **fields: Any) -> None:
         node = self.nodes[step_id]
-        step = replace(
-            node.step, parent=parent or node.step.parent, first_child=first_child or node.step.first_child
-        )
-        self.nodes[step_id] = node._replace(step=step)
+        self.nodes[step_id] = node._replace(step=replace(node.step, **fields))
 
 
 def handle_of(edge: Value) -> str:

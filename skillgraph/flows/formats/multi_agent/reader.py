@@ -3,10 +3,17 @@
 import html
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from skillgraph.flows.formats.chatflow.reader import TERMINALS
-from skillgraph.flows.formats.faults import Faults, check_ids, check_list, check_reach, quoted, unreached
+from skillgraph.flows.formats.faults import (
+    Faults,
+    Node,
+    check_ids,
+    check_list,
+    check_reach,
+    quoted,
+    unreached,
+)
 from skillgraph.flows.formats.value import Value
 from skillgraph.flows.order import digraph, distances, order_of
 from skillgraph.model.flow import FINISH, TRANSFER, Flow, Link, Step, UniqueIds
@@ -34,18 +41,8 @@ _GARBLED = re.compile(
 )
 
 
-class Agent(NamedTuple):
-    """A step, and where it was read from."""
-
-    step: Step
-    source: Value
-
-
-class WrittenLink(NamedTuple):
-    """A link as written, whose ends may not exist."""
-
-    link: Link
-    source: Value
+# A link as written, whose ends may not exist, and where it was read from.
+WrittenLink = tuple[Link, Value]
 
 
 class MultiAgent:
@@ -55,7 +52,7 @@ class MultiAgent:
         self.graph = graph
         ids = UniqueIds()
         self.agents = {
-            (step_id := ids.claim(agent_id(source) or f"#{number}")): Agent(_step(source, step_id), source)
+            (step_id := ids.claim(agent_id(source) or f"#{number}")): Node(_step(source, step_id), source)
             for number, source in enumerate(graph["agents"], 1)
             if source.is_object
         }
@@ -65,7 +62,7 @@ class MultiAgent:
 
     def flow(self, name: str) -> Flow:
         """Its steps and links, with no findings yet."""
-        links = [written.link for written in self.written_links if not self.missing_ends(written.link)]
+        links = [link for link, _ in self.written_links if not self.missing_ends(link)]
         targets = {link.target for link in links} - self.agents.keys()
         entry = self.declared_entry.text
         is_inferred = bool(self.agents) and entry not in self.agents
@@ -131,7 +128,7 @@ def _step(agent: Value, step_id: str) -> Step:
     )
 
 
-def _actions(agent: Agent) -> Iterator[WrittenLink]:
+def _actions(agent: Node) -> Iterator[WrittenLink]:
     for name, plugin in plugins(agent.source):
         for status, actions in action_groups(plugin):
             replies = False
@@ -144,14 +141,12 @@ def _actions(agent: Agent) -> Iterator[WrittenLink]:
                 target = _ENDS.get(kind) or action.first("value", "target_agent_id", "agent_id").text
                 label = f"{name}: {one_line(status) or 'otherwise'}"
                 label += f" (reply, then {LEAVING[kind]})" if replies else ""
-                yield WrittenLink(
-                    Link(source=agent.step.id, target=target, kind="branch", label=label), action
-                )
+                yield Link(source=agent.step.id, target=target, kind="branch", label=label), action
 
 
 def _optional(edge: Value) -> WrittenLink:
     source, target = edge.first("from_agent_id", "source", "from"), edge.first("to_agent_id", "target", "to")
-    return WrittenLink(Link(source=source.text, target=target.text, kind="optional"), edge)
+    return Link(source=source.text, target=target.text, kind="optional"), edge
 
 
 def checked_flow(source: Value, name: str, faults: Faults) -> Flow:
@@ -199,7 +194,7 @@ def _check_links(graph: MultiAgent, faults: Faults) -> None:
                 )
 
 
-def _note_inferred_entry(graph: MultiAgent, inferred: Agent, faults: Faults) -> None:
+def _note_inferred_entry(graph: MultiAgent, inferred: Node, faults: Faults) -> None:
     if declared := graph.declared_entry:
         advice = faults.nearest(declared.text, graph.agents, "Name an agent of this graph.")
         faults.add(
@@ -208,7 +203,7 @@ def _note_inferred_entry(graph: MultiAgent, inferred: Agent, faults: Faults) -> 
     faults.of(inferred, rules.INFERRED_ENTRY, None, "is inferred to be the entry", "Set 'entryAgentId'.")
 
 
-def _check_actions(agent: Agent, name: str, plugin: Value, faults: Faults) -> None:
+def _check_actions(agent: Node, name: str, plugin: Value, faults: Faults) -> None:
     groups = list(action_groups(plugin))
     for action in (action for _, actions in groups for action in actions):
         if (kind := kind_of(action)) not in (*LEAVING, REPLY):
@@ -229,7 +224,7 @@ def _check_actions(agent: Agent, name: str, plugin: Value, faults: Faults) -> No
             faults.of(agent, rules.UNHANDLED_STATUS, at, predicate, advice)
 
 
-def _check_knowledge(agent: Agent, faults: Faults) -> None:
+def _check_knowledge(agent: Node, faults: Faults) -> None:
     plugin = agent.source["meta"]["knowledgeAiReplyPlugin"]
     holders = [
         plugin["meta"]["knowledgeAiReplyConfig"],
@@ -248,7 +243,7 @@ def _check_knowledge(agent: Agent, faults: Faults) -> None:
         faults.of(agent, rules.NO_KNOWLEDGE, plugin, predicate, "Choose its directories, or disable it.")
 
 
-def _check_prompts(agent: Agent, faults: Faults) -> None:
+def _check_prompts(agent: Node, faults: Faults) -> None:
     source = agent.source
     held = [source["usedPlugins"], *(field for _, field in source["meta"].entries())]
     bound = {plugin["name"].label for each in held for plugin in each.objects()} | set(_BUILT_IN_CHIPS)

@@ -6,17 +6,17 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from skillgraph.flows.formats.faults import Faults, check_cycles, check_ids, check_list, quoted, step_name
-from skillgraph.flows.formats.pipeline.expression import MASKED, inspect, output_of
-from skillgraph.flows.formats.pipeline.reader import (
-    LOOPS,
-    TYPES,
+from skillgraph.flows.formats.faults import (
+    Faults,
     Node,
-    assemble,
-    branches,
-    listed,
-    read_nodes,
+    check_cycles,
+    check_ids,
+    check_list,
+    quoted,
+    step_name,
 )
+from skillgraph.flows.formats.pipeline.expression import MASKED, inspect, output_of
+from skillgraph.flows.formats.pipeline.reader import LOOPS, TYPES, assemble, branches, listed, read_nodes
 from skillgraph.flows.formats.value import Value
 from skillgraph.flows.order import not_upstream, order_of
 from skillgraph.model.flow import Dependency, Flow, Link

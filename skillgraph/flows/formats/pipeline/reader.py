@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from skillgraph import limits
-from skillgraph.flows.formats.faults import over_limit
+from skillgraph.flows.formats.faults import Node, over_limit
 from skillgraph.flows.formats.pipeline.expression import inspect, summary
 from skillgraph.flows.formats.value import Value
 from skillgraph.model.flow import Dependency, Flow, Link, Role, Step, UniqueIds
@@ -48,13 +48,6 @@ LOOPS = {
     "evaluate": Loop("retry_targets", "max_eval_rounds", 3, "redo while false"),
 }
 _FALLBACKS = {"skip": "skip", "default": "use default", "abort": "abort"}
-
-
-class Node(NamedTuple):
-    """A step, and where it was read from."""
-
-    step: Step
-    source: Value
 
 
 def read_nodes(pipeline: Value, *, as_run: bool = False) -> list[Node]:
