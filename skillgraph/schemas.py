@@ -16,7 +16,7 @@ KINDS = {
     "skills.diff": "diffs.json",
     "skills.patch": "edits.json",
     "skills.embed": "edits.embed.json",
-    "skills.flow": "flows.json",
+    "skills.flow": "flows.draw",
     "skills.plan": "flows.plan",
     "skills.impact": "flows.impact",
     "skills.run": "runs.json",

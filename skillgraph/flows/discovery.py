@@ -28,7 +28,7 @@ def find_flows(catalog: Catalog, *, phases: bool = True, include_values: bool = 
 
 def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
     """The flow files under an index's root, and the procedures that it holds."""
-    found = discover(index.catalog, include_values=include_values)
+    found = find_flow_files(index.catalog, include_values=include_values)
     # An internal kit's file counts in the first kit that inherits it.
     written = [
         file
@@ -52,7 +52,7 @@ def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
     return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
 
 
-def discover(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:
+def find_flow_files(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:
     """The flows in the JSON and YAML files that a catalog lists. Nothing that they name is resolved yet."""
     files = DataFiles(catalog.root, catalog.files, include_values=include_values)
     unread = {path: file for path in files.paths if (file := files.read_if_relevant(path))}

@@ -11,7 +11,7 @@ from pathlib import Path
 from skillgraph.catalog.load import catalog_for_file
 from skillgraph.files.document import read_document
 from skillgraph.files.text import UnreadableError
-from skillgraph.flows.discovery import discover
+from skillgraph.flows.discovery import find_flow_files
 from skillgraph.flows.formats.data_files import ENDINGS, DataFiles, unreadable_flow
 from skillgraph.flows.formats.format import ParsedFile
 from skillgraph.flows.formats.table import FORMATS, flows_of_file, with_traits
@@ -63,7 +63,7 @@ class FlowFiles:
         resolver, place = self._surroundings(file)
         if any(step.reference for step in flow.steps):
             root = resolver.catalog.root
-            self._found[root] = self._found.get(root) or discover(resolver.catalog)
+            self._found[root] = self._found.get(root) or find_flow_files(resolver.catalog)
             flow = resolver.with_sub_pipelines(flow, place, self._found[root])
         return resolver.with_skills(flow, place)
 

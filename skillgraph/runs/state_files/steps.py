@@ -43,13 +43,13 @@ class Error(NamedTuple):
     mark: str | None = None
 
 
-def split_error(text: str | None) -> Error:
+def _split_error(text: str | None) -> Error:
     """Take the orchestrator's prefix off an error."""
     match = _MARKED.match(text or "")
     return Error(text[match.end() :] or None, _MARKS[match[1]]) if text and match else Error(text)
 
 
-def step_outcome(node: Fields, kind: str, output: Mapping[str, Any], error: Error) -> StepOutcome:
+def _step_outcome(node: Fields, kind: str, output: Mapping[str, Any], error: Error) -> StepOutcome:
     """A node's outcome. Only an approval can be rejected: a task's output may hold any keys."""
     written = node.values.get("status")
     status = (as_text(written) or "").strip().lower()
@@ -95,7 +95,7 @@ def hit_limit(kind: str, output: Mapping[str, Any]) -> bool:
     return kind in ("while-loop", "evaluate") and reason.startswith(_LIMIT_REACHED)
 
 
-def decision(node: Fields, kind: str, outcome: StepOutcome, output: Mapping[str, Any]) -> str | None:
+def _decision(node: Fields, kind: str, outcome: StepOutcome, output: Mapping[str, Any]) -> str | None:
     """What a control step decided, in words that come from the pipeline and never from a task's output."""
     if outcome == "not_taken":
         decider = re.search(r"\[([^\[\]]{1,200})\]", as_text(output.get("_skipped_reason")) or "")
@@ -139,8 +139,8 @@ def read_step(
     kind = one_line(node.text("type") or "").lower() or "task"
     written_output = node.values.get("output_data")
     output = written_output if isinstance(written_output, dict) else {}
-    error = split_error(_error_text(node))
-    outcome = step_outcome(node, kind, output, error)
+    error = _split_error(_error_text(node))
+    outcome = _step_outcome(node, kind, output, error)
     ran = outcome not in ("pending", "not_taken")
     start, end = _times(node, outcome, zone)
     # A bad expression is tried once, but its count is raised to the limit to stop the run.
@@ -166,7 +166,7 @@ def read_step(
         passes=reruns + ran,
         **usage,
         error=error.text,
-        detail=decision(node, kind, outcome, output),
+        detail=_decision(node, kind, outcome, output),
         bad_expression=error.mark == "expression",
         hit_limit=hit_limit(kind, output),
         reclaimed=error.mark == "reclaimed",

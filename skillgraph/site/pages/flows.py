@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from skillgraph.errors import SkillgraphError
-from skillgraph.flows.json import flow_json
+from skillgraph.flows.draw import flow_json
 from skillgraph.flows.order import reading_order
 from skillgraph.flows.picture import flow_picture
 from skillgraph.flows.plan import plan_flow

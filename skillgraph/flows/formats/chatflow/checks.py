@@ -1,9 +1,12 @@
 """What is wrong with a CHAT_FLOW. Messages name a node's fields, and never quote what they hold."""
 
+import json
+import re
 from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from skillgraph.flows.formats.chatflow.reader import Chatflow, Edge, Node
-from skillgraph.flows.formats.chatflow.selectors import check_selectors
+from skillgraph.flows.formats.chatflow.reader import UUID, Chatflow, Edge, Node
 from skillgraph.flows.formats.chatflow.syntax import SOURCE, TYPES, chat_graph_of
 from skillgraph.flows.formats.faults import (
     Faults,
@@ -15,10 +18,14 @@ from skillgraph.flows.formats.faults import (
     step_name,
 )
 from skillgraph.flows.formats.value import Value
-from skillgraph.flows.order import order_of
-from skillgraph.model.flow import FINISH, TRANSFER, Flow
+from skillgraph.flows.order import not_upstream, order_of
+from skillgraph.model.flow import FINISH, START, TRANSFER, Flow
 from skillgraph.model.rules import flows as rules
 from skillgraph.wording import listing
+
+if TYPE_CHECKING:
+    from skillgraph.flows.order import Order
+
 
 # A node needs one of these; the first is the usual one.
 _CONTENT = {
@@ -33,6 +40,17 @@ _CONTENT = {
     "CODE": ("source_code", "code"),
 }
 _MOST_TURNS = 10
+
+# The first items of a list that name no node, and those that a node's id follows.
+_SCOPES = ("SYSTEM", "SELF")
+_SELECTOR_KINDS = ("TOOL", "CODE", "LLM", "AGENT", "EXTRACT", "HUMAN_REVIEW", "NODE")
+# The keys of the object form that hold a node's key.
+_NODE_KEYS = ("tool", "tool_status", "toolStatus", "code", "llm", "node", "extract")
+_SELECTOR_FIELDS = ("selector", "variableselector", "valueselector", "queryselector")
+_NOT_EVALUATED = ("key", "title", "name", "desc", "description", "code", "source_code", "sourceCode")
+_METADATA_PATH = re.compile(r"(?<![\w./-])metadata\.[A-Za-z_]")
+_IN_TEXT = re.compile(r"\[\[var:\s*")
+_LONGEST_IN_TEXT = 1000
 
 
 def checked_export(export: Value, name: str, faults: Faults) -> Flow:
@@ -60,13 +78,13 @@ def checked_flow(chat: Chatflow, name: str, path: str, faults: Faults | None = N
         _check_exits(node, leaving[node.step.id], faults)
     declared = [node for node, _ in chat.written_ids]
     for node in declared:
-        check_node(node, faults)
+        _check_node(node, faults)
     graph = order_of(flow)
     check_cycles(graph, chat.nodes, faults, "Remove one of these edges: a chatflow cannot go back.")
     # A start that leads nowhere is one fault, not one for each node.
     entry = [start for start in flow.entry if graph.succ[start]]
     check_reach(graph, entry, declared, faults, rules.CHAT_UNREACHABLE)
-    check_selectors(declared, graph, faults)
+    _check_selectors(declared, graph, faults)
     return faults.attach(flow)
 
 
@@ -192,7 +210,7 @@ def _check_fragments(chat: Chatflow, faults: Faults) -> None:
             faults.of(tail, rules.FRAGMENT, edge.source, predicate, f"Move it to {chat.main.path}.")
 
 
-def check_node(node: Node, faults: Faults) -> None:
+def _check_node(node: Node, faults: Faults) -> None:
     """Its type, its content and the branches that it declares."""
     if node.compiled and not node.source["id"].label:
         faults.of(node, rules.MISSING_FIELD, None, "has no id", "Compile the flow again.")
@@ -258,3 +276,96 @@ def _is_testable(case: Value) -> bool:
     return bool(conditions) and all(
         each.first("variable_selector") and each.first("comparison_operator") for each in conditions
     )
+
+
+class _Read(NamedTuple):
+    """A field that reads the node `name`. Without `has_kind`, `name` is the list's first item."""
+
+    field: Value
+    name: str
+    has_kind: bool = True
+
+
+def _check_selectors(nodes: list[Node], graph: "Order", faults: Faults) -> None:
+    """A selector is how a node reads another's result. That must come from upstream, never from metadata."""
+    by_name = {node.source.first("node_id", "id").text: node for node in nodes}
+    by_name |= {node.step.label: node for node in nodes} | {node.step.id: node for node in nodes}
+    by_name.pop("", None)
+    known: list[tuple[Node, Node, Value]] = []
+    for node in nodes:
+        for read in _reads(node, by_name):
+            _check_selector_name(node, read, by_name.get(read.name), graph, faults)
+            if read.name in by_name:
+                known.append((by_name[read.name], node, read.field))
+    late = not_upstream(graph, [(other.step.id, node.step.id) for other, node, _ in known])
+    for other, node, field in known:
+        if (other.step.id, node.step.id) in late:
+            predicate = f"has a selector that reads {step_name(other.step)}, which is not upstream of it"
+            faults.of(node, rules.SELECTOR, field, predicate, "Read a node that comes before this one.")
+
+
+def _check_selector_name(node: Node, read: _Read, named: Node | None, graph: "Order", faults: Faults) -> None:
+    field, name, has_kind = read
+    if has_kind and (named or name == START):
+        return
+    if named:
+        kind = named.category if named.category in _SELECTOR_KINDS else "NODE"
+        predicate = f"has a selector that starts with the node {quoted(name)}, and not with its kind"
+        faults.of(node, rules.UNKNOWN_SELECTOR, field, predicate, f'Put "{kind}" before it.')
+    elif has_kind or UUID.fullmatch(name):
+        advice = faults.nearest(name, graph.nodes, "Name a node that comes before this one.")
+        what = f"the unknown node {quoted(name)}" if name else "no node"
+        faults.of(node, rules.SELECTOR, field, f"has a selector that names {what}", advice)
+    elif name.partition(".")[0] == "metadata":
+        faults.of(
+            node, rules.METADATA, field, "uses a metadata path", "Get the value from a tool or a variable."
+        )
+    else:
+        advice = f"Start it with SYSTEM or SELF, or with one of {', '.join(_SELECTOR_KINDS)} and then a node."
+        predicate = f"has a selector that starts with the unknown word {quoted(name)}"
+        faults.of(node, rules.UNKNOWN_SELECTOR, field, predicate, advice)
+
+
+def _reads(node: Node, names: Collection[str]) -> Iterator[_Read]:
+    for field in node.source.walk():
+        key = str(field.key).replace("_", "").lower()
+        if key in _SELECTOR_FIELDS:
+            yield from _read_by(field.raw, field)
+        elif key == "additionaldata":
+            for each in (field, *field, *(value for _, value in field.entries())):
+                yield from _read_unless_constant(each, names)
+        elif key == "assignments":
+            for each in field:
+                yield from _read_unless_constant(each["source"], names)
+        if isinstance(field.raw, str) and field.key not in _NOT_EVALUATED:
+            for selector in _selectors_in(field.raw):
+                yield from _read_by(selector, field)
+            if _METADATA_PATH.search(field.raw):
+                yield _Read(field, "metadata", has_kind=False)
+
+
+def _read_by(selector: Any, field: Value) -> Iterator[_Read]:
+    """What a selector in either form reads, unless that is no node."""
+    if isinstance(selector, dict):
+        if name := Value(selector).first(*_NODE_KEYS).text:
+            yield _Read(field, name)
+    elif isinstance(selector, list):
+        first, second, *_ = (Value(item).text for item in [*selector[:2], None, None])
+        if first in _SELECTOR_KINDS:
+            yield _Read(field, second)
+        elif first and first not in _SCOPES and not _METADATA_PATH.match(first):
+            yield _Read(field, first, has_kind=False)
+
+
+def _read_unless_constant(field: Value, names: Collection[str]) -> Iterator[_Read]:
+    """For a field that may also hold a plain list."""
+    return (read for read in _read_by(field.raw, field) if read.has_kind or read.name in names)
+
+
+def _selectors_in(text: str) -> Iterator[Any]:
+    """The JSON of each `[[var:...]]`."""
+    for match in _IN_TEXT.finditer(text):
+        try:
+            yield json.JSONDecoder().raw_decode(text[match.end() : match.end() + _LONGEST_IN_TEXT])[0]
+        except (ValueError, RecursionError):
+            continue

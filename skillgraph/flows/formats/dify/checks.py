@@ -97,7 +97,7 @@ def _check_selectors(export: Dify, faults: Faults) -> None:
         # Each variable once, however often a prompt repeats it.
         reads = {
             (each.node, each.variable.partition(".")[0]): each.field
-            for each in selectors_of(node.source["data"])
+            for each in _selectors_of(node.source["data"])
         }
         for (other, variable), field in reads.items():
             if other in scopes:
@@ -144,13 +144,13 @@ class Selector(NamedTuple):
     variable: str
 
 
-def selectors_of(data: Value) -> Iterator[Selector]:
+def _selectors_of(data: Value) -> Iterator[Selector]:
     """Each read of a variable in a node's `data`, as a list or as `{{#node.variable#}}`."""
     if data["type"].text != "start":
-        yield from (each for each in _written(data) if each.node and each.node not in _BUILT_IN)
+        yield from (each for each in _written_selectors(data) if each.node and each.node not in _BUILT_IN)
 
 
-def _written(data: Value) -> Iterator[Selector]:
+def _written_selectors(data: Value) -> Iterator[Selector]:
     pending = [data]
     lists = [data[key]] if (key := _OWN_KEYS.get(data["type"].text)) else []
     if data["type"].raw in _AGGREGATORS:

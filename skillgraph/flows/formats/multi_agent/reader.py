@@ -104,13 +104,13 @@ def plugins(agent: Value) -> Iterator[tuple[str, Value]]:
         yield plugin["name"].label or "classifier", plugin
 
 
-def action_groups(plugin: Value) -> Iterator[tuple[str, list[Value]]]:
+def _action_groups(plugin: Value) -> Iterator[tuple[str, list[Value]]]:
     """Each status with its actions. The fallback's status is empty."""
     for group in (plugin["meta"]["toolAfterExecuteActions"] or plugin["toolAfterExecuteActions"]).objects():
         yield group["matchStatus"].text, group.first("actions", "action").objects()
 
 
-def kind_of(action: Value) -> str:
+def _action_type(action: Value) -> str:
     """An action's type, in capitals."""
     return action.first("type", "action_type").label.upper()
 
@@ -130,10 +130,10 @@ def _step(agent: Value, step_id: str) -> Step:
 
 def _actions(agent: Node) -> Iterator[WrittenLink]:
     for name, plugin in plugins(agent.source):
-        for status, actions in action_groups(plugin):
+        for status, actions in _action_groups(plugin):
             replies = False
             for action in actions:
-                kind = kind_of(action)
+                kind = _action_type(action)
                 template = action.first("template_id", "user_input_template_id").label
                 replies = replies or kind == REPLY or template not in ("", "0", "-1")
                 if kind not in LEAVING:
@@ -204,9 +204,9 @@ def _note_inferred_entry(graph: MultiAgent, inferred: Node, faults: Faults) -> N
 
 
 def _check_actions(agent: Node, name: str, plugin: Value, faults: Faults) -> None:
-    groups = list(action_groups(plugin))
+    groups = list(_action_groups(plugin))
     for action in (action for _, actions in groups for action in actions):
-        if (kind := kind_of(action)) not in (*LEAVING, REPLY):
+        if (kind := _action_type(action)) not in (*LEAVING, REPLY):
             advice = faults.nearest(kind, (*LEAVING, REPLY), "Check that it leads to no other agent.")
             predicate = f"has an action of the unknown type {quoted(kind)}, which is not drawn"
             faults.of(agent, rules.UNKNOWN_TYPE, action, predicate, advice)

@@ -66,7 +66,7 @@ def checked_flow(pipeline: Value) -> Flow:
     read: list[_Claim] = []
     repeated: list[_Claim] = []
     for node in nodes:
-        check_step(node, faults)
+        _check_step(node, faults)
         _check_child_clash(node, by_id, faults)
         for what, ids in _id_lists(node):
             _check_id_list(node, what, ids, by_id, faults)
@@ -180,7 +180,7 @@ def _check_header(pipeline: Value, faults: Faults) -> None:
             f"The pipeline has {len(agents.raw):,} steps, and Multi-Agent Pro runs at most {_MOST_STEPS}."
         )
         faults.add(rules.PIPELINE_SIZE, agents, message, "Move some into sub-pipelines.")
-    for field, meant in misspelt_keys(pipeline, _PIPELINE_KEYS, faults):
+    for field, meant in _misspelt_keys(pipeline, _PIPELINE_KEYS, faults):
         message = f"The pipeline has the unknown key {quoted(str(field.key))}, which is ignored."
         faults.add(rules.IGNORED_KEY, field, message, f"Did you mean '{meant}'?")
 
@@ -244,7 +244,7 @@ def _check_expression(node: Node, field: Value, by_id: dict[str, Node], faults: 
             faults.of(node, rules.EXPRESSION, field, predicate, advice)
 
 
-def check_step(node: Node, faults: Faults) -> None:
+def _check_step(node: Node, faults: Faults) -> None:
     """Its id, its usual fields, and those of its type."""
     _check_id(node, faults)
     source = node.source
@@ -264,7 +264,7 @@ def check_step(node: Node, faults: Faults) -> None:
         faults.of(node, rules.UNKNOWN_TYPE, source["type"], predicate, advice)
 
 
-def misspelt_keys(fields: Value, known: Sequence[str], faults: Faults) -> Iterator[tuple[Value, str]]:
+def _misspelt_keys(fields: Value, known: Sequence[str], faults: Faults) -> Iterator[tuple[Value, str]]:
     """Each unknown field that is near an absent known one. Other keys are the author's own business."""
     for key in fields.raw if fields.is_object else ():
         if (
@@ -335,7 +335,7 @@ def _check_keys(node: Node, faults: Faults) -> None:
 
 
 def _check_spelling(node: Node, fields: Value, known: Sequence[str], faults: Faults) -> None:
-    for field, meant in misspelt_keys(fields, known, faults):
+    for field, meant in _misspelt_keys(fields, known, faults):
         if field.key not in _TYPE_OF_KEY:
             predicate = f"has the unknown key {quoted(str(field.key))}, which is ignored"
             faults.of(node, rules.IGNORED_KEY, field, predicate, f"Did you mean '{meant}'?")
