@@ -11,8 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skillgraph import build_site, load_catalog
-from skillgraph.scan import files as scan
+from skillgraph import build_site, load_catalog, workspace
 from skillgraph.scan.facts_cache import FactsCache
 from tests.site.reading import Page, contents, link_faults
 from tests.support import DEMO, FIXTURES, skill
@@ -336,9 +335,11 @@ def test_a_rebuild_parses_only_the_file_that_changed(write, monkeypatch):
     write({f"skills/{name}/SKILL.md": skill(name) for name in "abc"})
     write({"commands/go.md": skill("go", "@../notes/steps.md"), "notes/steps.md": "Use the `a` skill."})
     build_site(load_catalog())
-    parsed, real_scan = [], scan.scan
+    parsed, real_scan = [], workspace.scan
     monkeypatch.setattr(
-        scan, "scan", lambda file, *more, **named: parsed.append(file.path) or real_scan(file, *more, **named)
+        workspace,
+        "scan",
+        lambda file, *more, **named: parsed.append(file.path) or real_scan(file, *more, **named),
     )
     write({"skills/b/SKILL.md": skill("b", "New words.")})
     build_site(load_catalog())
