@@ -339,7 +339,7 @@ def test_a_rebuild_parses_only_the_file_that_changed(write, monkeypatch):
     monkeypatch.setattr(
         workspace,
         "scan",
-        lambda file, *more, **named: parsed.append(file.path) or real_scan(file, *more, **named),
+        lambda file, *more, **named: parsed.append(file.document.path) or real_scan(file, *more, **named),
     )
     write({"skills/b/SKILL.md": skill("b", "New words.")})
     build_site(load_catalog())
