@@ -17,12 +17,11 @@ if TYPE_CHECKING:
     from skillgraph.checks.api import check
     from skillgraph.diffs.api import diff, render_diff
     from skillgraph.diffs.changes import Diff
-    from skillgraph.edits.adopt.api import adopt
-    from skillgraph.edits.api import apply_patch, render_patch
-    from skillgraph.edits.embed.api import embed
-    from skillgraph.edits.embed.region import Region
+    from skillgraph.edits.adopt import adopt
+    from skillgraph.edits.api import apply_patch
+    from skillgraph.edits.embed import Region, embed
     from skillgraph.edits.mend import mend
-    from skillgraph.edits.patch import Patch
+    from skillgraph.edits.patch import Patch, render_patch
     from skillgraph.edits.rename.api import rename
     from skillgraph.errors import SkillgraphError
     from skillgraph.flows.discovery import find_flows

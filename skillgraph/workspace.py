@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillgraph import limits
 from skillgraph.catalog.imports import importers_by_file
-from skillgraph.files.listing import DiskListing, Listing
+from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
@@ -38,7 +38,7 @@ def index_of(
 
     With `prose`, the texts are also searched for parts' names in any spelling.
     """
-    judge = Judge(catalog, listing or DiskListing(catalog))
+    judge = Judge(catalog, listing or Listing(catalog))
     options = ScanOptions(frozenset(topics), catalog.config.workflow, catalog.config.relations)
     search = judge.search() if prose else None
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)

@@ -1,18 +1,23 @@
-"""Names and descriptions, by the Agent Skills specification. A prefix such as `ak:` is normal."""
+"""Checks of frontmatter: names, descriptions and an agent's tools.
+
+Names and descriptions go by the Agent Skills specification, but a prefix such as `ak:` is normal.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.rules import definitions as rules
 from skillgraph.resolve.index import Index
 from skillgraph.resolve.names import fold
-from skillgraph.wording import shorten
+from skillgraph.wording import listing, shorten
 
 _LONGEST_DESCRIPTION = 1024
 _LONGEST_NAME = 64
 _WORDS = r"[^\W_]++(?:-[^\W_]++)*+"
+
 _NAME = re.compile(rf"{_WORDS}(?::{_WORDS})*+")
 
 
@@ -55,3 +60,30 @@ def _name(skill: Part) -> Iterator[Finding]:
     elif skill.folder and not f"-{fold(skill.folder_name)}".endswith(f"-{fold(skill.slug)}"):
         message = f"The name '{shown}' is not that of its folder, '{skill.folder_name}'."
         yield rules.NAME_DIFFERS.at(path, line, message, "Some runtimes refuse that: rename one of them.")
+
+
+def forbidden_tools(index: Index) -> Iterator[Finding]:
+    """The agents' tools that `[agents] allowed_tools` does not list."""
+    allowed = index.catalog.config.allowed_tools
+    if allowed is None:
+        return
+    offer = f"[agents] allowed_tools has {listing(allowed) or 'no tool'}."
+    for file in index.files.values():
+        agent = file.owner
+        if agent.type != "agent":
+            continue
+        if agent.tools is None and "*" not in allowed:
+            message = f"The agent '{agent.name}' declares no tools, so it inherits all of them."
+            line = agent.document.line_of("tools")
+            yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Add a 'tools:' line; {offer}")
+        for number, tool in enumerate(agent.tools or ()):
+            if not _is_allowed(tool, allowed):
+                message = f"The agent '{agent.name}' declares the tool '{tool}', which is not allowed."
+                line = agent.document.line_of("tools", number)
+                yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Remove it; {offer}")
+
+
+def _is_allowed(tool: str, allowed: Sequence[str]) -> bool:
+    # Whoever may use `Bash` may use `Bash(git status)`.
+    spellings = (tool, tool.partition("(")[0])
+    return tool in allowed or any(fnmatchcase(each, pattern) for each in spellings for pattern in allowed)

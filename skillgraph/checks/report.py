@@ -10,6 +10,13 @@ from skillgraph.catalog.load import load_catalog
 from skillgraph.catalog.manifests import is_settings_file
 from skillgraph.catalog.roots import root_for_part, settings_near
 from skillgraph.checks.api import Inspection, inspect, require_content
+from skillgraph.checks.formats import (
+    check_json,
+    findings_github,
+    findings_sarif,
+    findings_text,
+    shown_findings,
+)
 from skillgraph.checks.policy import apply_policy
 from skillgraph.files.gate import repository_top
 from skillgraph.model.finding import Finding, in_order
@@ -82,22 +89,14 @@ def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
 def report_text(report: Report, format: str, *, colour: bool = False, verbose: bool = False) -> str:
     """A report as `text`, `json`, `sarif` or `github`. Only JSON holds `info` without `verbose`."""
     if format == "json":
-        from skillgraph.checks.json import check_json
-
         return check_json(report.findings)
-    from skillgraph.checks.text import findings_text, shown_findings
-
     if format == "text":
         return findings_text(
             report.findings, report.checked, colour=colour, verbose=verbose, external=report.external
         )
     findings = list(_from_top(shown_findings(report.findings, verbose=verbose), report.folder))
     if format == "sarif":
-        from skillgraph.checks.sarif import findings_sarif
-
         return findings_sarif(findings)
-    from skillgraph.checks.github import findings_github
-
     return findings_github(findings, report.checked)
 
 

@@ -1,17 +1,14 @@
-"""The table of checks. Each is one module with a function from the index to findings."""
+"""The table of checks. Each is a function from the index to findings."""
 
 from collections.abc import Callable, Iterable
 
-from skillgraph.checks.anchors import dead_anchors
 from skillgraph.checks.calls import refused_calls
-from skillgraph.checks.cycles import workflow_cycles
-from skillgraph.checks.definitions import names_and_descriptions
-from skillgraph.checks.files import broken_paths
+from skillgraph.checks.definitions import forbidden_tools, names_and_descriptions
 from skillgraph.checks.lookalikes import lookalikes
 from skillgraph.checks.names import broken_names
+from skillgraph.checks.paths import broken_paths, dead_anchors
 from skillgraph.checks.prefixes import stale_prefixes
-from skillgraph.checks.statements import stray_statements
-from skillgraph.checks.tools import forbidden_tools
+from skillgraph.checks.workflow import stray_statements, workflow_cycles
 from skillgraph.model.finding import Finding
 from skillgraph.resolve.index import Index
 

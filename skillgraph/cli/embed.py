@@ -24,8 +24,7 @@ def embed(invocation: Invocation, paths: tuple[Path, ...], check: bool) -> int:
     """
     import skillgraph
     from skillgraph.catalog.load import left_out_notes, publishable
-    from skillgraph.edits.embed.json import embed_json
-    from skillgraph.edits.embed.text import regions_text
+    from skillgraph.edits.embed import embed_json, regions_text
 
     catalog = publishable(skillgraph.load_catalog(invocation.root))
     invocation.hint(*left_out_notes(catalog))

@@ -18,8 +18,8 @@ apply_option = click.option("--apply", is_flag=True, help="Change the files too:
 
 def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: str) -> None:
     """Print a patch, and apply it if that is asked for."""
-    from skillgraph.edits.api import apply_patch, render_patch, require_applicable
-    from skillgraph.edits.git_format import for_terminal
+    from skillgraph.edits.api import apply_patch, require_applicable
+    from skillgraph.edits.patch import for_terminal, render_patch
 
     text = render_patch(patch, format=invocation.format)
     if invocation.format == "patch" and invocation.output is None and streams.is_terminal(sys.stdout):

@@ -9,20 +9,24 @@ from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.catalog.build import read_catalog
+from skillgraph.catalog.parts.scripts import SCRIPT_ENDINGS
 from skillgraph.catalog.roots import locate, root_around, settings_near
 from skillgraph.checks.api import inspect, require_content
 from skillgraph.checks.policy import apply_policy
 from skillgraph.diffs.changes import Diff
-from skillgraph.diffs.file_contents import have_same_content, line_texts
 from skillgraph.diffs.findings import new_and_fixed
 from skillgraph.diffs.flows import flow_changes
+from skillgraph.diffs.json import diff_json
+from skillgraph.diffs.markdown import diff_markdown
 from skillgraph.diffs.roots import EdgeChoice, Side, diff_roots
-from skillgraph.diffs.snapshot import Snapshot
+from skillgraph.diffs.text import diff_text
 from skillgraph.errors import SkillgraphError, require_format
+from skillgraph.files.contents import have_same_content, line_texts
 from skillgraph.files.excludes import Excludes
 from skillgraph.files.gate import repository_top
 from skillgraph.files.git import Repository
 from skillgraph.files.listing import Listing
+from skillgraph.files.snapshot import Snapshot
 from skillgraph.files.tracked import texts_with, tracked_files
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
@@ -105,15 +109,9 @@ def render_diff(result: Diff, *, format: str = "text", colour: bool = False, ver
     """A diff as `text`, `markdown` or `json`. With `verbose`, `info` findings are shown too."""
     require_format(format, ("text", "markdown", "json"))
     if format == "json":
-        from skillgraph.diffs.json import diff_json
-
         return diff_json(result)
     if format == "markdown":
-        from skillgraph.diffs.markdown import diff_markdown
-
         return diff_markdown(result, verbose=verbose)
-    from skillgraph.diffs.text import diff_text
-
     return diff_text(result, colour=colour, verbose=verbose)
 
 
@@ -123,7 +121,7 @@ def _against_ref(ref: str, root: Path, config: Config, merge_base: bool, choice:
     repository = Repository(root)
     commit = repository.merge_base(ref) if merge_base else repository.commit(ref)
     with tempfile.TemporaryDirectory(prefix="skillgraph-", ignore_cleanup_errors=True) as scratch:
-        snapshot = Snapshot(repository, commit, root, Path(scratch).resolve())
+        snapshot = Snapshot(repository, commit, root, Path(scratch).resolve(), SCRIPT_ENDINGS)
         head = read_catalog(root, _excluding(config, snapshot.uncompared(Excludes(root, config))))
         base = read_catalog(snapshot.root, replace(config, name=head.name), head)
         snapshot.complete(each.target for part in base.parts for each in part.named_files)

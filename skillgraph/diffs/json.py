@@ -1,4 +1,4 @@
-"""`skills.diff`."""
+"""A diff as JSON, with the schema of `skills.diff`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -30,7 +30,7 @@ _DETAIL = record(
     {"id": TEXT, "status": one_of(*STATUSES), "aspects": array(TEXT), "estimatedTokens": TOKENS},
     {"type": TEXT},
 )
-_MEMBERS = record(
+_PARTS = record(
     dict.fromkeys(_PART_STATUSES, array(TEXT))
     | {"renamed": array(record({"from": TEXT, "to": TEXT})), "details": array(_DETAIL)}
 )
@@ -50,9 +50,9 @@ _FLOW = record(
 SCHEMA = record(
     {
         "base": TEXT,
-        "parts": _MEMBERS,
-        "skills": _MEMBERS,
-        "agents": _MEMBERS,
+        "parts": _PARTS,
+        "skills": _PARTS,
+        "agents": _PARTS,
         "edges": record({"added": array(EDGE), "removed": array(EDGE)}),
         "neighbours": array(TEXT),
         "flows": array(_FLOW),
@@ -69,14 +69,14 @@ def diff_json(diff: Diff) -> str:
     tokens = {"before": before, "after": after, "change": after.since(before)}
     data = {
         "base": diff.base,
-        "parts": _members(diff.parts),
-        "skills": _members(diff.skills),
-        "agents": _members(diff.agents),
+        "parts": _parts(diff.parts),
+        "skills": _parts(diff.skills),
+        "agents": _parts(diff.agents),
         "edges": {
             "added": [*map(edge_data, diff.added_edges)],
             "removed": [*map(edge_data, diff.removed_edges)],
         },
-        "neighbours": [member.id for member in diff.neighbours],
+        "neighbours": [part.id for part in diff.neighbours],
         **present(requiredBy=[*map(edge_data, diff.required_by)] if diff.all_parts else None),
         "flows": [*map(_flow, diff.flows)],
         "findings": {
@@ -89,7 +89,7 @@ def diff_json(diff: Diff) -> str:
     return envelope("skills.diff", data)
 
 
-def _members(changes: Sequence[PartChange]) -> dict[str, Any]:
+def _parts(changes: Sequence[PartChange]) -> dict[str, Any]:
     ids = {status: [each.id for each in changes if each.status == status] for status in _PART_STATUSES}
     renamed = [
         {"from": each.before.id, "to": each.id}

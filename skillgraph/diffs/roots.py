@@ -1,23 +1,28 @@
-"""Two states of a root, compared."""
+"""Comparing two states of a root: its parts, edges, flows and findings."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from skillgraph.diffs.broken import SameContent, with_breaks
-from skillgraph.diffs.changes import Diff
+from skillgraph.diffs.broken import SameContent, TextSearch, with_breaks
+from skillgraph.diffs.changes import Diff, PartChange, Status
 from skillgraph.diffs.findings import LineText, new_and_fixed
 from skillgraph.diffs.flows import flow_changes
-from skillgraph.diffs.lost_names import TextSearch
 from skillgraph.diffs.pairing import Pairing
-from skillgraph.diffs.parts import part_changes, total_tokens
-from skillgraph.diffs.requirers import required_by
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.tokens import tokens_of
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge
+from skillgraph.model.part import Part
+from skillgraph.model.paths import files_under, parent, relative_to
+from skillgraph.model.tokens import NO_TOKENS, Tokens
 from skillgraph.resolve.index import Index
+
+_FACTS = ("event", "matchers", "types", "transport")
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ def diff_roots(
     near = _ends([*added, *map(today, removed), *kept]) - touched
     gone = {change.id for change in changes if change.status == "removed"}
     lost = (edge for edge in map(today, removed) if edge.target in gone)
-    required = required_by(changes, [*after, *lost])
+    required = _edges_to_changes(changes, [*after, *lost])
     requirers = {edge.source for edge in required}
     return Diff(
         base=label,
@@ -97,3 +102,99 @@ def diff_roots(
 
 def _ends(edges: Iterable[Edge]) -> set[str]:
     return {end for edge in edges for end in (edge.source, edge.target)}
+
+
+def part_changes(base: Index, head: Index, pairing: Pairing, same_content: SameContent) -> list[PartChange]:
+    """The changes to parts of every type, by id."""
+    nodes = {id(part) for index in (base, head) for part in index.catalog.parts}
+    changes = [_change("added", None, each) for each in pairing.added if id(each) in nodes]
+    changes += [_change("removed", each, None) for each in pairing.removed if id(each) in nodes]
+    for before, after in pairing.pairs:
+        if id(after) in nodes:
+            files = _files(base, before), _files(head, after)
+            changed = _changed_files(*files, head.catalog, same_content)
+            aspects = (*_own_aspects(before, after, same_content), *changed)
+            if aspects or before.id != after.id:
+                changes.append(
+                    _change("changed" if before.id == after.id else "renamed", before, after, aspects)
+                )
+    return sorted(changes, key=lambda change: change.id)
+
+
+def total_tokens(parts: Iterable[Part]) -> Tokens:
+    """A file that several kits inherit counts once."""
+    each = [
+        tokens_of(part) for part in {part.source_path: part for part in parts if part.document.utf8}.values()
+    ]
+    return Tokens(sum(tokens.listing for tokens in each), sum(tokens.body for tokens in each))
+
+
+def _change(
+    status: Status, before: Part | None, after: Part | None, aspects: tuple[str, ...] = ()
+) -> PartChange:
+    latest = after or before
+    assert latest is not None
+    old, new = (tokens_of(each) if each and not each.facts else NO_TOKENS for each in (before, after))
+    return PartChange(
+        status=status,
+        id=latest.id,
+        type=latest.type,
+        before=before,
+        after=after,
+        aspects=aspects,
+        tokens=new.since(old),
+    )
+
+
+def _own_aspects(before: Part, after: Part, same_content: SameContent) -> Iterator[str]:
+    old, new = before.document, after.document
+    if before.id == after.id and old.path != new.path:
+        yield "location"
+    if before.facts and after.facts:
+        # A command or an address may hold a secret, so a change to one is only `definition`.
+        known = [name for name in _FACTS if getattr(before.facts, name) != getattr(after.facts, name)]
+        yield from known or ["definition"] * (before.facts.digest != after.facts.digest)
+    elif old.utf8 != new.utf8:
+        yield from (key for key in {**new.fields, **old.fields} if old.fields.get(key) != new.fields.get(key))
+        if old.body != new.body:
+            yield "body"
+        elif old.fields == new.fields:
+            yield "frontmatter layout"
+    elif not new.utf8 and not same_content(old.path, new.path):
+        yield "definition"
+
+
+def _files(index: Index, part: Part) -> dict[str, str]:
+    """What a part bundles and imports, or what a hook or server runs and reads, by the name to show."""
+    folder = index.catalog.kits_by_id[part.kit_id].path
+    named = [*(each.target for each in part.named_files), *(file.path for file in index.imports_of(part))]
+    bundled = {relative_to(path, part.folder): path for path in index.catalog.files_of(part)}
+    return {relative_to(path, folder): path for path in named} | bundled
+
+
+def _changed_files(
+    old: dict[str, str], new: dict[str, str], head: Catalog, same_content: SameContent
+) -> Iterator[str]:
+    for name in sorted({*old, *new}):
+        if name not in old:
+            yield f"{name} (added)"
+        elif name not in new:
+            is_still_there = old[name] in files_under(head.files, parent(old[name]))
+            yield f"{name} ({'no longer used' if is_still_there else 'removed'})"
+        elif not same_content(old[name], new[name]):
+            yield name
+
+
+def _edges_to_changes(changes: Sequence[PartChange], edges: Iterable[Edge]) -> tuple[Edge, ...]:
+    """The `requires` edges that lead to a changed part through any number of steps, the nearest first."""
+    gone = {change.id for change in changes if change.status == "removed"}
+    into = defaultdict(list)
+    for edge in edges:
+        if edge.kind == "requires" and edge.source not in gone:
+            into[edge.target].append(edge)
+    queue = [change.id for change in changes if change.status != "added"]
+    seen = set(queue)
+    for target in queue:  # It grows as it is read.
+        queue += (edge.source for edge in into[target] if edge.source not in seen)
+        seen.update(edge.source for edge in into[target])
+    return tuple(edge for target in queue for edge in into[target])

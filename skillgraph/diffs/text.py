@@ -1,38 +1,43 @@
-"""A diff for reading in a terminal."""
+"""A diff for reading in a terminal, and the wording that its Markdown shares."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from skillgraph.checks.text import finding_lines, lines_by_cause, shown_findings
-from skillgraph.diffs import words
-from skillgraph.diffs.changes import Diff, PartChange, Status
+from skillgraph.checks.formats import finding_lines, lines_by_cause, shown_findings, tally
+from skillgraph.diffs.changes import STATUSES, Diff, FlowChange, LinkChange, PartChange, Status
+from skillgraph.model.flow import Link, Step
+from skillgraph.model.graph import Edge
+from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.tokens import NO_TOKENS, Tokens
 from skillgraph.output.terminal import Painter, Style, painter
-from skillgraph.wording import listing
+from skillgraph.wording import count, listing, shorten
 
 _STYLES: dict[Status, Style] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
+_LONGEST_LABEL = 80
 
 
 def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str:
     """What has changed, with the new findings and the counts last, where a terminal leaves them in view."""
     paint = painter(colour)
-    summary = words.summary(diff, verbose=verbose)
-    if not summary:
+    phrases = summary(diff, verbose=verbose)
+    if not phrases:
         return paint(f"No changes against {diff.base}.", "green") + "\n"
     sections = {
-        **{f"{title}s": _members(changes, paint) for title, changes in words.by_type(diff)},
+        **{f"{title}s": _part_rows(changes, paint) for title, changes in by_type(diff)},
         "Edges": (
-            _row(paint, status, f"{edge.source} {edge.kind} {edge.target}", words.stated_at(edge))
-            for status, edge in words.edge_changes(diff)
+            _row(paint, status, f"{edge.source} {edge.kind} {edge.target}", stated_at(edge))
+            for status, edge in edge_changes(diff)
         ),
         "What requires a change": (
             "  ".join(
                 [
                     paint(f"{edge.source} requires {edge.target}", ""),
-                    paint(f"{fate}; {words.stated_at(edge)}", "dim"),
+                    paint(f"{fate}; {stated_at(edge)}", "dim"),
                 ]
             )
-            for edge, fate in words.requirements(diff)
+            for edge, fate in requirements(diff)
         ),
-        "Next to a change": (paint(member.id, "") for member in words.other_neighbours(diff)),
+        "Next to a change": (paint(part.id, "") for part in other_neighbours(diff)),
         "Flows": _flows(diff, paint),
         "Fixed findings": (
             finding_lines(each, paint)[0] for each in shown_findings(diff.fixed_findings, verbose=verbose)
@@ -45,9 +50,9 @@ def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str
     for title, section in sections.items():
         if rows := [f"  {row}" for row in section]:
             lines += [paint(title, "bold"), *rows, ""]
-    lines += filter(None, [words.token_totals(diff)])
+    lines += filter(None, [token_totals(diff)])
     lines.append(
-        paint(f"Against {diff.base}. {'. '.join(summary)}.", "red" if diff.has_new_errors else "bold")
+        paint(f"Against {diff.base}. {'. '.join(phrases)}.", "red" if diff.has_new_errors else "bold")
     )
     return "\n".join(lines) + "\n"
 
@@ -57,15 +62,125 @@ def _row(paint: Painter, status: Status, name: str, detail: str) -> str:
     return f"{row}  {paint(detail, 'dim')}" if detail else row
 
 
-def _members(changes: Iterable[PartChange], paint: Painter) -> Iterator[str]:
+def _part_rows(changes: Iterable[PartChange], paint: Painter) -> Iterator[str]:
     for change in changes:
-        name = " → ".join(filter(None, [words.earlier_id(change), change.id]))
-        tokens = words.token_change(change.tokens)
+        name = " → ".join(filter(None, [earlier_id(change), change.id]))
+        tokens = token_change(change.tokens)
         details = [listing(change.aspects), tokens and f"tokens: {tokens}"]
         yield _row(paint, change.status, name, "; ".join(filter(None, details)))
 
 
 def _flows(diff: Diff, paint: Painter) -> Iterator[str]:
     for change in diff.flows:
-        yield _row(paint, change.status, change.flow.id, words.flow_facts(change))
-        yield from (f"  {_row(paint, *row)}" for row in words.flow_rows(change))
+        yield _row(paint, change.status, change.flow.id, flow_facts(change))
+        yield from (f"  {_row(paint, *row)}" for row in flow_rows(change))
+
+
+def summary(diff: Diff, *, verbose: bool) -> list[str]:
+    """One phrase for each kind of thing that has changed, findings first. Empty if nothing has."""
+    new = tally(shown_findings(diff.new_findings, verbose=verbose))
+    fixed = tally(shown_findings(diff.fixed_findings, verbose=verbose))
+    edges: list[Status] = [status for status, _ in edge_changes(diff)]
+    phrases = [
+        new and f"New: {new}",
+        fixed and f"Fixed: {fixed}",
+        *(_counts(f"{title}s", (each.status for each in changes)) for title, changes in by_type(diff)),
+        _counts("Edges", edges),
+        _counts("Flows", (change.status for change in diff.flows)),
+    ]
+    return [phrase for phrase in phrases if phrase]
+
+
+def by_type(diff: Diff) -> Iterator[tuple[str, tuple[PartChange, ...]]]:
+    """Each type of part as a title in the singular, with its changes."""
+    for name, each in PART_TYPES.items():
+        yield each.noun[0].upper() + each.noun[1:], diff.of_type(name)
+
+
+def requirements(diff: Diff) -> Iterator[tuple[Edge, str]]:
+    """Each edge that leads to a change, and what has become of the part that it requires."""
+    statuses = {change.id: change.status for change in diff.parts if change.status != "added"}
+    for edge in diff.required_by:
+        yield edge, statuses.get(edge.target, "affected")
+
+
+def other_neighbours(diff: Diff) -> list[Part]:
+    """Those that are not listed already for requiring a change."""
+    listed = {part.id for part in diff.requirers}
+    return [part for part in diff.neighbours if part.id not in listed]
+
+
+def stated_at(edge: Edge) -> str:
+    return f"{edge.locations[0].path}:{edge.locations[0].line}"
+
+
+def edge_changes(diff: Diff) -> Iterator[tuple[Status, Edge]]:
+    yield from (("added", edge) for edge in diff.added_edges)
+    yield from (("removed", edge) for edge in diff.removed_edges)
+
+
+def earlier_id(change: PartChange) -> str | None:
+    return change.before.id if change.before and change.status == "renamed" else None
+
+
+def token_change(tokens: Tokens) -> str:
+    """`listing +3, body -120`, without the part that is the same."""
+    return ", ".join(f"{part} {number:+,}" for part, number in tokens._asdict().items() if number)
+
+
+def token_totals(diff: Diff) -> str | None:
+    before, after = diff.tokens_before, diff.tokens_after
+    change = after.since(before)
+    if change == NO_TOKENS:
+        return None
+    return (
+        f"Estimated tokens: listings {before.listing:,} → {after.listing:,} ({change.listing:+,}), "
+        f"bodies {before.body:,} → {after.body:,} ({change.body:+,})."
+    )
+
+
+def flow_facts(change: FlowChange) -> str:
+    facts = [change.flow.traits.title]
+    if change.before is None:
+        facts.append(count(len(change.flow.steps), "step"))
+    elif change.status == "renamed":
+        facts.append(f"was {change.before.path}")
+    if change.aspects:
+        facts.append(f"changed {listing(change.aspects)}")
+    return ", ".join(facts)
+
+
+def flow_rows(change: FlowChange) -> Iterator[tuple[Status, str, str]]:
+    """Each changed step and link as its status, its name and a detail. A whole new or lost flow has none."""
+    if change.before is None:
+        return
+    for status, step, aspects in change.steps:
+        yield status, f"step {_step_name(step)}", listing(aspects)
+    steps = {**change.before.steps_by_id, **change.flow.steps_by_id}
+    for each in change.links:
+        source, target = (_step_name(steps[end]) for end in (each.link.source, each.link.target))
+        yield each.status, f"link {source} → {target}", link_detail(each)
+
+
+def link_detail(change: LinkChange) -> str:
+    if change.before is None:
+        return _link_words(change.link)
+    return f"{_link_words(change.link) or 'plain'} (was {_link_words(change.before) or 'plain'})"
+
+
+def _link_words(link: Link) -> str:
+    words = [link.kind if link.kind != "next" else "", shorten(link.label or "", _LONGEST_LABEL)]
+    return ": ".join(filter(None, words)) + (
+        " without waiting" if not link.waits and link.kind in ("next", "branch") else ""
+    )
+
+
+def _step_name(step: Step) -> str:
+    name = shorten(step.id, _LONGEST_LABEL)
+    return name if step.label == step.id else f"{name} ({shorten(step.label, _LONGEST_LABEL)})"
+
+
+def _counts(title: str, statuses: Iterable[Status]) -> str:
+    counts = Counter(statuses)
+    parts = [f"{counts[status]:,} {status}" for status in STATUSES if counts[status]]
+    return f"{title}: {', '.join(parts)}" if parts else ""

@@ -1,30 +1,33 @@
 """From planned changes to a patch, and from a patch to the files."""
 
+import codecs
 import contextlib
+import json
 import os
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
-from skillgraph.edits.apply import apply_operations, require_as_planned, require_finished
-from skillgraph.edits.git_format import UnprintableError, file_patch
-from skillgraph.edits.patch import Changes, Edit, FileChange, Operations, Patch, PatchedFile, Remark
-from skillgraph.edits.saved_bytes import InexactError, all_in, edited
-from skillgraph.edits.unignored import moved, unignored_by
-from skillgraph.errors import SkillgraphError, require_format
+from skillgraph import limits
+from skillgraph.edits.patch import Changes, Edit, Patch, PatchedFile, Remark, UnprintableError, file_patch
+from skillgraph.errors import SkillgraphError
+from skillgraph.files.apply import (
+    FileChange,
+    Operations,
+    apply_operations,
+    require_as_planned,
+    require_finished,
+)
 from skillgraph.files.gate import HISTORY_FOLDERS, repository_top
+from skillgraph.files.ignored import unignored_by
+from skillgraph.files.moves import entries_under, moved, new_link_target, real_moves, true_place
+from skillgraph.files.text import UnreadableError, decode, read_bytes
 from skillgraph.wording import count, one_line
 
 _FILES_SHOWN = 10
-
-
-def render_patch(patch: Patch, *, format: str = "patch") -> str:
-    """A patch as `patch`, which is git's format, or as `json`."""
-    from skillgraph.edits.json import patch_json
-
-    require_format(format, ("patch", "json"))
-    return patch_json(patch) if format == "json" else patch.patch
 
 
 def apply_patch(patch: Patch) -> None:
@@ -55,10 +58,10 @@ def top_of(root: Path) -> Path:
 
 
 def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch:
-    """Those of the symbolic `links` that lead to something that moves are made to follow it."""
+    """The patch for some changes. Those of the symbolic `links` that lead to what moves follow it."""
     require_finished(root)
     top, unsure = top_of(root), list(changes.unsure)
-    moves = _real_moves(root, top, changes.moves)
+    moves = real_moves(root, top, changes.moves)
 
     @cache
     def real(path: str) -> Path:
@@ -77,18 +80,18 @@ def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch
         return made, file_patch(made)
 
     parts: dict[Path, tuple[FileChange, str]] = {}
-    moving = [file for old in moves for file in all_in(old)]
+    moving = [file for old in moves for file in entries_under(old)]
     _require_movable(top, moving)
     parts |= {file: change(file) for file in moving if file.is_symlink() or file.is_file()}
-    for link in {*(_unfollowed(root / each) for each in links), *filter(Path.is_symlink, moving)}:
-        if (target := _new_target(link, moves)) != os.readlink(link):
+    for link in {*(true_place(root / each) for each in links), *filter(Path.is_symlink, moving)}:
+        if (target := new_link_target(link, moves)) != os.readlink(link):
             parts[link] = change(link, os.fsencode(os.readlink(link)), os.fsencode(target))
     left = set()
     for file, own in edits.items():
         try:
             if not file.is_relative_to(top):
                 raise InexactError("it is outside the project")
-            parts[file] = change(file, *edited(file, own))
+            parts[file] = change(file, *_edited_bytes(file, own))
         except (InexactError, UnprintableError) as error:
             left.add(file)
             wanted = "; ".join(dict.fromkeys(one_line(_in_words(each)) for each in own))
@@ -143,34 +146,55 @@ def _summary(change: FileChange) -> PatchedFile:
     return PatchedFile(change.path, "renamed", change.old_path)
 
 
-def _unfollowed(path: Path) -> Path:
-    """The true place of a path, which may itself be a link."""
-    return Path(os.path.realpath(path.parent)) / path.name
+class InexactError(Exception):
+    """A file cannot be changed exactly. The argument says why."""
 
 
-def _real_moves(root: Path, top: Path, moves: dict[str, str]) -> dict[Path, Path]:
-    """git changes nothing behind a link. A link moves, and so does what it leads to under the same name."""
-    real = {}
-    for old, new in moves.items():
-        place, target = _unfollowed(root / old), Path(os.path.realpath(root / old))
-        if not target.is_relative_to(top):
-            message = f"{old} is a link that leads out of the project, to {target}. Rename it there."
-            raise SkillgraphError(message, "cannot_move")
-        for each in (place, target) if target.name == place.name else (place,):
-            real[each] = taken = each.with_name(Path(new).name)
-            if os.path.lexists(taken) and not (
-                taken.name.lower() == each.name.lower() and each.samefile(taken)
-            ):
-                message = f"{taken.relative_to(top).as_posix()} is there already. Choose another name."
-                raise SkillgraphError(message, "name_taken")
-    return real
+def _edited_bytes(file: Path, edits: Iterable[Edit]) -> tuple[bytes, bytes]:
+    """A file's bytes before and after some edits of its text.
+
+    All else stays as it was saved, and new lines get the line end that is used where they are put.
+    """
+    try:
+        data = read_bytes(file, file.name, limits.MANIFEST_BYTES)
+    except UnreadableError:
+        raise InexactError("it cannot be read") from None
+    if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
+        raise InexactError(f"it is saved as {encoding.upper()[:6]}")
+    body = data
+    while body.startswith(codecs.BOM_UTF8):
+        body = body.removeprefix(codecs.BOM_UTF8)
+    text, saved = decode(data, file.name)[0], [*body.splitlines(keepends=True), b""]
+    text_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    byte_starts = [*accumulate(map(len, saved), initial=len(data) - len(body))]
+
+    reached = (0, byte_starts[0])
+
+    def place(offset: int) -> tuple[int, int]:
+        """Offsets come in order, so a long line is encoded once however many edits it has."""
+        nonlocal reached
+        line = bisect_right(text_starts, offset) - 1
+        known, at = max(reached, (text_starts[line], byte_starts[line]))
+        lead = text[known:offset].encode()
+        if not data.startswith(lead, at):
+            raise InexactError("a line that must change is not UTF-8")
+        reached = (offset, at + len(lead))
+        return line, reached[1]
+
+    pieces, position = [], 0
+    # One file can have several paths, and so get the same edit more than once.
+    for edit in sorted(dict.fromkeys(each._replace(path="") for each in edits), key=lambda each: each.start):
+        if edit.start > len(text) or text[edit.start : edit.end] != edit.old:
+            raise InexactError("it has changed since it was read")
+        if edit.start < reached[0]:
+            raise InexactError("it would need two changes in one place")
+        (line, start), (_, end) = place(edit.start), place(edit.end)
+        pieces += [data[position:start], edit.new.encode().replace(b"\n", _line_end(saved, line))]
+        position = end
+    return data, b"".join([*pieces, data[position:]])
 
 
-def _new_target(link: Path, moves: dict[Path, Path]) -> str:
-    """What a link must say once all has moved, in the way that it says it now."""
-    steps: list[str] = []
-    place = link.parent
-    for step in os.readlink(link).split("/"):
-        place = _unfollowed(place / step) if steps or step else Path("/")
-        steps.append(moves[place].name if place in moves and step == place.name else step)
-    return "/".join(steps)
+def _line_end(lines: list[bytes], index: int) -> bytes:
+    tails = (line[-2:] for line in reversed(lines[max(0, index - 1) : index + 1]))
+    ends = (tail[len(tail.rstrip(b"\r\n")) :] for tail in tails)
+    return next(filter(None, ends), b"\n")

@@ -1,8 +1,20 @@
-"""Changes to a user's files: as analysis plans them, and as the patch that holds them."""
+"""Planned changes to a user's files, the patch that holds them, and its formats: git's and JSON."""
 
+import difflib
+import io
+import os
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate, groupby, zip_longest
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+from skillgraph.errors import require_format
+from skillgraph.files.apply import FileChange, Operations
+from skillgraph.output.json import LINE, TEXT, array, envelope, one_of, present, record
+from skillgraph.output.terminal import Style, styled
+from skillgraph.wording import printable
 
 FileStatus = Literal["added", "modified", "renamed"]
 
@@ -13,6 +25,11 @@ ORDINARY_WORD, THE_PAST, ANOTHER_PART = KEPT_REASONS = (
     "a record of the past",
     "another name",
 )
+_REMARKS = array(record({"path": TEXT, "line": LINE, "quote": TEXT, "reason": TEXT}))
+_CONTEXT = 3
+_NO_NEWLINE = b"\n\\ No newline at end of file\n"
+_NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]|(?<=##)\[')
+_STYLES: dict[str, Style] = {"+": "green", "-": "red", "@": "blue", "d": "bold", "r": "bold", "n": "bold"}
 
 
 class Edit(NamedTuple):
@@ -51,28 +68,6 @@ class Changes:
     kept: list[Remark] = field(default_factory=list)
 
 
-class FileChange(NamedTuple):
-    """One file, by its paths from the top. A file that only moves is never read, and so has no content."""
-
-    old_path: str | None
-    path: str
-    before: bytes = b""
-    after: bytes = b""
-
-
-class Operations(NamedTuple):
-    """What applying a patch does, in this order. Paths count from the top, and are those before any move."""
-
-    # The folder in which the drafts are kept meanwhile.
-    root: str = "."
-    # Each is written at its `old_path`, or is a new file. A symbolic link's content is what it leads to.
-    writes: tuple[FileChange, ...] = ()
-    # Each file with the content that it must still have.
-    deletions: tuple[tuple[str, bytes], ...] = ()
-    # A folder moves as a whole.
-    moves: tuple[tuple[str, str], ...] = ()
-
-
 class PatchedFile(NamedTuple):
     """A file in a patch. Only one that is renamed has an `old_path`."""
 
@@ -96,3 +91,106 @@ class Patch:
     # After a rename, the other lines that still have the old name. Each reason is one of `KEPT_REASONS`.
     kept: tuple[Remark, ...] = ()
     operations: Operations | None = field(default=None, repr=False)
+
+
+_FILE = record({"path": TEXT, "status": one_of(*get_args(FileStatus))}, {"oldPath": TEXT})
+SCHEMA = record(
+    {"patch": TEXT, "files": array(_FILE), "reasons": _REMARKS, "unsure": _REMARKS}, {"kept": _REMARKS}
+)
+
+
+def render_patch(patch: Patch, *, format: str = "patch") -> str:
+    """A patch as `patch`, which is git's format, or as `json`."""
+    require_format(format, ("patch", "json"))
+    return _patch_json(patch) if format == "json" else patch.patch
+
+
+def _patch_json(patch: Patch) -> str:
+    data = {
+        "patch": patch.patch,
+        "files": [present(path=each.path, status=each.status, oldPath=each.old_path) for each in patch.files],
+        "reasons": [each._asdict() for each in patch.reasons],
+        "unsure": [each._asdict() for each in patch.unsure],
+        "kept": [each._asdict() for each in patch.kept],
+    }
+    return envelope("skills.patch", data)
+
+
+class UnprintableError(Exception):
+    """The lines around a change cannot stand in a patch as they are. The argument says why."""
+
+
+def file_patch(change: FileChange) -> str:
+    """The part of a patch for one file. It has no mode, so that git keeps the one that the file has."""
+    old, new = change.old_path or change.path, change.path
+    lines = [f"diff --git {_quoted(f'a/{old}')} {_quoted(f'b/{new}')}"]
+    if change.old_path is None:
+        lines.append("new file mode 100644")
+    elif old != new:
+        lines += ["similarity index 100%"] * (change.before == change.after)
+        lines += [f"rename from {_quoted(old)}", f"rename to {_quoted(new)}"]
+    if change.before != change.after:
+        # The tab tells where a name with spaces ends.
+        source = _quoted(f"a/{old}") + "\t" * (" " in old) if change.old_path else "/dev/null"
+        lines += [f"--- {source}", f"+++ {_quoted(f'b/{new}')}" + "\t" * (" " in new)]
+    hunks = b"".join(_hunks(change.before, change.after))
+    if re.search(rb"##\[|\r[^\S\n]*::", hunks):
+        raise UnprintableError("a line near the change would be a command in a GitHub Actions log")
+    try:
+        return "\n".join([*lines, hunks.decode()])
+    except UnicodeDecodeError:
+        raise UnprintableError("a line near the change is not UTF-8") from None
+
+
+def for_terminal(patch: str, *, colour: bool) -> str:
+    """A patch to be read, and not applied: it has no control character from the files."""
+    lines = (printable(line).rstrip() for line in patch.split("\n"))
+    return "\n".join(styled(line, _STYLES.get(line[:1], "") if colour else "") for line in lines)
+
+
+def _hunks(before: bytes, after: bytes) -> Iterator[bytes]:
+    # For git only `\n` ends a line.
+    old, new = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
+    rows = [*_rows(old, new)]
+    changed = {index for index, (gone, come) in enumerate(rows) if gone != come}
+    shown, waiting = set(changed), [*changed]
+    while waiting:
+        middle = waiting.pop()
+        for index in range(max(0, middle - _CONTEXT), min(len(rows), middle + _CONTEXT + 1)):
+            # A GitHub Actions log obeys `::name::` after spaces, so such a line cannot be context. It is
+            # taken out and put back, and then needs context of its own.
+            if index not in shown and rows[index][0].decode(errors="replace").lstrip().startswith("::"):
+                changed.add(index)
+                waiting.append(index)
+            shown.add(index)
+    old_at, new_at = ([*accumulate((bool(row[side]) for row in rows), initial=0)] for side in (0, 1))
+    for is_shown, run in groupby(range(len(rows)), shown.__contains__):
+        if not is_shown:
+            continue
+        hunk = [*run]
+        start, end = hunk[0], hunk[-1] + 1
+        yield b"@@ -%b +%b @@\n" % (_range(old_at[start], old_at[end]), _range(new_at[start], new_at[end]))
+        for is_changed, indexes in groupby(hunk, changed.__contains__):
+            block = [rows[index] for index in indexes]
+            for side, sign in enumerate((b"-", b"+") if is_changed else (b" ",)):
+                lines = (row[side] for row in block if row[side])
+                yield from (sign + line + _NO_NEWLINE * (not line.endswith(b"\n")) for line in lines)
+
+
+def _rows(old: list[bytes], new: list[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """The lines side by side. One that only the other side has is empty."""
+    if len(old) == len(new):  # As after any rename. Matching lines takes quadratic time in their changes.
+        yield from zip(old, new, strict=True)
+        return
+    for _, start, end, first, last in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        yield from zip_longest(old[start:end], new[first:last], fillvalue=b"")
+
+
+def _range(start: int, end: int) -> bytes:
+    return b"%d,%d" % (start + (end > start), end - start)
+
+
+def _quoted(path: str) -> str:
+    raw = os.fsencode(path)
+    escaped = _NEEDS_ESCAPE.sub(lambda match: b"\\%03o" % match[0][0], raw)
+    return path if escaped == raw else f'"{escaped.decode()}"'

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,6 +14,7 @@ from skillgraph.model.config import ChainMember, CheckConfig, Config, SiteConfig
 from skillgraph.model.finding import SEVERITIES
 from skillgraph.model.reference import KINDS
 from skillgraph.model.repository import Repository, parse_repository, without_credentials
+from skillgraph.model.rules import all_rules
 from skillgraph.wording import nearest
 
 # Each key by its dotted name, and what it holds.
@@ -59,8 +61,6 @@ def read_config(file: Path) -> Config:
 
 class _ConfigFile:
     def __init__(self, file: Path) -> None:
-        import tomllib
-
         self._file = file.absolute()
         self._shown = self._file.as_posix().removeprefix(Path.cwd().as_posix() + "/")
         if file.is_symlink() and (reason := refusal(file, project_of(self._file.parent))):
@@ -183,8 +183,6 @@ class _ConfigFile:
         }
         self._patterns("ignore", tuple(ignore))
         for code in [*severity, *(code for codes in ignore.values() for code in codes if code != "*")]:
-            from skillgraph.model.rules import all_rules
-
             if code not in all_rules():
                 advice = "".join(f" Did you mean '{near}'?" for near in nearest(code, all_rules()))
                 self._fail(code, f"Unknown rule '{code}'.{advice}")

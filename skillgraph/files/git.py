@@ -16,6 +16,7 @@ _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "
 # A download can bring its own .git/config, and even listing files starts the program that this key names.
 _GIT = ("git", "-c", "core.fsmonitor=")
 _SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+_UNTRACKED = ("--others", "--exclude-standard")
 
 
 class Entry(NamedTuple):
@@ -43,8 +44,6 @@ class Repository:
 
     def __init__(self, folder: Path) -> None:
         self.top = folder
-        inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
-        self._environment = inherited | _SETTINGS
         answer = self._run("rev-parse", "--show-toplevel")
         if b"not a git repository" in answer.stderr:
             message = f"{folder} is not in a git repository, so there is no earlier state to compare it with."
@@ -100,22 +99,16 @@ class Repository:
 
     def files(self, folder: str) -> list[str]:
         """The files that git tracks, and the new ones in one folder that it does not ignore."""
-        tracked = self._run("ls-files", "-z")
-        new = self._run("ls-files", "-z", "--others", "--exclude-standard", "--", f":(literal){folder}")
-        return [os.fsdecode(path) for path in (_output(tracked) + _output(new)).split(b"\0")[:-1]]
+        return [*self._listed(), *self._listed(*_UNTRACKED, "--", f":(literal){folder}")]
 
     def ignored(self) -> list[str]:
         """The files and folders of the work tree that git ignores."""
-        answer = self._run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        return [os.fsdecode(path).rstrip("/") for path in _output(answer).split(b"\0")[:-1]]
+        return self._listed(*_UNTRACKED, "--ignored", "--directory")
 
     def empty_folders(self) -> set[str]:
         """The folders of the work tree in which git sees nothing to track."""
-        question = ("ls-files", "-z", "--others", "--exclude-standard", "--directory")
-        every, filled = (
-            set(_output(self._run(*question, *more)).split(b"\0")) for more in ([], ["--no-empty-directory"])
-        )
-        return {os.fsdecode(path).rstrip("/") for path in every - filled}
+        filled = self._listed(*_UNTRACKED, "--directory", "--no-empty-directory")
+        return set(self._listed(*_UNTRACKED, "--directory")).difference(filled)
 
     def checked_out(self) -> tuple[dict[str, str], set[str]]:
         """By path, the object of each file that is as git wrote it; and what a sparse checkout omits."""
@@ -125,7 +118,7 @@ class Repository:
         compare = [] if "=" in keys else ["--modified"]  # `-c` cannot turn off a key with that sign.
         answer = self._run(*off, "ls-files", "-z", "-v", "--stage", "--cached", *compare)
         objects, omitted = {}, set()
-        for record in os.fsdecode(_output(answer)).split("\0")[:-1]:
+        for record in records_in(_output(answer)):
             facts, _, path = record.partition("\t")
             tag, _, name, _ = facts.split()
             if tag == "H" and compare:
@@ -138,16 +131,14 @@ class Repository:
 
     def ignored_in(self, folder: str) -> list[str]:
         """Each ignored file in one folder, and the folders there that hold nothing else."""
-        ask = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-        answers = (self._run(*ask, *more, "--", f":(literal){folder}") for more in ((), ("--directory",)))
-        return [os.fsdecode(path).rstrip("/") for path in b"".join(map(_output, answers)).split(b"\0")[:-1]]
+        question = (*_UNTRACKED, "--ignored", "--", f":(literal){folder}")
+        return [*self._listed(*question), *self._listed("--directory", *question)]
 
     def ignores_all_of(self, folder: str) -> bool:
         """Whether git sees no file in a folder, and would ignore one of any name."""
         if self._run("check-ignore", "--quiet", "--no-index", f"./{folder}/any-name").returncode:
             return False
-        ask = ("ls-files", "--cached", "--others", "--exclude-standard", "--", f":(literal){folder}")
-        return not _output(self._run(*ask))
+        return not self._listed("--cached", *_UNTRACKED, "--", f":(literal){folder}")
 
     def contents(self, entries: Sequence[Entry]) -> Iterator[bytes]:
         """The content of each entry, one at a time."""
@@ -158,7 +149,7 @@ class Repository:
             with subprocess.Popen(
                 [*_GIT, "cat-file", "--batch"],
                 cwd=self.top,
-                env=self._environment,
+                env=_environment(),
                 stdin=questions,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -175,21 +166,34 @@ class Repository:
                     yield process.stdout.read(int(header[2]))
                     process.stdout.read(1)
 
+    def _listed(self, *arguments: str) -> list[str]:
+        return [path.rstrip("/") for path in records_in(_output(self._run("ls-files", "-z", *arguments)))]
+
     def _is_shallow(self) -> bool:
         return self._run("rev-parse", "--is-shallow-repository").stdout.strip() == b"true"
 
     def _run(self, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
         try:
-            return subprocess.run(
-                [*_GIT, *arguments],
-                cwd=self.top,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-            )
+            return run_git(self.top, *arguments)
         except FileNotFoundError:
             message = f"Comparing with a ref needs git, which is not on the PATH. Install it. {_USE_A_FOLDER}"
             raise SkillgraphError(message, "no_git") from None
+
+
+def run_git(folder: Path, *arguments: str, given: str = "") -> "subprocess.CompletedProcess[bytes]":
+    """git's answer, with `given` as its input. Raises FileNotFoundError if git is not on the PATH."""
+    return subprocess.run(
+        [*_GIT, *arguments], cwd=folder, env=_environment(), input=os.fsencode(given), capture_output=True
+    )
+
+
+def records_in(output: bytes) -> list[str]:
+    """The records that git prints with `-z`."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES} | _SETTINGS
 
 
 def _output(answer: "subprocess.CompletedProcess[bytes]") -> bytes:

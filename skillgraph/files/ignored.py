@@ -1,18 +1,25 @@
-"""Which files git ignores. Each is asked of the repository or submodule that holds it."""
+"""Which files git ignores, now and after a change. The repository or submodule that holds each is asked."""
 
 import os
+import tempfile
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.apply import Operations
 from skillgraph.files.gate import project_of, repository_top
-from skillgraph.files.git import Repository
+from skillgraph.files.git import Repository, records_in, run_git
+from skillgraph.files.moves import moved
 from skillgraph.files.walk import is_inside
+from skillgraph.wording import one_line
+
+_GITIGNORE = ".gitignore"
 
 
 class IgnoredByGit:
-    """Call it with a path from the root. Raises SkillgraphError if git cannot answer in a work tree."""
+    """A test of a path from the root. Raises SkillgraphError if git cannot answer in a work tree."""
 
     def __init__(self, root: Path) -> None:
         self._root, self._project = root, project_of(root)
@@ -63,3 +70,60 @@ class IgnoredByGit:
 def _composed(path: str) -> str:
     """git composes the accents that macOS stores apart."""
     return unicodedata.normalize("NFC", path)
+
+
+def unignored_by(top: Path, operations: Operations) -> list[tuple[str, str]]:
+    """The old and new path of each file that git would stop ignoring. Raises SkillgraphError if git fails."""
+    moves = {top / old: top / new for old, new in operations.moves}
+    rules = {top / path: b"" for path, _ in operations.deletions} | {
+        top / (each.old_path or each.path): each.after for each in operations.writes
+    }
+    rules = {file: content for file, content in rules.items() if file.name == _GITIGNORE}
+    places = [*moves, *(file.parent for file in rules)]
+    homes = {place: repository_top(place.parent if place in moves else place) for place in places}
+    deleted = {top / path for path, _ in operations.deletions}
+    return sorted(
+        (old.relative_to(top).as_posix(), new.relative_to(top).as_posix())
+        for home in filter(None, set(homes.values()))
+        for old, new in _unignored_in(home, [each for each in places if homes[each] == home], moves, rules)
+        if old not in deleted
+    )
+
+
+def _unignored_in(
+    home: Path, places: list[Path], moves: dict[Path, Path], rules: dict[Path, bytes]
+) -> Iterator[tuple[Path, Path]]:
+    within = [f":(literal){place.relative_to(home).as_posix()}" for place in places]
+    ignored = _ask_for_paths(
+        home, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *within
+    )
+    if not (files := {home / path: moved(home / path, moves) for path in ignored}):
+        return
+    # git is shown a work tree that holds only the rules, as they will be and where they will be.
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {each for file in files for each in file.parents if each.is_relative_to(home)}
+        for file in (folder / _GITIGNORE for folder in folders):
+            if file in rules or (file.is_file() and not file.is_symlink()):
+                copy = scratch / moved(file, moves).relative_to(home)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(rules[file] if file in rules else file.read_bytes())
+        asked = {f"./{new.relative_to(home).as_posix()}": old for old, new in files.items()}
+        for path in (path for path, old in asked.items() if old.is_dir() and not old.is_symlink()):
+            Path(scratch, path).mkdir(parents=True, exist_ok=True)  # Another repository.
+        question = ("check-ignore", "--no-index", "-z", "--stdin")
+        still = _ask_for_paths(
+            home, f"--work-tree={scratch}", *question, given="".join(f"{each}\0" for each in asked)
+        )
+    yield from ((asked[path], files[asked[path]]) for path in asked.keys() - {*still})
+
+
+def _ask_for_paths(home: Path, *arguments: str, given: str = "") -> list[str]:
+    try:
+        answer = run_git(home, *arguments, given=given)
+    except FileNotFoundError:
+        message = "This needs git, to ask which files it ignores, and git is not on the PATH."
+        raise SkillgraphError(message, "no_git") from None
+    if answer.returncode not in (0, 1) and b"not a git repository" not in answer.stderr:
+        complaint = one_line(answer.stderr.decode(errors="replace"))
+        raise SkillgraphError(f"git did not say which files it ignores: {complaint}", "git_failed")
+    return records_in(answer.stdout)

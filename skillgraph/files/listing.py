@@ -1,41 +1,25 @@
-"""What resolving a path needs to know of the disk. `read.listing` answers; analysis only asks."""
+"""What resolving a path needs to know of the disk."""
 
 import os
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
 
 from skillgraph.files.gate import is_hidden, repository_top
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import normalised, relative_to
 
 
-class Listing(Protocol):
-    """Paths count from the root, and may leave it with `..`."""
+class Listing:
+    """The files under a root, and the folders around it as they are asked for.
 
-    @property
-    def top(self) -> str:
-        """The top of the repository, or the root itself if there is none."""
+    Paths count from the root, and may leave it with `..`. `list_folder` stands in for the disk.
+    """
 
-    def spelling(self, path: str) -> str | None:
-        """A normalised path in the letter case that it has on disk. None if nothing is there."""
-
-    def behind_links(self, folder: str, written: str) -> str | None:
-        """Where a relative path leads from the true place of a folder that a symbolic link reaches."""
-
-    def named(self, file_name: str) -> list[str]:
-        """The files under the root with this name, in any letter case."""
-
-    def names_in(self, folder: str) -> list[str]:
-        """The files and folders in a folder, but none that is hidden, excluded or outside the root."""
-
-
-class DiskListing:
-    """The files under a root, and the folders around it as they are asked for. See `model.listing`."""
-
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, list_folder: Callable[[str], list[str]] | None = None) -> None:
+        self._list_folder = list_folder or self._list_on_disk
         self._catalog = catalog
         self._root = catalog.root
         self._files = catalog.files
@@ -53,6 +37,7 @@ class DiskListing:
 
     @cached_property
     def top(self) -> str:
+        """The top of the repository, or the root itself if there is none."""
         top = repository_top(self._root) or self._root
         return "/".join([".."] * (len(self._root.parts) - len(top.parts)))
 
@@ -79,6 +64,7 @@ class DiskListing:
         return found
 
     def behind_links(self, folder: str, written: str) -> str | None:
+        """Where a relative path leads from the true place of a folder that a symbolic link reaches."""
         if folder not in self._true_places:
             real = os.path.realpath(self._root / folder)
             is_linked = real != str(self._root / folder) and Path(real).anchor == self._root.anchor
@@ -89,10 +75,11 @@ class DiskListing:
         return None if place is None else normalised(place, written)
 
     def named(self, file_name: str) -> list[str]:
+        """The files under the root with this name, in any letter case."""
         return self._by_name.get(_folded(file_name), [])
 
     def names_in(self, folder: str) -> list[str]:
-        """A suggestion can be published, so it comes from the sources and never from the disk around them."""
+        """What a folder holds, but nothing hidden, excluded or outside the root: it may be published."""
         if folder not in self._sources:
             names = (name for names in self._names_in(folder).values() for name in names)
             self._sources[folder] = [name for name in names if self._is_source(normalised(folder, name))]
@@ -103,7 +90,7 @@ class DiskListing:
         skill = self._catalog.skill_folder_of(path + "/")
         return path in self._known and not is_hidden(relative_to(path + "/", skill or ""))
 
-    def list_folder(self, folder: str) -> list[str]:
+    def _list_on_disk(self, folder: str) -> list[str]:
         try:
             return os.listdir(f"{self._root}/{folder}")
         except (OSError, ValueError):
@@ -112,7 +99,7 @@ class DiskListing:
     def _names_in(self, folder: str) -> dict[str, list[str]]:
         if folder not in self._entries:
             entries = self._entries[folder] = {}
-            for name in sorted(self.list_folder(folder)):
+            for name in sorted(self._list_folder(folder)):
                 entries.setdefault(_folded(name), []).append(name)
         return self._entries[folder]
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from skillgraph.checks.text import finding_lines, shown_findings
+from skillgraph.checks.formats import finding_lines, shown_findings
 from skillgraph.graph.json import COST, EDGE, NODE, edge_data, node_data
 from skillgraph.graph.parts import how_invoked
 from skillgraph.model.part import PART_TYPES

@@ -230,7 +230,7 @@ def test_a_name_that_windows_refuses_is_not_written_there(cli, write, monkeypatc
     commit()
     assert cli("diff", "HEAD").out == "No changes against HEAD.\n"
     os.remove(f"kits/b/{name}")
-    monkeypatch.setattr("skillgraph.diffs.snapshot._IS_WINDOWS", True)
+    monkeypatch.setattr("skillgraph.files.snapshot._IS_WINDOWS", True)
     data = cli("diff", "HEAD", "--json").data
     assert data["parts"]["details"] == [] and data["warnings"][0].endswith(f"name: kits/b/{name}.")
 

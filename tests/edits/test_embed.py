@@ -14,7 +14,7 @@ import yaml
 
 import skillgraph
 from skillgraph.cli.program import skills
-from skillgraph.edits.embed.marker_commands import MARKER_COMMANDS
+from skillgraph.edits.markers import MARKER_COMMANDS
 from tests.support import DEMO, REPOSITORY, skill
 
 PIPELINE = {

@@ -7,11 +7,10 @@ from dataclasses import replace
 from skillgraph import limits
 from skillgraph.catalog.layout import Layout
 from skillgraph.edits.api import make_patch, top_of
-from skillgraph.edits.apply import require_finished
 from skillgraph.edits.patch import Patch, Remark
-from skillgraph.edits.rename.places import change_places
-from skillgraph.edits.rename.remainder import account_for_the_rest
+from skillgraph.edits.rename.places import account_for_the_rest, change_places
 from skillgraph.edits.rename.renaming import Renaming, plan_renaming, require_free
+from skillgraph.files.apply import require_finished
 from skillgraph.files.excludes import Excludes
 from skillgraph.files.gate import repository_top
 from skillgraph.files.tracked import texts_with, tracked_files, tracked_links

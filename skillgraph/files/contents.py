@@ -1,4 +1,4 @@
-"""What a diff asks of files: whether two hold the same, and what stands on a line."""
+"""What files hold: whether two are the same, and what stands on a line."""
 
 import hashlib
 import os

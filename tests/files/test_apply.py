@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 import skillgraph
-from skillgraph.edits.apply import apply_operations
-from skillgraph.edits.patch import FileChange, Operations
+from skillgraph.files.apply import FileChange, Operations, apply_operations
 from tests.support import skill
 
 PLAN, COOK, WORK = "skills/plan/SKILL.md", "skills/cook/SKILL.md", ".skillgraph-apply"

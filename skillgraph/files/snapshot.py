@@ -9,18 +9,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from skillgraph.catalog.parts.scripts import SCRIPT_ENDINGS
-from skillgraph.diffs.file_contents import LFS_POINTER, have_same_content
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.contents import LFS_POINTER, have_same_content
 from skillgraph.files.git import Entry, Repository
-from skillgraph.files.listing import DiskListing
+from skillgraph.files.listing import Listing
 from skillgraph.files.walk import SKIPPED_FOLDERS, walk
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import MARKDOWN_ENDINGS, last_part, normalised, parent, relative_to, upwards
 from skillgraph.wording import listing
 
 # Outside the skills' own folders, other files matter only by being there.
-_READ_ENDINGS = (*MARKDOWN_ENDINGS, *SCRIPT_ENDINGS, ".mdc", ".json", ".jsonl", ".toml", ".yaml", ".yml")
+_READ_ENDINGS = (*MARKDOWN_ENDINGS, ".mdc", ".json", ".jsonl", ".toml", ".yaml", ".yml")
 # A name is too long, is in no encoding that the disk takes, or is a folder's in another letter case.
 _BAD_NAME = (errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL, errno.EISDIR, errno.ENOTDIR, errno.ENOENT)
 _IS_WINDOWS = os.name == "nt"
@@ -39,7 +38,10 @@ class Snapshot:
     counts as a change. `notes` name what had to be left out.
     """
 
-    def __init__(self, repository: Repository, commit: str, root: Path, scratch: Path) -> None:
+    def __init__(
+        self, repository: Repository, commit: str, root: Path, scratch: Path, script_endings: tuple[str, ...]
+    ) -> None:
+        self._read_endings = (*_READ_ENDINGS, *script_endings)
         self._top = repository.top
         self._copy = scratch / (self._top.name or "top")
         self._prefix = normalised("", root.relative_to(self._top).as_posix())
@@ -89,7 +91,7 @@ class Snapshot:
                     paths.add(step)
         return sorted(path for path in paths if SKIPPED_FOLDERS.isdisjoint(path.split("/")))
 
-    def listing(self, catalog: Catalog) -> DiskListing:
+    def listing(self, catalog: Catalog) -> Listing:
         """For a catalog of `root`: a listing that also knows the rest of the commit."""
         folders: dict[str, set[str]] = defaultdict(set)
         for path in (*self._paths, *self._untracked):
@@ -106,7 +108,7 @@ class Snapshot:
                     names = names.union(os.listdir(self._top / path))
             return list(names)
 
-        return _CommitListing(catalog, names_in)
+        return Listing(catalog, names_in)
 
     def _is_untracked(self, path: str) -> bool:
         return not self._untracked.isdisjoint(upwards(path))
@@ -197,7 +199,7 @@ class Snapshot:
             may_be_script = "." not in last_part(entry.path)
             if (
                 may_be_script
-                or entry.path.lower().endswith(_READ_ENDINGS)
+                or entry.path.lower().endswith(self._read_endings)
                 or not skills.isdisjoint(upwards(entry.path))
             ):
                 read.append(entry)
@@ -231,15 +233,6 @@ class Snapshot:
             if error.errno not in _BAD_NAME:
                 raise
             self._unwritten.append(path)
-
-
-class _CommitListing(DiskListing):
-    def __init__(self, catalog: Catalog, names_in: Callable[[str], list[str]]) -> None:
-        super().__init__(catalog)
-        self._names_of_commit = names_in
-
-    def list_folder(self, folder: str) -> list[str]:
-        return self._names_of_commit(folder)
 
 
 def _reached(start: str, targets: dict[Entry, str]) -> set[str]:

@@ -15,7 +15,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from skillgraph.edits.patch import FileChange, Operations
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.writing import overwrite, write_draft
 
@@ -25,8 +24,30 @@ _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if
 _STEPS_SHOWN = 20
 
 
+class FileChange(NamedTuple):
+    """One file, by its paths from the top. A file that only moves is never read, and so has no content."""
+
+    old_path: str | None
+    path: str
+    before: bytes = b""
+    after: bytes = b""
+
+
+class Operations(NamedTuple):
+    """What applying a patch does, in this order. Paths count from the top, and are those before any move."""
+
+    # The folder in which the drafts are kept meanwhile.
+    root: str = "."
+    # Each is written at its `old_path`, or is a new file. A symbolic link's content is what it leads to.
+    writes: tuple[FileChange, ...] = ()
+    # Each file with the content that it must still have.
+    deletions: tuple[tuple[str, bytes], ...] = ()
+    # A folder moves as a whole.
+    moves: tuple[tuple[str, str], ...] = ()
+
+
 class _Step(NamedTuple):
-    """`undo` is safe to call even if `do` failed."""
+    """One change on disk, with its line for the log. `undo` is safe to call even if `do` failed."""
 
     path: str
     words: str
@@ -35,7 +56,7 @@ class _Step(NamedTuple):
 
 
 def apply_operations(top: Path, operations: Operations) -> None:
-    """Raises SkillgraphError on a failure. A KeyboardInterrupt gets a note on the state of the files."""
+    """Change the files, or raise SkillgraphError. A KeyboardInterrupt gets a note on their state."""
     work, state = top / operations.root / WORK_FOLDER, "Nothing was changed."
     try:
         require_finished(work.parent)
@@ -44,14 +65,16 @@ def apply_operations(top: Path, operations: Operations) -> None:
             _carry_out(top, operations, work, signals)
             state = "All the files were changed."
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(_account(work) if work.exists() else state)
+        interrupt.add_note(_state_of_files(work) if work.exists() else state)
         raise
 
 
 def require_finished(root: Path) -> None:
     """Raise if a change to this root is under way, or was killed."""
     if os.path.lexists(work := root / WORK_FOLDER):
-        raise SkillgraphError(f"Another --apply is running, or was killed. {_account(work)}", "apply_failed")
+        raise SkillgraphError(
+            f"Another --apply is running, or was killed. {_state_of_files(work)}", "apply_failed"
+        )
 
 
 def require_as_planned(top: Path, operations: Operations) -> None:
@@ -93,10 +116,12 @@ def _carry_out(top: Path, operations: Operations, work: Path, signals: list[int]
         for number, (path, before) in enumerate(operations.deletions, len(steps)):
             file, kept = top / path, work / f"{number}.old"
             words = f"{path} is deleted. Its content is in {kept.name}."
-            steps.append(_Step(path, words, partial(_delete, file, before, kept), partial(_back, kept, file)))
+            steps.append(
+                _Step(path, words, partial(_delete, file, before, kept), partial(_move_back, kept, file))
+            )
         # What is in a folder moves before the folder does.
         for old, new in sorted(operations.moves, reverse=True):
-            move, back = partial(_move, top / old, top / new), partial(_back, top / new, top / old)
+            move, back = partial(_move, top / old, top / new), partial(_move_back, top / new, top / old)
             steps.append(_Step(old, f"{old} is now {new}.", move, back))
         log.touch()
         for step in steps:
@@ -114,7 +139,7 @@ def _carry_out(top: Path, operations: Operations, work: Path, signals: list[int]
                 step.undo()
                 os.truncate(log, length)
         except OSError as second:
-            message = f"{failure} Going back failed too: {second.strerror}. {_account(work)}"
+            message = f"{failure} Going back failed too: {second.strerror}. {_state_of_files(work)}"
             raise SkillgraphError(message, "apply_failed") from error
         _tidy(top, work, _made_paths(operations))
         if isinstance(error, OSError):
@@ -129,7 +154,7 @@ def _prepared(top: Path, change: FileChange, old: Path, new: Path) -> _Step:
     file = top / path
     if change.old_path is None:
         write_draft(new, change.after)
-        return _Step(path, f"{path} is new.", partial(_move, new, file), partial(_back, file, new))
+        return _Step(path, f"{path} is new.", partial(_move, new, file), partial(_move_back, file, new))
     write_draft(old, change.before, like=file)
     facts = file.lstat()
     if not file.is_symlink():
@@ -187,7 +212,7 @@ def _move(old: Path, new: Path) -> None:
     old.rename(new)
 
 
-def _back(new: Path, old: Path) -> None:
+def _move_back(new: Path, old: Path) -> None:
     if old.name not in os.listdir(old.parent):  # Unlike `exists`, this tells letter cases apart.
         new.rename(old)
 
@@ -215,7 +240,7 @@ def _tidy(top: Path, work: Path, gone: list[str]) -> None:
                     (top / folder).rmdir()
 
 
-def _account(work: Path) -> str:
+def _state_of_files(work: Path) -> str:
     """Where the files are, by the log in a work folder that was left."""
     log = work / _LOG
     is_own = log.is_file() and log.resolve().parent == work.parent.resolve() / work.name

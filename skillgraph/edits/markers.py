@@ -1,11 +1,16 @@
-"""What a region of a Markdown file should hold. All of it comes from the catalog's own files."""
+"""The command in a marker of `skills embed`, and the Markdown that it gives.
 
+A marker is data from a repository, so it may only choose what to show, from the catalog's own files.
+"""
+
+import argparse
 import os
+import shlex
 from argparse import Namespace
 from functools import cache
 from pathlib import Path
+from typing import Any, NoReturn
 
-from skillgraph.edits.embed.marker_commands import parse_command
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.gate import is_hidden, project_of
 from skillgraph.flows.discovery import find_flows
@@ -15,6 +20,8 @@ from skillgraph.graph.parts import list_parts, render_parts
 from skillgraph.graph.select import match_nodes, near_names, select_graph
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Flow
+from skillgraph.model.graph import EDGE_KINDS
+from skillgraph.model.part import PART_TYPES
 from skillgraph.model.paths import normalised
 from skillgraph.output.markdown import fence
 from skillgraph.runs.api import draw_flow_or_run
@@ -26,8 +33,77 @@ from skillgraph.wording import did_you_mean, shorten
 Content = tuple[str, tuple[str, ...]]
 
 
+def whole_number(text: str) -> int:
+    if (number := int(text)) < 0:
+        raise ValueError(text)
+    return number
+
+
+_FLAG: dict[str, Any] = {"action": "store_true"}
+_TYPES: dict[str, Any] = {"action": "append", "default": [], "choices": PART_TYPES}
+# Each is a flag of the command of that name. None names a file to write, or shows a value that may be secret.
+MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
+    "graph": {
+        **dict.fromkeys(("--all", "--heuristic", "--agents", "--upstream", "--downstream"), _FLAG),
+        "--kit": {},
+        "--type": _TYPES,
+        "--edge-kind": {"action": "append", "default": [], "choices": EDGE_KINDS},
+        "--skill": {},
+        "--depth": {"type": whole_number},
+        "--format": {"choices": ["mermaid"]},
+    },
+    "list": {
+        "--kit": {},
+        "--type": _TYPES,
+        "--tag": {"action": "append", "default": []},
+        "--format": {"choices": ["markdown"]},
+    },
+    "needs": {
+        "PART": {"nargs": "+"},
+        "--reverse": _FLAG,
+        "--declared": _FLAG,
+        "--format": {"choices": ["markdown", "mermaid"]},
+    },
+    "diagram": {
+        "PATH": {},
+        "--focus": {},
+        "--depth": {"type": whole_number},
+        "--part": {"type": whole_number},
+        "--format": {"choices": ["mermaid"]},
+    },
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        flags = ", ".join(MARKER_COMMANDS[self.prog])
+        raise SkillgraphError(
+            f"In a marker, {self.prog} takes {flags}: {shorten(message, 200)}.", "bad_marker"
+        )
+
+
+def parse_command(command: str) -> argparse.Namespace:
+    """A marker's arguments by their names, and its command as `name`. Raises SkillgraphError."""
+    try:
+        name, *arguments = shlex.split(command.replace("\\", "/")) or [""]
+    except ValueError:
+        raise SkillgraphError("A quote in the marker is never closed.", "bad_marker") from None
+    if name not in MARKER_COMMANDS:
+        message = f"A marker can name {', '.join(MARKER_COMMANDS)}, but not '{shorten(name, 40)}'."
+        raise SkillgraphError(message, "bad_marker")
+    return _parser(name).parse_args(arguments, argparse.Namespace(name=name))
+
+
+@cache
+def _parser(name: str) -> _Parser:
+    parser = _Parser(name, add_help=False, allow_abbrev=False)
+    for argument, settings in MARKER_COMMANDS[name].items():
+        parser.add_argument(argument, **settings)
+    return parser
+
+
 class RegionContents:
-    """Regions that ask for the same graph share it."""
+    """The Markdown for each marker. Regions that ask for the same graph share it."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -60,14 +136,14 @@ class RegionContents:
 
     def _list(self, given: Namespace, folder: Path) -> Content:
         parts = list_parts(self._catalog, kit=given.kit, types=given.type, tags=given.tag)
-        text = render_parts(parts, format="markdown", link_base=_way(folder, self._catalog.root))
+        text = render_parts(parts, format="markdown", link_base=_relative_path(folder, self._catalog.root))
         return text, () if parts.nodes else ("No part fits, so the table is empty.",)
 
     def _needs(self, given: Namespace, folder: Path) -> Content:
         result = needs(self._catalog, given.PART, reverse=given.reverse, declared=given.declared)
         if given.format == "mermaid":
             return fence(render_needs(result, format="mermaid"), "mermaid"), result.warnings
-        return needs_markdown(result, link_base=_way(folder, self._catalog.root)), result.warnings
+        return needs_markdown(result, link_base=_relative_path(folder, self._catalog.root)), result.warnings
 
     def _diagram(self, given: Namespace, folder: Path) -> Content:
         if given.depth is not None and given.focus is None:
@@ -81,7 +157,7 @@ class RegionContents:
         """The path only chooses among what was found under the root. It is never opened."""
         root, found = self._catalog.root, self._flows()
         for start in (folder, root, project_of(root)):
-            path = _way(root, start / written)
+            path = _relative_path(root, start / written)
             if is_hidden(path):
                 continue
             places = {normalised("", path).lower(), normalised(path, "skill.md").lower()}
@@ -91,10 +167,10 @@ class RegionContents:
                 runs = find_runs(self._catalog, flows=found).runs
                 if runs := tuple(run for run in runs if run.path == path):
                     return list(runs)
-        known = {_way(folder, root / flow.path) for flow in found.flows if not is_hidden(flow.path)}
+        known = {_relative_path(folder, root / flow.path) for flow in found.flows if not is_hidden(flow.path)}
         message = f"'{shorten(written, 200)}' is no flow or run under the root."
         raise SkillgraphError(" ".join(filter(None, [message, did_you_mean(written, known)])), "not_a_flow")
 
 
-def _way(start: Path, end: Path) -> str:
+def _relative_path(start: Path, end: Path) -> str:
     return Path(os.path.relpath(end, start)).as_posix()

@@ -1,18 +1,21 @@
-"""Links and paths that lead to no file, or to one in another letter case."""
+"""Paths and links that lead to no file or heading, and advice on what was meant."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
-from skillgraph.checks.path_advice import Adviser
 from skillgraph.model.finding import Finding, Rule
-from skillgraph.model.paths import has_file_ending, last_part, normalised, parent
+from skillgraph.model.paths import has_file_ending, last_part, normalised, parent, relative_to
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.names import fold
 from skillgraph.resolve.paths import STANDARD_FOLDERS
 from skillgraph.resolve.wording import Wording, is_placeholder
-from skillgraph.runtimes import INSTRUCTION_FILES
+from skillgraph.runtimes import INSTRUCTION_FILES, SKILL_VARIABLES
+from skillgraph.wording import nearest
 
 # Any project has these, so a text that names one need not mean the skill's own.
 _EVERYDAY_FILES = {
@@ -22,6 +25,9 @@ _EVERYDAY_FILES = {
 _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
+# Finding a near name costs time for every known one, so a root full of faults gets only so many.
+MOST_COMPARED = 20_000
+_SLIP = 80
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
@@ -89,7 +95,7 @@ def _is_namesake(file: IndexedFile, reference: Reference, path: str) -> bool:
 
 
 def _finding(
-    adviser: Adviser, file: IndexedFile, reference: Reference, resolution: PathResolution
+    adviser: "Adviser", file: IndexedFile, reference: Reference, resolution: PathResolution
 ) -> Finding | None:
     wording = Wording(file.document, reference)
     written, (status, path, _) = reference.written.partition("#")[0].strip("<>"), resolution
@@ -197,3 +203,118 @@ def _prose_rule(missing: _Missing) -> Rule:
         return rules.MISSING_PATH if missing.exists(parent(missing.path)) else rules.UNSURE
     has_folder = missing.exists(normalised(missing.file.owner.folder, first))
     return rules.MISSING_PATH if has_folder or wording.points_at_a_bundled_file else rules.UNSURE
+
+
+def dead_anchors(index: Index) -> Iterator[Finding]:
+    """Links to a heading that the file does not have."""
+    compared = 0
+    for file in index.files.values():
+        for reference, (_, target, reached) in file.paths:
+            anchor = (reference.anchor or "").lower().removeprefix("user-content-")
+            if reached is not None or is_placeholder(anchor) or not reference.certain:
+                continue
+            compared += len(index.anchors[target])
+            near = slip_for(anchor, index.anchors[target]) if compared <= MOST_COMPARED else None
+            where = "this file" if target == file.path else f"'{reference.name}'"
+            rule = rules.UNSURE if file.role == "template" and not near else rules.DEAD_ANCHOR
+            message = f"There is no heading for '#{reference.anchor}' in {where}."
+            advice = f"Did you mean '#{near}'?" if near else None
+            yield rule.at(file.path, reference.line, message, advice, subject=reference.written)
+
+
+def slip_for(word: str, known: Iterable[str]) -> str | None:
+    """The nearest known word, if it is very near. Files and headings share long parts by habit."""
+    from rapidfuzz.fuzz import ratio
+
+    for near in nearest(word, known):
+        if near in word or word in near or ratio(word.lower(), near.lower()) >= _SLIP:
+            return near
+    return None
+
+
+class Adviser:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._compared = 0
+        self._near: dict[str, str | None] = {}
+        self._by_name: dict[str, dict[str, list[str]]] = {}
+
+    def file_meant(self, file: IndexedFile, path: str) -> str | None:
+        """The one file of that name in the same skill, else a near name where the path breaks off."""
+        meant = self._namesake(file, last_part(path)) or self._near_path(path)
+        return None if meant == file.path else meant
+
+    def first_missing(self, path: str) -> str:
+        """The outermost folder of a path that does not exist, or else the path."""
+        while (folder := parent(path)) and self.index.listing.spelling(folder) is None:
+            path = folder
+        return path
+
+    def _namesake(self, file: IndexedFile, name: str) -> str | None:
+        skill = file.owner
+        if not skill.owns_folder or name == "SKILL.md":
+            return None
+        if skill.folder not in self._by_name:
+            files = self._by_name[skill.folder] = {}
+            for each in self.index.catalog.files_of(skill):
+                files.setdefault(last_part(each).lower(), []).append(each)
+        namesakes = self._by_name[skill.folder].get(name.lower(), [])
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    def _near_path(self, path: str) -> str | None:
+        if path not in self._near and self._compared <= MOST_COMPARED:
+            listing, folder = self.index.listing, parent(path)
+            while folder and listing.spelling(folder) is None:
+                folder = parent(folder)
+            name, _, rest = relative_to(path, folder).partition("/")
+            stem, ending = posixpath.splitext(name)
+            names = listing.names_in(folder)
+            self._compared += len(names)
+            stems = [each.removesuffix(ending) for each in names if each.endswith(ending)]
+            near = slip_for(stem, stems) if stems else None
+            self._near[path] = (
+                listing.spelling(normalised(folder, f"{near}{ending}/{rest}")) if near else None
+            )
+        return self._near.get(path)
+
+    def mended(self, file: IndexedFile, reference: Reference, resolution: PathResolution) -> str | None:
+        """A miscased or displaced path as it should be written. None if two files would fit."""
+        status, path, _ = resolution
+        if sum(each.lower() == path.lower() for each in self.index.listing.named(last_part(path))) > 1:
+            return None
+        is_link = reference.form == "link"
+        written = re.split("[#?]", reference.written)[0].strip("<>") if is_link else reference.written
+
+        def escaped(text: str) -> str:
+            is_bare = is_link and not reference.written.startswith("<")
+            return re.sub("[ ()%#?]", lambda match: quote(match[0]), text) if is_bare else text
+
+        if status == "case":
+            # Only the letters change, so a path keeps the folder that it counts from.
+            steps = re.split(r"([/\\]+)", written)
+            names = path.split("/")
+            for index in range(len(steps) - 1, -1, -2):
+                if names and fold(step := unquote(steps[index])) == fold(names[-1]):
+                    name = names.pop()
+                    steps[index] = steps[index] if step == name else escaped(name)
+            right = "".join(steps)
+        else:
+            right = escaped(self.respelt(file, reference, path)) + "/" * written.endswith("/")
+            right = "./" * (written.startswith("./") and not right.startswith("../")) + right
+        return None if right == written else reference.written.replace(written, right, 1)
+
+    def respelt(self, file: IndexedFile, reference: Reference, path: str) -> str:
+        """A path as it would be written from the folder that the reference counts from."""
+        owner, start, lead = file.owner, parent(file.path), ""
+        if reference.qualifier:
+            lead = reference.written.removesuffix(reference.name)
+        if reference.qualifier and reference.qualifier not in SKILL_VARIABLES:
+            start = self.index.catalog.kits_by_id[owner.kit_id].path
+        elif reference.form != "link" and owner.owns_folder and not reference.name.startswith(".."):
+            start = owner.folder
+        above, found, _ = f"/{path}".rpartition(f"/{reference.name.partition('skills/')[0]}skills/")
+        if reference.form in ("code", "bare") and "skills/" in reference.name and found:
+            start = above.lstrip("/")
+        # The path may start above the root, so both get a made-up place deep enough for that.
+        depth = "/_" * (path.count("../") + 1)
+        return lead + posixpath.relpath(f"{depth}/{path}", f"{depth}/{start}")

@@ -1,0 +1,160 @@
+"""Findings as text for a terminal, JSON, GitHub Actions commands and SARIF."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from skillgraph._version import __version__
+from skillgraph.model.finding import SEVERITIES, Finding, Severity
+from skillgraph.model.rules import all_rules
+from skillgraph.output.json import FINDING, INTEGER, array, envelope, finding_data, record
+from skillgraph.output.terminal import Painter, Style, painter
+from skillgraph.wording import count, one_line, printable
+
+_STYLES: dict[Severity, Style] = {"error": "red", "warning": "yellow", "info": "blue"}
+_MOST_PLACES = 12
+SCHEMA = record({"findings": array(FINDING), "counts": record(dict.fromkeys(SEVERITIES, INTEGER))})
+_GITHUB_COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+
+
+def findings_text(
+    findings: Sequence[Finding], checked: str, *, colour: bool, verbose: bool, external: Sequence[str] = ()
+) -> str:
+    """Each cause once, from `path:line`, which editors can open, then a count.
+
+    `checked` says what was read, and `external` is what the config lists already.
+    """
+    paint = painter(colour)
+    shown = shown_findings(findings, verbose=verbose)
+    lines = list(lines_by_cause(shown, paint, verbose=verbose))
+    summary = paint(verdict(shown, checked), "bold" if shown else "green")
+    if hidden := len(findings) - len(shown):
+        summary += " " + paint(f"-V shows {count(hidden, 'note')}.", "dim")
+    return (
+        "\n".join([*lines, *([""] if lines else []), summary, *_config_lines(shown, external, paint)]) + "\n"
+    )
+
+
+def shown_findings(findings: Iterable[Finding], *, verbose: bool) -> list[Finding]:
+    return [finding for finding in findings if verbose or finding.severity != "info"]
+
+
+def lines_by_cause(findings: Iterable[Finding], paint: Painter, *, verbose: bool) -> Iterator[str]:
+    """Findings with one cause stand together: the first in full, and the others' places under it."""
+    groups: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.code, finding.severity, finding.cause or finding.message), []).append(
+            finding
+        )
+    for first, *others in groups.values():
+        yield from finding_lines(first, paint)
+        if others:
+            differs = any(each.message != first.message for each in others)
+            cause = f" {first.cause}" if differs else ""
+            yield "    " + paint(f"The same in {count(len(others), 'more place')}.{cause}", "dim")
+        for finding in others if verbose else others[:_MOST_PLACES]:
+            subject = finding.subject if finding.message != first.message else None
+            yield f"      {paint(finding.place, '')}  {paint(subject or '', 'dim')}".rstrip()
+        if not verbose and others[_MOST_PLACES:]:
+            yield "      " + paint(f"and {len(others) - _MOST_PLACES:,} more (-V shows all)", "dim")
+
+
+def finding_lines(finding: Finding, paint: Painter) -> list[str]:
+    place, severity = paint(finding.place, "bold"), paint(finding.severity, _STYLES[finding.severity])
+    first = f"{place}: {severity}: {paint(finding.message, '')} {paint(f'[{finding.code}]', 'dim')}"
+    return [first, f"    {paint(finding.suggestion, '')}"] if finding.suggestion else [first]
+
+
+def verdict(findings: Iterable[Finding], checked: str) -> str:
+    return f"{tally(findings) or 'No errors or warnings'} in {checked}."
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    """`2 errors, 1 warning`, or nothing."""
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(
+        count(counts[each], "note" if each == "info" else each) for each in SEVERITIES if counts[each]
+    )
+
+
+def _config_lines(findings: Iterable[Finding], external: Sequence[str], paint: Painter) -> list[str]:
+    names = sorted({finding.external for finding in findings if finding.external})
+    if not names:
+        return []
+    line = f"external = {json.dumps([*external, *names], ensure_ascii=False)}"
+    return [
+        "",
+        "If these names come from elsewhere, put this at the top of skillgraph.toml:",
+        paint(line, ""),
+    ]
+
+
+def check_json(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    data = {"findings": [*map(finding_data, findings)], "counts": {each: counts[each] for each in SEVERITIES}}
+    return envelope("skills.check", data)
+
+
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C", "\t": " "})
+
+
+def findings_github(findings: Sequence[Finding], checked: str) -> str:
+    """A GitHub Actions command for each finding, then a count for the log.
+
+    Paths count from the repository's top. Errors come first, as GitHub shows only so many.
+    """
+    lines = []
+    for finding in sorted(findings, key=lambda each: SEVERITIES.index(each.severity)):
+        line = f",line={finding.line}" if finding.line else ""
+        properties = f"file={printable(finding.path.translate(_IN_PROPERTY))}{line},title={finding.code}"
+        message = one_line(f"{finding.message} {finding.suggestion or ''}").translate(_IN_MESSAGE)
+        lines.append(f"::{_GITHUB_COMMANDS[finding.severity]} {properties}::{message}\n")
+    return "".join(lines) + one_line(verdict(findings, checked)) + "\n"
+
+
+def findings_sarif(findings: Sequence[Finding]) -> str:
+    """SARIF 2.1.0, with the rules that were broken. The findings' paths count from the repository's top."""
+    indexes = {code: index for index, code in enumerate(sorted({finding.code for finding in findings}))}
+    driver = {"name": "skillgraph", "version": __version__, "rules": [_sarif_rule(code) for code in indexes]}
+    run = {
+        "tool": {"driver": driver},
+        "results": [_sarif_result(each, indexes[each.code]) for each in findings],
+    }
+    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _sarif_rule(code: str) -> dict[str, Any]:
+    rule = all_rules()[code]
+    advice = f"{rule.summary} To change its severity, list {code} under [check.severity] in skillgraph.toml."
+    return {
+        "id": code,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.summary},
+        "help": {"text": advice},
+        "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity]},
+    }
+
+
+def _sarif_result(finding: Finding, rule_index: int) -> dict[str, Any]:
+    location = {
+        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
+        # GitHub shows no result without a line.
+        "region": {"startLine": finding.line or 1},
+    }
+    text = one_line(f"{finding.message} {finding.suggestion or ''}")
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule_index,
+        "level": _SARIF_LEVELS[finding.severity],
+        # In a message, `{0}` is a placeholder and `[text](target)` a link.
+        "message": {
+            "text": re.sub(r"\{\d+\}", r"{\g<0>}", re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text))
+        },
+        "locations": [{"physicalLocation": location}],
+    }

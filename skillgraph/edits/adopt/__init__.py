@@ -1,1 +1,0 @@
-"""`skills adopt`: declaring the order that prose implies."""

@@ -1,1 +1,0 @@
-"""`skills embed`: keeping the marked regions of Markdown files current."""
