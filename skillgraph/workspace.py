@@ -1,27 +1,127 @@
-"""Reading a catalog's files into the index that all later work shares."""
+"""The workspace: a root's catalog and the index of its files, kept current as they are edited."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from skillgraph import limits
 from skillgraph.catalog.imports import importers_by_file
+from skillgraph.catalog.load import load_catalog
+from skillgraph.files.document import read_document
+from skillgraph.files.gate import is_hidden
+from skillgraph.files.globs import glob_matcher
 from skillgraph.files.listing import Listing
+from skillgraph.files.text import UnreadableError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
-from skillgraph.model.reference import Reference
-from skillgraph.resolve.index import Index, build_index, owners_by_file
+from skillgraph.model.paths import PathLike, is_markdown
+from skillgraph.resolve.index import Index, Scanned, build_index, owners_by_file, with_edits
 from skillgraph.resolve.judge import Judge
-from skillgraph.resolve.search import NameSearch, find_names
+from skillgraph.resolve.scanner import KnownFacts, Scanner
 from skillgraph.scan.facts import FileFacts
-from skillgraph.scan.files import read_bundled, scan, scan_other
-from skillgraph.scan.markdown import Markdown
-from skillgraph.scan.references.options import ScanOptions, Topic
+from skillgraph.scan.references.options import ALL_REFERENCES, Topic
 
-if TYPE_CHECKING:
-    from skillgraph.scan.facts_cache import FactsCache
+
+class Workspace:
+    """All that is known of a root. Features ask its `index`, and `update` takes changes.
+
+    `prose` also searches the texts for parts' names, `phases` reads procedures, and `pages` adds the files of
+    `site.pages`. `cached` keeps facts on disk, and `like` shares them with another version of the root.
+    `reload` reads the catalog again.
+    """
+
+    index: Index
+    # Whether the last update failed, so that its changes are still to be taken in.
+    _is_behind: bool
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        *,
+        prose: bool = False,
+        phases: bool = True,
+        pages: bool = False,
+        listing: Listing | None = None,
+        cached: bool = False,
+        like: "Workspace | None" = None,
+        reload: Callable[[], Catalog] | None = None,
+    ) -> None:
+        self._topics: tuple[Topic, ...] = (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES
+        self._prose, self._has_pages = prose, pages
+        self._reload = reload or partial(load_catalog, catalog.root)
+        self._known: KnownFacts = KnownFacts(cached, like._known.values if like else {})
+        self._load(catalog, listing)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.index.catalog
+
+    def update(self, paths: Iterable[PathLike]) -> None:
+        """Take in that these files or folders have changed, come or gone. They may count from the root.
+
+        An edit to the mere text of a file redoes that file, and those that speak of its part. After any
+        other, all is resolved again from the known facts. Raises SkillgraphError as `load_catalog` does.
+        """
+        is_behind, self._is_behind = self._is_behind, True
+        edited = None if is_behind else self._edited_texts(paths)
+        if edited is None:
+            self._load(self._reload(), None)
+        else:
+            self.index, self._is_behind = with_edits(self.index, edited), False
+
+    def _load(self, catalog: Catalog, listing: Listing | None) -> None:
+        patterns = catalog.config.site.pages if self._has_pages else ()
+        matches, markdown = glob_matcher(patterns), filter(is_markdown, catalog.files if patterns else ())
+        self.pages = tuple(path for path in markdown if matches(path) and not is_hidden(path))
+        judge = Judge(catalog, listing or Listing(catalog))
+        self._known.start_afresh()
+        self._scanner = Scanner(judge, self._topics, self._prose, self._known)
+        self.index = _index(judge, self._scanner, None, (*catalog.readmes, *self.pages))
+        self._by_real_path: dict[str, list[str]] = defaultdict(list)
+        self._is_behind = False
+
+    def _edited_texts(self, paths: Iterable[PathLike]) -> list[Scanned] | None:
+        """Those files as they are now. None if the catalog may have changed with them."""
+        catalog, index, edited = self.catalog, self.index, []
+        # Symbolic links can give one file several paths.
+        for file in () if self._by_real_path else index.with_documents():
+            self._by_real_path[os.path.realpath(catalog.root / file.path)].append(file.path)
+        for changed in {os.path.normpath(catalog.root / path) for path in paths}:
+            if changed not in self._by_real_path or os.path.realpath(changed) != changed:
+                return None
+            for path in self._by_real_path[changed]:
+                old = index.files.get(path) or index.documents.get(path)
+                if not old or path in index.imported:
+                    return None
+                try:
+                    document, faults = read_document(changed, path)
+                except UnreadableError:
+                    return None
+                is_own = not old.is_bundled and not old.is_document
+                if is_own and {*faults} != {each for each in catalog.findings if each.path == path}:
+                    return None
+                [new] = self._scanner.scan([document if is_own else path])
+                if catalog.top_skill_files is not None or _catalog_sees(
+                    old.document, old.facts
+                ) != _catalog_sees(*new[:2]):
+                    return None
+                edited.append(new)
+        return edited
+
+
+def _catalog_sees(document: Document, facts: FileFacts) -> tuple[object, ...]:
+    """All of a Markdown file that a catalog may rest on. Whatever comes to read more adds it here."""
+    return (
+        document.text[: document.body_start],
+        document.fields,
+        bool(document.utf8),
+        b"$ARGUMENTS" in document.utf8,
+        # What a file links to or imports can decide another file's role.
+        {(each.form, each.mark, each.qualifier, each.name, each.anchor) for each in facts.paths},
+        {(each.name, each.anchor) for each in facts.embedded_links},
+        document.utf8 if facts.is_over_limit else None,
+    )
 
 
 def index_of(
@@ -29,71 +129,22 @@ def index_of(
     topics: Iterable[Topic],
     *,
     parts: Iterable[Part] | None = None,
-    listing: Listing | None = None,
     prose: bool = False,
     documents: Iterable[str] = (),
-    cache: "FactsCache | None" = None,
 ) -> Index:
-    """An index of all Markdown, or of only some `parts`' own files. `documents` are Markdown of no part.
+    """An index for one question, with no cache: of all Markdown, or of only some `parts`' own files.
 
-    With `prose`, the texts are also searched for parts' names in any spelling.
+    `documents` are Markdown of no part. With `prose`, the texts are also searched for parts' names.
     """
-    judge = Judge(catalog, listing or Listing(catalog))
-    options = ScanOptions(frozenset(topics), catalog.config.workflow, catalog.config.relations)
-    search = judge.search() if prose else None
+    judge = Judge(catalog, Listing(catalog))
+    return _index(judge, Scanner(judge, topics, prose, None), parts, documents)
+
+
+def _index(judge: Judge, scanner: Scanner, parts: Iterable[Part] | None, documents: Iterable[str]) -> Index:
+    catalog = judge.catalog
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     importers = importers_by_file(catalog, owners) if parts is None else {}
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
     others = {path: [judge.stand_in(path)] for path in documents if path not in owners and catalog.kits}
-    build = partial(build_index, judge, scan_other=partial(scan_other, catalog))
-    index = build(owners | others, scan_files(catalog, [*files, *others], options, search, cache))
-    if importers:
-        # Apart from the rest, as one of them may also be a document.
-        imported = build(importers, scan_files(catalog, [*importers], options, search, cache))
-        index = replace(index, imported=imported.files)
-    return index
-
-
-def scan_files(
-    catalog: Catalog,
-    files: Sequence[Document | str],
-    options: ScanOptions,
-    search: NameSearch | None,
-    cache: "FactsCache | None" = None,
-) -> Iterator[tuple[Document, FileFacts, tuple[Reference, ...]]]:
-    """The facts of some parts' own documents and of other files, given by path, with the places of names."""
-    loaded = [(file, ()) if isinstance(file, Document) else read_bundled(catalog, file) for file in files]
-    work = [
-        (document, isinstance(file, str), search.names_in(document.text) if search else ())
-        for (document, _), file in zip(loaded, files, strict=True)
-    ]
-    keys = cache.keys_of(work, options) if cache else [b""] * len(work)
-    known = [cache.get(key) if cache else None for key in keys]
-    missing = [each for each, facts in zip(work, known, strict=True) if facts is None]
-    read = partial(_read, options, search.doers if search else frozenset())
-    fresh: Iterator[tuple[FileFacts, tuple[Reference, ...]]] = map(read, missing)
-    if "mentions" in options.topics:
-        from skillgraph.parallel import parallel_map, repays_workers
-
-        worthwhile = repays_workers(len(missing))
-        fresh = parallel_map(
-            read, missing, worthwhile=worthwhile, batch=32, parts_in_memory=len(catalog.parts)
-        )
-    for (document, faults), key, cached in zip(loaded, keys, known, strict=True):
-        facts, places = cached or next(fresh)
-        if cache:
-            cache.put(key, (facts, places))
-        yield document, facts._replace(findings=(*faults, *facts.findings)) if faults else facts, places
-    next(fresh, None)  # The workers end when their results do.
-
-
-def _read(
-    options: ScanOptions, doers: frozenset[str], file: tuple[Document, bool, tuple[str, ...]]
-) -> tuple[FileFacts, tuple[Reference, ...]]:
-    """The scan and the search share one parse of the file."""
-    document, is_bundled, names = file
-    markdown = Markdown(document, may_skip=options.topics == {"order"} and not names)
-    facts = scan(markdown, options, is_bundled=is_bundled)
-    return facts, find_names(
-        markdown, names, doers, is_markdown=True, most=limits.REFERENCES
-    ) if names else ()
+    scanned = scanner.scan([*files, *others, *importers])
+    return build_index(judge, scanned, [*owners.values(), *others.values()], [*importers.values()])

@@ -2,23 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from skillgraph.checks.policy import apply_policy
 from skillgraph.checks.table import run_checks
 from skillgraph.errors import SkillgraphError
-from skillgraph.files.listing import Listing
 from skillgraph.flows.discovery import flows_in
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow
 from skillgraph.resolve.index import Index
 from skillgraph.runs.comparison import FoundRuns
-from skillgraph.scan.references.options import ALL_REFERENCES
-from skillgraph.workspace import index_of
-
-if TYPE_CHECKING:
-    from skillgraph.scan.facts_cache import FactsCache
+from skillgraph.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -45,30 +39,14 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
 
     Raises SkillgraphError if the root holds nothing to check, as a pass would then mean nothing.
     """
-    inspection = inspect(catalog, phases=False)
+    inspection = inspect(Workspace(catalog, phases=False))
     require_content(inspection)
     return inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
 
 
-def inspect(
-    catalog: Catalog,
-    *,
-    phases: bool = True,
-    listing: Listing | None = None,
-    include_values: bool = False,
-    prose: bool = False,
-    documents: Iterable[str] = (),
-    cache: "FactsCache | None" = None,
-) -> Inspection:
-    """A root's findings with all that they came from. `phases` and `prose` add nothing to the findings."""
-    index = index_of(
-        catalog,
-        (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES,
-        listing=listing,
-        prose=prose,
-        documents=(*catalog.readmes, *documents),
-        cache=cache,
-    )
+def inspect(workspace: Workspace, *, include_values: bool = False) -> Inspection:
+    """A root's findings with all that they came from."""
+    index, catalog = workspace.index, workspace.catalog
     flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)
     runs = FoundRuns()

@@ -25,6 +25,7 @@ from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.resolve.index import Index
 from skillgraph.wording import count, listing
+from skillgraph.workspace import Workspace
 
 
 class Report(NamedTuple):
@@ -41,7 +42,7 @@ class Report(NamedTuple):
 
 def check_root(root: Path | None) -> Report:
     catalog = load_catalog(root)
-    inspection = inspect(catalog, phases=False)
+    inspection = inspect(Workspace(catalog, phases=False, cached=True))
     require_content(inspection)
     sources = inspection.index.files.values()
     numbers = {
@@ -149,7 +150,7 @@ class _PartsOfRoots:
             catalog = load_catalog(self._root or root_for_part(whole))
             root = catalog.root
             if root not in self._checked:
-                inspection = inspect(catalog, phases=False)
+                inspection = inspect(Workspace(catalog, phases=False, cached=True))
                 self._checked[root] = inspection, inspection.findings()
         place = "/".join(whole.relative_to(root).parts) if whole.is_relative_to(root) else None
         return *self._checked[root], place

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from skillgraph import limits
 from skillgraph.files.text import UnreadableError, read_text
-from skillgraph.memory import remembered
 from skillgraph.model.document import Document
 from skillgraph.model.paths import is_markdown
 from skillgraph.scan.markdown import Markdown, OverLimitError
@@ -28,7 +27,6 @@ def may_silence(document: Document, line: int) -> bool:
     return not is_whole or _MARK.encode() in document.utf8
 
 
-@remembered
 def _last_line_of_frontmatter(document: Document) -> int:
     return document.text.count("\n", 0, document.body_start) + 1
 

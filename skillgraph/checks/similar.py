@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from skillgraph.languages import Cue
-from skillgraph.memory import remembered
 from skillgraph.model.part import Part
 
 # Chinese has no spaces, so each two neighbouring characters count as a word.
@@ -62,7 +61,6 @@ def copies(parts: Iterable[Part]) -> Iterator[tuple[Part, Part, float]]:
                 yield original, part, share
 
 
-@remembered
 def _words(description: str) -> set[str]:
     found = {match[1] or match[0] for match in _WORD.finditer(description.lower())}
     return {word.removesuffix("s") for word in found if not _STOP_WORD.fullmatch(word)}

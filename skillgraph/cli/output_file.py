@@ -119,6 +119,6 @@ def record_output(file: Path, content: bytes) -> None:
 
 
 def _record_of(file: Path) -> Path:
-    from skillgraph.site.cache import cache_folder
+    from skillgraph.files.cache import cache_folder
 
     return cache_folder() / "results" / hashlib.sha256(os.fsencode(os.path.realpath(file))).hexdigest()

@@ -38,7 +38,6 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
       skills serve --root . --port 8080
     """
     from skillgraph.site.build import BuiltSite, build_summary
-    from skillgraph.site.cache import delete_cache
     from skillgraph.site.preview import LiveSite
     from skillgraph.site.serve import Preview
     from skillgraph.site.watch import Watcher
@@ -47,7 +46,6 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
         output = invocation.output
         if output is None:
             output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
-            cleanup.callback(delete_cache, output.resolve())
         site = cleanup.enter_context(contextlib.closing(LiveSite(invocation.root, output, kit, heuristic)))
         preview = cleanup.enter_context(contextlib.closing(Preview(site.file, site.finish, output, port)))
         watcher = Watcher(output)
@@ -70,13 +68,14 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
                 invocation.hint(note)
             invocation.hint(build_summary(built, started))
 
-        def refresh(*, is_first: bool = False) -> list[Finding]:
+        def refresh(changed: set[str]) -> list[Finding]:
             """Put the root on view as it is now, and give its errors and warnings."""
-            started, catalog = time.perf_counter(), site.read()
+            started, workspace = time.perf_counter(), site.read(changed)
+            catalog = workspace.catalog
             watcher.follow(catalog)
-            content, build = site.show(catalog)
+            content, build = site.show(workspace)
             # A user's own folder or templates can fail a build, and then there is no last good site.
-            if is_first and (invocation.output or catalog.config.site.templates):
+            if not changed and (invocation.output or catalog.config.site.templates):
                 site.finish()
                 build.result()
             build.add_done_callback(partial(report_build, started))
@@ -84,14 +83,14 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             warn_of_styles(invocation, catalog)
             return content.faults
 
-        at_start = latest = refresh(is_first=True)
+        at_start = latest = refresh(set())
         preview.start()
-        for is_edit in watcher.edits():
-            if not is_edit:
+        for changed in watcher.edits():
+            if not changed:
                 streams.say(f"Serving at {preview.url} (Ctrl-C stops)", sys.stdout)
                 continue
             try:
-                before, latest = latest, refresh()
+                before, latest = latest, refresh(changed)
             except SkillgraphError as error:
                 report_error(error)
             else:

@@ -34,7 +34,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.paths import PathLike
 from skillgraph.runs.flow_or_run import read_flows
-from skillgraph.scan.facts_cache import FactsCache
+from skillgraph.workspace import Workspace
 
 
 def diff(
@@ -159,9 +159,9 @@ def _compare(
     choice: EdgeChoice,
     is_searched: Callable[[str], bool] = bool,
 ) -> Diff:
-    facts = FactsCache()  # Most files are the same on both sides, and are scanned once.
-    before = inspect(base, prose=choice.heuristic, listing=listing, cache=facts)
-    after = inspect(head, prose=choice.heuristic, cache=facts)
+    earlier = Workspace(base, prose=choice.heuristic, listing=listing)
+    # Most files are the same on both sides, and are scanned once.
+    before, after = inspect(earlier), inspect(Workspace(head, prose=choice.heuristic, like=earlier))
     if not base.parts and not before.index.files and not before.flows:
         require_content(after)
     old, new = (

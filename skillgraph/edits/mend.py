@@ -15,6 +15,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, normalised, parent
 from skillgraph.model.rules import kits, references
 from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.workspace import Workspace
 
 _SKILL_FILE = "SKILL.md"
 
@@ -68,7 +69,7 @@ def _follow_skill_files(file: IndexedFile, changes: Changes) -> None:
 
 def mend(catalog: Catalog) -> Patch:
     """A patch for those findings of `check` that have exactly one right mend. It changes nothing."""
-    inspection = inspect(catalog, phases=False)
+    inspection = inspect(Workspace(catalog, phases=False))
     require_content(inspection)
     return make_patch(catalog.root, mend_changes(inspection.index, inspection.findings()))
 

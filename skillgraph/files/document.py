@@ -5,18 +5,13 @@ import os
 from skillgraph import limits
 from skillgraph.files.frontmatter import read_frontmatter
 from skillgraph.files.text import decode, read_bytes
-from skillgraph.memory import remembered
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 
 
 def read_document(file: str | os.PathLike[str], path: str) -> tuple[Document, list[Finding]]:
     """Read `file`, which findings call `path`. Raises UnreadableError if there is no text to be had."""
-    return _parsed(read_bytes(file, path, limits.MARKDOWN_BYTES), path)
-
-
-@remembered
-def _parsed(data: bytes, path: str) -> tuple[Document, list[Finding]]:
+    data = read_bytes(file, path, limits.MARKDOWN_BYTES)
     text, findings = decode(data, path)
     fields, lines, body_start, more = read_frontmatter(text, path)
     # Most files are saved just as a document keeps them, and encoding them again takes time.

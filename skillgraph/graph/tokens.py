@@ -1,6 +1,5 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
-from skillgraph.memory import remembered
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import Cost, Tokens
@@ -19,7 +18,6 @@ def estimate_tokens(text: str) -> int:
     return -(-(plain + further_bytes * _ASCII_PER_TOKEN // 2) // _ASCII_PER_TOKEN)
 
 
-@remembered
 def _tokens_from(document: Document, start: int) -> int:
     return estimate_tokens(document.text[start:])
 

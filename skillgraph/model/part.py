@@ -72,7 +72,7 @@ class Part:
     id: str
     name: str
     kit_id: str
-    document: Document = field(repr=False)
+    document: Document = field(repr=False, hash=False)  # A workspace replaces it after an edit.
     # What it is called on disk: a skill's folder, or another part's file without its ending.
     folder_name: str
     # Its name without a prefix that its kit uses.

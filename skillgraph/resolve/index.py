@@ -3,11 +3,10 @@
 Edges, findings, `show`, `diff` and the site's links all read this, so they cannot disagree.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from skillgraph.catalog.roles import FileRole
 from skillgraph.files.listing import Listing
@@ -16,11 +15,16 @@ from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Location, Statement
 from skillgraph.model.part import Part
-from skillgraph.model.paths import is_markdown
-from skillgraph.model.reference import Reference, ResolvedPath
+from skillgraph.model.paths import is_markdown, parent
+from skillgraph.model.reference import PathResolution, Reference, ResolvedPath
 from skillgraph.resolve.judge import Judge, Verdict
 from skillgraph.resolve.names import DOCUMENT, NameResolver
 from skillgraph.scan.facts import FileFacts
+from skillgraph.scan.files import scan_other
+
+Answer = TypeVar("Answer")
+# A file with its facts, and the places of parts' names in it.
+Scanned = tuple[Document, FileFacts, tuple[Reference, ...]]
 
 
 class IndexedFile(NamedTuple):
@@ -33,7 +37,10 @@ class IndexedFile(NamedTuple):
     # By the owner's id, as each kit resolves them.
     names: Mapping[str, tuple[Verdict, ...]]
     paths: tuple[ResolvedPath, ...]
-    embedded_links: tuple[ResolvedPath, ...] = ()
+    embedded_links: tuple[ResolvedPath, ...]
+    # Where the search found parts' names, and what `Index.of_file` keeps.
+    places: tuple[Reference, ...]
+    answers: dict[Hashable, Any]
 
     @property
     def path(self) -> str:
@@ -72,6 +79,21 @@ class Index:
     chain_findings: tuple[Finding, ...] = ()
     # Markdown of no part that parts pull in with `@path`. They are its owners, and it speaks for each.
     imported: Mapping[str, IndexedFile] = field(default_factory=dict)
+    _answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def of_file(
+        self, file: IndexedFile, work: Callable[..., Iterable[Answer]], *more: Hashable
+    ) -> list[Answer]:
+        """`work(index, file, *more)`, kept until an edit outdates the file. It may read no other's facts."""
+        if (key := (work, *more)) not in file.answers:
+            file.answers[key] = list(work(self, file, *more))
+        return cast("list[Answer]", file.answers[key])
+
+    def of_catalog(self, work: Callable[..., Answer], **options: Hashable) -> Answer:
+        """`work(catalog, **options)`, kept until the catalog is read again. It may read no Markdown body."""
+        if (key := (work, *options.items())) not in self._answers:
+            self._answers[key] = work(self.catalog, **options)
+        return cast("Answer", self._answers[key])
 
     @property
     def resolver(self) -> NameResolver:
@@ -117,62 +139,111 @@ def owners_by_file(catalog: Catalog, parts: Iterable[Part], *, bundled: bool) ->
 
 def build_index(
     judge: Judge,
-    owners: Mapping[str, list[Part]],
-    scanned: Iterable[tuple[Document, FileFacts, tuple[Reference, ...]]],
-    scan_other: Callable[[str], FileFacts | None],
+    scanned: Sequence[Scanned],
+    owners: Sequence[Sequence[Part]],
+    importers: Sequence[Sequence[Part]],
 ) -> Index:
-    """`scanned` has each file of `owners`, with the places of parts' names in it.
+    """`scanned` has a file for each of `owners`, and then an imported one for each of `importers`."""
+    anchors: dict[str, frozenset[str]] = {}
+    facts = {document.path: facts for document, facts, _ in scanned}
+    judged = _judged(judge, zip(scanned, [*owners, *importers], strict=True), anchors, facts.get)
+    own, stated = judged[: len(owners)], list[Statement | Finding]()
+    if judge.catalog.config.workflow.chains:
+        from skillgraph.resolve.chains import chain_statements
 
-    `scan_other` gives any other file that an anchor leads into.
+        stated += chain_statements(judge.catalog, judge.resolver)
+    return Index(
+        judge.catalog,
+        {file.path: file for file in own if not file.is_document},
+        anchors,
+        judge,
+        {file.path: file for file in own if file.is_document},
+        tuple(each for each in stated if isinstance(each, Statement)),
+        tuple(each for each in stated if isinstance(each, Finding)),
+        {file.path: file for file in judged[len(owners) :]},
+    )
+
+
+def with_edits(index: Index, edited: Iterable[Scanned]) -> Index:
+    """The index after edits that leave the catalog as it is, but for the texts of its parts.
+
+    Those are replaced in place. Every verdict holds parts, so new ones would mean judging all files again.
     """
-    catalog, listing, resolver, files = judge.catalog, judge.listing, judge.resolver, {}
-    for document, facts, places in scanned:
-        path = document.path
+    fresh = {each[0].path: each for each in edited}
+    parts = {
+        id(each): each
+        for each in (*index.catalog.parts, *index.catalog.unlisted)
+        if each.source_path in fresh
+    }
+    for part in parts.values():
+        if part.document.utf8:
+            object.__setattr__(part, "document", fresh[part.source_path][0])
+    # A link to a skill's folder has the anchors of its SKILL.md.
+    places = {*fresh, *map(parent, fresh)}
+
+    def is_outdated(file: IndexedFile) -> bool:
+        """A part's text bears on the roles of its files, and on how sure a word is to be its name."""
+        named = (part for verdicts in file.names.values() for each in verdicts for part in each.matches)
+        return (
+            file.path in fresh
+            or not parts.keys().isdisjoint(map(id, (*file.owners, *named)))
+            or any(
+                reference.anchor and leads.path in places
+                for reference, leads in (*file.paths, *file.embedded_links)
+            )
+        )
+
+    def facts_of(path: str) -> FileFacts | None:
+        file = index.files.get(path) or index.documents.get(path) or index.imported.get(path)
+        return fresh[path][1] if path in fresh else file and file.facts
+
+    def redone(files: Mapping[str, IndexedFile]) -> dict[str, IndexedFile]:
+        outdated = (
+            (fresh.get(file.path) or (file.document, file.facts, file.places), file.owners)
+            for file in filter(is_outdated, files.values())
+        )
+        return {**files, **{file.path: file for file in _judged(index.judge, outdated, anchors, facts_of)}}
+
+    anchors = {path: each for path, each in index.anchors.items() if path not in fresh}
+    files, documents, imported = map(redone, (index.files, index.documents, index.imported))
+    return replace(index, files=files, documents=documents, imported=imported, anchors=anchors)
+
+
+def _judged(
+    judge: Judge,
+    files: Iterable[tuple[Scanned, Sequence[Part]]],
+    anchors: dict[str, frozenset[str]],
+    facts_of: Callable[[str], FileFacts | None],
+) -> list[IndexedFile]:
+    """Files, given with their owners, with what their references lead to. It adds to `anchors`."""
+
+    @cache
+    def anchors_of(path: str) -> frozenset[str] | None:
+        facts = None if path in anchors else facts_of(path) or scan_other(judge.catalog, path)
+        if facts and not facts.is_over_limit:
+            anchors[path] = frozenset([*facts.anchors.headings, *facts.anchors.ids])
+        return anchors.get(path)
+
+    @cache
+    def resolver() -> Callable[[Reference, Document, Part], PathResolution]:
+        from skillgraph.resolve.paths import PathResolver
+
+        return PathResolver(judge.catalog, judge.listing, anchors_of).resolve
+
+    judged = []
+    for (document, facts, places), owners in files:
         names = {
             # A hook in a skill's frontmatter shares the skill's file, but says nothing in it.
             owner.id: judge.verdicts(document, owner, facts.names, places)
             if (facts.names or places) and (owner.document.utf8 or owner.type == DOCUMENT)
             else ()
-            for owner in owners[path]
+            for owner in owners
         }
-        is_own = owners[path][0].source_path == path and owners[path][0].type != DOCUMENT
-        role: FileRole = "part" if is_own else judge.roles.of(path)
-        files[path] = IndexedFile(document, facts, role, tuple(owners[path]), names, ())
-
-    anchors: dict[str, frozenset[str]] = {}
-
-    @cache
-    def anchors_of(path: str) -> frozenset[str] | None:
-        facts = files[path].facts if path in files else scan_other(path)
-        if facts and not facts.is_over_limit:
-            anchors[path] = frozenset([*facts.anchors.headings, *facts.anchors.ids])
-        return anchors.get(path)
-
-    if with_paths := [file for file in files.values() if file.facts.paths or file.facts.embedded_links]:
-        from skillgraph.resolve.paths import PathResolver
-
-        resolve = PathResolver(catalog, listing, anchors_of).resolve
-        for file in with_paths:
-            paths, embedded = (
-                tuple((each, resolve(each, file.document, file.owner)) for each in references)
-                for references in (file.facts.paths, file.facts.embedded_links)
-            )
-            files[file.path] = file._replace(paths=paths, embedded_links=embedded)
-    documents = {path: files.pop(path) for path in [path for path, file in files.items() if file.is_document]}
-    index = Index(
-        catalog,
-        MappingProxyType(files),
-        MappingProxyType(anchors),
-        judge,
-        MappingProxyType(documents),
-    )
-    if not catalog.config.workflow.chains:
-        return index
-    from skillgraph.resolve.chains import chain_statements
-
-    stated = list(chain_statements(catalog, resolver))
-    return replace(
-        index,
-        chains=tuple(each for each in stated if isinstance(each, Statement)),
-        chain_findings=tuple(each for each in stated if isinstance(each, Finding)),
-    )
+        is_own = owners[0].source_path == document.path and owners[0].type != DOCUMENT
+        role: FileRole = "part" if is_own else judge.roles.of(document.path)
+        paths, embedded = (
+            tuple([(each, resolver()(each, document, owners[0])) for each in references])
+            for references in (facts.paths, facts.embedded_links)
+        )
+        judged.append(IndexedFile(document, facts, role, tuple(owners), names, paths, embedded, places, {}))
+    return judged

@@ -18,6 +18,7 @@ from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.model.tokens import Cost
 from skillgraph.resolve.index import Index
+from skillgraph.workspace import Workspace
 
 Side = Literal[
     "before", "after", "requires", "required_by", "alternatives", "alternative_to", "mentions", "mentioned_by"
@@ -130,7 +131,7 @@ def part_profile(catalog: Catalog, name: str) -> Profile:
     if any((each.source_path, each.name) != (part.source_path, part.name) for each in others):
         raise SkillgraphError(f"'{name}' could mean {ids}. Give one of these ids.", "ambiguous_name")
     warning = f"'{name}' matches {ids}, which are one file. This is {part.id}."
-    inspection = inspect(catalog, prose=True)
+    inspection = inspect(Workspace(catalog, prose=True))
     graph = whole_graph(inspection.index, heuristic=True)
     edges = tuple(edge for edge in graph.edges if part.id in (edge.source, edge.target))
     files = catalog.files_of(part)

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from skillgraph.catalog.load import left_out_notes
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.cache import stamp
 from skillgraph.files.globs import glob_matcher
 from skillgraph.files.site_folder import Owned, locked_folder, owned_files, publish, staging_folder
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.parallel import parallel_map
-from skillgraph.scan.facts_cache import FactsCache
-from skillgraph.site.cache import FACTS, BuildCache, Entry, read_cached, stamp, write_cached
+from skillgraph.site.cache import BuildCache, Entry
 from skillgraph.site.content import Content
-from skillgraph.site.gather import quoted, site_content
+from skillgraph.site.gather import quoted, site_content, site_workspace
 from skillgraph.site.jobs import Folders, Job, run_packed
 from skillgraph.site.pages import all_jobs
 from skillgraph.site.pages.assets import sitemap_jobs
@@ -66,10 +66,7 @@ def build_site(
     and `progress` is told the number of pages so far. On SkillgraphError the folder is as it was.
     """
     folder = Path(os.path.realpath(output))
-    facts = FactsCache(read_cached(folder, FACTS))
-    content = site_content(catalog, kit, heuristic, facts)
-    write_cached(folder, FACTS, facts.to_bytes())
-    del facts  # Its bytes are a tenth of a large build's memory.
+    content = site_content(site_workspace(catalog), kit, heuristic)
     if strict and content.faults:
         message = f"Not built: --strict, and {count(len(content.faults), 'finding')} to mend."
         raise SkillgraphError(message + quoted(content.faults), "strict")

@@ -5,41 +5,41 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from skillgraph.catalog.load import left_out_notes, publishable
+from skillgraph.catalog.load import left_out_notes, load_catalog, publishable
 from skillgraph.catalog.manifests.plugin import address_in
 from skillgraph.catalog.settings import read_settings
 from skillgraph.checks.api import inspect
 from skillgraph.errors import SkillgraphError
-from skillgraph.files.gate import is_hidden, project_of
-from skillgraph.files.globs import glob_matcher
+from skillgraph.files.gate import project_of
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import require_kit, select_graph
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.finding import Finding
-from skillgraph.model.paths import is_markdown, last_part, normalised, upwards
+from skillgraph.model.paths import last_part, normalised, upwards
 from skillgraph.model.repository import Repository, parse_repository
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
-from skillgraph.scan.facts_cache import FactsCache
 from skillgraph.site.content import Content
+from skillgraph.workspace import Workspace
 
 _MOST_QUOTED = 20
 
 _HIDDEN_ERROR = "The error's text is not published (site.include_errors)."
 
 
-def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: FactsCache) -> Content:
-    """What the site of a catalog shows. Raises SkillgraphError if there is nothing to publish."""
-    catalog = publishable(catalog)
+def site_workspace(catalog: Catalog, reload: Callable[[], Catalog] = load_catalog) -> Workspace:
+    """What may be published of a catalog, and of each later one that `reload` gives."""
+    return Workspace(
+        publishable(catalog), prose=True, pages=True, cached=True, reload=lambda: publishable(reload())
+    )
+
+
+def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Content:
+    """What the site of a `site_workspace` shows. Raises SkillgraphError if there is nothing to publish."""
+    catalog, settings = workspace.catalog, workspace.catalog.config.site
     if kit is not None:
         require_kit(catalog.kits, kit)
-    settings, matches = catalog.config.site, glob_matcher(catalog.config.site.pages)
-    markdown = filter(is_markdown, catalog.files if settings.pages else ())
-    chosen = tuple(path for path in markdown if matches(path) and not is_hidden(path))
-    inspection = inspect(
-        catalog, prose=True, include_values=settings.include_values, documents=chosen, cache=cache
-    )
-    cache.forget_the_rest()
+    inspection = inspect(workspace, include_values=settings.include_values)
     index = inspection.index
     # `check` does not read these, and the site reports only what it does.
     unchecked = {*index.documents} - {*catalog.readmes}
@@ -50,7 +50,7 @@ def site_content(catalog: Catalog, kit: str | None, heuristic: bool, cache: Fact
         whole=whole,
         heuristic=heuristic,
         repository=_repository_of(catalog),
-        chosen_pages=chosen,
+        chosen_pages=workspace.pages,
         kit=kit,
         flows=inspection.flows,
         runs=inspection.runs.runs,

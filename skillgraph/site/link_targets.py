@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from skillgraph import limits
+from skillgraph.files.cache import stamp
 from skillgraph.files.gate import is_hidden
 from skillgraph.model import paths
 from skillgraph.model.document import as_text
@@ -15,7 +16,6 @@ from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.resolve.index import IndexedFile
 from skillgraph.scan.facts import Anchors
 from skillgraph.site.addresses import HOME, Addresses, anchor_id, finding_id, href
-from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, Mark, PageText, Span, Target
 

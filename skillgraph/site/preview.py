@@ -3,43 +3,44 @@
 import contextlib
 import gc
 import threading
+from collections.abc import Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from skillgraph.catalog.load import load_catalog, publishable
+from skillgraph.catalog.load import load_catalog
 from skillgraph.errors import SkillgraphError
-from skillgraph.memory import Memory
-from skillgraph.model.catalog import Catalog
-from skillgraph.scan.facts_cache import FactsCache
 from skillgraph.site.build import BuiltSite, write_site
 from skillgraph.site.content import Content
-from skillgraph.site.gather import site_content
+from skillgraph.site.gather import site_content, site_workspace
 from skillgraph.site.on_demand import OnDemandSite
+from skillgraph.workspace import Workspace
 
 # The whole build waits this long, so that the page which a reader has open is made first.
 _HEAD_START_SECONDS = 1
 
 
 class LiveSite:
-    """`read` reads the root again, `show` puts what it gave on view, and `file` answers a browser."""
+    """`read` takes in changes, `show` puts what it gave on view, and `file` answers a browser."""
 
     def __init__(self, root: Path | None, output: Path, kit: str | None, heuristic: bool) -> None:
         self._root, self._output, self._kit, self._heuristic = root, output.resolve(), kit, heuristic
-        self._facts = FactsCache()
-        self._of_reading, self._of_checking = Memory(), Memory()
+        self._workspace: Workspace | None = None
         self._builder = ThreadPoolExecutor(1)
         self._is_needed, self._is_closed = threading.Event(), threading.Event()
         self._pages: OnDemandSite | None = None
         self._build: Future[BuiltSite] | None = None
 
-    def read(self) -> Catalog:
-        with self._of_reading:
-            return publishable(load_catalog(self._root))
+    def read(self, changed: Iterable[str] = ()) -> Workspace:
+        if self._workspace:
+            self._workspace.update(changed)
+        else:
+            self._workspace = site_workspace(load_catalog(self._root), partial(load_catalog, self._root))
+        return self._workspace
 
-    def show(self, catalog: Catalog) -> tuple[Content, Future[BuiltSite]]:
+    def show(self, workspace: Workspace) -> tuple[Content, Future[BuiltSite]]:
         """Returns as soon as pages can be asked for. On SkillgraphError, the last site stays on view."""
-        with self._of_checking:
-            content = site_content(catalog, self._kit, self._heuristic, self._facts)
+        content = site_content(workspace, self._kit, self._heuristic)
         self._pages, outdated = OnDemandSite(content), self._build
         self._is_needed.clear()
         self._build = self._builder.submit(self._write, content)

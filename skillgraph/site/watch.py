@@ -10,17 +10,19 @@ from pathlib import Path
 import watchfiles
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.cache import cache_folder, stamp
 from skillgraph.files.site_folder import STAGING_PREFIX
 from skillgraph.files.walk import SKIPPED_FOLDERS, is_inside
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import CONFIG_NAME
-from skillgraph.site.cache import cache_folder, stamp
 from skillgraph.site.theme import extra_styles
 
 # How often the settings are looked at, and how long a burst of edits must have paused to be over.
 _POLL_MILLISECONDS, _PAUSE_MILLISECONDS = 100, 25
 # Locks, backups and autosaves. Vim tries a folder by writing a file named 4913.
-_EDITORS_FILE = re.compile(r"\.#.*|#.*#|\.~lock\..*|~\$.*|.*(?:~|\.sw[opx]|\.tmp)|4913|\.DS_Store")
+_EDITORS_FILE = re.compile(
+    r"\.#.*|#.*#|\.~lock\..*|~\$.*|.*(?:~|\.sw[opx]|\.tmp(?:\.\d[\d.a-f]*)?)|4913|\.DS_Store"
+)
 
 
 class Watcher:
@@ -40,8 +42,8 @@ class Watcher:
             self._style_files = extra_styles(catalog).sources
         self._stamps = self._settings_stamps()
 
-    def edits(self) -> Iterator[bool]:
-        """True after each burst of edits. The first value comes once watching has begun, and is False."""
+    def edits(self) -> Iterator[set[str]]:
+        """The paths of each burst of edits. The first value comes once watching has begun, and is empty."""
         changes = watchfiles.watch(
             self._root,
             watch_filter=self._matters,
@@ -53,9 +55,11 @@ class Watcher:
         for number, changed in enumerate(changes):
             before, self._stamps = self._stamps, self._settings_stamps()
             if not number:
-                yield False
-            if changed or before != self._stamps or (not number and self._missed_an_edit()):
-                yield True
+                yield set()
+            if before != self._stamps or (not number and self._missed_an_edit()):
+                yield {self._root}
+            elif changed:
+                yield {path for _, path in changed}
 
     def _missed_an_edit(self) -> bool:
         """Whether a file was saved while the root was first read, before watching began."""

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.cache import stamp
 from skillgraph.files.gate import refusal
 from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.model import paths
@@ -21,7 +22,6 @@ from skillgraph.model.document import as_text
 from skillgraph.model.part import Part
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import PRIVATE_FILES
-from skillgraph.site.cache import stamp
 from skillgraph.site.content import Content
 from skillgraph.site.jobs import Folders, Job, Output, encoded
 from skillgraph.wording import listing

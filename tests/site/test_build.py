@@ -1,7 +1,6 @@
 import errno
 import json
 import os
-import pickle
 import shutil
 import subprocess
 import sys
@@ -11,8 +10,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from skillgraph import build_site, load_catalog, workspace
-from skillgraph.scan.facts_cache import FactsCache
+from skillgraph import build_site, load_catalog
+from skillgraph.resolve import scanner
 from tests.site.reading import Page, contents, link_faults
 from tests.support import DEMO, FIXTURES, skill
 
@@ -321,23 +320,13 @@ if __name__ == "__main__":
     assert "__mp_main__" in Path("runs.txt").read_text()
 
 
-def test_a_planted_cache_runs_no_code(project):
-    class Touch:
-        def __reduce__(self):
-            return Path.touch, (project / "ran",)
-
-    with pytest.raises(pickle.UnpicklingError):
-        FactsCache(pickle.dumps(Touch()))
-    assert not (project / "ran").exists()
-
-
 def test_a_rebuild_parses_only_the_file_that_changed(write, monkeypatch):
     write({f"skills/{name}/SKILL.md": skill(name) for name in "abc"})
     write({"commands/go.md": skill("go", "@../notes/steps.md"), "notes/steps.md": "Use the `a` skill."})
     build_site(load_catalog())
-    parsed, real_scan = [], workspace.scan
+    parsed, real_scan = [], scanner.scan
     monkeypatch.setattr(
-        workspace,
+        scanner,
         "scan",
         lambda file, *more, **named: parsed.append(file.document.path) or real_scan(file, *more, **named),
     )

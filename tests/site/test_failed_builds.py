@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from skillgraph import load_catalog
-from skillgraph.scan.facts_cache import FactsCache
 from skillgraph.site.build import write_site
-from skillgraph.site.gather import site_content
+from skillgraph.site.gather import site_content, site_workspace
 from tests.site.reading import contents
 from tests.support import skill
 
@@ -81,7 +80,7 @@ def test_a_build_that_is_stopped_leaves_no_worker_and_no_file(write, project, mo
     def stop(pages):
         raise KeyboardInterrupt
 
-    content = site_content(load_catalog(), None, False, FactsCache())
+    content = site_content(site_workspace(load_catalog()), None, False)
     # The error is kept, as `serve` keeps it, and with it all that the build had under way.
     with pytest.raises(KeyboardInterrupt) as kept:
         write_site(content, project / "out", stop)

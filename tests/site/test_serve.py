@@ -117,4 +117,4 @@ def test_a_file_saved_before_watching_begins_counts_as_an_edit(write, project):
     watcher.follow(load_catalog())
     Path("skills/a/SKILL.md").unlink()
     with contextlib.closing(watcher.edits()) as edits:
-        assert [next(edits), next(edits)] == [False, True]
+        assert [next(edits), next(edits)] == [set(), {str(project)}]

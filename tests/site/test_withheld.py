@@ -149,7 +149,7 @@ def test_the_api_the_preview_embed_and_adopt_leave_it_out(cli, write, tmp_path):
     assert skillgraph.adopt(catalog, config=True).patch == ""
     assert skillgraph.build_site(catalog, tmp_path / "site").skills == 1
     with closing(LiveSite(None, tmp_path / "preview", None, False)) as preview:
-        assert [each.name for each in preview.read().skills] == ["tidy"]
+        assert [each.name for each in preview.read().catalog.skills] == ["tidy"]
     skillgraph.embed(catalog, "README.md")
     assert "tidy" in Path("README.md").read_text() and "private" not in Path("README.md").read_text()
     for command in (["embed", "README.md"], ["adopt"]):
