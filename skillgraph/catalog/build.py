@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
-from skillgraph.catalog.kits import ancestors_of, make_kit
+from skillgraph.catalog.kits import ancestors_of, make_kit, misspelt_parent
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.manifests.manifest import Manifest
 from skillgraph.catalog.parts import READERS
@@ -29,8 +29,9 @@ from skillgraph.runtimes import RUNTIME_FOLDERS
 
 def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Catalog:
     """Everything under a resolved root. Files that are the same in `like` share their memory with it."""
-    tree, excludes = _walk_sources(root, config)
-    return replace(_read_tree(tree, root, config, like), unmatched_excludes=tuple(excludes.unmatched()))
+    tree, excludes, faults = _walk_sources(root, config)
+    catalog = _read_tree(tree, root, config, like)
+    return replace(catalog, unmatched_excludes=tuple(excludes.unmatched()), config_faults=faults)
 
 
 def without_ignored(catalog: Catalog) -> Catalog:
@@ -43,33 +44,32 @@ def without_ignored(catalog: Catalog) -> Catalog:
         return catalog
     from skillgraph.files.ignored import IgnoredByGit
 
-    whole, excludes = _walk_sources(root, config)
+    whole, excludes, faults = _walk_sources(root, config)
     tree = walk(root, excludes, IgnoredByGit(root))
     if (tree.files, tree.findings) != (whole.files, whole.findings):
         # A kit stays internal, though the file that makes it so is ignored.
         internal = {kit.id for kit in catalog.kits if kit.internal}
         read = _read_tree(tree, root, config, catalog, internal)
-        catalog = replace(read, unmatched_excludes=catalog.unmatched_excludes)
+        catalog = replace(read, unmatched_excludes=catalog.unmatched_excludes, config_faults=faults)
     return replace(catalog, ignored_files=len(whole.files) - len(tree.files))
 
 
-def _walk_sources(root: Path, config: Config) -> tuple[Tree, Excludes]:
-    """The files that no config excludes, be it one in a folder under the root."""
+def _walk_sources(root: Path, config: Config) -> tuple[Tree, Excludes, tuple[str, ...]]:
+    """The files that no config excludes, be it one in a folder under the root, and the faults of those."""
     excludes = Excludes(root, config)
-    tree, nested, faults = walk(root, excludes), [], []
+    tree, nested, faults = walk(root, excludes), [], {}
     for path in (path for path in tree.files if path.endswith(f"/{CONFIG_NAME}")):
         try:
             nested.append(read_config(root / path))
-        except SkillgraphError:  # It may be a sample, so it stops nothing.
-            message = "This config has a fault, so its exclude is not applied."
-            faults.append(
-                UNREADABLE.at(path, None, message, "Run `skills check` beside it to see the fault.")
-            )
+        except SkillgraphError as error:  # It may be a sample, so it stops only what publishes.
+            faults[path] = str(error)
     if any(each.exclude for each in nested):
         excludes = Excludes(root, config, nested)
         tree = walk(root, excludes)
-    tree.findings.extend(faults)
-    return tree, excludes
+    message = "This config has a fault, so its exclude is not applied."
+    advice = "Run `skills check` beside it to see the fault."
+    tree.findings.extend(UNREADABLE.at(path, None, message, advice) for path in faults)
+    return tree, excludes, tuple(fault for path, fault in faults.items() if path in tree.files)
 
 
 def _read_tree(
@@ -132,6 +132,8 @@ class _CatalogBuilder:
                 kit_ids=kit_ids,
                 gathered=tuple(dict.fromkeys(gathered_files(layout, self._manifests[kit_id]))),
             )
+            if kit_id == "core" and not (kit.internal or kit.doubt):
+                kit = replace(kit, doubt=misspelt_parent(kit_id, leading[kit_id], self._findings))
             kits.append(kit)
             (unlisted if kit.internal else listed).extend(make_parts(kit, held))
             unlisted += make_parts(kit, {type: self._definitions[kit_id, type, False] for type in PART_TYPES})

@@ -8,9 +8,10 @@ from skillgraph.catalog.settings import Setting
 from skillgraph.model.catalog import Dependency, Kit, MarketplaceEntry
 from skillgraph.model.document import as_list, as_text
 from skillgraph.model.finding import Finding
+from skillgraph.model.paths import last_part
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import RUNTIMES
-from skillgraph.wording import did_you_mean
+from skillgraph.wording import did_you_mean, nearest
 
 
 def ancestors_of(
@@ -46,6 +47,16 @@ def ancestors_of(
                 child_of[parent] = current
                 queue.append(parent)
     return tuple(queue[1:])
+
+
+def misspelt_parent(kit_id: str, manifest: Manifest | None, findings: list[Finding]) -> Finding | None:
+    """The finding of a missing parent that may mean this kit: by a slip, its path or its stated name."""
+    stated = manifest and manifest.setting.text("name")
+    for finding in findings:
+        parent = finding.subject if finding.code == rules.MISSING_PARENT.code else None
+        if parent and (parent == stated or nearest(last_part(parent.rstrip("/")), [kit_id])):
+            return finding
+    return None
 
 
 def _advice(parent: str, kits: Mapping[str, Manifest | None]) -> str:

@@ -76,7 +76,7 @@ class Kit:
     keywords: tuple[str, ...] = ()
     homepage: str | None = None
     repository: str | None = None
-    # A fault in its kit.yaml that may hide that it, or a kit that it extends, is internal.
+    # A fault in a kit.yaml that may hide that this kit, or one that it extends, is internal.
     doubt: Finding | None = field(default=None, repr=False)
 
 
@@ -103,6 +103,8 @@ class Catalog:
     top_skill_files: frozenset[str] | None = field(default=None, repr=False)
     # The patterns of `exclude` that match nothing. They are about the config, and so in no diff or site.
     unmatched_excludes: tuple[Finding, ...] = field(default=(), repr=False)
+    # What is wrong with each config under the root that could not be read, so that its `exclude` is lost.
+    config_faults: tuple[str, ...] = field(default=(), repr=False)
     # How many files are missing because git ignores them. None if git was not asked.
     ignored_files: int | None = field(default=None, repr=False)
 

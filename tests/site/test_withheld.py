@@ -228,6 +228,9 @@ KITS = {"kits/open/skills/tidy/SKILL.md": skill("tidy"), "kits/core/skills/a/SKI
         ("core", "- internal: true"),
         ("open", "extends: core\n\tname: ["),
         ("open", "extend: core"),
+        ("open", "extends: cor"),
+        ("open", "extends: [croe]"),
+        ("open", "extends: ../../kits/core"),
     ],
 )
 def test_a_slip_in_a_kit_file_stops_the_site(cli, write, kit, text):
@@ -243,6 +246,37 @@ def test_a_slip_in_a_kit_file_stops_the_site(cli, write, kit, text):
 def test_a_sound_kit_file_does_not(write, leaks, text):
     write({**KITS, "kits/core/kit.yaml": text})
     assert leaks()
+
+
+def test_a_parent_given_by_the_name_that_core_states_stops_the_site(cli, write):
+    write({**KITS, "kits/core/kit.yaml": "name: base", "kits/open/kit.yaml": "\nextends: base"})
+    result = cli("site")
+    assert result.code == 1 and "open/kit.yaml:2" in result.err
+
+
+def test_a_missing_parent_that_can_publish_nothing_stops_nothing(write, leaks):
+    write({**KITS, "kits/open/kit.yaml": "extends: elsewhere"})
+    assert leaks()
+    write({"kits/open/kit.yaml": "extends: cor", "kits/core/kit.yaml": "internal: true"})
+    assert leaks() == []
+
+
+@pytest.mark.parametrize("line", ["title = ", "exclud = []"])
+def test_a_faulty_config_under_the_root_stops_what_publishes(cli, write, line):
+    page = "<!-- skillgraph: list -->\n<!-- /skillgraph -->\n"
+    write({**TIDY, "skills/secret/SKILL.md": SECRET, "page.md": page, ".gitignore": "*.log", "a.log": ""})
+    write({"skills/skillgraph.toml": f'exclude = ["secret"]\n{line}\n'})
+    git("init")
+    for result in (cli("site"), cli("embed", "page.md")):
+        assert result.code == 1 and "skills/skillgraph.toml:2: " in result.err
+    assert not Path("build/site").exists() and Path("page.md").read_text() == page
+    assert cli("graph").code == 0
+
+
+@pytest.mark.parametrize("config", ["skillgraph.toml", "skills/skillgraph.toml"])
+def test_a_faulty_config_that_is_excluded_stops_nothing(write, leaks, config):
+    write({**TIDY, "skills/sample/skillgraph.toml": "[", config: 'exclude = ["sample"]'})
+    assert leaks() == []
 
 
 def test_findings_tell_nothing_of_an_internal_kit(write, leaks):
