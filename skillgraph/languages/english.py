@@ -153,6 +153,7 @@ LANGUAGE = Language(
     verb_endings="s|ing",
     around_a_call="after|before|.* (by|from|of)",
     places="(endpoint|route|url|href|path|page|folder|volume|api|quick action|switch)s?|director(y|ies)|cd",
+    role_endings="er|or|ist|ian|ect|ant|ert",
     doers=r"""\w+ed by|from|during the|(escalat|report|delegat|redirect|hand)\w*( \w+){0,2} to
         (coordinat|consult|work)\w* with""",
     tag_keys="keywords|tags|topics|labels?|categor(y|ies)|triggers|type",

@@ -107,6 +107,8 @@ class Language(NamedTuple):
     places: str = ""
     # Words that put a doer after them, as in "written by X" and "escalate to X".
     doers: str = ""
+    # The endings of a noun for someone who does a job. With no article, such a noun is a proper name.
+    role_endings: str = ""
     # Keys whose values are tags, and so no references.
     tag_keys: str = ""
     # Nouns by which `kit:name` is something else, such as a permission.

@@ -24,6 +24,8 @@ _PLACE_AFTER = Cue(r"""[`*"']* ?{places}""")
 _VERB = Cue(r"(?:{calls}|{uses}|{points})(?: {fillers})* ?" + rf"""(?:{MARKED}{JOINER})*[`*"'/$@]*\Z""")
 _DOER = Cue(r"{doers}[:*]* [`*]*\Z")
 _DETERMINER = Cue(r"(?:{definite}|{indefinite}|{determiners}) \Z")
+_ROLE = Cue(r"\w{3,}{=role_endings}")
+_OPENS_A_PHRASE = Cue(r"(?:^|[^\w\s-]|{not_nouns}|{may_be_verbs}|\d)\s*\Z")
 _INDEFINITE = Cue(r"{indefinite} \Z")
 _NOUN_FOLLOWS = Cue(r"\s(?!{not_nouns}|{may_be_verbs})[a-z]")
 _NOUN_MAY_FOLLOW = Cue(r"\s(?!{not_nouns})[a-z]")
@@ -178,15 +180,28 @@ class Mention:
         """One word needs a mark and a cue such as "use", or else a place in a list of parts."""
         if not self._is_at_home or _OTHER_NOUN_BEFORE.search(self._before[-30:]):
             return False
+        if self._is_a_role_with_no_article:
+            return True
         if self._mark == "code" and not self._wording.is_in_a_program:
             return not self._is_among_other_words and self._is_marked_name()
         if self._mark == "quotes" and self._after[1:2] == ":":
             return False
-        # A role with no article before it is a proper name: "escalate to producer".
         is_doer = self._target.type == "agent" and self._context.zone in ("prose", "frontmatter")
         if is_doer and not self._mark and _DOER.search(self._before[-40:]):
             return not _NOUN_FOLLOWS.match(self._after)
         return self._has_company and (self._speaks_of_parts or is_doer)
+
+    @property
+    def _is_a_role_with_no_article(self) -> bool:
+        """As in "if producer agrees": a role with no article is a proper name. So is one in backticks."""
+        if self._target.type != "agent" or self._wording.is_in_a_program or not _ROLE.fullmatch(self._name):
+            return False
+        if self._mark:
+            return self._mark == "code" and not self._is_among_other_words
+        before = self._before[-30:]
+        stands_alone = _OPENS_A_PHRASE.search(before) and not _DETERMINER.search(before)
+        is_in_prose = self._is_loaded or self._speaks_of_parts
+        return bool(stands_alone and is_in_prose and not _NOUN_FOLLOWS.match(self._after))
 
     def _is_marked_name(self) -> bool:
         reading = self._read_kind()

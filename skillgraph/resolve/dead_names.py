@@ -26,7 +26,7 @@ _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _INDEFINITE, _DEFINITE = Cue(r"{indefinite}\W*$", any_case=True), Cue(r"{definite}\W*$", any_case=True)
 _ADJECTIVE = Cue("{adjectives}")
 _ENDS_THE_PHRASE = Cue(r"\W*{nouns.skill}(?! {skill_things})")
-_INVOKES = Cue(r"(?:{calls}|{uses}|{points}|{may_run})(?: {definite})?\W*$", any_case=True)
+_INVOKES = Cue(r"(?:{calls}|{points}|{may_run})(?: {definite})?\W*$", any_case=True)
 
 # A plugin can share its name with an image or with a project's scripts: `python:3.12`, `npm run db:seed`.
 _IMAGE_TAG = re.compile(r"v?\d+(?:\.\d+)*(?:-.*)?|latest|lts|stable|alpine|slim")
@@ -116,8 +116,11 @@ class _Habits:
             return _DOUBTFUL
         if reference.form == "slash":
             return self._slashes.doubt(file, reference, wording.sentence)
-        if reference.form in ("call", "prose"):
-            return _beside_the_noun(reference, wording.sentence) if reference.form == "prose" else _SURE
+        if reference.form == "prose":
+            is_marked = reference.certain or fold(reference.qualifier or "") in self._kit_ids
+            return _beside_the_noun(reference.name, wording.sentence, is_marked=is_marked)
+        if reference.form == "call":
+            return _SURE
         # Under Related Skills, a code span amid prose can be anything, such as a verdict or a plugin.
         is_item = _STARTS_ITEM.search(wording.sentence.before) or reference.context.zone == "frontmatter"
         is_name = _SKILL_NAME.fullmatch(name) and reference.name == name and name not in self._kit_ids
@@ -153,10 +156,9 @@ class _Habits:
         )
 
 
-def _beside_the_noun(reference: Reference, sentence: Sentence) -> _Doubt:
+def _beside_the_noun(name: str, sentence: Sentence, *, is_marked: bool) -> _Doubt:
     """As in "the `lint` skill", or with no mark in "invoke the copy-edit skill"."""
-    name = reference.name
-    if reference.certain or reference.qualifier:
+    if is_marked:
         # "A `lint` skill" is any skill of that sort.
         return _THIN if _INDEFINITE.search(sentence.before) else _SURE
     if name != name.lower() or _ADJECTIVE.fullmatch(name) or not _ENDS_THE_PHRASE.match(sentence.after):

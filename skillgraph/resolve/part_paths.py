@@ -71,11 +71,12 @@ class PartPaths:
             # Every project has a CLAUDE.md or AGENTS.md of its own, which a text may mean as well.
             is_ours = resolution.fit > 1 and (lead.lstrip("@").startswith(("./", "../")) or "rules/" in lead)
             return "likely" if is_ours else "doubtful"
-        if resolution.fit > 1 or not (lead or name.isalnum() or name in self._catalog.kits_by_id):
+        if resolution.fit > 1:
             return "likely"
         # With no folder before it, `plan/` or `tester.md` could be anything, and "plan/build" is two words.
-        is_two_words = not lead and name.isalnum() and re.fullmatch(r"(?:/[\w-]+)+", reference.tail)
-        return "word" if is_two_words and not is_a_file else "doubtful"
+        if not lead and not is_a_file and re.fullmatch(r"(?:/[\w-]+)+", reference.tail):
+            return "word" if name.isalnum() else "doubtful"
+        return "doubtful" if lead or name.isalnum() or name in self._catalog.kits_by_id else "likely"
 
     def _fit(self, written: str, inside: str, home: str, part: Part, file: str) -> int:
         """How many of a path's last steps are those of a part's home. One that leads there is best."""
@@ -89,7 +90,9 @@ class PartPaths:
         same = min(same, len(own))
         # An installed skill is at `.claude/skills/plan`, maybe in a group, wherever its source is.
         is_installed = PART_TYPES[part.type].plural in steps[-2:-1] or (
-            part.owns_folder and steps[-3:-2] == ["skills"] and steps[-2] not in self._homes
+            part.owns_folder
+            and steps[-3:-2] == ["skills"]
+            and not (steps[-2] in self._homes and steps[-1].isalnum())
         )
         is_own_file = part.owns_folder and inside.lower() == "skill.md"
         if same == 1 and len(steps) > 1 and not (is_installed or is_own_file):

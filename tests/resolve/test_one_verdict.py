@@ -14,6 +14,7 @@ KIT = {
     "skills/bake/SKILL.md": skill("bake", "Heat it."),
     "skills/slow-proof/SKILL.md": skill("slow-proof", "Wait a night."),
     "agents/steward.md": skill("steward", "Keep the stores."),
+    "agents/taster.md": skill("taster", "Try each dish."),
     "commands/serve.md": "Lay the table.",
 }
 # A line, the part that it is about, and then: an edge, what `diff` says, and what `rename` does.
@@ -25,6 +26,9 @@ VERDICTS = [
     ("When the dough is ready, hand off to `bake`.", "bake", True, "warning", "changed"),
     ("Then slow-proof takes over.", "slow-proof", True, "warning", "changed"),
     ("Never skip a meal (escalate to steward).", "steward", True, "warning", "changed"),
+    ("Stop if taster objects.", "taster", True, "warning", "changed"),
+    ("Wait for a wine taster.", "taster", False, "info", "unsure"),
+    ("## Taster Gate", "taster", False, None, "unsure"),
     ("```python\nrun('slow-proof')\n```", "slow-proof", False, "warning", "changed"),
     ("Ask the steward for flour.", "steward", False, "info", "unsure"),
     ("Gate on `steward(stores) > 1`.", "steward", False, "info", "unsure"),
@@ -102,3 +106,8 @@ def test_every_edge_of_a_random_kit_is_seen_by_diff_and_changed_by_rename(write,
 def test_every_edge_of_a_demo_plugin_is_seen_by_diff_and_changed_by_rename():
     tried, faults = compare(DEMO / "helpdesk")
     assert tried > 3 and faults == []
+
+
+def test_two_adjectives_before_the_word_skill_are_no_dead_name(cli, write):
+    write(KIT | {NOTES: skill("knead", "Read the current on-disk skill.\n\nRead the oven on-disk skill.")})
+    assert [each["line"] for each in cli("check", "--json").data["findings"]] == [7]

@@ -269,6 +269,8 @@ def _kept_in(
             reason = THE_PAST
         elif verdict and verdict.certainty != "word" and not any(map(renaming.holds, verdict.matches)):
             reason = ANOTHER_PART if verdict.matches or verdict.status == "outside" else ORDINARY_WORD
+        elif match[0] not in renaming.spellings and renaming.parts[0].type == "agent":
+            reason = "It may be the agent's name, in another letter case."
         elif match[0].isalnum() or match[0] not in renaming.spellings:
             reason = ORDINARY_WORD
         else:
