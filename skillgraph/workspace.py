@@ -8,6 +8,7 @@ from functools import partial
 from skillgraph.catalog.imports import importers_by_file
 from skillgraph.catalog.load import load_catalog
 from skillgraph.files.document import read_document
+from skillgraph.files.frontmatter import read_frontmatter
 from skillgraph.files.gate import is_hidden
 from skillgraph.files.globs import glob_matcher
 from skillgraph.files.listing import Listing
@@ -16,6 +17,7 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.paths import PathLike, is_markdown
+from skillgraph.model.rules.files import ENCODING
 from skillgraph.resolve.index import Index, Scanned, build_index, owners_by_file, with_edits
 from skillgraph.resolve.judge import Judge
 from skillgraph.resolve.scanner import KnownFacts, Scanner
@@ -83,31 +85,36 @@ class Workspace:
 
     def _edited_texts(self, paths: Iterable[PathLike]) -> list[Scanned] | None:
         """Those files as they are now. None if the catalog may have changed with them."""
-        catalog, index, edited = self.catalog, self.index, []
+        root, edited = self.catalog.root, []
         # Symbolic links can give one file several paths.
-        for file in () if self._by_real_path else index.with_documents():
-            self._by_real_path[os.path.realpath(catalog.root / file.path)].append(file.path)
-        for changed in {os.path.normpath(catalog.root / path) for path in paths}:
+        for file in () if self._by_real_path else self.index.with_documents():
+            self._by_real_path[os.path.realpath(root / file.path)].append(file.path)
+        for changed in {os.path.normpath(root / path) for path in paths}:
             if changed not in self._by_real_path or os.path.realpath(changed) != changed:
                 return None
             for path in self._by_real_path[changed]:
-                old = index.files.get(path) or index.documents.get(path)
-                if not old or path in index.imported:
+                if not (scanned := self._edited_text(path)):
                     return None
-                try:
-                    document, faults = read_document(changed, path)
-                except UnreadableError:
-                    return None
-                is_own = not old.is_bundled and not old.is_document
-                if is_own and {*faults} != {each for each in catalog.findings if each.path == path}:
-                    return None
-                [new] = self._scanner.scan([document if is_own else path])
-                if catalog.top_skill_files is not None or _catalog_sees(
-                    old.document, old.facts
-                ) != _catalog_sees(*new[:2]):
-                    return None
-                edited.append(new)
+                edited.append(scanned)
         return edited
+
+    def _edited_text(self, path: str) -> Scanned | None:
+        """The one test of whether an edit leaves the catalog as it is. In doubt, it says no."""
+        catalog, index = self.catalog, self.index
+        if path in index.imported or not is_markdown(path) or catalog.top_skill_files is not None:
+            return None
+        old = index.files.get(path) or index.documents[path]
+        try:
+            document, faults = read_document(catalog.root / path, path)
+        except UnreadableError:
+            return None
+        # The faults in reading a part's own file are the catalog's.
+        is_own = not old.is_bundled and not old.is_document
+        of_encoding = [each for each in catalog.findings if (each.path, each.code) == (path, ENCODING.code)]
+        if is_own and faults != [*of_encoding, *read_frontmatter(old.document.text, path)[3]]:
+            return None
+        [new] = self._scanner.scan([document if is_own else path])
+        return new if _catalog_sees(old.document, old.facts) == _catalog_sees(*new[:2]) else None
 
 
 def _catalog_sees(document: Document, facts: FileFacts) -> tuple[object, ...]:

@@ -10,12 +10,11 @@ from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.runtimes import BUILT_IN_AGENTS, RUNTIMES
 
 
-def refused_calls(index: Index) -> Iterator[Finding]:
-    for file in index.files.values():
-        for verdict in file.names[file.owner.id]:
-            if verdict.reference.kind == "requires" and verdict.target and verdict.target is not file.owner:
-                found = list(_faults(index, file, verdict.reference, verdict.target))
-                yield from found if found and verdict.is_edge and verdict.stance == "meant" else ()
+def refused_calls(index: Index, file: IndexedFile) -> Iterator[Finding]:
+    for verdict in file.names[file.owner.id]:
+        if verdict.reference.kind == "requires" and verdict.target and verdict.target is not file.owner:
+            found = list(_faults(index, file, verdict.reference, verdict.target))
+            yield from found if found and verdict.is_edge and verdict.stance == "meant" else ()
 
 
 def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.rules import definitions as rules
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.names import fold
 from skillgraph.wording import listing, shorten
 
@@ -21,14 +21,13 @@ _WORDS = r"[^\W_]++(?:-[^\W_]++)*+"
 _NAME = re.compile(rf"{_WORDS}(?::{_WORDS})*+")
 
 
-def names_and_descriptions(index: Index) -> Iterator[Finding]:
-    for file in index.files.values():
-        part = file.owner
-        # A file with no frontmatter, and a field of the wrong type, have their findings from the reader.
-        if not file.is_bundled and part.type in ("skill", "agent") and part.document.fields:
-            yield from _description(part)
-            if part.type == "skill" and isinstance(part.document.fields.get("name", ""), str):
-                yield from _name(part)
+def names_and_descriptions(index: Index, file: IndexedFile) -> Iterator[Finding]:
+    part = file.owner
+    # A file with no frontmatter, and a field of the wrong type, have their findings from the reader.
+    if not file.is_bundled and part.type in ("skill", "agent") and part.document.fields:
+        yield from _description(part)
+        if part.type == "skill" and isinstance(part.document.fields.get("name", ""), str):
+            yield from _name(part)
 
 
 def _description(part: Part) -> Iterator[Finding]:
@@ -62,25 +61,24 @@ def _name(skill: Part) -> Iterator[Finding]:
         yield rules.NAME_DIFFERS.at(path, line, message, "Some runtimes refuse that: rename one of them.")
 
 
-def forbidden_tools(index: Index) -> Iterator[Finding]:
+def forbidden_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
     """The agents' tools that `[agents] allowed_tools` does not list."""
     allowed = index.catalog.config.allowed_tools
     if allowed is None:
         return
     offer = f"[agents] allowed_tools has {listing(allowed) or 'no tool'}."
-    for file in index.files.values():
-        agent = file.owner
-        if agent.type != "agent":
-            continue
-        if agent.tools is None and "*" not in allowed:
-            message = f"The agent '{agent.name}' declares no tools, so it inherits all of them."
-            line = agent.document.line_of("tools")
-            yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Add a 'tools:' line; {offer}")
-        for number, tool in enumerate(agent.tools or ()):
-            if not _is_allowed(tool, allowed):
-                message = f"The agent '{agent.name}' declares the tool '{tool}', which is not allowed."
-                line = agent.document.line_of("tools", number)
-                yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Remove it; {offer}")
+    agent = file.owner
+    if agent.type != "agent":
+        return
+    if agent.tools is None and "*" not in allowed:
+        message = f"The agent '{agent.name}' declares no tools, so it inherits all of them."
+        line = agent.document.line_of("tools")
+        yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Add a 'tools:' line; {offer}")
+    for number, tool in enumerate(agent.tools or ()):
+        if not _is_allowed(tool, allowed):
+            message = f"The agent '{agent.name}' declares the tool '{tool}', which is not allowed."
+            line = agent.document.line_of("tools", number)
+            yield rules.TOOL_NOT_ALLOWED.at(file.path, line, message, f"Remove it; {offer}")
 
 
 def _is_allowed(tool: str, allowed: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from skillgraph.catalog.roles import translations
 from skillgraph.checks.similar import copies, overlapping_descriptions
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.rules import definitions as rules
@@ -12,7 +13,7 @@ from skillgraph.wording import count, listing
 
 
 def lookalikes(index: Index) -> Iterator[Finding]:
-    for first, *others in overlapping_descriptions(index.catalog.parts):
+    for first, *others in index.of_catalog(_overlapping):
         names = listing([f"'{part.name}'" for part in (first, *others)])
         message = f"The {PART_TYPES[first.type].plural} {names} describe much the same request."
         advice = "Say in each description what sets it apart, so that a model can choose."
@@ -34,6 +35,10 @@ def lookalikes(index: Index) -> Iterator[Finding]:
         more = f", and {count(len(exact) - 1, 'more part')} repeat others" if exact[1:] else ""
         message = f"This has the same text as {original.source_path}{more}."
         yield rules.EXACT_COPIES.at(copy.source_path, None, message, "An edit must be made to each copy.")
+
+
+def _overlapping(catalog: Catalog) -> list[list[Part]]:
+    return overlapping_descriptions(catalog.parts)
 
 
 def _true_place(index: Index, part: Part) -> str:

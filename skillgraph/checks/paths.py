@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -27,35 +28,36 @@ _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.
 MOST_COMPARED = 20_000
+# In a larger folder, a path is compared only with so many names around it in the alphabet.
+_NEIGHBOURS = 1000
 _SLIP = 80
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
-    adviser = Adviser(index)
-    to_be_created: set[str] = set()
-    found: list[tuple[set[str], Finding]] = []
-    for file in index.with_documents():
-        for reference, resolution in file.paths:
-            if (
-                resolution.status in ("found", "foreign")
-                or not _counts(file, reference)
-                or file.role == "record"
-            ):
-                continue
-            if resolution.status == "missing" and not _names_one_file(reference, resolution.path):
-                continue
-            if resolution.status == "case" and _is_namesake(file, reference, resolution.path):
-                continue
-            # A path in prose counts from each skill's own folder, but skills share the files that they make.
-            key = {resolution.path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
-            if (reference.form != "link" or resolution.status == "missing") and Wording(
-                file.document, reference
-            ).creates_file:
-                to_be_created |= key
-            elif finding := _finding(adviser, file, reference, resolution):
-                found.append((key, finding))
+    found = [each for file in index.with_documents() for each in index.of_file(file, _broken_in)]
     # What one line tells the user to create, any other may tell them to read.
-    yield from (finding for key, finding in found if key.isdisjoint(to_be_created))
+    to_be_created = {path for key, finding in found if not finding for path in key}
+    return (finding for key, finding in found if finding and key.isdisjoint(to_be_created))
+
+
+def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[set[str], Finding | None]]:
+    """The names of each file that is not there, with no finding where the text says to create it."""
+    adviser = Adviser(index)
+    for reference, resolution in file.paths:
+        if resolution.status in ("found", "foreign") or not _counts(file, reference) or file.role == "record":
+            continue
+        if resolution.status == "missing" and not _names_one_file(reference, resolution.path):
+            continue
+        if resolution.status == "case" and _is_namesake(file, reference, resolution.path):
+            continue
+        # A path in prose counts from each skill's own folder, but skills share the files that they make.
+        key = {resolution.path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
+        if (reference.form != "link" or resolution.status == "missing") and Wording(
+            file.document, reference
+        ).creates_file:
+            yield key, None
+        elif finding := _finding(adviser, file, reference, resolution):
+            yield key, finding
 
 
 def _may_be_shared(reference: Reference) -> bool:
@@ -235,7 +237,6 @@ def slip_for(word: str, known: Iterable[str]) -> str | None:
 class Adviser:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._compared = 0
         self._near: dict[str, str | None] = {}
         self._by_name: dict[str, dict[str, list[str]]] = {}
 
@@ -262,14 +263,15 @@ class Adviser:
         return namesakes[0] if len(namesakes) == 1 else None
 
     def _near_path(self, path: str) -> str | None:
-        if path not in self._near and self._compared <= MOST_COMPARED:
+        if path not in self._near:
             listing, folder = self.index.listing, parent(path)
             while folder and listing.spelling(folder) is None:
                 folder = parent(folder)
             name, _, rest = relative_to(path, folder).partition("/")
             stem, ending = posixpath.splitext(name)
             names = listing.names_in(folder)
-            self._compared += len(names)
+            first = max(0, min(bisect(names, name) - _NEIGHBOURS // 2, len(names) - _NEIGHBOURS))
+            names = names[first : first + _NEIGHBOURS]
             stems = [each.removesuffix(ending) for each in names if each.endswith(ending)]
             near = slip_for(stem, stems) if stems else None
             self._near[path] = (

@@ -28,7 +28,10 @@ def may_silence(document: Document, line: int) -> bool:
 
 
 def _last_line_of_frontmatter(document: Document) -> int:
-    return document.text.count("\n", 0, document.body_start) + 1
+    return (
+        document.utf8[: document.body_start * 4].decode(errors="ignore").count("\n", 0, document.body_start)
+        + 1
+    )
 
 
 def read_silences(file: Path) -> dict[int, Silence]:

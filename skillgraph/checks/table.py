@@ -1,4 +1,4 @@
-"""The table of checks. Each is a function from the index to findings."""
+"""The table of checks. Each is a function from one file, or from the whole index, to findings."""
 
 from collections.abc import Callable, Iterable
 
@@ -10,28 +10,35 @@ from skillgraph.checks.paths import broken_paths, dead_anchors
 from skillgraph.checks.prefixes import stale_prefixes
 from skillgraph.checks.workflow import stray_statements, workflow_cycles
 from skillgraph.model.finding import Finding
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import Index, IndexedFile
 
-CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
+# What these find is kept until an edit outdates the file, so they may not read what other files say.
+FILE_CHECKS: tuple[Callable[[Index, IndexedFile], Iterable[Finding]], ...] = (
+    refused_calls,
+    stray_statements,
+    names_and_descriptions,
+    forbidden_tools,
+)
+# These run after every edit. They keep their costly steps with `Index.of_file` and `Index.of_catalog`.
+ROOT_CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
     broken_paths,
     dead_anchors,
     broken_names,
     stale_prefixes,
-    refused_calls,
-    stray_statements,
     workflow_cycles,
-    names_and_descriptions,
-    forbidden_tools,
     lookalikes,
 )
 
 
 def run_checks(index: Index) -> list[Finding]:
     """What every check finds, with what the readers of kits and Markdown have found."""
-    of_files = (finding for file in index.files.values() for finding in file.facts.findings)
     return [
         *index.catalog.findings,
         *index.chain_findings,
-        *of_files,
-        *(finding for check in CHECKS for finding in check(index)),
+        *(finding for file in index.files.values() for finding in index.of_file(file, _check_file)),
+        *(finding for check in ROOT_CHECKS for finding in check(index)),
     ]
+
+
+def _check_file(index: Index, file: IndexedFile) -> list[Finding]:
+    return [*file.facts.findings, *(finding for check in FILE_CHECKS for finding in check(index, file))]

@@ -20,12 +20,11 @@ _ORDER_KEY = re.compile(
 )
 
 
-def stray_statements(index: Index) -> Iterator[Finding]:
-    for file in index.files.values():
-        skill = file.owner
-        if not file.is_bundled and skill.type == "skill":
-            yield from _in_frontmatter(skill)
-            yield from _in_body(index, file)
+def stray_statements(index: Index, file: IndexedFile) -> Iterator[Finding]:
+    skill = file.owner
+    if not file.is_bundled and skill.type == "skill":
+        yield from _in_frontmatter(skill)
+        yield from _in_body(index, file)
 
 
 def _in_frontmatter(skill: Part) -> Iterator[Finding]:

@@ -24,7 +24,11 @@ _SET_UP = """
     PRAGMA synchronous = OFF; -- The journal outlasts a kill, and the checksums see to a loss of power.
     CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, checksum BLOB, value BLOB);
 """
-_SIZE = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"  # noqa: E501
+_SIZE = """
+    SELECT (page_count - freelist_count) * page_size
+    FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
+_READ = "SELECT checksum, value FROM entries WHERE key = ?"
 _DROP_OLDER_HALF = "DELETE FROM entries WHERE rowid <= (SELECT avg(rowid) FROM entries)"
 
 
@@ -43,9 +47,8 @@ def read_cached(keys: Iterable[bytes]) -> dict[bytes, bytes]:
     """The values of those keys that the cache has."""
     found = {}
     with _database() as database:
-        for key in keys if database else ():
-            query = "SELECT checksum, value FROM entries WHERE key = ?"
-            for checksum, value in database.execute(query, (key,)) if database else ():
+        for key in keys:
+            for checksum, value in database.execute(_READ, (key,)) if database else ():
                 if isinstance(value, bytes) and checksum == key_of(value, key):
                     found[key] = value
     return found

@@ -1,6 +1,7 @@
 """Finding the flows under a root: in its JSON and YAML files, and in its skills and commands."""
 
 import posixpath
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from skillgraph.flows.resolver import FlowResolver, procedure_flows
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.workspace import index_of
 
 _WRITTEN_IN_PHASES = ("skill", "command")
@@ -28,7 +29,7 @@ def find_flows(catalog: Catalog, *, phases: bool = True, include_values: bool = 
 
 def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
     """The flow files under an index's root, and the procedures that it holds."""
-    found = find_flow_files(index.catalog, include_values=include_values)
+    found = index.of_catalog(find_flow_files, include_values=include_values)
     # An internal kit's file counts in the first kit that inherits it.
     written = [
         file
@@ -40,16 +41,18 @@ def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
 
     resolver = FlowResolver(index.catalog)
     flows, listed = resolver.resolve_all(found), {part.id for part in index.catalog.parts}
-    for file in (file for file in written if file.owner.id in listed):
-        part, resolve = file.owner, partial(index.resolver.resolve, owner=file.owner)
-        for flow in procedure_flows(file.facts.procedures, part.name, part.description, resolve):
-            if part.type == "command":
-                flows.append(
-                    replace(flow, kit_id=part.kit_id, command_id=part.id, variant="Command in phases")
-                )
-            else:
-                flows.append(replace(flow, kit_id=part.kit_id, skill_id=part.id))
+    for file in written:
+        flows += index.of_file(file, _procedures_in) if file.owner.id in listed else ()
     return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
+
+
+def _procedures_in(index: Index, file: IndexedFile) -> Iterator[Flow]:
+    part, resolve = file.owner, partial(index.resolver.resolve, owner=file.owner)
+    for flow in procedure_flows(file.facts.procedures, part.name, part.description, resolve):
+        if part.type == "command":
+            yield replace(flow, kit_id=part.kit_id, command_id=part.id, variant="Command in phases")
+        else:
+            yield replace(flow, kit_id=part.kit_id, skill_id=part.id)
 
 
 def find_flow_files(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:

@@ -7,7 +7,6 @@ from skillgraph.graph.edges import edges_from, lost_edges
 from skillgraph.graph.tokens import cost_of
 from skillgraph.model.finding import in_order
 from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement
-from skillgraph.model.part import Part
 from skillgraph.model.paths import relative_to
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.judge import arrows_in
@@ -45,8 +44,8 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
     """All that anything under the root says of how two parts stand, before any is weighed against another."""
     yield from index.chains
     for file in (*index.files.values(), *index.imported.values()):
-        for owner in file.owners:
-            yield from _in_file(file, owner, heuristic=heuristic)
+        for number in range(len(file.owners)):
+            yield from index.of_file(file, _in_file, number, heuristic)
     at_path = defaultdict(list)
     for part in index.catalog.parts if any(part.named_files for part in index.catalog.parts) else ():
         at_path[part.source_path].append(part)
@@ -61,7 +60,8 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
                     yield Statement(part, "requires", target, "derived", "names its file", where)
 
 
-def _in_file(file: IndexedFile, owner: Part, *, heuristic: bool) -> Iterator[Statement]:
+def _in_file(_: Index, file: IndexedFile, owner_number: int, heuristic: bool) -> Iterator[Statement]:
+    owner = file.owners[owner_number]
     verdicts = file.names[owner.id]
     # An instruction file is no step of any work, so it neither comes before a part nor stands in for one.
     is_step = owner.type != "instructions"

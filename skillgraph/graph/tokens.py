@@ -1,11 +1,15 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
+from weakref import WeakKeyDictionary
+
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import Cost, Tokens
 from skillgraph.resolve.index import Index
 
 _ASCII_PER_TOKEN = 4
+# A workspace asks again after each edit, for all its documents.
+_ESTIMATES: WeakKeyDictionary[Document, dict[int, int]] = WeakKeyDictionary()
 
 
 def estimate_tokens(text: str) -> int:
@@ -19,7 +23,10 @@ def estimate_tokens(text: str) -> int:
 
 
 def _tokens_from(document: Document, start: int) -> int:
-    return estimate_tokens(document.text[start:])
+    known = _ESTIMATES.setdefault(document, {})
+    if start not in known:
+        known[start] = estimate_tokens(document.text[start:])
+    return known[start]
 
 
 def tokens_of(part: Part) -> Tokens:
