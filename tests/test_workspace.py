@@ -131,6 +131,27 @@ def test_random_changes_give_the_answers_of_a_cold_run(write, seed):
     assert in_place > 10
 
 
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("tools/commands/run.md", "$ARGUMENTS"),
+        ("commands/go.md", "@../notes/steps.md"),
+        ("skills/plan/SKILL.md", "```text\nhistory.md\n```"),
+    ],
+)
+def test_words_in_a_body_can_change_what_another_file_is(write, path, words):
+    write(
+        {"skills/plan/SKILL.md": "---\nname: plan\n---\nSee `history`.\n", "skills/plan/history.md": "Old.\n"}
+    )
+    write({"commands/go.md": "Go.\n", "notes/steps.md": "Run `/plan`.\n", "tools/commands/run.md": "Run.\n"})
+    write({"skillgraph.toml": '[site]\npages = ["tools/**"]'})
+    live = site_workspace(load_catalog())
+    before = answers(lambda: live, False)
+    write({path: Path(path).read_text() + f"\n{words}\n"})
+    live.update([path])
+    assert before != answers(lambda: live, False) == answers(lambda: site_workspace(load_catalog()), False)
+
+
 @pytest.fixture
 def parsed(write, monkeypatch):
     """The files that are parsed for their facts, in a root of three skills."""
