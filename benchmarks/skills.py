@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from urllib.error import HTTPError
@@ -24,6 +25,10 @@ def measure(root: Path, workdir: Path, repeats: int, *, peers: bool) -> dict[str
     site = workdir / "site"
     edited = sorted(root.rglob("SKILL.md"))[0]
 
+    def check(prepare: Callable[[Path], object], path: Path) -> Cost:
+        prepare(path)
+        return skills("check", exit_codes=(0, 1))
+
     def cold_site() -> Cost:
         _forget(site)
         return skills("site", "-o", site)
@@ -38,7 +43,7 @@ def measure(root: Path, workdir: Path, repeats: int, *, peers: bool) -> dict[str
         graph=partial(skills, "graph", "--json"),
         whole=partial(skills, "graph", "--json", "--all", "--heuristic"),
     )
-    checkers = {"check": partial(skills, "check", exit_codes=(0, 1))}
+    checkers = {"check": partial(check, _forget, site), "recheck": partial(check, _edit, edited)}
     if peers and (agnix := shutil.which("agnix", path=_PEERS)):
         checkers["agnix"] = partial(run, agnix, "--max-files", "0", root, folder=workdir, exit_codes=(0, 1))
     costs |= best(repeats * 3, **checkers)
