@@ -75,7 +75,11 @@ class Workspace:
     def _load(self, catalog: Catalog, listing: Listing | None) -> None:
         patterns = catalog.config.site.pages if self._has_pages else ()
         matches, markdown = glob_matcher(patterns), filter(is_markdown, catalog.files if patterns else ())
-        self.pages = tuple(path for path in markdown if matches(path) and not is_hidden(path))
+        self.pages = tuple(
+            path
+            for path in markdown
+            if matches(path) and not is_hidden(path) and catalog.role_at(path) != "installed"
+        )
         judge = Judge(catalog, listing or Listing(catalog))
         self._known.start_afresh()
         self._scanner = Scanner(judge, self._topics, self._prose, self._known)
@@ -102,6 +106,8 @@ class Workspace:
         """The one test of whether an edit leaves the catalog as it is. In doubt, it says no."""
         catalog, index = self.catalog, self.index
         if path in index.imported or not is_markdown(path) or catalog.top_skill_files is not None:
+            return None
+        if path in catalog.compared:
             return None
         old = index.files.get(path) or index.documents[path]
         try:

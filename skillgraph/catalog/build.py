@@ -1,18 +1,20 @@
 """Reading a root into a catalog: the walk, then each kit with its manifests and its parts."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from skillgraph.catalog.kits import ancestors_of, make_kit, misspelt_parent
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.manifests.manifest import Manifest
+from skillgraph.catalog.part_roles import PartRoles
 from skillgraph.catalog.parts import READERS
 from skillgraph.catalog.parts.definition import Definition, joined, with_inherited
 from skillgraph.catalog.parts.naming import duplicate_names, make_parts, prefixes_of
 from skillgraph.catalog.parts.ownership import gathered_files, part_files
-from skillgraph.catalog.roles import top_skill_files
+from skillgraph.catalog.roles import SAMPLE_FOLDERS, Samples, StatedRoles, findings_by_role, top_skill_files
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
 from skillgraph.files.excludes import Excludes
@@ -21,7 +23,7 @@ from skillgraph.files.walk import Tree, walk
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import in_order
-from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.part import NAMED_TYPES, PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
 from skillgraph.model.rules.files import UNREADABLE
 from skillgraph.runtimes import RUNTIME_FOLDERS
@@ -80,16 +82,46 @@ def _read_tree(
     project = inner.parent if inner.name in RUNTIME_FOLDERS else root
     prefix = "".join(f"{name}/" for name in root.relative_to(project).parts)
     known = {part.source_path: part.document for part in like.parts if part.document.utf8} if like else {}
-    layout = Layout(tree, config.name or project.name or "root", prefix, known)
-    catalog = _CatalogBuilder(layout).catalog(root, config, internal)
+    layout_of = partial(
+        Layout, root_name=config.name or project.name or "root", root_prefix=prefix, known=known
+    )
+    stated = StatedRoles(config, root)
+    # A root that is a runtime's folder, or the `skills/` in one, holds only what is loaded.
+    for names in SAMPLE_FOLDERS[-1:] if prefix else SAMPLE_FOLDERS:
+        samples = Samples(tree.files, names, stated)
+        layout = _without_samples(partial(layout_of, tree), samples)
+        catalog = _CatalogBuilder(layout, stated).catalog(root, config, internal)
+        sample_files = [*filter(samples.holds, tree.files)]
+        if not sample_files or any(part.type in NAMED_TYPES or part.plugin for part in catalog.parts):
+            break
+    if sample_files:
+        apart = layout_of(Tree(tree.root, sample_files, tree.real, []))
+        catalog = replace(catalog, samples=_CatalogBuilder(apart, None).catalog(root, config, ()))
+    catalog = replace(
+        catalog,
+        findings=in_order(findings_by_role(catalog.findings, catalog)),
+        graph_findings=in_order(findings_by_role(catalog.graph_findings, catalog)),
+    )
     is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
     if "" in layout.skill_files and is_repository:
         return replace(catalog, top_skill_files=top_skill_files(root, catalog.files, layout.skill_files[""]))
     return catalog
 
 
+def _without_samples(layout_of: Callable[..., Layout], samples: Samples) -> Layout:
+    """What a manifest loads is no sample, and may hold manifests that load more."""
+    while True:
+        layout = layout_of(reads=lambda path: not samples.holds(path))
+        listed = (each for manifest in layout.manifests for own in manifest.listed.values() for each in own)
+        loaded = [*layout.manifests_at, *(each.path.partition("*")[0].rstrip("/") for each in listed)]
+        if not samples.rescue(loaded):
+            return layout
+
+
 class _CatalogBuilder:
-    def __init__(self, layout: Layout) -> None:
+    """With no `stated` roles, all that the layout holds are samples."""
+
+    def __init__(self, layout: Layout, stated: StatedRoles | None) -> None:
         self._layout, self._findings = layout, layout.findings
         # These two are by kit ID; the definitions by kit ID, type and whether they are exported.
         self._manifests: dict[str, list[Manifest]] = defaultdict(list)
@@ -100,7 +132,11 @@ class _CatalogBuilder:
         for type in PART_TYPES:
             for file in part_files(layout, type):
                 self._read(file)
+        everything = [each for definitions in self._definitions.values() for each in definitions]
+        roles = PartRoles(layout, everything, stated) if stated else None
+        self._roles = roles
         for key, definitions in self._definitions.items():
+            definitions[:] = (roles.assign(e) if roles else e._replace(role="sample") for e in definitions)
             if PART_TYPES[key[1]].in_settings:
                 definitions[:] = joined(definitions)
 
@@ -135,7 +171,8 @@ class _CatalogBuilder:
             if kit_id == "core" and not (kit.internal or kit.doubt):
                 kit = replace(kit, doubt=misspelt_parent(kit_id, leading[kit_id], self._findings))
             kits.append(kit)
-            (unlisted if kit.internal else listed).extend(make_parts(kit, held))
+            for part in make_parts(kit, held):
+                (unlisted if kit.internal or part.role == "copy" else listed).append(part)
             unlisted += make_parts(kit, {type: self._definitions[kit_id, type, False] for type in PART_TYPES})
             for type in PART_TYPES.values():
                 if type.states_name:
@@ -154,6 +191,8 @@ class _CatalogBuilder:
             marketplaces=tuple(layout.marketplaces),
             parts=tuple(listed),
             unlisted=tuple(unlisted),
+            translations=self._roles.translations if self._roles else frozenset(),
+            compared=frozenset(self._roles.compared if self._roles else ()),
             files=tuple(layout.files),
             findings=in_order([*self._findings, *layout.other_findings]),
             graph_findings=in_order(self._findings),
@@ -161,7 +200,7 @@ class _CatalogBuilder:
 
     def _folder_of(self, kit_id: str) -> str:
         """A plugin with no skills may have the name of its repository, which holds them."""
-        homes = [each.file.kit_folder for each in self._definitions[kit_id, "skill", True]]
+        homes = [e.file.kit_folder for e in self._definitions[kit_id, "skill", True] if e.role != "copy"]
         return self._folders[kit_id] if self._folders[kit_id] in homes or not homes else homes[0]
 
     def _add_manifest(self, manifest: Manifest) -> None:

@@ -2,11 +2,11 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skillgraph.catalog.manifests import read_manifests
-from skillgraph.catalog.roles import SAMPLE_FOLDERS, tree_of
+from skillgraph.catalog.roles import tree_of
 from skillgraph.catalog.settings import Setting, has_settings, read_settings, without_settings
 from skillgraph.files.document import read_document
 from skillgraph.files.walk import Tree
@@ -37,21 +37,31 @@ class PartFile(NamedTuple):
 
 class Layout:
     """`root_prefix` is `.claude/` if the root is that folder, and likewise. `known` are documents of an
-    earlier reading, by path, whose memory is shared if they are the same.
+    earlier reading, by path, whose memory is shared if they are the same. Only the files that it `reads`
+    can be parts or manifests.
 
     `findings` bear on the graph of skills and agents; `other_findings` are only for `check`.
     """
 
-    def __init__(self, tree: Tree, root_name: str, root_prefix: str, known: Mapping[str, Document]) -> None:
-        self.tree, self.files = tree, tree.files
+    def __init__(
+        self,
+        tree: Tree,
+        root_name: str,
+        root_prefix: str,
+        known: Mapping[str, Document],
+        reads: Callable[[str], bool] = bool,
+    ) -> None:
+        self.tree, self.files, self.reads = tree._replace(findings=[*tree.findings]), tree.files, reads
         self.root_name, self.root_prefix = root_name, root_prefix
-        self.findings = tree.findings
+        self.findings = self.tree.findings
         self.other_findings: list[Finding] = []
         self._known = known
         self._documents: dict[str, tuple[Document, list[Finding]]] = {}
         self._in_resources = {"": False}
         # The hooks and servers in the frontmatter of the documents read so far, by path and type.
         self.frontmatter_settings: dict[str, dict[str, Setting]] = {}
+        # By the kit and path of a part's file: the symbolic links to it in that kit.
+        self.links_to: dict[tuple[str, str], list[PartFile]] = {}
         self.link_targets = frozenset(tree.real.values())
         # What each script of a hook or server names, as many handlers may share one script.
         self.named_by_script: dict[tuple[str, ...], list[NamedFile]] = {}
@@ -60,11 +70,11 @@ class Layout:
         # Each SKILL.md by its folder.
         self.skill_files = _skill_files(tree.files)
         # The folders that hold `skills/`, or `.claude/skills/` and the like.
-        groups = {folder.rpartition("/")[0] for folder in self.skill_files}
+        groups = {folder.rpartition("/")[0] for folder, path in self.skill_files.items() if reads(path)}
         holders = {holder_of(f"{folder}/", "skills") for folder in groups}
         self.skill_holders = {holder for holder in holders if holder is not None}
         self.manifests_at, self.marketplaces = read_manifests(
-            tree, root_name, self.is_resource, self.other_findings
+            self.tree, root_name, lambda path: self.is_resource(path) or not reads(path), self.other_findings
         )
         self.manifests = [manifest for here in self.manifests_at.values() for manifest in here]
         # The folders that are laid out as a plugin is. `.claude/skills/` alone does not make one.
@@ -101,26 +111,13 @@ class Layout:
                 return True
         return self.is_resource(path)
 
-    def is_sample(self, path: str) -> bool:
-        """Whether a file is a skill's own, or an example or template for some other project."""
-        for folder in paths.upwards(paths.parent(path)):
-            if folder in self.manifests_at:
-                break
-            # `.claude/commands/examples/` is only a group of commands.
-            if (
-                paths.last_part(folder).lower() in SAMPLE_FOLDERS
-                and "/." not in f"/{self.root_prefix}{folder}"
-            ):
-                return True
-        return self.is_in_skill(path)
-
     def runtimes_files(self, type: str) -> Iterator[str]:
         """The files of a type that stand where a runtime looks, in a project or in one of its plugins."""
         patterns = PROJECT_FILES.get(type, {})
         names = tuple(pattern for pattern in patterns if not pattern.startswith("."))
         named = [path for path in self.files if path.endswith(names)] if names else []
         for path in (*self.hidden_files, *named):
-            if project_pattern(type, self.root_prefix + path) and not self.is_sample(path):
+            if project_pattern(type, self.root_prefix + path) and not self.is_in_skill(path):
                 yield path
         for manifest in self.manifests:
             if manifest.runtime:

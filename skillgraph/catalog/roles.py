@@ -1,19 +1,34 @@
 """What each file is for. Every feature asks here, so that none has to guess from a file's name.
 
-What a manifest loads, or a loaded file names, counts first. The names below decide only what is left.
+The config counts first, then what a manifest loads or a loaded file names. The names below decide only what
+is left. `part_roles.py` goes on from here to the roles of parts.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 from skillgraph import limits
+from skillgraph.files.excludes import pattern_matcher
 from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.part import RESOURCE_FOLDERS, Part
-from skillgraph.model.paths import files_under, is_markdown, last_part, normalised, parent, relative_to
+from skillgraph.model.config import Config
+from skillgraph.model.finding import Finding
+from skillgraph.model.part import RESOURCE_FOLDERS, Part, Role
+from skillgraph.model.paths import (
+    files_under,
+    is_markdown,
+    last_part,
+    normalised,
+    parent,
+    relative_to,
+    upwards,
+)
 from skillgraph.runtimes import INSTRUCTION_FILES
+from skillgraph.runtimes.installers import APM_SOURCES
 
 # `part` defines a part, and `bundled` is loaded with a skill. A `template` is meant to be copied, so its
 # references hold somewhere else. A `record` tells of the past, when other names were right.
@@ -31,13 +46,20 @@ _MAY_BE_A_RECORD = re.compile(
     re.I | re.VERBOSE,
 )
 # What is in one of these is meant for some other project, or for a test.
-SAMPLE_FOLDERS = frozenset(
-    {"assets", "example", "examples", "sample", "samples", "template", "templates"}
-    | {"fixtures", "__fixtures__", "testdata"}
+_EXAMPLES = frozenset({"assets", "example", "examples", "sample", "samples", "template", "templates"})
+_FIXTURES = frozenset({"fixtures", "__fixtures__", "testdata", "test-fixtures", "test_fixtures"})
+_TESTS = frozenset({"test", "tests", "__tests__", "evals"})
+# If a root holds nothing else, its examples are what it offers, and failing those its fixtures.
+SAMPLE_FOLDERS = (_EXAMPLES | _FIXTURES | _TESTS, _FIXTURES | _TESTS, frozenset[str]())
+_TEMPLATE = re.compile(
+    rf"(?i)(?:^|/)(?:{'|'.join(SAMPLE_FOLDERS[0] - {'test'})})/|(?:^|[/._-])template\.\w+$"
 )
-_TEMPLATE = re.compile(rf"(?i)(?:^|/)(?:{'|'.join(SAMPLE_FOLDERS)}|tests|evals)/|(?:^|[/._-])template\.\w+$")
+_PART_FOLDERS = ("skills", "agents", "commands")
 DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "website", "content", "man"})
 _LANGUAGE = re.compile(r"(?:^|/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
+_CERTAIN_LANGUAGE = re.compile(
+    r"(?:^|/)(?:[a-z]{2}[-_][A-Z][A-Za-z]{1,3}|(?:docs|i18n|locales|translations)/[a-z]{2}(?:[-_][a-z]{2})?)(?:/|$)"
+)
 _ABOUT_THE_REPOSITORY = re.compile(r"(?i)(?:readme|contributing|todos?|roadmap)\b")
 # Any spelling counts, in code too: a file that is wrongly left out would be missing from an install.
 _PATH = re.compile(r"[\w.-]*+(?:[./][\w.-]*+)++")
@@ -48,23 +70,115 @@ class FileRoles:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._parts = {part.source_path: part for part in (*catalog.unlisted, *catalog.parts)}
-        self._skills = {part.folder: part for part in self._parts.values() if part.owns_folder}
 
     def of(self, path: str) -> FileRole:
-        if path in self._parts:
+        part = None if path.startswith("../") else self._catalog.part_at(path)
+        if part and part.source_path == path:
             return "part"
-        folder = None if path.startswith("../") else self._catalog.skill_folder_of(path)
         # Without the skill's own name, so that a skill called `changelog` is not taken for one.
-        within = relative_to(path, folder or "")
+        within = relative_to(path, part.folder if part else "")
         if _CHANGELOG.search(within):
             return "record"
-        if folder is None:
+        if part is None:
+            if self._catalog.role_at(path) == "sample":
+                return "template"
             is_record = _MAY_BE_A_RECORD.search(path)
             return "record" if is_record else "documentation" if is_markdown(path) else "unrelated"
-        if _MAY_BE_A_RECORD.search(within) and last_part(path) not in self._skills[folder].document.text:
+        if _MAY_BE_A_RECORD.search(within) and last_part(path) not in part.document.text:
             return "record"
         return "template" if _TEMPLATE.search(within) else "bundled"
+
+
+class StatedRoles:
+    """The roles that the config gives to paths. Of several patterns that fit, the longest counts."""
+
+    def __init__(self, config: Config, root: Path) -> None:
+        self._patterns = [
+            (pattern_matcher(pattern, config, config.located_root or root), role)
+            for pattern, role in sorted(config.roles, key=lambda each: -len(each[0]))
+        ]
+        self._known: dict[str, Role | None] = {}
+
+    def of(self, path: str) -> Role | None:
+        if self._patterns and path not in self._known:
+            self._known[path] = next((role for fits, role in self._patterns if fits(path)), None)
+        return self._known.get(path)
+
+
+class Samples:
+    """Which files are in a fixture, template or example: in a folder with one of some `names`.
+
+    A name says nothing inside `skills/` or a skill, or above a path that one of the root's manifests loads.
+    """
+
+    def __init__(self, files: Sequence[str], names: frozenset[str], stated: StatedRoles) -> None:
+        self._names, self._stated = names, stated
+        self._skills = {parent(path) for path in files if path.endswith("/SKILL.md")}
+        self._kits = {parent(path) for path in files if path.endswith(("/kit.yaml", "/kit.yml"))}
+        self._loaded: set[str] = set()
+        # For a folder: whether all in it is a sample, or None while a folder further in may still be one.
+        self._verdicts: dict[str, bool | None] = {"": None}
+
+    def holds(self, path: str) -> bool:
+        if stated := self._stated.of(path):
+            return stated == "sample"
+        folder, _, name = path.rpartition("/")
+        if name in INSTRUCTION_FILES and last_part(folder) in _TESTS:
+            folder = parent(folder)  # It tells contributors how to write the tests.
+        return bool(self._verdict(folder)) and path not in self._loaded
+
+    def rescue(self, loaded: Iterable[str]) -> bool:
+        """Take in what a manifest that is no sample loads. True if any of it had looked like a sample."""
+        rescued = {path for path in loaded if path not in self._loaded and self._verdict(path)}
+        if rescued:
+            self._loaded |= rescued
+            self._verdicts = {"": None}
+        return bool(rescued)
+
+    def _verdict(self, folder: str) -> bool | None:
+        if folder not in self._verdicts:
+            above, _, name = folder.rpartition("/")
+            verdict = None if folder in self._loaded else self._verdict(above)
+            if verdict is None and folder not in self._loaded and folder not in self._kits:
+                is_skill, name = folder in self._skills, name.lower()
+                if name in self._names and not (is_skill and name in _TESTS):
+                    verdict = True
+                elif is_skill or name in (*_PART_FOLDERS, "rules"):
+                    verdict = False
+            self._verdicts[folder] = verdict
+        return self._verdicts[folder]
+
+
+def findings_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterator[Finding]:
+    """None for a sample, notes for what is installed or translated, and none that a copy shares."""
+    findings = list(findings)
+    said = {(each.path, each.code, each.subject or each.message) for each in findings}
+    for finding in findings:
+        role = catalog.role_at(finding.path)
+        is_note = role == "installed"
+        if role == "copy" and (copy := catalog.part_at(finding.path)):
+            original = catalog.original_of(copy)
+            if original and _as_in_original(finding, copy, original) in said:
+                continue
+            # No runtime loads a translation, so none of its users meets the fault.
+            is_translated = not catalog.translations.isdisjoint(upwards(finding.path))
+            is_note = is_translated or bool(original and original.role == "installed")
+        if role != "sample":
+            yield replace(finding, severity="info") if is_note else finding
+
+
+def _as_in_original(finding: Finding, copy: Part, original: Part) -> tuple[str, str, str]:
+    """The path, the rule and the subject that a copy's finding would have in the original."""
+    path = original.source_path
+    if finding.path != copy.source_path:
+        path = normalised(original.folder, relative_to(finding.path, copy.folder))
+    return path, finding.code, (finding.subject or finding.message).replace(copy.folder, original.folder)
+
+
+def is_project_file(path: str) -> bool:
+    """Whether a part is in `.claude/` or the like, where only those who work in the checkout get it."""
+    outer = "/".join(takewhile(lambda name: name not in _PART_FOLDERS, path.split("/")))
+    return copy_folder(f"{outer}/" if outer != path else path) not in ("", APM_SOURCES)
 
 
 def copy_folder(path: str) -> str:
@@ -77,15 +191,13 @@ def tree_of(path: str, kit_folder: str) -> str:
     """The folder that holds a part's `skills/` or the like: its kit's, `.claude`, or a translation's."""
     folders = relative_to(parent(path) + "/", kit_folder).split("/")
     hidden = [depth + 1 for depth, name in enumerate(folders) if name.startswith(".")]
-    usual = [depth for depth, name in enumerate(folders) if name in ("skills", "agents", "commands")]
+    usual = [depth for depth, name in enumerate(folders) if name in _PART_FOLDERS]
     return normalised(kit_folder, "/".join(folders[: (*hidden, *usual, 0)[0]]))
 
 
-def translations(parts: Sequence[Part]) -> set[str]:
-    """The folders that repeat a kit's parts under a language's name, and that no plugin loads."""
-    has_originals = any(part.type == "skill" and not part.variant for part in parts)
-    unloaded = {part.variant for part in parts} - {part.variant for part in parts if part.plugin}
-    return set(filter(_LANGUAGE.search, unloaded if has_originals else ()))
+def language_of(folder: str) -> Literal["certain", "possible"] | None:
+    """How surely a folder is named after a language: `de-DE` and `docs/ja` are, and `qa` may be."""
+    return "certain" if _CERTAIN_LANGUAGE.search(folder) else "possible" if _LANGUAGE.search(folder) else None
 
 
 def top_skill_files(root: Path, files: Sequence[str], skill_file: str) -> frozenset[str]:

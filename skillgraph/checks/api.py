@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from skillgraph.catalog.roles import findings_by_role
 from skillgraph.checks.policy import apply_policy
 from skillgraph.checks.table import run_checks
 from skillgraph.errors import SkillgraphError
@@ -29,9 +30,11 @@ class Inspection:
         """Those of its own findings, or of some others under its root, that the user wants, in order."""
         catalog = self.index.catalog
         read = {path: file.document for path, file in self.index.files.items()}
-        return apply_policy(
+        wanted = apply_policy(
             self.all_findings if found is None else found, catalog.config, catalog.root, read=read
         )
+        # A severity in the config makes no fault of someone else's part.
+        return tuple(findings_by_role(wanted, catalog))
 
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:
@@ -54,7 +57,7 @@ def inspect(workspace: Workspace, *, include_values: bool = False) -> Inspection
         from skillgraph.runs.discovery import find_runs
 
         runs = find_runs(catalog, flows=flows)
-    findings = in_order([*run_checks(index), *flows.all_findings, *runs.findings])
+    findings = in_order(findings_by_role([*run_checks(index), *flows.all_findings, *runs.findings], catalog))
     return Inspection(index, flows.flows, runs, run_files, findings)
 
 

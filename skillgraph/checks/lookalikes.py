@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from skillgraph.catalog.roles import translations
 from skillgraph.checks.similar import copies, overlapping_descriptions
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
@@ -19,13 +18,13 @@ def lookalikes(index: Index) -> Iterator[Finding]:
         advice = "Say in each description what sets it apart, so that a model can choose."
         line = first.document.line_of("description")
         yield rules.OVERLAPPING.at(first.source_path, line, message, advice, subject=first.name)
-    exact, translated = [], translations(index.catalog.parts)
-    for original, copy, share in copies(index.catalog.parts):
+    exact = []
+    for original, copy, share in copies(index.catalog):
         if _true_place(index, original) == _true_place(index, copy):
             continue  # One file, linked into two kits.
         if share == 1:
             exact.append((original, copy))
-        elif translated.isdisjoint((original.variant, copy.variant)):
+        else:
             message = (
                 f"This copy has drifted from {original.source_path}: {share:.0%} of their lines are shared."
             )

@@ -28,7 +28,11 @@ _RULES: dict[str, tuple[Rule, Rule]] = {
 
 def broken_names(index: Index) -> Iterator[Finding]:
     advice, catalog = NameAdvice(index.resolver), index.catalog
-    unexported = [part for part in catalog.unlisted if not catalog.kits_by_id[part.kit_id].internal]
+    unexported = [
+        part
+        for part in catalog.unlisted
+        if part.role != "copy" and not catalog.kits_by_id[part.kit_id].internal
+    ]
     left_out = {fold(name): part for part in unexported for name in names_of(part)}
     unexported_files = {part.source_path for part in unexported}
     dead = (each for each in dead_names(index) if each[1].reference.relation not in WORKFLOW_KINDS)

@@ -56,6 +56,8 @@ def check_root(root: Path | None) -> Report:
     here = Path.cwd()
     if catalog.root != here and catalog.root.is_relative_to(here):
         checked += f" under {catalog.root.relative_to(here).as_posix()}/"
+    if catalog.samples and catalog.samples.parts:
+        checked += f" ({count(len(catalog.samples.parts), 'sample')} left out)"
     findings = inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
     return Report(findings, catalog.root, checked, catalog.config.external, (inspection.index,))
 
@@ -67,9 +69,12 @@ def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
     parts = _PartsOfRoots(root)
     findings: list[Finding] = []
     flow_files: list[Path] = []
+    samples = 0
     for path in dict.fromkeys(paths):
         may_be_part = path.is_dir() or (is_markdown(path.name) and path.is_file())
-        if (may_be_part and parts.holds(path)) or (
+        if may_be_part and parts.is_sample(path):
+            samples += 1
+        elif (may_be_part and parts.holds(path)) or (
             path.is_file() and not is_markdown(path.name) and is_settings_file(path)
         ):
             findings += parts.findings_in(path)
@@ -84,6 +89,8 @@ def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
     for folder, group in _by_folder(check_flows(flow_files, root=root)).items():
         findings += apply_policy(group, *settings_near(folder, root), base=Path.cwd())
     checked = listing([path.as_posix() for path in paths], 3)
+    if samples:
+        checked += f" ({count(samples, 'sample')} left out: check one with --root)"
     return Report(in_order(findings), Path.cwd(), checked, indexes=parts.indexes)
 
 
@@ -135,6 +142,10 @@ class _PartsOfRoots:
         inspection, findings, place = self._around(path)
         groups = (inspection.index.with_documents(), inspection.flows, findings)
         return place is not None and any(_is_at(each.path, place) for group in groups for each in group)
+
+    def is_sample(self, path: Path) -> bool:
+        inspection, _, place = self._around(path)
+        return place is not None and inspection.index.catalog.role_at(place) == "sample"
 
     def findings_in(self, path: Path) -> Iterator[Finding]:
         """With paths that start as the user typed them."""

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from skillgraph.languages import Cue
-from skillgraph.model.part import Part
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.part import NAMED_TYPES, Part
+from skillgraph.model.paths import upwards
 
 # Chinese has no spaces, so each two neighbouring characters count as a word.
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]{3,}|(?=([\u3400-\u9fff]{2}))")
@@ -45,20 +47,18 @@ def overlapping_descriptions(parts: Iterable[Part]) -> list[list[Part]]:
     return list({id(group): group for group in groups.values() if len(group) > 1}.values())
 
 
-def copies(parts: Iterable[Part]) -> Iterator[tuple[Part, Part, float]]:
-    """Each part that repeats an earlier one of its type and name: that one, it, and the share of lines."""
+def copies(catalog: Catalog) -> Iterator[tuple[Part, Part, float]]:
+    """Each part that repeats another in its language: that one, it, and the share of their lines."""
     first: dict[tuple[str, str], Part] = {}
-    for part in parts:
-        if part.inherited_from or not part.document.utf8 or part.type == "instructions":
-            continue
-        original = first.setdefault((part.type, part.folder_name), part)
-        if original.source_path != part.source_path and part.document.body.strip():
-            one, other = (
-                {line.strip() for line in each.document.body.split("\n")} for each in (original, part)
-            )
-            is_exact = original.document.body.strip() == part.document.body.strip()
-            if (share := 1.0 if is_exact else min(0.99, _overlap(one - {""}, other - {""}))) >= 0.5:
+    for part in catalog.parts:
+        if part.type in NAMED_TYPES and not part.inherited_from and part.document.body.strip():
+            original = first.setdefault((part.type, part.folder_name), part)
+            is_other = original.source_path != part.source_path
+            if is_other and (share := original.document.shared_lines(part.document)) >= 0.5:
                 yield original, part, share
+    for copy in (e for e in catalog.copies if catalog.translations.isdisjoint(upwards(e.source_path))):
+        if (source := catalog.original_of(copy)) and copy.type in NAMED_TYPES and copy.document.body.strip():
+            yield source, copy, source.document.shared_lines(copy.document)
 
 
 def _words(description: str) -> set[str]:

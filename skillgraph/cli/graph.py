@@ -4,7 +4,7 @@ import click
 
 from skillgraph.cli.invocation import Invocation, command
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.part import PART_TYPES
+from skillgraph.model.part import PART_TYPES, ROLES
 from skillgraph.wording import count
 
 _MOST_WARNINGS = 12
@@ -15,6 +15,13 @@ type_option = click.option(
     multiple=True,
     type=click.Choice(PART_TYPES),
     help="Only parts of this type. May be repeated.",
+)
+role_option = click.option(
+    "--role",
+    "roles",
+    multiple=True,
+    type=click.Choice((*ROLES, "all")),
+    help="Only parts in this role. May be repeated. Default: shipped, project and installed.",
 )
 
 
@@ -32,6 +39,7 @@ type_option = click.option(
 @click.option("--all", "all_parts", is_flag=True, help="Every part, and all five kinds of relation.")
 @click.option("--heuristic", is_flag=True, help="Read prose too. Without --all, this adds `related` edges.")
 @type_option
+@role_option
 @click.option("--agents", is_flag=True, help="Add agents, who delegates to them and what they use.")
 @click.option("--skill", metavar="NAME", help="Only this part and all that is connected to it.")
 @click.option("--depth", type=click.IntRange(min=0), metavar="N", help="With --skill: at most N edges away.")
@@ -45,6 +53,7 @@ def graph(
     all_parts: bool,
     heuristic: bool,
     types: tuple[str, ...],
+    roles: tuple[str, ...],
     agents: bool,
     skill: str | None,
     **reach: Any,
@@ -69,7 +78,7 @@ def graph(
 
     catalog = load_catalog(invocation.root)
     skill = skill and from_root(catalog, skill)
-    whole = build_graph(catalog, heuristic=heuristic, agents=agents, all_parts=all_parts)
+    whole = build_graph(catalog, heuristic=heuristic, agents=agents, all_parts=all_parts, roles=roles)
     part = select_graph(whole, kit=kit, types=types, edge_kinds=edge_kinds, skill=skill, **reach)
     text, notes = graph_output(part, invocation.format, colour=invocation.colour, quotes=invocation.verbose)
     invocation.emit(text)

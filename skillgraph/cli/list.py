@@ -1,16 +1,23 @@
 import click
 
-from skillgraph.cli.graph import type_option
+from skillgraph.cli.graph import role_option, type_option
 from skillgraph.cli.invocation import Invocation, command
 
 
 @command("text", "markdown", "json")
 @click.option("--kit", metavar="ID", help="Only this kit's parts, inherited ones included.")
 @type_option
+@role_option
 @click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="Only parts with this tag. May be repeated."
 )
-def list(invocation: Invocation, kit: str | None, types: tuple[str, ...], tags: tuple[str, ...]) -> None:
+def list(
+    invocation: Invocation,
+    kit: str | None,
+    types: tuple[str, ...],
+    roles: tuple[str, ...],
+    tags: tuple[str, ...],
+) -> None:
     """List every part, and how it is invoked.
 
     \b
@@ -22,7 +29,7 @@ def list(invocation: Invocation, kit: str | None, types: tuple[str, ...], tags: 
     from skillgraph.graph.parts import parts_text
 
     catalog = load_catalog(invocation.root)
-    parts = list_parts(catalog, kit=kit, types=types, tags=tags)
+    parts = list_parts(catalog, kit=kit, types=types, tags=tags, roles=roles)
     if invocation.format == "text":
         invocation.emit(parts_text(parts, colour=invocation.colour, verbose=invocation.verbose))
     else:

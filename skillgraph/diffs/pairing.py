@@ -40,8 +40,13 @@ class Pairing:
         self.pairs: list[tuple[Part, Part]] = []
         self.removed: list[Part] = []
         self.added: list[Part] = []
+        self._copy_folders = {copy_folder(part.source_path) for part in (*head.parts, *head.copies)}
+        # A copy that outlives its original is still itself, while the original's runtime is served.
+        served = (e for e in base.copies if e.original and copy_folder(e.original) in self._copy_folders)
+        self.pairs += pair_by([*served], [*head.parts], _file, _file)
+        taken = {id(part) for pair in self.pairs for part in pair}
         for before, after in zip(_groups(base), _groups(head), strict=True):
-            old, new = list(before), list(after)
+            old, new = ([part for part in each if id(part) not in taken] for each in (before, after))
             self.pairs += _take_pairs(old, new, before)
             self.removed += old
             self.added += new
@@ -54,7 +59,6 @@ class Pairing:
         self._files = {
             before.source_path: after.source_path for before, after in self.pairs if before.document.utf8
         }
-        self._copy_folders = {copy_folder(part.source_path) for part in head.parts}
         self._earlier = {id(after): before for before, after in self.pairs}
         self._folders = {
             before.folder: after.folder

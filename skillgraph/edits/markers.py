@@ -21,7 +21,7 @@ from skillgraph.graph.select import match_nodes, near_names, select_graph
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import EDGE_KINDS
-from skillgraph.model.part import PART_TYPES
+from skillgraph.model.part import PART_TYPES, ROLES
 from skillgraph.model.paths import normalised
 from skillgraph.output.markdown import fence
 from skillgraph.runs.api import draw_flow_or_run
@@ -40,6 +40,7 @@ def whole_number(text: str) -> int:
 
 
 _FLAG: dict[str, Any] = {"action": "store_true"}
+_ROLES: dict[str, Any] = {"action": "append", "default": [], "choices": (*ROLES, "all")}
 _TYPES: dict[str, Any] = {"action": "append", "default": [], "choices": PART_TYPES}
 # Each is a flag of the command of that name. None names a file to write, or shows a value that may be secret.
 MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
@@ -47,6 +48,7 @@ MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
         **dict.fromkeys(("--all", "--heuristic", "--agents", "--upstream", "--downstream"), _FLAG),
         "--kit": {},
         "--type": _TYPES,
+        "--role": _ROLES,
         "--edge-kind": {"action": "append", "default": [], "choices": EDGE_KINDS},
         "--skill": {},
         "--depth": {"type": whole_number},
@@ -55,6 +57,7 @@ MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
     "list": {
         "--kit": {},
         "--type": _TYPES,
+        "--role": _ROLES,
         "--tag": {"action": "append", "default": []},
         "--format": {"choices": ["markdown"]},
     },
@@ -122,7 +125,9 @@ class RegionContents:
             raise SkillgraphError(
                 "--depth, --upstream and --downstream narrow --skill: give it too.", "bad_marker"
             )
-        whole = self._whole_graph(heuristic=given.heuristic, agents=given.agents, all_parts=given.all)
+        whole = self._whole_graph(
+            heuristic=given.heuristic, agents=given.agents, all_parts=given.all, roles=tuple(given.role)
+        )
         graph = select_graph(whole, kit=given.kit, types=given.type, edge_kinds=given.edge_kind)
         # `graph` itself goes on with the whole graph, which here would hide a rename.
         if given.skill is not None and not match_nodes(graph.nodes, given.skill):
@@ -135,7 +140,7 @@ class RegionContents:
         return fence(text, "mermaid"), (*graph.warnings[len(whole.warnings) :], *notes)
 
     def _list(self, given: Namespace, folder: Path) -> Content:
-        parts = list_parts(self._catalog, kit=given.kit, types=given.type, tags=given.tag)
+        parts = list_parts(self._catalog, kit=given.kit, types=given.type, tags=given.tag, roles=given.role)
         text = render_parts(parts, format="markdown", link_base=_relative_path(folder, self._catalog.root))
         return text, () if parts.nodes else ("No part fits, so the table is empty.",)
 

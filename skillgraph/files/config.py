@@ -12,6 +12,7 @@ from skillgraph.files.gate import project_of, refusal
 from skillgraph.files.text import UnreadableError, link_refused, read_text
 from skillgraph.model.config import ChainMember, CheckConfig, Config, SiteConfig, WorkflowConfig
 from skillgraph.model.finding import SEVERITIES
+from skillgraph.model.part import ROLES
 from skillgraph.model.reference import KINDS
 from skillgraph.model.repository import Repository, parse_repository, without_credentials
 from skillgraph.model.rules import all_rules
@@ -32,6 +33,7 @@ KEYS = {
     "relations.precedes": "list",
     "relations.alternative": "list",
     "relations.related": "list",
+    **{f"roles.{role}": "list" for role in ROLES},
     "agents.allowed_tools": "list",
     "check.severity": "table",
     "check.ignore": "table",
@@ -104,6 +106,11 @@ class _ConfigFile:
                 (word, kind)
                 for kind in KINDS
                 for word in get(f"relations.{kind.removeprefix('typically_')}", ())
+            ),
+            roles=tuple(
+                (pattern, role)
+                for role in ROLES
+                for pattern in self._patterns(f"roles.{role}", get(f"roles.{role}", ()))
             ),
             check=self._check(),
             site=SiteConfig(
@@ -194,7 +201,7 @@ class _ConfigFile:
     def _patterns(self, key: str, patterns: tuple[str, ...]) -> tuple[str, ...]:
         for pattern in patterns:
             if pattern.startswith("!"):
-                wanted = "published" if key == "site.pages" else "left out"
+                wanted = {"site": "published", "roles": "in that role"}.get(key.partition(".")[0], "left out")
                 self._fail(
                     key, f"'{pattern}': a pattern cannot be negated. List only what is to be {wanted}."
                 )

@@ -1,12 +1,15 @@
 """Building and writing the skill graph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from skillgraph.errors import require_format
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
 from skillgraph.graph.picture import graph_picture, relations_picture
 from skillgraph.graph.relations import statements_of, whole_graph
+from skillgraph.graph.roles import chosen_roles, left_out, with_roles
+from skillgraph.graph.select import only_nodes
 from skillgraph.graph.text import graph_graphml, graph_text
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
@@ -20,13 +23,27 @@ _MOST_COUNTED, _SAMPLE = 800, 20
 
 
 def build_graph(
-    catalog: Catalog, *, heuristic: bool = False, agents: bool = False, all_parts: bool = False
+    catalog: Catalog,
+    *,
+    heuristic: bool = False,
+    agents: bool = False,
+    all_parts: bool = False,
+    roles: Iterable[str] = (),
 ) -> Graph:
     """The catalog's skills and the edges among them.
 
     `heuristic` adds the edges that mentions suggest, and `agents` adds agents with their edges.
     `all_parts` gives every part and the five kinds of relation instead; `heuristic` then reads prose too.
+    `roles` chooses the parts by their role, as `--role` does.
     """
+    chosen = chosen_roles(roles)
+    graph = _graph(with_roles(catalog, chosen), heuristic, agents, all_parts)
+    if len(kept := {node.id for node in graph.nodes if node.role in chosen}) < len(graph.nodes):
+        graph = only_nodes(graph, kept)
+    return replace(graph, left_out=left_out(catalog, chosen))
+
+
+def _graph(catalog: Catalog, heuristic: bool, agents: bool, all_parts: bool) -> Graph:
     if all_parts:
         return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic), heuristic=heuristic)
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}

@@ -37,7 +37,7 @@ def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
 def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference], bool]) -> Iterator[Finding]:
     """Why some of the references that count give no edge."""
     advice = NameAdvice(index.resolver)
-    for node in nodes:
+    for node in (each for each in nodes if each.role != "installed"):
         for verdict in index.names_of(node):
             reference, resolution = verdict.reference, verdict.resolution
             if not verdict.target and reference.form != "known" and counts(reference):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from skillgraph.model.graph import EDGE_KINDS, Edge, Graph
-from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.part import PART_TYPES, ROLES, Part
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.model.tokens import Cost
 from skillgraph.output.json import INTEGER, LINE, TEXT, array, envelope, one_of, present, record
@@ -18,6 +18,8 @@ NODE = record(
         "sourcePath": TEXT,
         "type": one_of(*PART_TYPES),
         "estimatedTokens": COST,
+        "role": one_of(*ROLES),
+        "copies": array(record({"path": TEXT})),
     },
 )
 EDGE = record(
@@ -55,7 +57,11 @@ def node_data(node: Part, cost: Cost | None = None) -> dict[str, Any]:
         sourcePath=node.source_path,
         type=node.type if cost is not None or node.type != "skill" else None,
         estimatedTokens=None if cost is None else cost._asdict(),
-    )
+    ) | ({} if cost is None else role_data(node))
+
+
+def role_data(node: Part) -> dict[str, Any]:
+    return {"role": node.role, "copies": [{"path": path} for path in node.copies]}
 
 
 def edge_data(edge: Edge) -> dict[str, Any]:

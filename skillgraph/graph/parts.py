@@ -8,32 +8,50 @@ from urllib.parse import quote
 
 from skillgraph.errors import require_format
 from skillgraph.graph.json import NODE, node_data
+from skillgraph.graph.roles import chosen_roles, left_out, left_out_line, with_roles
 from skillgraph.graph.select import select_graph
 from skillgraph.graph.tokens import cost_of
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
-from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.part import PART_TYPES, ROLES, Part
 from skillgraph.model.paths import normalised
 from skillgraph.output import markdown as markdown_text
-from skillgraph.output.json import BOOLEAN, TEXT, array, envelope, present, record
+from skillgraph.output.json import BOOLEAN, INTEGER, TEXT, array, envelope, present, record
 from skillgraph.output.terminal import painter, table
 from skillgraph.wording import count, shorten
 from skillgraph.workspace import index_of
 
 _INVOKED = {"userInvocable": BOOLEAN, "modelInvocable": BOOLEAN, "invocation": TEXT}
-SCHEMA = record({"parts": array(NODE | {"properties": NODE["properties"] | _INVOKED})})
+SCHEMA = record(
+    {"parts": array(NODE | {"properties": NODE["properties"] | _INVOKED})},
+    {"leftOut": record({}, dict.fromkeys(ROLES, INTEGER))},
+)
 
 
 def list_parts(
-    catalog: Catalog, *, kit: str | None = None, types: Iterable[str] = (), tags: Iterable[str] = ()
+    catalog: Catalog,
+    *,
+    kit: str | None = None,
+    types: Iterable[str] = (),
+    tags: Iterable[str] = (),
+    roles: Iterable[str] = (),
 ) -> Graph:
-    """The nodes of the graph of all parts, with no edges: those of one kit, some types and all these tags."""
+    """The nodes of the graph of all parts, with no edges: those of one kit, some types and all these tags.
+
+    `roles` chooses them by their role, as `--role` does.
+    """
+    roles = chosen_roles(roles)
+    others, catalog = left_out(catalog, roles), with_roles(catalog, roles)
     wanted = {tag.casefold() for tag in ([tags] if isinstance(tags, str) else tags)}
-    tagged = tuple(part for part in catalog.parts if wanted <= {tag.casefold() for tag in part.tags})
+    tagged = tuple(
+        part
+        for part in catalog.parts
+        if part.role in roles and wanted <= {tag.casefold() for tag in part.tags}
+    )
     chosen = select_graph(Graph(nodes=tagged, kits=catalog.kits), kit=kit, types=types)
     index = index_of(catalog, ())
     costs = {part.id: cost_of(part, index) for part in chosen.nodes}
-    return replace(chosen, costs=costs)
+    return replace(chosen, costs=costs, left_out=others)
 
 
 def render_parts(parts: Graph, *, format: str = "text", link_base: str = "") -> str:
@@ -68,7 +86,7 @@ def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> 
     for kit_id, parts in groupby(_in_order(graph), key=lambda part: part.kit_id):
         rows = (
             (
-                part.type,
+                part.type if part.role == "shipped" else f"{part.type} ({part.role})",
                 paint(part.name, "blue"),
                 paint(how_invoked(part), ""),
                 paint(shorten(part.description or "", 2000 if verbose else 60), "dim"),
@@ -77,7 +95,10 @@ def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> 
         )
         lines += [paint(kit_id, "bold"), *(f"  {row}" for row in table(rows, widest=44)), ""]
     kits = count(len({part.kit_id for part in graph.nodes}), "kit")
-    return "\n".join([*lines, f"{part_counts(graph.nodes)} in {kits}"]) + "\n"
+    total, shipped = f"{part_counts(graph.nodes)} in {kits}", [e for e in graph.nodes if e.role == "shipped"]
+    total += f"; it ships {part_counts(shipped)}" if 0 < len(shipped) < len(graph.nodes) else ""
+    lines += filter(None, [total, left_out_line(graph.left_out)])
+    return "\n".join(lines) + "\n"
 
 
 def parts_markdown(graph: Graph, *, link_base: str = "") -> str:
@@ -117,4 +138,4 @@ def list_json(graph: Graph) -> str:
         )
         for part in graph.nodes
     ]
-    return envelope("skills.list", {"parts": parts})
+    return envelope("skills.list", {"parts": parts, "leftOut": graph.left_out})

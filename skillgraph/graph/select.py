@@ -38,9 +38,9 @@ def select_graph(
     """
     if kit is not None:
         require_kit(graph.kits, kit)
-        graph = _only(graph, {node.id for node in graph.nodes if node.kit_id == kit})
+        graph = only_nodes(graph, {node.id for node in graph.nodes if node.kit_id == kit})
     if wanted := {types} if isinstance(types, str) else set(types):
-        graph = _only(graph, {node.id for node in graph.nodes if node.type in wanted})
+        graph = only_nodes(graph, {node.id for node in graph.nodes if node.type in wanted})
     if kinds := dict.fromkeys([edge_kinds] if isinstance(edge_kinds, str) else edge_kinds):
         graph = replace(graph, edges=tuple(edge for edge in graph.edges if edge.kind in kinds))
         for unknown in (kind for kind in kinds if kind not in EDGE_KINDS):
@@ -53,7 +53,7 @@ def select_graph(
             graph, f"No skill matches '{skill}', so the whole graph is kept.{near_names(graph.nodes, skill)}"
         )
     graph = _warned(graph, *namesake_warnings(skill, matches))
-    return _only(graph, _reach(graph, [node.id for node in matches], depth, upstream, downstream))
+    return only_nodes(graph, _reach(graph, [node.id for node in matches], depth, upstream, downstream))
 
 
 def require_kit(kits: Sequence[Kit], kit_id: str) -> None:
@@ -107,9 +107,16 @@ def matching_parts(catalog: Catalog, name: str) -> list[Part]:
     name = from_root(catalog, name)
     if matches := match_nodes(catalog.parts, name):
         return matches
+    if originals := {e.id: e for e in map(catalog.original_of, match_nodes(catalog.copies, name)) if e}:
+        return [part for part in catalog.parts if part.id in originals]
     advice = near_names(catalog.parts, name) or " `skills list` shows them all."
     if hidden := match_nodes(catalog.unlisted, name):
-        advice = f" It is at {hidden[0].source_path}, but no kit exports or inherits it."
+        why = (
+            "that is a copy with no original" if hidden[0].role == "copy" else "no kit exports or inherits it"
+        )
+        advice = f" It is at {hidden[0].source_path}, but {why}."
+    elif catalog.samples and (samples := match_nodes(catalog.samples.parts, name)):
+        advice = f" The one at {samples[0].source_path} is a sample. If it ships, say so in roles.shipped."
     elif not catalog.parts:
         advice = f" No SKILL.md was found under {catalog.root}; choose another folder with --root."
     raise SkillgraphError(f"No skill or other part matches '{name}'.{advice}", "unknown_skill")
@@ -138,7 +145,8 @@ def _reach(graph: Graph, starts: list[str], depth: int | None, upstream: bool, d
     }
 
 
-def _only(graph: Graph, kept: Collection[str]) -> Graph:
+def only_nodes(graph: Graph, kept: Collection[str]) -> Graph:
+    """The nodes with some ids, and the edges among them."""
     return replace(
         graph,
         nodes=tuple(node for node in graph.nodes if node.id in kept),

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from skillgraph.graph.parts import part_counts
+from skillgraph.graph.roles import left_out_line
 from skillgraph.model.graph import Graph
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.output.terminal import painter, table
@@ -40,6 +41,8 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
                     lines.append(
                         "    " + paint(f"{line if path == first else f'{path}:{line}'}: {quote}", "dim")
                     )
+    if graph.left_out:
+        lines += ["", paint(left_out_line(graph.left_out), "dim")]
     if graph.warnings:
         lines += ["", paint(count(len(graph.warnings), "warning"), "yellow")]
         lines += [f"  {paint(warning, '')}" for warning in graph.warnings]

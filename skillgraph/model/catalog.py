@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import Part
-from skillgraph.model.paths import files_under, is_markdown, last_part, parent
+from skillgraph.model.part import Part, Role
+from skillgraph.model.paths import files_under, is_markdown, last_part, parent, upwards
 
 
 class MarketplaceEntry(NamedTuple):
@@ -85,7 +85,8 @@ class Catalog:
     """The kits under a root, and what went wrong in reading them.
 
     `parts` are sorted by id. `unlisted` holds those that exist but are no nodes of any graph: an internal
-    kit's own, and ones that a manifest does not export. `files` is every file seen, sorted.
+    kit's own, copies, and ones that a manifest does not export.
+    `files` is every file seen, sorted.
     """
 
     root: Path
@@ -95,6 +96,12 @@ class Catalog:
     marketplaces: tuple[Marketplace, ...] = ()
     parts: tuple[Part, ...] = ()
     unlisted: tuple[Part, ...] = ()
+    # The parts and kits of fixtures, templates and examples, read apart from the rest.
+    samples: "Catalog | None" = field(default=None, repr=False)
+    # The folders that hold a translation of other parts.
+    translations: frozenset[str] = field(default=frozenset(), repr=False)
+    # The files of namesakes, whose texts decide whether one is a copy of another.
+    compared: frozenset[str] = field(default=frozenset(), repr=False)
     files: tuple[str, ...] = field(default=(), repr=False)
     findings: tuple[Finding, ...] = ()
     # Those of `findings` that bear on the graph of skills and agents.
@@ -144,6 +151,49 @@ class Catalog:
     @cached_property
     def kits_by_id(self) -> dict[str, Kit]:
         return {kit.id: kit for kit in self.kits}
+
+    @cached_property
+    def copies(self) -> tuple[Part, ...]:
+        """The mirrors and translations. A symbolic link is only a path in its original's `copies`."""
+        return tuple(part for part in self.unlisted if part.role == "copy")
+
+    def original_of(self, part: Part) -> Part | None:
+        """The part that a copy is folded into, if that is still there. Any other part is its own."""
+        return self._by_path.get(part.original or "") if part.role == "copy" else part
+
+    def role_at(self, path: str) -> Role | None:
+        """The role of the part that a file defines or is bundled with, or of a sample plugin around it."""
+        part = self.part_at(path)
+        if part and (part.folder or part.source_path == path):
+            return part.role
+        return next((self._foreign[each] for each in upwards(path) if each in self._foreign), None)
+
+    def part_at(self, path: str) -> Part | None:
+        """The part that a file defines or is bundled with."""
+        if path in self._by_path or (folder := self.skill_folder_of(path)) is None:
+            return self._by_path.get(path)
+        return self._by_path[folder]
+
+    @cached_property
+    def _by_path(self) -> dict[str, Part]:
+        """By its file and by a skill's folder, each part in the kit where it is at home."""
+        parts = sorted(
+            (*self.parts, *self.unlisted),
+            key=lambda each: (not each.inherited_from, bool(each.document.utf8)),
+        )
+        return {part.source_path: part for part in parts} | {p.folder: p for p in parts if p.owns_folder}
+
+    @cached_property
+    def _foreign(self) -> dict[str, Role]:
+        """The folders and files of samples, and the folders of installed plugins."""
+        ours = {part.kit_id for part in (*self.parts, *self.unlisted) if part.role != "installed"}
+        theirs = {part.kit_id for part in self.parts} - ours
+        places: dict[str, Role] = {k.path: "installed" for k in self.kits if k.manifest and k.id in theirs}
+        if self.samples:
+            places |= dict.fromkeys(self.samples._by_path, "sample")
+            places |= {kit.path: "sample" for kit in self.samples.kits if kit.manifest}
+        places.pop("", None)
+        return places
 
     def files_of(self, part: Part) -> list[str]:
         """The files bundled with a skill: all in its folder but its SKILL.md and skills nested in it."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from skillgraph.model.part import Role
 from skillgraph.model.reference import Kind
 from skillgraph.model.repository import Repository
 
@@ -72,6 +73,8 @@ class Config:
     allowed_tools: tuple[str, ...] | None = None
     workflow: WorkflowConfig = WorkflowConfig()
     relations: RelationsConfig = ()
+    # Path patterns, each with the role that it gives.
+    roles: tuple[tuple[str, Role], ...] = ()
     check: CheckConfig = field(default_factory=CheckConfig)
     site: SiteConfig = SiteConfig()
     # The line of each pattern that `file` excludes.

@@ -36,6 +36,13 @@ class Document:
         """The text after the frontmatter."""
         return self.text[self.body_start :]
 
+    def shared_lines(self, other: "Document") -> float:
+        """The share of two bodies' lines that both have. It is 1 only if they are the same."""
+        if self.body.strip() == other.body.strip():
+            return 1.0
+        one, two = ({line.strip() for line in each.body.split("\n")} - {""} for each in (self, other))
+        return min(0.99, len(one & two) / len(one | two))
+
     def line_of(self, *keys: str | int) -> int:
         """The line of a frontmatter field, or of its nearest parent that exists."""
         while keys and keys not in self.field_lines:

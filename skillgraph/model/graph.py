@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillgraph.model.catalog import Kit
-from skillgraph.model.part import Part
+from skillgraph.model.part import Part, Role
 from skillgraph.model.reference import Confidence, Kind, Relation
 from skillgraph.model.tokens import Cost
 
@@ -81,6 +81,8 @@ class Graph:
     warnings: tuple[str, ...] = ()
     # Each part's tokens, by id. Only a graph of all parts has them.
     costs: Mapping[str, Cost] | None = None
+    # How many of the root's parts have each of the roles that were not chosen.
+    left_out: Mapping[Role, int] = field(default_factory=dict)
 
     @property
     def has_all_parts(self) -> bool:

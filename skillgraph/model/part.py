@@ -1,9 +1,16 @@
 """The things that a kit is made of. One class serves them all, and its `type` says which it is."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from skillgraph.model.document import Document
+
+# `shipped` is what a repository offers, and `project` its contributors' own beside that. `installed` is
+# someone else's. A `copy` mirrors or translates another part, and a `sample` is a fixture or an example.
+Role = Literal["shipped", "project", "installed", "copy", "sample"]
+ROLES: tuple[Role, ...] = get_args(Role)
+# The types of part that texts call by name.
+NAMED_TYPES = ("skill", "agent", "command")
 
 
 class PartType(NamedTuple):
@@ -99,6 +106,10 @@ class Part:
     # Where a kit holds copies for several runtimes or languages, its own copy's folder, such as `.claude`.
     # It is empty for the copy in the kit's own folder, and `.` for one in the root above that.
     variant: str = ""
+    role: Role = "shipped"
+    # The paths of its copies. A copy has the path of its `original`, unless it has outlived that.
+    copies: tuple[str, ...] = ()
+    original: str | None = None
     facts: Facts | None = None
     named_files: tuple[NamedFile, ...] = ()
 

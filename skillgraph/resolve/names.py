@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from skillgraph.catalog.roles import translations
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference, Resolution
@@ -49,8 +48,10 @@ class NameResolver:
 
         self._known: dict[tuple[str, str], dict[str, list[Part]]] = {}
         self._at_path: dict[str, list[Part]] = defaultdict(list)
-        internal = [part for part in catalog.unlisted if self._kits[part.kit_id].internal]
-        for part in (*catalog.parts, *internal):
+        hidden = [
+            part for part in catalog.unlisted if self._kits[part.kit_id].internal or part.role == "copy"
+        ]
+        for part in (*catalog.parts, *hidden):
             for way, name in set(_ways_to_name(part)):
                 self._known.setdefault((way, fold(name)), {}).setdefault(part.kit_id, []).append(part)
             if not PART_TYPES[part.type].in_settings:
@@ -59,7 +60,9 @@ class NameResolver:
                 self._at_path[part.folder].append(part)
             elif ":" in (name := part.folder_name if part.type == "command" else part.name):
                 self._kits_using[fold(name).partition(":")[0]].add(part.kit_id)
-        self._translations = translations(catalog.parts)
+        self._catalog = catalog
+        self._has_copies = any(part.role in ("copy", "sample") for part in (*catalog.parts, *hidden))
+        self._copy_nodes = {part.id for part in catalog.parts if part.role == "copy"}
         self._root_name = catalog.root.name
         self._by_way: dict[str, list[tuple[str, dict[str, list[Part]]]]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}
@@ -79,22 +82,31 @@ class NameResolver:
         if owner.type == "command" and reference.written.lstrip("/") == owner.name and not reference.wants:
             # A command that says how it is used does not mean the skill of the same name.
             answer = Resolution("found", (owner,)) if reference.written[0] == "/" else answer
-        if answer.status == "ambiguous" or (answer.matches and (owner.variant or self._translations)):
-            matches = answer.matches if reference.form == "link" else self._in_language(answer.matches, owner)
-            answer = _verdict(self.nearest(matches, owner))
+        if answer.status == "ambiguous" or (answer.matches and (owner.variant or self._has_copies)):
+            answer = _verdict(self.nearest(answer.matches, owner))
             answer = answer if answer.matches or reference.certain else _PROSE
         return answer
 
-    def _in_language(self, matches: Sequence[Part], owner: Part) -> list[Part]:
-        """A translation that outlives its original does not stand in for it."""
-        return [
-            part
-            for part in matches
-            if part.variant not in self._translations or owner.source_path.startswith(f"{part.variant}/")
-        ]
-
     def nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
-        """The namesakes that a part's files mean: in its own kit and copy, or in a plugin that it needs."""
+        """The namesakes that a part's files mean. A copy stands for its original; a sample is none."""
+        if not self._has_copies:
+            return self._nearest(matches, owner)
+        if owner.role != "sample":
+            matches = [part for part in matches if part.role != "sample"]
+        if owner.role == "copy" and owner.id in self._copy_nodes:
+            return self._nearest(matches, owner)
+        if owner.role != "copy" and not owner.variant:
+            return self._nearest(self._originals(matches), owner)
+        # A copy that has outlived its original serves only the copies beside it.
+        matches = [each for each in matches if owner.role == "copy" or self._catalog.original_of(each)]
+        matches = self._nearest(matches, owner)
+        return self._originals(matches) or matches
+
+    def _originals(self, parts: Iterable[Part]) -> list[Part]:
+        return [*{each.id: each for each in map(self._catalog.original_of, parts) if each}.values()]
+
+    def _nearest(self, matches: Sequence[Part], owner: Part) -> list[Part]:
+        """Those in the owner's own kit and copy, or in a plugin that it needs."""
         kit_id = self.home_of(owner)
         matches = _preferring(matches, lambda part: part.kit_id == kit_id)
         matches = _preferring(matches, lambda part: not self._kits[part.kit_id].internal)

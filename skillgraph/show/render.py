@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from skillgraph.checks.formats import finding_lines, shown_findings
-from skillgraph.graph.json import COST, EDGE, NODE, edge_data, node_data
+from skillgraph.graph.json import COST, EDGE, NODE, edge_data, node_data, role_data
 from skillgraph.graph.parts import how_invoked
 from skillgraph.model.part import PART_TYPES
 from skillgraph.model.reference import CONFIDENCES
@@ -115,7 +115,9 @@ def _header(profile: Profile, paint: Painter) -> Iterator[str]:
     facts = {
         "Type": PART_TYPES[part.type].noun,
         "Invoked": how_invoked(part),
+        "Role": part.role if part.role != "shipped" else None,
         "File": part.source_path,
+        "Copies": ", ".join(part.copies),
         "Kit": part.kit_id + (f", inherited from {part.inherited_from}" if part.inherited_from else ""),
         "Category": part.category,
         "Tags": ", ".join(part.tags),
@@ -173,7 +175,7 @@ def show_json(profile: Profile) -> str:
     delegates = [each for each in sides["requires"] if each.part.type == "agent"]
     delegate_ids = {each.part.id for each in delegates}
     data = {
-        "skill": node_data(profile.part),
+        "skill": node_data(profile.part) | role_data(profile.part),
         **present(invocation=profile.part.invocation),
         "estimatedTokens": profile.cost._asdict(),
         **{key: _connections_data(sides[side]) for key, side in _SIDES.items()},

@@ -175,9 +175,12 @@ class Content:
 
     @cached_property
     def offered_kits(self) -> list[Kit]:
-        """The kits to choose from. A repository's own CLAUDE.md makes a kit too, but nobody comes for it."""
-        used = {node.kit_id for node in self.whole.nodes if node.type != "instructions"}
-        return [kit for kit in self.kits if kit.id in used or kit.is_plugin]
+        """The kits to choose from. A repository's own `.claude` makes a kit too, but nobody comes for it."""
+        parts = [node for node in self.whole.nodes if node.type != "instructions"]
+        shipped = {part.kit_id for part in parts if part.role == "shipped"}
+        theirs = {part.kit_id for part in parts if part.role == "installed"}
+        offered = [k for k in self.kits if k.id in shipped or (k.is_plugin and k.id not in theirs)]
+        return offered or [kit for kit in self.kits if any(part.kit_id == kit.id for part in parts)]
 
     @property
     def only_kit(self) -> Kit | None:
@@ -200,7 +203,9 @@ class Content:
 
     def installed_with(self, kit_id: str) -> list[Part]:
         """All that a visitor gets with a kit."""
-        own = (part for part in self.parts_in[kit_id] if part.type != "instructions")
+        own = (
+            part for part in self.parts_in[kit_id] if part.type != "instructions" and part.role == "shipped"
+        )
         return [*own, *self.gathered_in[kit_id]]
 
     @cached_property

@@ -14,11 +14,14 @@ from skillgraph.files.gate import project_of
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import require_kit, select_graph
 from skillgraph.model.catalog import Catalog, Kit
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, normalised, upwards
 from skillgraph.model.repository import Repository, parse_repository
+from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
+from skillgraph.scan.facts import FileFacts
 from skillgraph.site.content import Content
 from skillgraph.workspace import Workspace
 
@@ -40,7 +43,7 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
     if kit is not None:
         require_kit(catalog.kits, kit)
     inspection = inspect(workspace, include_values=settings.include_values)
-    index = inspection.index
+    index = _without_installed_text(inspection.index)
     # `check` does not read these, and the site reports only what it does.
     unchecked = {*index.documents} - {*catalog.readmes}
     whole = select_graph(whole_graph(index, heuristic=True), kit=kit)
@@ -58,6 +61,11 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         unreadable_runs=inspection.runs.unreadable,
         findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
     )
+    if catalog.copies or catalog.samples or index is not inspection.index:
+        # A fault of a copy is the author's to mend, so it stays in the reports.
+        own = _only_paths(content, lambda path: catalog.role_at(path) in (None, "shipped", "project"))
+        faults = (each for each in content.findings if catalog.role_at(each.path) != "installed")
+        content = replace(own, findings=tuple(faults), shows_warning=content.shows_warning)
     content = content if settings.include_errors else _without_error_text(content)
     content = _without_internal(content if kit is None else _within_kit(content, kit))
     if not (content.offered_kits or content.remote_entries or content.flows or content.runs):
@@ -70,6 +78,24 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
 def quoted(findings: Sequence[Finding]) -> str:
     """The first findings, to end a message with."""
     return "".join(f"\n  {finding}" for finding in findings[:_MOST_QUOTED])
+
+
+def _without_installed_text(index: Index) -> Index:
+    """Other people's parts are published by their name and description alone."""
+    theirs = {path: file for path, file in index.files.items() if file.owner.role == "installed"}
+    readmes = [path for path in index.documents if index.catalog.role_at(path) == "installed"]
+    if not theirs:
+        return index
+    files = {path: file for path, file in index.files.items() if path not in theirs}
+    for path, file in theirs.items():
+        if not file.is_bundled:
+            names = dict.fromkeys(file.names, ())
+            files[path] = IndexedFile(
+                Document(path, b""), FileFacts(), file.role, file.owners, names, (), (), (), {}
+            )
+    documents = {path: file for path, file in index.documents.items() if path not in readmes}
+    imported = {path: file for path, file in index.imported.items() if file.owner.role != "installed"}
+    return replace(index, files=files, documents=documents, imported=imported)
 
 
 def _within_kit(content: Content, kit_id: str) -> Content:

@@ -17,7 +17,7 @@ from skillgraph.model.repository import PLACEHOLDER
 from skillgraph.resolve.index import Index
 from skillgraph.runtimes import DEFAULT_RUNTIME, RUNTIMES, SKILLS_CLIENT, SKILLS_CLIENT_LOOKS_IN
 from skillgraph.runtimes.runtime import Runtime
-from skillgraph.site.content import Content
+from skillgraph.site.content import Content, grouped
 from skillgraph.site.well_known import WellKnown, fault_for_client
 from skillgraph.wording import count, listing
 
@@ -74,31 +74,45 @@ class InstallCommands:
         for plugin, parts in content.gathered_in.items():
             for part in parts:
                 self._runtimes_of[part.kit_id].update(self._kits[plugin].runtimes)
+        self._copies = grouped((e for e in content.catalog.copies if e.runtime), lambda each: each.original)
         self._of_kit: dict[str, list[Way]] = {}
         self._plugins: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def for_kit(self, kit: Kit) -> list[Way]:
         if kit.id not in self._of_kit:
             parts = [part for part in self._content.parts_in[kit.id] if part.type != "instructions"]
+            if parts and not (parts := [part for part in parts if part.role == "shipped"]):
+                return []
             needed_kits = self._content.closures.kits(parts)
             # A plugin may have the name of its repository, and none of the parts there.
             is_plugin = not parts or any(part.plugin for part in parts)
             ways = [
                 (self._as_plugin(runtime, kit, needed_kits) if is_plugin else None)
                 or self._as_files(runtime, parts, is_kit=True)
-                for runtime in _runtimes([*self._runtimes_of[kit.id], *(part.runtime for part in parts)])
+                for runtime in _runtimes(
+                    [
+                        *self._runtimes_of[kit.id],
+                        *(each.runtime for part in parts for each in self._with_copies(part)),
+                    ]
+                )
             ]
             self._of_kit[kit.id] = [*filter(None, [*ways, self._client.way(parts, is_kit=True)])]
         return self._of_kit[kit.id]
 
     def for_part(self, part: Part) -> list[Way]:
         """With all that it needs. If that is much, the commands are those of its whole kit."""
+        if part.role != "shipped":
+            return []
         kit, closures = self._kits[part.kit_id], self._content.closures
         parts = [part, *closures.parts(part)] if closures.count(part) <= MOST_NEEDED else None
         ways = []
-        shown = [part.runtime] if part.runtime and not part.plugin else self._runtimes_of[kit.id]
+        shown = (
+            [each.runtime for each in self._with_copies(part)]
+            if part.runtime and not part.plugin
+            else self._runtimes_of[kit.id]
+        )
         for runtime in _runtimes(shown):
-            if not _fits(part, runtime):
+            if not _fits(self._copy_for(runtime, part), runtime):
                 continue
             plugin = self._as_plugin(runtime, kit, closures.kits([part])) if part.plugin else None
             way = plugin or (
@@ -115,6 +129,14 @@ class InstallCommands:
                 self._client.way(parts, is_kit=False) if parts else self._whole_kit(part, _CLIENT_TITLE)
             )
         return [*filter(None, ways)]
+
+    def _with_copies(self, part: Part) -> list[Part]:
+        return [part, *self._copies.get(part.source_path, ())]
+
+    def _copy_for(self, runtime: Runtime, part: Part) -> Part:
+        """The part, unless it has a copy in this runtime's own layout, and is in another's itself."""
+        fitting = (each for each in self._with_copies(part) if _fits(each, runtime))
+        return next(fitting, part)
 
     def for_marketplaces(self) -> list[Way]:
         """How to add each of the root's marketplaces, after which its plugins can be installed by name."""
@@ -201,6 +223,7 @@ class InstallCommands:
 
     def _as_files(self, runtime: Runtime, parts: Sequence[Part], *, is_kit: bool = False) -> Way | None:
         """A project's own copy of those of the parts that the runtime can load."""
+        parts = [self._copy_for(runtime, part) for part in parts]
         taken = [p for p in parts if _fits(p, runtime) and runtime.copy_folder(p.type, p.source_path)]
         if not taken or not (is_kit or taken[0] is parts[0]):
             return None
@@ -286,7 +309,7 @@ class _SkillsClient:
         self._stops_early = any(map(self._is_found_early, content.catalog.skills))
 
     def takes(self, part: Part) -> bool:
-        if part.type != "skill":
+        if part.type != "skill" or part.role == "installed":
             return False
         if self._well_known.url:
             return part.source_path in self._well_known.names

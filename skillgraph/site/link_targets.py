@@ -61,10 +61,10 @@ class LinkTargets:
         return f"{address}{plain * (paths.is_markdown(path) and 'plain=' not in address)}#L{line}"
 
     def visible_files(self, skill: Part) -> list[str]:
-        """A skill's files, without dotfiles."""
+        """A skill's files, without dotfiles. Those of an installed one are not ours to show."""
         return [
             path
-            for path in self._catalog.files_of(skill)
+            for path in (() if skill.role == "installed" else self._catalog.files_of(skill))
             if "/." not in "/" + paths.relative_to(path, skill.folder)
         ]
 

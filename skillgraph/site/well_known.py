@@ -67,7 +67,8 @@ class WellKnown:
         self.notes: list[str] = []
         self._is_wanted, self._packages = settings.installable, list[_Package]()
         own_first = sorted(
-            content.skills, key=lambda skill: (bool(skill.inherited_from), bool(skill.variant))
+            (each for each in content.skills if each.role == "shipped"),
+            key=lambda skill: (bool(skill.inherited_from), bool(skill.variant)),
         )
         skills = {skill.source_path: skill for skill in reversed(own_first)} if settings.installable else {}
         uses = Counter(_name(skill.name) for skill in skills.values() if not skill.variant)

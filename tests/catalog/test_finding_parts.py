@@ -158,14 +158,16 @@ def test_codex_keeps_its_switch_beside_the_skill(write):
     for runtime in (".agents", ".claude"):
         write({f"{runtime}/skills/a/SKILL.md": skill("a")})
         write({f"{runtime}/skills/a/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false"})
-    assert [part.model_invocable for part in parts().values()] == [False, True]
+    catalog = load_catalog(".")
+    assert [part.model_invocable for part in (*catalog.copies, *catalog.parts)] == [False, True]
 
 
 def test_copies_for_two_runtimes_are_variants_and_no_clash(write):
     write({".claude/skills/a/SKILL.md": skill("a"), ".claude/agents/b.md": skill("b")})
     assert {part.variant for part in parts().values()} == {""}
     write({".opencode/skills/a/SKILL.md": skill("a")})
-    assert [part.variant for part in parts().values()] == [".claude", ".opencode", ".claude"]
+    assert [part.variant for part in parts().values()] == [".claude", ".claude"]
+    assert [part.variant for part in load_catalog(".").copies] == [".opencode"]
     assert load_catalog(".").findings == ()
 
 

@@ -208,7 +208,7 @@ def test_the_config_line_at_the_end_silences_the_names(cli, write):
 def test_a_reference_stays_in_its_own_copy_of_a_kit(cli, write):
     call = 'Call Skill(skill="b").'
     write({**BOX, **skills(a=call, b=""), **skills("docs/ja-JP/skills", a=call, b="")})
-    graph = cli("graph", "--all", "--json").data
+    graph = cli("graph", "--all", "--role", "all", "--json").data
     path = {node["id"]: node["sourcePath"] for node in graph["nodes"]}
     assert sorted((path[edge["source"]], path[edge["target"]]) for edge in graph["edges"]) == [
         ("docs/ja-JP/skills/a/SKILL.md", "docs/ja-JP/skills/b/SKILL.md"),

@@ -112,9 +112,9 @@ def test_a_reference_stays_within_its_runtimes_copy(cli, write):
                 f"{folder}/skills/b/SKILL.md": skill("b"),
             }
         )
-    graph = cli("graph", "--all", "--json").data
+    graph = cli("graph", "--all", "--role", "all", "--json").data
     home = {node["id"]: node["sourcePath"].split("/")[0] for node in graph["nodes"]}
-    assert [(home[e["source"]], home[e["target"]]) for e in graph["edges"]] == [
+    assert sorted((home[e["source"]], home[e["target"]]) for e in graph["edges"]) == [
         (".claude",) * 2,
         (".opencode",) * 2,
     ]
@@ -207,7 +207,7 @@ def test_a_plugin_and_its_source_in_the_root_each_keep_their_edges(cli, write):
         write(
             {f"{folder}/a/SKILL.md": skill("a", "Invoke `$bake`."), f"{folder}/bake/SKILL.md": skill("bake")}
         )
-    graph = cli("graph", "--all", "--heuristic", "--json", "--root", ".").data
+    graph = cli("graph", "--all", "--role", "all", "--heuristic", "--json", "--root", ".").data
     paths = {node["id"]: node["sourcePath"] for node in graph["nodes"]}
     assert sorted((paths[edge["source"]], paths[edge["target"]]) for edge in graph["edges"]) == [
         ("plugins/kit/skills/a/SKILL.md", "plugins/kit/skills/bake/SKILL.md"),

@@ -12,6 +12,7 @@ from skillgraph.catalog.parts.markdown_files import (
     other_names,
     stated_name,
 )
+from skillgraph.catalog.roles import DOCS_FOLDERS, copy_folder
 from skillgraph.model import paths
 from skillgraph.model.part import RESOURCE_FOLDERS
 from skillgraph.model.rules import kits as rules
@@ -31,7 +32,12 @@ def is_agent(layout: Layout, path: str) -> bool:
         return False
     folders = path.split("/")[:-1]
     if folders[-1:] == ["agents"]:
-        return folders[-2:-1] != ["commands"]
+        above = "/".join(folders[:-1])
+        # A manual has a page about each agent.
+        is_page = not DOCS_FOLDERS.isdisjoint(folders) and above not in layout.kit_folders
+        return folders[-2:-1] != ["commands"] and not (
+            is_page and not copy_folder(path) and "skills" not in folders
+        )
     # Runtimes search the subfolders of a project's or a plugin's `agents/`. Any other `agents/` with
     # subfolders is more likely a program's source.
     for folder in paths.upwards(paths.parent(path)):

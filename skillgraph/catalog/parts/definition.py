@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from skillgraph.catalog.layout import PartFile
 from skillgraph.model.document import Document
-from skillgraph.model.part import Facts, NamedFile
+from skillgraph.model.part import Facts, NamedFile, Role
 
 
 class Definition(NamedTuple):
@@ -24,14 +24,17 @@ class Definition(NamedTuple):
     line: int = 1
     facts: Facts | None = None
     named_files: tuple[NamedFile, ...] = ()
+    role: Role = "shipped"
+    copies: tuple[str, ...] = ()
+    original: str | None = None
 
 
 def joined(definitions: list[Definition]) -> list[Definition]:
-    """One definition for each key, as a kit may set up one event, or one server, in several files."""
-    by_key: dict[str, list[Definition]] = {}
+    """One definition for each role and key, as a kit may set up one event or server in several files."""
+    by_key: dict[tuple[Role, str], list[Definition]] = {}
     # A file of its own is a better home for it than some skill's frontmatter.
     for definition in sorted(definitions, key=lambda each: each.file.path.lower().endswith(".md")):
-        by_key.setdefault(definition.key, []).append(definition)
+        by_key.setdefault((definition.role, definition.key), []).append(definition)
     return [_joined(same) for same in by_key.values()]
 
 
@@ -53,6 +56,6 @@ def with_inherited(generations: list[list[Definition]]) -> list[Definition]:
         definitions += [
             each
             for each in generation
-            if taken.isdisjoint((each.name.casefold(), each.folder_name.casefold()))
+            if each.role != "copy" and taken.isdisjoint((each.name.casefold(), each.folder_name.casefold()))
         ]
     return definitions

@@ -45,7 +45,7 @@ def slug_of(name: str, folder: str, prefixes: Sequence[str]) -> str:
 def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Part]:
     """The parts of a kit, from its definitions of each type."""
     variants = _variants(by_type.values()) - {kit.path}
-    keyed = (pair for each in by_type.values() if each for pair in zip(each, _unique_keys(each), strict=True))
+    keyed = (pair for each in by_type.values() if each for pair in zip(each, _keys(each), strict=True))
     # Skills come first, as a skill wins over a command that is invoked in the same way.
     taken: set[tuple[str | None, str | None]] = set()
     for definition, key in keyed:
@@ -84,6 +84,9 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
             runtime=runtime,
             plugin=file.plugin,
             variant=(folder or ".") if variants and (folder := file.tree) in variants else "",
+            role=definition.role,
+            copies=definition.copies,
+            original=definition.original,
             facts=definition.facts,
             named_files=definition.named_files,
         )
@@ -106,6 +109,23 @@ def _variants(groups: Iterable[list[Definition]]) -> set[str]:
                     folders[each.folder_name].add(each.file.tree)
             variants.update(*(same for same in folders.values() if len(same) > 1))
     return variants
+
+
+def _keys(definitions: list[Definition]) -> list[str]:
+    """The end of each id. What ships keeps the short one, whatever copies and namesakes it has."""
+    shipped = [each for each in definitions if each.role == "shipped"]
+    if len(shipped) == len(definitions):
+        return _unique_keys(definitions)
+    type = PART_TYPES[definitions[0].file.type]
+    if type.in_settings:
+        uses = Counter(each.key for each in definitions)
+        return [
+            e.key if e.role == "shipped" or uses[e.key] == 1 else f"{e.role}/{e.key}" for e in definitions
+        ]
+    keys = {id(each): each.file.path for each in definitions}
+    for group in ([each for each in definitions if each.role != "copy"], shipped):
+        keys.update(zip(map(id, group), _unique_keys(group), strict=True))
+    return [*keys.values()]
 
 
 def _unique_keys(definitions: list[Definition]) -> list[str]:
@@ -134,9 +154,10 @@ def duplicate_names(definitions: list[Definition]) -> Iterator[Finding]:
     """A warning for each name that several of a kit's own parts of one type have."""
     by_name = defaultdict(list)
     for definition in definitions:
-        by_name[definition.name.casefold()].append(definition)
+        if definition.role != "copy":
+            by_name[definition.name.casefold()].append(definition)
     for same in by_name.values():
-        if len(same) > 1:  # A copy for another runtime, or a translation, is no clash.
+        if len(same) > 1:  # One for another runtime is no clash.
             folders = Counter(each.file.tree for each in same)
             same = [each for each in same if folders[each.file.tree] > 1]
         if len(same) > 1:

@@ -15,12 +15,14 @@ from skillgraph.runtimes import PROJECT_FILES, SHARED_PLUGIN_FILES, project_of, 
 def part_files(layout: Layout, type: str) -> Iterator[PartFile]:
     """Each file of one type of part, once for each kit that holds it."""
     tree, listers = layout.tree, _listers(layout, type)
-    seen: set[tuple[str, str]] = set()
+    seen: dict[tuple[str, str], str] = {}
     # Most files lie side by side with nothing to tell them apart, so their kits are looked up once.
     neighbours: dict[str, list[PartFile]] = {}
     owns_folder = PART_TYPES[type].owns_folder
     # A file comes before the links to it, so that it is known by its own path.
-    for path in sorted(sorted({*listers, *READERS[type].find(layout)}), key=tree.real.__contains__):
+    for path in sorted(
+        sorted(filter(layout.reads, {*listers, *READERS[type].find(layout)})), key=tree.real.__contains__
+    ):
         folder = path.rpartition("/")[0]
         above, _, name = folder.rpartition("/")
         if (
@@ -36,8 +38,10 @@ def part_files(layout: Layout, type: str) -> Iterator[PartFile]:
             files = neighbours[above] = _in_each_kit(layout, type, path, [])
         for file in files:
             if (identity := (file.kit_id, tree.file(path))) not in seen:
-                seen.add(identity)
+                seen[identity] = path
                 yield file
+            elif seen[identity] != path:
+                layout.links_to.setdefault((file.kit_id, seen[identity]), []).append(file)
 
 
 def _in_each_kit(layout: Layout, type: str, path: str, listers: list[Manifest]) -> list[PartFile]:

@@ -18,6 +18,10 @@ from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold
 
 _ID_OPENS = re.compile(r"""\b(?:id|name)=["']\Z""")
+_NOT_OURS = {
+    "sample": "It is in a sample, which may mean a part of its own.",
+    "installed": "It is in an installed part, which is not yours to change.",
+}
 
 
 def change_places(
@@ -33,6 +37,12 @@ def change_places(
         edits[edit.path].append(edit)
     for document, verdicts in judged:
         outcomes = [*_in_entries(document, entries, renaming), *_in_text(verdicts, renaming)]
+        if reason := _NOT_OURS.get(index.catalog.role_at(document.path) or ""):
+            outcomes = [
+                (end, None, doubt or _remark(document, end, reason))
+                for end, edit, doubt in outcomes
+                if edit or doubt
+            ]
         own = [edit for _, edit, _ in outcomes if edit]
         edits[document.path] += [*own, *_link_labels(document, own)]
         changed = {offset for edit in edits[document.path] for offset in range(edit.start, edit.end)}
@@ -40,6 +50,11 @@ def change_places(
     in_text = _apart(edit for own in edits.values() for edit in own)
     changes.edits = _apart([*in_text, *_anchor_edits(index, in_text)])
     return changes
+
+
+def _remark(document: Document, offset: int, reason: str) -> Remark:
+    line = document.text.count("\n", 0, offset) + 1
+    return Remark(document.path, line, document.quote(offset, offset + 1), reason)
 
 
 # The offset of a place's last character, with its edit, what to tell of it, or both.

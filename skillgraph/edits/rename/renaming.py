@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from skillgraph.catalog.roles import copy_folder
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
@@ -60,6 +59,9 @@ def plan_renaming(
         raise SkillgraphError(
             f"{part.id} is no skill, agent or command, so it is not renamed.", "cannot_rename"
         )
+    if part.role == "installed":
+        message = f"{part.id} is installed from elsewhere, and its next update would undo a rename."
+        raise SkillgraphError(message, "cannot_rename")
     # A name that fits the same text in several kits means them all. An id means only one.
     twins = [each for each in matches if is_twin(each, part)]
     parts = tuple({id(p): p for each in twins for p in _with_copies(catalog, each, real_path)}.values())
@@ -123,19 +125,15 @@ def is_twin(one: Part, other: Part) -> bool:
 
 
 def _with_copies(catalog: Catalog, part: Part, real_path: Callable[[str], str]) -> tuple[Part, ...]:
-    """It may be inherited or linked into other kits, and copied for other runtimes."""
-    namesakes = [
+    """It may be inherited or linked into other kits, and mirrored or translated."""
+    files = {real_path(path) for path in (part.source_path, *part.copies)}
+    return tuple(
         each
         for each in (*catalog.parts, *catalog.unlisted)
-        if each.type == part.type and (each.folder_name == part.folder_name or each.name == part.name)
-    ]
-    files = {
-        real_path(each.source_path)
-        for each in namesakes
-        if each is part
-        or (each.kit_id == part.kit_id and copy_folder(each.source_path) != copy_folder(part.source_path))
-    }
-    return tuple(each for each in namesakes if real_path(each.source_path) in files)
+        if each.type == part.type
+        and (each.folder_name == part.folder_name or each.name == part.name or each.original)
+        if each.original == part.source_path or real_path(each.source_path) in files
+    )
 
 
 def _leads(catalog: Catalog, part: Part) -> Iterator[tuple[str, str]]:

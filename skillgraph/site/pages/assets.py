@@ -77,7 +77,7 @@ def _llms_sections(planner: Planner) -> list[tuple[str, list[_Entry]]]:
     content, addresses = planner.content, planner.addresses
     sections = []
     for kit in content.offered_kits:
-        members = content.members_in[kit.id]
+        members = (each for each in content.members_in[kit.id] if each.role == "shipped")
         sections.append((kit.id, [(*planner.link(each), each.description) for each in members]))
     if content.docs:
         sections.append(("Docs", [(path, quote(address), None) for path, address in addresses.docs.items()]))

@@ -1,7 +1,7 @@
 """The home page, each kit's page, and the list from which a visitor chooses one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
@@ -18,7 +18,7 @@ from skillgraph.site.jobs import Job
 from skillgraph.site.map.drawing import page_svg
 from skillgraph.site.map.scripts import Maps
 from skillgraph.site.pages.page import Page
-from skillgraph.site.pages.planner import Planner
+from skillgraph.site.pages.planner import ROLE_HEADINGS, Planner
 from skillgraph.site.pages.reports import health
 from skillgraph.site.pages.runs import runs_table
 
@@ -31,7 +31,7 @@ _MOST_TAGS = 30
 
 def home_jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
     content, only_kit = planner.content, planner.content.only_kit
-    numbers = Counter(part.type for part in content.whole.nodes)
+    numbers = Counter(part.type for part in content.whole.nodes if part.role == "shipped")
     kit_count = len(content.offered_kits) + len(content.remote_entries)
     figures = {
         planner.kits_section[0]: 0 if only_kit else kit_count,
@@ -47,7 +47,9 @@ def home_jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
     # A flow that someone wrote says more than one inferred from a skill's headings.
     flows = sorted(content.flows, key=lambda flow: flow.traits.is_inferred)[:_HOME_FLOWS]
     menus = planner.member_menus(only_kit.id) if only_kit else planner.kit_menus.around()
-    members = {"skill": content.skills, "command": content.commands, "agent": content.agents}
+    everything = (*content.skills, *content.commands, *content.agents)
+    members = grouped((each for each in everything if each.role == "shipped"), lambda each: each.type)
+    offered = {kit.id for kit in content.offered_kits}
     page = Page(at.HOME, "home", content.title, content.description, menus=menus)
     page, findings = planner.with_readme(page, content.readmes.get(None))
     yield planner.job(
@@ -63,6 +65,7 @@ def home_jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             for noun, parts in members.items()
             if parts and only_kit
         ],
+        apart=_apart(planner, [each for each in everything if only_kit or each.kit_id not in offered]),
         flows=[planner.flow_row(flow) for flow in flows],
         runs=runs_table(planner, content.runs[:_HOME_RUNS], at.HOME),
         health=health(content),
@@ -85,7 +88,9 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
         address, gathered = planner.addresses.kits[kit.id], content.gathered_in[kit.id]
         own = content.members_in[kit.id]
         inherited = grouped(own, lambda each: each.inherited_from)
-        members = grouped((*own, *gathered), lambda each: each.type)
+        members = grouped(
+            (each for each in (*own, *gathered) if each.role == "shipped"), lambda each: each.type
+        )
         skills = members["skill"]
         trail = () if kit is content.only_kit else (planner.kits_section,)
         page = Page(
@@ -107,6 +112,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
                 for each in content.parts_in[kit.id]
                 if each.type == "instructions"
             ],
+            apart=_apart(planner, content.parts_in[kit.id]),
             inherited=[
                 (
                     parent,
@@ -118,6 +124,20 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             flows=[planner.flow_row(flow) for flow in flows_in[kit.id]],
             findings=findings,
         )
+
+
+def _apart(planner: Planner, parts: Sequence[Part]) -> dict[str, dict[str, Any]]:
+    """By role, the parts that a visitor does not get: cards, and the rows of hooks and servers."""
+    by_role = grouped((each for each in parts if each.type != "instructions"), lambda each: each.role)
+    return {
+        role: {
+            "heading": heading,
+            "cards": [part_card(planner, each) for each in by_role[role] if not each.facts],
+            "rows": [_unpaged_row(planner, each) for each in by_role[role] if each.facts],
+        }
+        for role, heading in ROLE_HEADINGS.items()
+        if by_role[role]
+    }
 
 
 def map_of(maps: Maps, kit_id: str | None, page: str) -> dict[str, Any]:

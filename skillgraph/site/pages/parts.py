@@ -71,7 +71,7 @@ def _part(planner: Planner, connections: Connections, part: Part) -> Job:
 
 
 def _facts(planner: Planner, part: Part) -> dict[str, Any]:
-    fields = part.document.fields
+    fields = {} if part.role == "installed" else part.document.fields
 
     def stated(key: str) -> str | None:
         values = (fields.get(key), field_at(fields, "metadata", key))
@@ -83,6 +83,8 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
     skills = (each for each in planner.content.named[part.name.casefold()] if is_hidden)
     winner = next((each for each in skills if (each.type, each.kit_id) == ("skill", part.kit_id)), None)
     return {
+        "role": part.role,
+        "copies": [(path, planner.targets.source_url(path)) for path in part.copies],
         "invocation": part.invocation,
         "arguments": as_text(fields.get("argument-hint")),
         "by_user": part.user_invocable,

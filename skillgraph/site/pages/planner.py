@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.part import PART_TYPES, Part, Role
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses, finding_id
 from skillgraph.site.content import Content, grouped
@@ -19,6 +19,8 @@ from skillgraph.site.well_known import WellKnown
 from skillgraph.wording import count
 
 _MENU_LENGTH = 40
+# The roles whose parts have pages, but stand apart from those that a visitor gets.
+ROLE_HEADINGS: dict[Role, str] = {"project": "For contributors", "installed": "Installed from elsewhere"}
 _NO_REPOSITORY = (
     "The install commands show OWNER/REPO. To name the repository, set site.repository in skillgraph.toml."
 )
@@ -147,9 +149,12 @@ class Planner:
 
     def _menus_by_type(self, kit_id: str) -> Iterator["Menus"]:
         title, url = self.kit_links[kit_id]
-        for noun, members in grouped(self.content.members_in[kit_id], lambda part: part.type).items():
+        by_role = grouped(self.content.members_in[kit_id], lambda part: part.role)
+        for noun, members in grouped(by_role["shipped"], lambda part: part.type).items():
             heading = (title if noun == "skill" else f"{noun.title()}s", f"{url}#page.{noun}s")
             yield Menus(heading, [*map(self.link, members)], noun)
+        for role, words in ROLE_HEADINGS.items():
+            yield Menus((words, f"{url}#page.{role}"), [*map(self.link, by_role[role])], "part")
 
 
 class Menus:
