@@ -27,6 +27,7 @@ def list(
     """
     from skillgraph import list_parts, load_catalog, render_parts
     from skillgraph.graph.parts import parts_text
+    from skillgraph.runtimes.installers import APM_LOCK, SKILLS_LOCK
 
     catalog = load_catalog(invocation.root)
     parts = list_parts(catalog, kit=kit, types=types, tags=tags, roles=roles)
@@ -36,5 +37,7 @@ def list(
         invocation.emit(
             render_parts(parts, format=invocation.format, link_base=invocation.way_to(catalog.root))
         )
+    # A lock file that cannot be read makes other people's parts look like the project's.
+    invocation.report(each for each in catalog.findings if each.path.endswith((SKILLS_LOCK, APM_LOCK)))
     if not catalog.parts:
         invocation.hint(f"No part was found under {catalog.root}. Choose another folder with --root.")

@@ -231,6 +231,7 @@ def test_a_malformed_lock_file_is_reported_and_the_rest_loads(cli, write, lock):
     write({".agents/skills/forms/SKILL.md": skill("forms"), "skills-lock.json": lock})
     [finding] = cli("check", "--root", ".", "--json").data["findings"]
     assert (finding["path"], finding["line"]) == ("skills-lock.json", 2)
+    assert "skills-lock.json:2" in cli("list", "--root", ".").err
     assert roles(cli) == {".agents/skills/forms/SKILL.md": "shipped"}
 
 
