@@ -142,7 +142,7 @@ def token_totals(diff: Diff) -> str | None:
 def flow_facts(change: FlowChange) -> str:
     facts = [change.flow.traits.title]
     if change.before is None:
-        facts.append(count(len(change.flow.steps), "step"))
+        facts.append(count(len(change.flow.own_steps), "step"))
     elif change.status == "renamed":
         facts.append(f"was {change.before.path}")
     if change.aspects:

@@ -3,12 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from skillgraph.files.text import UnreadableError
 from skillgraph.flows.formats.data_files import DataFiles
 from skillgraph.flows.formats.table import FORMATS, flows_of_file, with_traits
-from skillgraph.flows.resolver import FlowResolver, procedure_flows
+from skillgraph.flows.procedures import TOPICS, procedure_flows
+from skillgraph.flows.resolver import FlowResolver
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
@@ -24,7 +24,7 @@ def find_flows(catalog: Catalog, *, phases: bool = True, include_values: bool = 
     `include_values` shows the values that conditions compare with, which could be secrets.
     """
     parts = [part for part in catalog.parts if part.type in _WRITTEN_IN_PHASES] if phases else []
-    return flows_in(index_of(catalog, ("delegations", "phases"), parts=parts), include_values=include_values)
+    return flows_in(index_of(catalog, TOPICS, parts=parts, prose=phases), include_values=include_values)
 
 
 def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
@@ -47,10 +47,10 @@ def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
 
 
 def _procedures_in(index: Index, file: IndexedFile) -> Iterator[Flow]:
-    part, resolve = file.owner, partial(index.resolver.resolve, owner=file.owner)
-    for flow in procedure_flows(file.facts.procedures, part.name, part.description, resolve):
+    part = file.owner
+    for flow in procedure_flows(index, file):
         if part.type == "command":
-            yield replace(flow, kit_id=part.kit_id, command_id=part.id, variant="Command in phases")
+            yield replace(flow, kit_id=part.kit_id, command_id=part.id)
         else:
             yield replace(flow, kit_id=part.kit_id, skill_id=part.id)
 

@@ -15,18 +15,20 @@ from skillgraph.flows.discovery import find_flow_files
 from skillgraph.flows.formats.data_files import ENDINGS, DataFiles, unreadable_flow
 from skillgraph.flows.formats.format import ParsedFile
 from skillgraph.flows.formats.table import FORMATS, flows_of_file, with_traits
-from skillgraph.flows.resolver import FlowResolver, procedure_flows
-from skillgraph.model.document import as_text
+from skillgraph.flows.procedures import TOPICS, procedure_flows
+from skillgraph.flows.resolver import FlowResolver
+from skillgraph.model.document import Document, as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, FoundFlows
-from skillgraph.model.reference import Reference, Resolution
+from skillgraph.model.part import Part
 from skillgraph.model.rules import flows as rules
 from skillgraph.scan.files import scan
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.phases import phases_are_off
 from skillgraph.scan.references.options import ScanOptions
+from skillgraph.workspace import index_of
 
-_NO_PHASES = "it has no run of three or more headings such as 'Phase 1' or 'Step 1', outside examples"
+_NO_PHASES = "it has no headings such as 'Step 1', and no numbered list that is its main procedure"
 
 
 class FlowFiles:
@@ -74,21 +76,14 @@ class FlowFiles:
         except UnreadableError as error:
             raise UnreadableError(unreadable_flow(error)) from None
 
-        def resolve(reference: Reference) -> Resolution:
-            resolver, place = surroundings()
-            return resolver.resolve_at(reference, place)
-
-        surroundings = cache(lambda: self._surroundings(file))
-        named_after = (
-            Path(os.path.abspath(file)).parent.name if file.name.lower() == "skill.md" else file.stem
-        )
-        name = as_text(document.fields.get("name")) or named_after
-        procedures = scan(Markdown(document), ScanOptions(frozenset({"delegations", "phases"}))).procedures
-        flows = [*procedure_flows(procedures, name, as_text(document.fields.get("description")), resolve)]
-        if not flows:
+        if not scan(Markdown(document), ScanOptions(frozenset({"phases"}))).procedures:
             reason = "its frontmatter turns phases off" if phases_are_off(document) else _NO_PHASES
             raise NoFlowError(path, reason, "markdown")
-        return [replace(flow, findings=tuple(findings)) for flow in flows]
+        resolver, place = self._surroundings(file)
+        part = _part_for(resolver, replace(document, path=place), file)
+        index = index_of(resolver.catalog, TOPICS, parts=[part], prose=True)
+        flows = procedure_flows(index, index.files[place])
+        return [replace(flow, path=path, findings=tuple(findings)) for flow in flows]
 
     def _surroundings(self, file: Path) -> "tuple[FlowResolver, str]":
         """The root that a file's names refer to, and the file's path from it; its name, if it is outside."""
@@ -100,6 +95,27 @@ class FlowFiles:
     def _load(self, folder: Path) -> "FlowResolver":
         catalog = catalog_for_file(folder, self._root)
         return self._resolvers.setdefault(catalog.root, FlowResolver(catalog))
+
+
+def _part_for(resolver: FlowResolver, document: Document, file: Path) -> Part:
+    """The part that a file defines. Any other file is read as a skill of the nearest kit."""
+    own = [
+        each for each in resolver.catalog.parts if each.source_path == document.path and each.document.utf8
+    ]
+    if own:
+        return min(own, key=lambda each: each.inherited_from is not None)
+    named_after = Path(os.path.abspath(file)).parent.name if file.name.lower() == "skill.md" else file.stem
+    name = as_text(document.fields.get("name")) or named_after
+    return Part(
+        type="skill",
+        id=document.path,
+        name=name,
+        kit_id=resolver.kit_at(document.path) or "",
+        document=document,
+        folder_name=named_after,
+        slug=name,
+        description=as_text(document.fields.get("description")),
+    )
 
 
 class NoFlowError(UnreadableError):

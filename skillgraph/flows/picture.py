@@ -26,7 +26,7 @@ _STROKES: dict[LinkKind, Stroke] = {
     "delegates": "dotted",
     "loop": "thick",
 }
-_LEGEND: dict[LinkKind, str] = {"optional": "the model may choose it", "delegates": "delegates to an agent"}
+_LEGEND: dict[LinkKind, str] = {"optional": "the model may choose it", "delegates": "calls"}
 _LONGEST_LINK_LABEL = 80
 # How many findings of each severity each step has.
 _Faults = Counter[tuple[str | None, Severity]]
@@ -129,7 +129,7 @@ def _box(step: Step, faults: _Faults, usual_type: str | None) -> Box:
         SHAPES[step.role],
         tuple(details),
         _fault_tone(step, faults) or _TONES.get(step.role, "plain"),
-        dashed=step.reference is not None and step.reference.kind == "agent" and not step.reference.target,
+        dashed=step.reference is not None and step.reference.kind != "pipeline" and not step.reference.target,
         group=group,
         tooltip=step.description,
     )

@@ -1,29 +1,24 @@
-"""Resolves flows: the kit and skill that own each, and the pipelines, skills and agents that it names."""
+"""Resolves flows: the kit and skill that own each, and the pipelines and skills that it names."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from skillgraph.flows.formats.faults import Suggester, quoted, step_name, with_findings
-from skillgraph.flows.formats.table import with_traits
 from skillgraph.flows.order import cycle_text, cyclic_groups, digraph, shortest_cycle
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
-from skillgraph.model.flow import Dependency, Flow, FoundFlows, Link, Step
+from skillgraph.model.flow import Dependency, Flow, FoundFlows, Step
 from skillgraph.model.paths import parent, upwards
-from skillgraph.model.reference import Form, Reference, Resolution
+from skillgraph.model.reference import Form, Reference
 from skillgraph.model.rules import flows as rules
 from skillgraph.resolve.names import NameResolver
-from skillgraph.runtimes import BUILT_IN_AGENTS
-from skillgraph.scan.facts import Procedure
-from skillgraph.wording import count, one_line
+from skillgraph.wording import count
 
 # Spelling out a cycle takes a search of the graph, so only the first findings do.
 _MOST_PATHS_SHOWN = 100
-
-Resolve = Callable[[Reference], Resolution]
 
 
 class FlowResolver:
@@ -52,17 +47,12 @@ class FlowResolver:
         self._sub_pipelines = self._sub_pipelines or SubPipelines(found.flows, found.registered)
         return self._sub_pipelines.resolve(flow, place)
 
-    def resolve_at(self, reference: Reference, place: str) -> Resolution:
-        """What a reference in the file at `place` names."""
-        kit_id = self._kit_at(place)
-        return Resolution("outside") if kit_id is None else self._resolver.resolve_in(reference, kit_id)
-
     def with_skills(self, flow: Flow, place: str) -> Flow:
         """The flow at `place`, with the skills that it requires resolved."""
-        kit_id = self._kit_at(place) if flow.requires else None
+        kit_id = self.kit_at(place) if flow.requires else None
         return flow if kit_id is None else _with_required_skills(flow, self._resolver, kit_id)
 
-    def _kit_at(self, place: str) -> str | None:
+    def kit_at(self, place: str) -> str | None:
         """The kit from which names are resolved. A file outside every kit uses the first."""
         return self._owners_of(place)[0] or next((kit.id for kit in self.catalog.kits), None)
 
@@ -191,41 +181,3 @@ class SubPipelines:
 def _key(name: str) -> str:
     """A name as the orchestrator compares it."""
     return re.sub(r"[ -]", "_", name.lower())
-
-
-def procedure_flows(
-    procedures: Sequence[Procedure], name: str, description: str | None, resolve: Resolve
-) -> Iterator[Flow]:
-    """A file's procedures as flows, named after their part and with the agents that they hand work to."""
-    for flow, delegations in procedures:
-        agents: dict[str, Step] = {}
-        links = []
-        for step_id, reference in delegations:
-            resolution = resolve(reference)
-            if resolution.matches or reference.certain:
-                step = _agent_step(reference, resolution)
-                agents.setdefault(step.id, step)
-                links.append(Link(source=step_id, target=step.id, kind="delegates", waits=False))
-        order = {step.id: number for number, step in enumerate(flow.steps)}
-        links = sorted([*flow.links, *links], key=lambda link: -1 if link.waits else order[link.source])
-        yield replace(
-            with_traits(flow),
-            name=one_line(f"{name}: {flow.name}" if len(procedures) > 1 else name),
-            description=description and one_line(description),
-            steps=(*flow.steps, *agents.values()),
-            links=tuple(dict.fromkeys(links)),
-        )
-
-
-def _agent_step(reference: Reference, resolution: Resolution) -> Step:
-    agent = resolution.target
-    name = agent.name if agent else reference.written
-    return Step(
-        id=f"agent:{name}",
-        label=one_line(name),
-        type="agent",
-        role="model",
-        notes=() if agent else ("built in" if name.lower() in BUILT_IN_AGENTS else "outside this kit",),
-        reference=Dependency("agent", name, agent.id if agent else None, reference.line),
-        line=reference.line,
-    )

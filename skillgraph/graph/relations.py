@@ -45,7 +45,7 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
     yield from index.chains
     for file in (*index.files.values(), *index.imported.values()):
         for number in range(len(file.owners)):
-            yield from index.of_file(file, _in_file, number, heuristic)
+            yield from index.of_file(file, statements_in, number, heuristic)
     at_path = defaultdict(list)
     for part in index.catalog.parts if any(part.named_files for part in index.catalog.parts) else ():
         at_path[part.source_path].append(part)
@@ -60,7 +60,7 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
                     yield Statement(part, "requires", target, "derived", "names its file", where)
 
 
-def _in_file(_: Index, file: IndexedFile, owner_number: int, heuristic: bool) -> Iterator[Statement]:
+def statements_in(_: Index, file: IndexedFile, owner_number: int, heuristic: bool) -> Iterator[Statement]:
     owner = file.owners[owner_number]
     verdicts = file.names[owner.id]
     # An instruction file is no step of any work, so it neither comes before a part nor stands in for one.

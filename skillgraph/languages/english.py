@@ -189,7 +189,57 @@ LANGUAGE = Language(
     plugin="plugin",
     range_words="to|through|and",
     no_procedure_titles=r"""\b(examples?|samples?|templates?|tutorials?|walk-?throughs?|roadmaps?)\b
-        \b(case stud(y|ies)|timelines?|future|strateg(y|ies)|migrations?|roll-?outs?)\b""",
+        \b(case stud(y|ies)|timelines?|future)\b
+        \b(strateg(y|ies)|migrations?|roll-?outs?)\b(?!.*\b(workflow|process|procedure|steps|phases)\b)""",
+    numerals="one|two|three|four|five|six|seven|eight|nine|ten",
+    lesser_step_words="pass|part|task|gate|round|wave",
+    procedure_titles="""work ?flow|process|procedure|steps|phases|stages|step[- ]by[- ]step|sequence|pipeline
+        (execution|process) flow|algorithm""",
+    job_titles="""instructions?|tasks?|job|mission|run|execution|execute|protocol|approach|method(ology)?|flow
+        loop|checklist|playbook|actions|outline|behaviou?r|implementation|usage|guide|overview|order
+        how (it|this( skill| command)?) works|how to (use|run|apply)( it| this( skill| command)?)?
+        what (to do|you (must |should )?do|(it|this( skill| command)?) does)|when (invoked|activated)""",
+    vague_procedure_titles="execution|instructions|protocol|methodology",
+    whole_job=r"""the|your|core|main|standard|basic|general|typical|default|recommended|overall|full|complete
+        detailed|mandatory|required|operating|working|agent|skill|command|high-level|end-to-end|\d+""",
+    no_steps_titles=r"""principles?|rules?|guidelines?|guardrails?|constraints?|requirements?|prerequisites?
+        practices?|tips?|pitfalls?|mistakes?|gotchas?|(anti-?)?patterns?|concepts?|capabilities|features
+        troubleshooting|recovery|errors?|failures?|fallbacks?|edge cases?|outputs?(?! process)|deliverables?
+        frameworks|format|structure|criteria|questions|options|references?|resources|notes?|contents|summary|types
+        next steps?|when (not )?to|use cases?|scenarios?|workflows|(common|key) \w+|install(ation|ing)?
+        set-?up|pre-?flight|contributing|self-\w+|collaborative|priorit(y|ies)|limitations?|objectives?""",
+    in_order="""in (this |that |strict |the following )?(order|sequence)|sequentially|step[- ]by[- ]step
+        (these|following) (\\w+ )?(steps|phases|stages)|do the following
+        (this|following) (\\w+ )?(process|workflow|procedure)""",
+    step_openers=r"first|then|next|now|finally|optional(ly)?|always|\w{3,}ly|(if|when|once|after|for)[^,]*,",
+    step_verbs=r"""\w{2,}(i[sz]e|yze|ify)|re-\w+
+        (?!if|when|how|why|what|for|in|on)\w+(?<!ing)(?= (the|an?|your|each|every|all|it|them|any|whether)\b)
+        accept|add|address|adjust|agree|align|analyse|announce|answer|append|apply|approve|archive|ask|assemble
+        assess|assign|attach|audit|begin|benchmark|brainstorm|branch|break|build|bump|calculate|call|capture
+        challenge|check|choose|clean|clear|clone|close|cluster|collect|combine|commit|compare|compile|complete
+        compose|compute|conduct|configure|confirm|connect|consider|consolidate|construct|continue|convert|copy
+        count|craft|create|cross-\w+|debug|decide|decompose|deduplicate|define|delegate|delete|deliver|deploy
+        derive|describe|design|detect|determine|develop|diagnose|discover|discuss|dispatch|display|do|document
+        download|draft|draw|edit|emit|enable|ensure|enter|enumerate|establish|estimate|evaluate|examine|execute
+        expand|explain|explore|export|extract|fetch|fill|filter|find|finish|fix|flag|follow|format|frame|gather
+        generate|get|give|go|group|hand|handle|highlight|implement|import|improve|include|infer|inform|ingest
+        insert|inspect|install|integrate|interpret|interview|inventory|investigate|invoke|isolate|iterate|keep
+        launch|let|link|list|listen|load|locate|log|look|maintain|make|map|mark|match|measure|merge|migrate
+        monitor|move|name|navigate|note|observe|obtain|offer|open|outline|output|parse|pass|perform|persist|pick
+        plan|poll|populate|post|prepare|present|preview|print|probe|process|produce|profile|prompt|propose|prove
+        provide|publish|pull|push|query|rank|rate|read|receive|recommend|reconcile|record|refactor|refine
+        reflect|refresh|register|remove|rename|render|repeat|replace|reply|report|reproduce|request|rerun
+        research|resolve|respond|restate|restore|retrieve|return|review|revise|rewrite|route|run|save|scaffold
+        scan|schedule|scope|score|search|select|send|set|setup|share|ship|show|sketch|sort|spawn|split|stage
+        start|state|stop|store|study|submit|suggest|surface|survey|switch|sync|tag|take|tell|test|think|trace
+        track|train|transform|translate|triage|trigger|try|tune|understand|update|upload|use|validate|view|wait
+        walk|watch|wire|work|wrap|write""",
+    goes_on=r"""\b(skip|jump|go|proceed|continue|move|advance|route)( (ahead|on|straight|directly))* to
+        \b(continue|proceed|resume|start) (with|at|from)|(→|->)(?= ?\w)""",
+    skips=r"\bskip",
+    conditions="(only |even )?(if|when|unless|once)|otherwise|else|on (failure|success|error|approval)",
+    mode_words="mode|option|path|route|variant|case|if|when|only",
+    in_parallel="parallel|concurrent(ly)?",
     goes_back=r"""\b((go|goes|going|loops?|jump|head|circle|cycle|fall) )?back to|\breturn(s|ing)? to
         \b((go|loop) to|repeat( from)?|re-?run( from)?|redo)
         \b(restart|start over|start again|retry) (from|at|with)""",
@@ -200,7 +250,6 @@ LANGUAGE = Language(
         {_AT_MOST} [a-z]{{1,12}} {_AMOUNT} (rounds|iterations)\b
         \b{_AMOUNT} {_PASSES} (at most|max(imum)?)\b""",
     fallback_labels=r"fallback\b[^*_\n]{0,40}",
-    before_an_agent=r"\b(with|to|ask)\s+the\s+|\bwith\s+",
     abbreviations=r"e\.g\.|i\.e\.|etc\.",
     creates="""(creat|writ|sav|generat|produc|stor|mov|renam)(e|es|ed|ing|ten)
         outputs?|adds?|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log|copy""",

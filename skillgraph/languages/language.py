@@ -146,11 +146,37 @@ class Language(NamedTuple):
     from_plugin: str = ""
     plugin: str = ""
 
-    # --- Phases. These may match inside a word, so a phrase marks its own edges with `\b`.
+    # --- Procedures. Where a phrase may match inside a word, it marks its own edges with `\b`.
 
     # A section's number in words, before "Step 1", and the words that make a range, as in "Steps 1 to 3".
     section_numbers: str = ""
     range_words: str = ""
+    # One to ten in order, and the words around a number that make a step where none of `step_words` does.
+    numerals: str = ""
+    before_step_number: str = ""
+    after_step_number: str = ""
+    # Words that number a step as often as a topic, as in "Pass 1".
+    lesser_step_words: str = ""
+    # Titles that say that steps follow, vaguer ones for the part's job, and words that narrow neither.
+    procedure_titles: str = ""
+    job_titles: str = ""
+    whole_job: str = ""
+    # Those of `job_titles` that still suggest steps when they are narrowed, as in "Audit protocol".
+    vague_procedure_titles: str = ""
+    # Titles under which bare numbers count something else, or the steps of a side matter.
+    no_steps_titles: str = ""
+    # Words by which the line above a list says that it is to be done in order.
+    in_order: str = ""
+    # The verbs with which a step begins, and what may stand before one.
+    step_verbs: str = ""
+    step_openers: str = ""
+    # Words before "Step 3" that go on to it or leave it out, and those that open their condition.
+    goes_on: str = ""
+    skips: str = ""
+    conditions: str = ""
+    # Words in the titles of `2A` and `2B` by which one of them is chosen, or all are done at once.
+    mode_words: str = ""
+    in_parallel: str = ""
     # Titles under which numbered steps are an example or a roadmap, and no procedure.
     no_procedure_titles: str = ""
     # Words before "Step 1" that go back to it, and those before them that make a ban or a cross-reference.
@@ -160,8 +186,6 @@ class Language(NamedTuple):
     round_limits: str = ""
     # The whole of a bold label that starts a fallback.
     fallback_labels: str = ""
-    # Words just before an agent's bare name by which the agent is meant.
-    before_an_agent: str = ""
     # Words whose full stop ends no sentence.
     abbreviations: str = ""
 

@@ -35,7 +35,8 @@ class FormatTraits(NamedTuple):
 class Dependency:
     """A pipeline, agent or skill that a flow names.
 
-    `target` is a pipeline's path from the root, or an agent's or skill's id; None if the root lacks it.
+    `target` is a pipeline's path from the root, or a part's id; None if the root lacks it.
+    A command is of the kind `skill`.
     """
 
     kind: Literal["pipeline", "agent", "skill"]
@@ -141,6 +142,12 @@ class Flow:
     def format_title(self) -> str:
         """What sort of flow it is, for people to read."""
         return self.variant or self.traits.title
+
+    @property
+    def own_steps(self) -> list[Step]:
+        """Those that a reader counts: not the parts that it calls, nor the dot where a container begins."""
+        called = {link.target for link in self.links if link.kind == "delegates"}
+        return [step for step in self.steps if step.id not in called and not step.is_inner_start]
 
     @cached_property
     def steps_by_id(self) -> Mapping[str, Step]:

@@ -1,5 +1,6 @@
 """All that one Markdown file says. It depends on no other file, so any process can work it out."""
 
+from bisect import bisect_right
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillgraph.model.finding import Finding
@@ -38,11 +39,35 @@ class WorkflowSection(NamedTuple):
     denied: frozenset[str] = frozenset()
 
 
+class StepSpan(NamedTuple):
+    """Where the step with this id stands in a file's text."""
+
+    start: int
+    end: int
+    step: str
+
+
 class Procedure(NamedTuple):
-    """A flow that is written in phases, with the agents that each step may hand work to."""
+    """A flow of steps that call nothing yet. Its name is its section's title, or empty for the whole file's.
+
+    `spans` are in the steps' order, and `overview` has their lines in a code block that lists them.
+    """
 
     flow: "Flow"
-    delegations: tuple[tuple[str, Reference], ...]
+    spans: tuple[StepSpan, ...]
+    overview: tuple[StepSpan, ...] = ()
+
+    @property
+    def is_main(self) -> bool:
+        return not self.flow.name
+
+    def step_at(self, offset: int) -> str | None:
+        """An overview may stand in the section of one step, and speak of the others."""
+        for spans in (self.overview, self.spans):
+            index = bisect_right(spans, offset, key=lambda span: span.start) - 1
+            if index >= 0 and offset < spans[index].end:
+                return spans[index].step
+        return None
 
 
 class FileFacts(NamedTuple):

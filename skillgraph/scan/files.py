@@ -86,7 +86,7 @@ def _authors_facts(markdown: Markdown, options: ScanOptions, is_bundled: bool) -
     if "phases" in options.topics and not is_bundled:
         from skillgraph.scan.phases import procedures_in
 
-        facts = facts._replace(procedures=procedures_in(markdown, facts.names))
+        facts = facts._replace(procedures=procedures_in(markdown))
     return facts
 
 

@@ -143,7 +143,7 @@ def _connection_rows(connections: Sequence[Connection], paint: Painter, verbose:
 
 def _flow_rows(profile: Profile, paint: Painter) -> Iterator[list[str]]:
     for flow, is_own, line in profile.flows:
-        facts = f"{flow.traits.title}, {count(len(flow.steps), 'step')}"
+        facts = f"{flow.traits.title}, {count(len(flow.own_steps), 'step')}"
         place = paint(f"{flow.path}:{line}" if line else flow.path, "dim")
         yield [f"{paint(flow.name, 'blue')}  {facts}{'' if is_own else ', needs this part'}  {place}"]
 
@@ -161,7 +161,9 @@ def _file_rows(profile: Profile, paint: Painter) -> Iterator[list[str]]:
 
 def show_json(profile: Profile) -> str:
     flows = [
-        present(name=flow.name, format=flow.format, path=flow.path, steps=len(flow.steps), own=own, line=line)
+        present(
+            name=flow.name, format=flow.format, path=flow.path, steps=len(flow.own_steps), own=own, line=line
+        )
         for flow, own, line in profile.flows
     ]
     files = [

@@ -110,7 +110,7 @@ class Planner:
             "name": flow.name,
             "url": quote(self.addresses.flow(flow)),
             "format": flow.format_title,
-            "steps": len(flow.steps),
+            "steps": len(flow.own_steps),
             "kit": flow.kit_id if len(self.content.offered_kits) > 1 else None,
             "path": flow.path,
         }

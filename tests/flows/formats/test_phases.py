@@ -44,7 +44,24 @@ def test_the_deck_coordinator():
         (headings("🚀 Phase 0: Go", "2.1 Phase 1 — 3D view", "**PHASE 2** End"), "0 1 2"),
         (headings("阶段1：选材", "阶段 2", "阶段 2.5", "阶段 3"), "1 2 2.5 3"),
         (headings("Stage A", "Stage B", "Notes", "Stage C"), "A B C"),
-        (headings("1️⃣ Step 1", "Step 2 - 5 Whys", "Step 3", "Step 4-6"), "1 2 3"),
+        (headings("1️⃣ Step 1", "Step 2 - 5 Whys", "Step 3", "Step 4-6"), "1 2 3 4-6"),
+        (headings("Step 1/3", "Step 2/3", "Step 3/3"), "1 2 3"),
+        (headings("Step One", "Step Two", "Step Three"), "One Two Three"),
+        (headings("Phase I", "Phase II", "Phase III", "Phase IV"), "I II III IV"),
+        (headings("第一步：读取", "第二步：分析", "第三步：输出"), "一 二 三"),
+        (headings("Step 1", "Step 2"), "1 2"),
+        (headings("Step 1", "Step 2", "Step 4"), "1 2 4"),
+        (headings("Phase 2", "Phase 3", "Phase 4"), "2 3 4"),
+        (headings("Phase 0", "Pipeline") + headings("Phase 1", "Phase 2", marks="###"), "0 1 2"),
+        ("## Before\n### Step 1\n### Step 2\n## After\n### Step 3\n", "1 2 3"),
+        ("## Phase A\n" + DEEPER + "## Phase B\n## Phase C\n", "A B C"),
+        ("# Phase 7: Finish\n" + THREE, "1 2 3"),
+        ("## Step 1\n### Step 1a\n### Step 1b\n## Step 2\n## Step 3\n", "1 2 3"),
+        (THREE + "```\n\n## Step 4\n", "1 2 3 4"),
+        ("## Migration workflow\n" + DEEPER, "1 2 3"),
+        (headings("1. Parse arguments", "2. Load the plan", "2b. Ask", "3. Report"), "1 2 2b 3"),
+        ("## Workflow\n" + headings("1. Discovery", "2. Design", "3. Delivery", marks="###"), "1 2 3"),
+        ("## Process\n\n**Step 1: Look.** Text.\n\n**Step 2:** Think.\n\n**Step 3: Act**\n", "1 2 3"),
         ("# Migration helper\n\n" + THREE, "1 2 3"),
     ],
 )
@@ -56,9 +73,10 @@ def test_headings_that_are_phases(phased, body, ids):
 @pytest.mark.parametrize(
     "body",
     [
-        headings("Step 1", "Step 2", "Step 2b"),
-        headings("Step 1", "Step 2", "Step 4"),
-        headings("Step 2", "Step 3", "Step 4"),
+        headings("Step 1", "Step 1b"),
+        headings("Step 1", "Step 4", "Step 9"),
+        headings("1. Caching", "2. Memory layout", "3. Threads"),
+        "## Best practices\n" + headings("1. Use a cache", "2. Keep it small", "3. Test it", marks="###"),
         headings("Step 1", "Phase 2", "Step 3"),
         headings("After Step 1", "After Step 2", "After Step 3"),
         headings("1. A", "2. B", "3. C"),
@@ -67,13 +85,91 @@ def test_headings_that_are_phases(phased, body, ids):
         "> ## Step 1\n> ## Step 2\n> ## Step 3\n",
         "- item\n\n  ## Step 1\n\n  ## Step 2\n\n  ## Step 3\n",
         "# Title\n\n## Worked examples\n\n" + DEEPER,
-        "## Phase 7\n\n" + DEEPER,
-        THREE + "```\n\n## Step 4\n",
     ],
 )
 def test_headings_that_are_not(phased, body):
-    with pytest.raises(SkillgraphError, match="three or more headings"):
+    with pytest.raises(SkillgraphError, match="no headings such as"):
         phased(body)
+
+
+LIST = "1. **Gather** - read the notes.\n2. Write the draft. Be brief.\n3. **Send it:** by post.\n"
+PADDING = "## Background\n\n" + "Words about other things. " * 40 + "\n\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        LIST,
+        f"{PADDING}## Core Workflow\n\n{LIST}",
+        f"{PADDING}## Instructions\n\n{LIST}",
+        f"{PADDING}## Letters\n\nDo these in order:\n\n{LIST}",
+        f"{PADDING}# More\n\n## Steps\n\n{LIST}",
+        f"<process>\n{LIST}</process>\n\n{PADDING}",
+        f"## Principles\n\n1. Keep calm.\n2. Do less.\n3. Test it.\n4. Stop.\n\n## Process\n\n{LIST}",
+        "## Steps\n\n" + LIST.replace("\n2.", "\n\nSome prose.\n\n| a |\n|---|\n| b |\n\n2."),
+        "## Steps\n\n" + LIST.replace("\n2.", "\n   1. Open it.\n   2. Shut it.\n2."),
+        "## Steps\n\n" + LIST.replace("2.", "1.").replace("3.", "1."),
+        ("## Steps\n\n" + LIST).replace("\n", "\r\n"),
+    ],
+)
+def test_a_list_that_is_the_main_procedure(phased, body):
+    [flow] = phased(body)
+    assert (flow.name, [(step.label, step.type) for step in flow.steps]) == (
+        "s",
+        [("1. Gather", "phase"), ("2. Write the draft", "phase"), ("3. Send it", "phase")],
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(f"## {title}\n\n{LIST}" for title in ("Rules", "Error recovery", "Output format", "Example")),
+        f"{PADDING}## Stamps\n\n{LIST}",
+        f"## Letter workflow\n\n{LIST}\n## Parcel workflow\n\n{LIST}",
+        f"## Common workflows\n\n### Letters\n\n{LIST}",
+        "1. Apples\n2. Pears\n3. Plums\n",
+        f"## Steps\n\n```\n{LIST}```\n",
+    ],
+)
+def test_a_list_that_is_not(phased, body):
+    with pytest.raises(SkillgraphError, match="no numbered list that is its main procedure"):
+        phased(body)
+
+
+def test_headings_win_over_the_lists_in_and_around_them(phased):
+    [flow] = phased(f"## Workflow\n\n{LIST}\n## Step 1\n\n{LIST}\n## Step 2\n## Step 3\n")
+    assert [step.label for step in flow.steps] == ["Step 1", "Step 2", "Step 3"]
+
+
+def test_a_sub_procedure_has_its_sections_title_and_comes_after_the_main_one(phased):
+    assert [flow.name for flow in phased(f"{PADDING}## Adding a stamp\n{DEEPER}")] == ["s: Adding a stamp"]
+    flows = phased(f"{PADDING}## Adding a stamp\n{DEEPER}## Workflow\n{DEEPER}")
+    assert [flow.name for flow in flows] == ["s", "s: Adding a stamp"]
+
+
+@pytest.mark.parametrize(
+    ("prose", "branches"),
+    [
+        ("If the cache is warm, skip to **Step 3**.", {("3", "If the cache is warm")}),
+        ("Go straight to Step 4 when `a.md` exists.", {("4", "when a.md exists")}),
+        ("**Already built:** jump to Step 3.", {("3", "Already built")}),
+        ("If it is there, say so. Skip to Step 3.", {("3", "If it is there")}),
+        ("If done, go to Step 4; otherwise go to Step 2.", {("4", "If done"), ("2", "otherwise")}),
+        ("If it is small, skip Steps 2-3.", {("4", "If it is small")}),
+        ("如果已经存在，跳到步骤 3。", {("3", "如果已经存在")}),
+        ("When it is ready, proceed to Step 2.", set()),
+        ("Never skip to Step 3. Do not skip Step 2. The result is used in Step 4. Go to Step 9.", set()),
+    ],
+)
+def test_a_branch_has_its_condition(phased, prose, branches):
+    [flow] = phased(f"## Step 1\n\n{prose}\n\n## Step 2\n## Step 3\n## Step 4\n")
+    assert {(link.target, link.label) for link in flow.links if link.kind == "branch"} == branches
+
+
+def test_modes_are_a_decision_and_not_parallel_work(phased):
+    [flow] = phased(headings("Phase 1", "Phase 2A: Scan Mode", "Phase 2B: Add Mode", "Phase 3"))
+    assert [link.kind for link in flow.links] == ["branch", "branch", "next", "next"]
+    assert [step.role for step in flow.steps] == ["decision", "step", "step", "step"]
 
 
 def test_the_frontmatter_can_turn_phases_off(phased):
@@ -93,7 +189,7 @@ def test_lettered_phases_stand_side_by_side_unless_there_is_a_plain_one(phased):
 @pytest.mark.parametrize(
     ("prose", "loops"),
     [
-        ("If it fails, go back to **Step 1**.", [("1", "go back")]),
+        ("If it fails, go back to **Step 1**.", [("1", "If it fails")]),
         ("Return to step 1.\n\nStop after at most 3 review rounds.", [("1", "at most 3 review rounds")]),
         ("回到步骤 1", [("1", "go back")]),
         ("Go back to Phase 1 of the project.", []),
@@ -112,7 +208,7 @@ def test_loops(phased, prose, loops):
 def test_delegation(phased):
     [flow] = phased(
         "## Step 1\n\n```\nStep 2  subagent(critic)\n```\n\nTask(x), then the `ghost` agent.\n\n"
-        '## Step 2\n\n## Step 3\n\nsubagent_type: "stranger", and ask critic again. See critic.md.\n'
+        '## Step 2\n\n## Step 3\n\nsubagent_type: "stranger", and ask `critic` again. See critic.md.\n'
     )
     assert {(link.source, link.target) for link in flow.links if link.kind == "delegates"} == {
         ("2", "agent:critic"),
@@ -139,24 +235,7 @@ def test_inline_html_and_anchors_are_no_part_of_a_phase(phased):
 
 def test_a_way_back_may_give_the_title_before_the_number(phased):
     (flow,) = phased(THREE + "If it fails, return to the plan (Step 1). It is in the notes (Step 2).")
-    assert {each for each in links(flow) if each[2] == "loop"} == {("3", "1", "loop", "go back")}
-
-
-@pytest.mark.parametrize(
-    ("agent", "later", "is_linked"),
-    [
-        ("critic", "Re-check with the critic.", True),
-        ("critic", "Re-check with the Critic.", True),
-        ("fact-checker", "Re-check with fact-checker.", True),
-        ("fact-checker", "Re-check with the fact\nchecker.", True),
-        ("Plan", "Re-check with `Plan`.", True),
-        ("Plan", "Plan the next release.", False),
-        ("critic", "Critic reviews vary.", False),
-    ],
-)
-def test_a_later_phase_may_name_an_agent_again_though_the_kit_lacks_it(phased, agent, later, is_linked):
-    (flow,) = phased(f'## Step 1\n\nsubagent_type: "{agent}"\n\n## Step 2\n\n## Step 3\n\n{later}\n')
-    assert (("3", f"agent:{agent}", "delegates", None) in links(flow)) == is_linked
+    assert {each for each in links(flow) if each[2] == "loop"} == {("3", "1", "loop", "If it fails")}
 
 
 @pytest.mark.parametrize("after", [" Then stop.", "\n\nAnother paragraph.", "\n- An item."])
