@@ -237,7 +237,9 @@ LANGUAGE = Language(
     goes_on=r"""\b(skip|jump|go|proceed|continue|move|advance|route)( (ahead|on|straight|directly))* to
         \b(continue|proceed|resume|start) (with|at|from)|(→|->)(?= ?\w)""",
     skips=r"\bskip",
-    conditions="(only |even )?(if|when|unless|once)|otherwise|else|on (failure|success|error|approval)",
+    jump_conditions="(only |even )?(if|when|unless|once)|otherwise|else|on (failure|success|error|approval)",
+    gives_work=r"""(give|pass|send|hand|assign|submit|forward)( [^.;:]{1,60}?)? to|have|let|engage
+        (re-)?(check|verify|review|test|validate)( [^.;:]{1,40}?)? with|(sub-?)?agents?\**:""",
     mode_words="mode|option|path|route|variant|case|if|when|only",
     in_parallel="parallel|concurrent(ly)?",
     goes_back=r"""\b((go|goes|going|loops?|jump|head|circle|cycle|fall) )?back to|\breturn(s|ing)? to

@@ -173,7 +173,9 @@ class Language(NamedTuple):
     # Words before "Step 3" that go on to it or leave it out, and those that open their condition.
     goes_on: str = ""
     skips: str = ""
-    conditions: str = ""
+    jump_conditions: str = ""
+    # Words just before an agent's name by which a step gives it work.
+    gives_work: str = ""
     # Words in the titles of `2A` and `2B` by which one of them is chosen, or all are done at once.
     mode_words: str = ""
     in_parallel: str = ""

@@ -26,7 +26,8 @@ from skillgraph.model.part import Part
 from skillgraph.model.paths import normalised, parent, upwards
 from skillgraph.model.reference import CONFIDENCES, Reference, Resolution
 from skillgraph.resolve.certainty import CERTAINTIES, Certainty, Mention
-from skillgraph.resolve.kinds import Reading, read_kind
+from skillgraph.resolve.doers import is_given_a_step
+from skillgraph.resolve.kinds import A_STEP, Reading, read_kind
 from skillgraph.resolve.names import DOCUMENT, NameResolver, fold, names_in_use, names_of
 from skillgraph.resolve.part_paths import PartPaths
 from skillgraph.resolve.search import NameSearch
@@ -261,7 +262,11 @@ class Verdict:
         """The kind of relation that the words around it give."""
         context = self.reference.context
         others = [each.reference for each in self._file.names_between(context.start, context.end)]
-        return read_kind(self.wording, self.matches[0], others)
+        reading = read_kind(self.wording, self.matches[0], others)
+        is_open = reading.kind == "typically_precedes" or reading == ("related", "")
+        if is_open and self.matches[0].type == "agent" != self.owner.type and is_given_a_step(self.wording):
+            return A_STEP
+        return reading
 
     def settled(self, certainty: Certainty, stance: Stance | None = None) -> "Verdict":
         """A copy, with what the rest of the root has shown of a name that leads nowhere."""

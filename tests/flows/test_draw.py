@@ -56,7 +56,7 @@ def test_a_faulty_flow_is_drawn_with_its_faults_marked_in_words(cli, write):
         ("empty/x.txt", "", "This is not a flow."),
         ("p.json", {"pipeline_name": "x"}, "no 'agents'"),
         ("chat.yml", "app: {}\nmodel_config: {}", "has no graph"),
-        ("README.md", "# Hello", "three or more headings"),
+        ("README.md", "# Hello", "no headings such as"),
     ],
 )
 def test_what_is_no_flow_gets_the_list_of_formats(cli, write, name, content, reason):

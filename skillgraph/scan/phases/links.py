@@ -18,7 +18,7 @@ _JUMP = Cue(
 )
 _STEP_WORD = Cue("{=step_words}|{=after_step_number}", any_case=True)
 _NO_JUMP = Cue(r"{=not_going_back}\s*$", any_case=True)
-_CONDITION = Cue(r"{conditions}(?:[^,;:，；：→—.(]|\.\w|\([^()]*\))*", any_case=True)
+_CONDITION = Cue(r"{jump_conditions}(?:[^,;:，；：→—.(]|\.\w|\([^()]*\))*", any_case=True)
 _LABEL = re.compile(r"(.{2,60})[:：→]")
 _CAP = Cue("{=round_limits}", any_case=True)
 _MODE = Cue("{mode_words}", any_case=True)

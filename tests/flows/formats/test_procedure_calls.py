@@ -67,3 +67,23 @@ def test_a_file_that_is_no_part_calls_the_parts_of_its_kit(cli, write):
 def test_what_a_step_calls_is_no_step_of_the_count_or_the_plan(cli):
     assert "4 steps" in cli("show", "make-shirt").out
     assert len(cli("plan", "skills/make-shirt", "--json").data["stages"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_call"),
+    [
+        ("Give the shirt and the pattern to the `seam-checker` agent.", True),
+        ("Have **seam-checker** look at it.", True),
+        ("- **seam-checker** *(if it has seams)*: Look at each one.", True),
+        ("**Agent**: `seam-checker`", True),
+        ("再交给 seam-checker。", True),
+        ("Do not give it to the `seam-checker` agent.", False),
+        ("The notes of `seam-checker` are in the box.", False),
+        ("```\n- **seam-checker**: approved\n```", False),
+    ],
+)
+def test_a_step_gives_work_to_an_agent_with_no_word_for_a_call(cli, write, prose, is_call):
+    write({"skills/make-shirt/SKILL.md": skill("make-shirt", f"## Step 1\n\n{prose}\n\n## Step 2\n")})
+    assert bool(calls_in(cli("diagram", "skills/make-shirt", "--json").data)) == is_call
+    edges = cli("graph", "--all", "--heuristic", "--json").data["edges"]
+    assert any(edge["kind"] == "requires" for edge in edges) == is_call
