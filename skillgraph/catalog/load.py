@@ -28,16 +28,21 @@ def load_catalog(root: PathLike | None = None, *, config: Config | None = None) 
 def publishable(catalog: Catalog) -> Catalog:
     """What others may see of a catalog. Raises SkillgraphError if that cannot be told."""
     catalog = without_ignored(catalog)
+    require_known_excludes(catalog)
+    if doubts := [kit.doubt for kit in catalog.kits if kit.doubt]:
+        message = "Nothing was written, as a fault in a kit.yaml may hide that a kit is internal."
+        raise SkillgraphError("\n  ".join([message, *map(str, doubts)]), "bad_manifest")
+    return catalog
+
+
+def require_known_excludes(catalog: Catalog) -> None:
+    """Raise if the catalog may hold files that were meant to be neither published nor changed."""
     if catalog.config_faults:
         message = (
             "Nothing was written, as a fault in a config may hide what it excludes. "
             "Mend it, or if it is only a sample, add it to the root's exclude."
         )
         raise SkillgraphError("\n  ".join([message, *catalog.config_faults]), "bad_config")
-    if doubts := [kit.doubt for kit in catalog.kits if kit.doubt]:
-        message = "Nothing was written, as a fault in a kit.yaml may hide that a kit is internal."
-        raise SkillgraphError("\n  ".join([message, *map(str, doubts)]), "bad_manifest")
-    return catalog
 
 
 def left_out_notes(catalog: Catalog) -> list[str]:

@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from skillgraph import limits
 from skillgraph.catalog.build import without_ignored
+from skillgraph.catalog.load import require_known_excludes
 from skillgraph.edits.api import make_patch
 from skillgraph.edits.patch import Changes, Edit, Patch, Remark
 from skillgraph.errors import SkillgraphError
@@ -47,6 +48,7 @@ def adopt(catalog: Catalog, skills: str | Iterable[str] = (), *, config: bool = 
     Given `skills`, it is about those alone. With `config`, it writes `workflow.chains` instead.
     """
     catalog = without_ignored(catalog)
+    require_known_excludes(catalog)
     names = [skills] if isinstance(skills, str) else skills
     chosen = [skill for name in names for skill in _skills_named(catalog, name)] or catalog.skills
     index = index_of(catalog, ALL_NAMES, prose=True)

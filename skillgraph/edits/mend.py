@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from skillgraph.catalog.load import require_known_excludes
 from skillgraph.checks.api import inspect, require_content
 from skillgraph.checks.prefixes import stale_uses
 from skillgraph.checks.report import Report
@@ -21,6 +22,7 @@ _SKILL_FILE = "SKILL.md"
 
 
 def mend_changes(index: Index, findings: Iterable[Finding]) -> Changes:
+    require_known_excludes(index.catalog)
     changes, files = Changes(), {file.path: file for file in index.with_documents()}
     stale = {(path, each.line, each.written): right for path, each, right in stale_uses(index)}
     for finding in findings:

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import skillgraph
-from tests.support import skill
+from tests.support import files_under, skill
 
 PLAN = "skills/plan/SKILL.md"
 TEXT = skill("plan", "Café, 审查.\n\nWhen done, hand off to the `cook` skill.\n")
@@ -120,3 +120,19 @@ def test_git_makes_the_same_of_a_patch(cli, write, project, seed):
     assert "\n :::" not in printed
     git("apply", "-R", input=printed.encode())
     assert (project / "skills/cook/notes.md").read_text() == text
+
+
+@pytest.mark.parametrize("command", ["adopt", "adopt --config", "rename plan design", "check"])
+def test_no_file_changes_while_a_faulty_config_may_exclude_it(cli, write, project, command):
+    write(
+        {
+            "skills/plan/SKILL.md": skill("plan"),
+            "team/skills/draft/skill.md": skill("draft", "Run `/plan` first."),
+            "team/skillgraph.toml": 'exclude = ["draft"',
+        }
+    )
+    before = files_under(project)
+    result = cli(*command.split(), "--apply")
+    assert (result.code, result.out) == (1, "")
+    assert "team/skillgraph.toml" in result.err
+    assert files_under(project) == before

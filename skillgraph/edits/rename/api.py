@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skillgraph import limits
 from skillgraph.catalog.layout import Layout
+from skillgraph.catalog.load import require_known_excludes
 from skillgraph.edits.api import make_patch, top_of
 from skillgraph.edits.patch import Patch, Remark
 from skillgraph.edits.rename.places import account_for_the_rest, change_places
@@ -32,6 +33,7 @@ def rename(catalog: Catalog, old: str, new: str) -> Patch:
     """
     root = catalog.root
     require_finished(root)  # Before the name is looked up, as it may be half changed.
+    require_known_excludes(catalog)
 
     def real(path: str) -> str:
         return os.path.realpath(root / path)
