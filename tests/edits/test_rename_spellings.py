@@ -68,3 +68,38 @@ def test_the_parts_own_page_comes_back_whole(rename, write, project):
     assert (project / "docs/quiz.md").read_text() == page.replace("NAME", "design")
     rename("design", "quiz")
     assert files_under(project) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "line", "is_listed"),
+    [
+        ("write-plan", "Print WRITE-PLAN DONE at the end.", True),
+        ("plan", 'display_name: "Plan"', True),
+        ("plan", "Plan ahead, and rest.", False),
+        ("producer", "They report to producer/directors.", True),
+        ("producer", "spec: specs/directors/producer.md", True),
+        ("producer", "Go on without a producer verdict.", False),
+    ],
+)
+def test_what_was_written_after_the_part_is_no_ordinary_word(rename, write, old, line, is_listed):
+    home = "agents/producer.md" if old == "producer" else f"skills/{old}/SKILL.md"
+    write({home: skill(old), "skills/other/SKILL.md": skill("other", line)})
+    data, place = rename(old), ("skills/other/SKILL.md", 5)
+    assert (place in unsure(data)) == is_listed
+    assert (place in [(each["path"], each["line"]) for each in data["kept"]]) != is_listed
+
+
+def test_a_title_and_a_page_that_are_called_after_a_one_word_skill_are_listed(rename, write):
+    write(
+        {
+            PLAN: skill("plan", "# Plan the work\n"),
+            "docs/daily/plan.md": "Type `/plan` to start.",
+            "docs/floor/plan.md": "Two rooms.",
+        }
+    )
+    assert unsure(rename()) == [("docs/daily/plan.md", 1), (PLAN, 5)]
+
+
+def test_a_built_in_command_is_given_as_the_doubt(rename, write):
+    write({"skills/help/SKILL.md": skill("help"), "docs/start.md": "Type `/help` if you are lost."})
+    assert ["built-in command" in each["reason"] for each in rename("help")["unsure"]] == [True]

@@ -16,7 +16,10 @@ from skillgraph.resolve.chains import parts_named
 from skillgraph.resolve.index import Index
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold
+from skillgraph.runtimes import BUILT_IN_COMMANDS
 
+_QUOTED = re.compile(r"""(["'`])\w+\1""")
+_BY_A_SLASH = re.compile(r"(?<=/)\w++(?!-)|(?<!-)\w+/")
 _ID_OPENS = re.compile(r"""\b(?:id|name)=["']\Z""")
 _NOT_OURS = {
     "sample": "It is in a sample, which may mean a part of its own.",
@@ -77,14 +80,11 @@ def _in_text(verdicts: list[Verdict], renaming: Renaming) -> Iterator[_Outcome]:
 def _decided(verdict: Verdict, rivals: list[str], renaming: Renaming) -> tuple[Edit | None, str]:
     reference, path = verdict.reference, verdict.location.path
     if verdict.certainty == "doubtful":
-        is_on_the_web = "://" in reference.lead
-        noun = PART_TYPES[renaming.parts[0].type].noun
-        return (
-            None,
-            "It is in a web address, which may not follow the rename."
-            if is_on_the_web
-            else f"It may not mean the {noun}.",
-        )
+        if "://" in reference.lead:
+            return None, "It is in a web address, which may not follow the rename."
+        if reference.written == f"/{reference.name}" and reference.name in BUILT_IN_COMMANDS:
+            return None, "It may mean the built-in command of that name."
+        return None, f"It may not mean the {PART_TYPES[renaming.parts[0].type].noun}."
     if path.startswith("../") and verdict.resolution.fit < 3:
         rivals = [*rivals, *renaming.outsiders]
     if rivals:
@@ -257,7 +257,7 @@ def account_for_the_rest(
                 lines[remark.line] = remark
         for remark in lines.values():
             (changes.unsure if _needs_a_look(remark) else changes.kept).append(remark)
-    changes.unsure += _namesake_files(index, renaming, files)
+    changes.unsure += _namesake_files(index, renaming, files, {path for path in changed if changed[path]})
     for part in index.catalog.parts:
         if not renaming.holds(part) and is_twin(part, renaming.parts[0]):
             changes.unsure.append(
@@ -279,14 +279,20 @@ def _kept_in(
         line, position = line + text.count("\n", position, match.start()), match.start()
         if match.end() - 1 in changed:
             continue
-        verdict = at.get(match.end() - 1)
+        verdict, part_type = at.get(match.end() - 1), renaming.parts[0].type
+        is_agent = part_type == "agent"
         if is_record or (verdict and verdict.stance == "past"):
             reason = THE_PAST
-        elif verdict and verdict.certainty != "word" and not any(map(renaming.holds, verdict.matches)):
-            reason = ANOTHER_PART if verdict.matches or verdict.status == "outside" else ORDINARY_WORD
-        elif match[0] not in renaming.spellings and renaming.parts[0].type == "agent":
-            reason = "It may be the agent's name, in another letter case."
-        elif match[0].isalnum() or match[0] not in renaming.spellings:
+        elif verdict and _is_another_name(verdict, renaming):
+            reason = ANOTHER_PART
+        elif match[0] not in renaming.spellings:
+            # `CW-PLAN DONE` and `display_name: "Plan"` were written after the part. "Plan ahead" was not.
+            stands_out = not match[0].isalnum() or _QUOTED.match(text, max(0, match.start() - 1))
+            doubt = f"It may be the {PART_TYPES[part_type].noun}'s name, in another letter case."
+            reason = doubt if is_agent or stands_out else ORDINARY_WORD
+        elif is_agent and _BY_A_SLASH.match(text, match.start()):
+            reason = "It may be the agent's name, in another path or in a pair."
+        elif match[0].isalnum():
             reason = ORDINARY_WORD
         else:
             # Several words are no chance: `~/.config/write-plan.toml` was named after the part.
@@ -294,25 +300,37 @@ def _kept_in(
         yield Remark(document.path, line, document.quote(*match.span()), reason)
 
 
+def _is_another_name(verdict: Verdict, renaming: Renaming) -> bool:
+    is_a_name = verdict.certainty != "word" and (bool(verdict.matches) or verdict.status == "outside")
+    return is_a_name and not any(map(renaming.holds, verdict.matches))
+
+
 def _own_titles(renaming: Renaming, changed: dict[str, set[int]]) -> Iterator[Remark]:
     """A title such as `# Writing Plans` is no reference, but will seldom be meant to stay."""
     spelt = "|".join(re.escape(name).replace("\\-", "[- ]") for name in renaming.names)
     for part in renaming.parts:
         document, text = part.document, part.document.text
-        title = re.compile(rf"(?im)^# +({spelt})(?: {part.type})? *$").search(text, document.body_start)
+        title = re.compile(rf"(?im)^# +({spelt})(?![\w-]).*").search(text, document.body_start)
         if title and title.start(1) not in changed[document.path]:
             line = text.count("\n", 0, title.start()) + 1
             yield Remark(document.path, line, title[0], "The title spells the old name.")
 
 
-def _namesake_files(index: Index, renaming: Renaming, files: Sequence[str]) -> Iterator[Remark]:
-    """Such as the skill's page in a manual, or its folder of tests."""
+def _namesake_files(
+    index: Index, renaming: Renaming, files: Sequence[str], edited: set[str]
+) -> Iterator[Remark]:
+    """Such as the skill's page in a manual, or its folder of tests.
+
+    One word can be chance, unless the file lies among parts or is `edited`, and so speaks of this one.
+    """
     names = {fold(name) for name in renaming.names}
     others = (*index.catalog.parts, *index.catalog.unlisted)
     known = {each for part in others for each in upwards(part.source_path)} | {*renaming.moves}
     for path in {each for file in files for each in upwards(file)} - known:
         stem = fold(last_part(path).partition(".")[0])
         if stem in names and (
-            not stem.isalnum() or last_part(parent(path)) in ("skills", "agents", "commands")
+            not stem.isalnum()
+            or path in edited
+            or last_part(parent(path)) in ("skills", "agents", "commands")
         ):
             yield Remark(path, 1, "", "Its own name is the old one. It is not renamed, nor is a path to it.")
