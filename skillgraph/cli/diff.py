@@ -1,6 +1,7 @@
 import click
 
 from skillgraph.cli.invocation import Invocation, command
+from skillgraph.wording import count
 
 
 @command("text", "markdown", "json")
@@ -28,6 +29,7 @@ def diff(invocation: Invocation, base: str, new: str | None, merge_base: bool, *
       skills diff old/release.json release.json
     """
     from skillgraph.diffs import api
+    from skillgraph.model.rules.references import UNSURE_NAME
 
     if new is None:
         result = api.diff(base, root=invocation.root, merge_base=merge_base, **scope)
@@ -42,4 +44,11 @@ def diff(invocation: Invocation, base: str, new: str | None, merge_base: bool, *
     )
     if invocation.format != "json":
         invocation.hint(*result.notes)
+        unsure = sum(
+            each.code == UNSURE_NAME.code and each.severity == "info" for each in result.new_findings
+        )
+        if unsure and not invocation.verbose:
+            invocation.hint(
+                f"{count(unsure, 'place')} may still mean a renamed or removed part. -V shows where."
+            )
     return int(result.has_new_errors)

@@ -1,11 +1,12 @@
 """The steps and links that are added, removed and changed."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from skillgraph.diffs.changes import FlowChange, LinkChange, Status, StepChange
 from skillgraph.diffs.pairing import pair_by
 from skillgraph.model.flow import Flow, Link, Step
+from skillgraph.model.part import Part
 
 _STEP_ASPECTS: dict[str, Callable[[Step], object]] = {
     "name": lambda step: step.label,
@@ -47,6 +48,20 @@ def flow_changes(
         elif change:
             changes.append(change)
     return tuple(sorted(changes, key=lambda change: change.flow.id))
+
+
+def with_new_agent_names(flow: Flow, successors: Mapping[str, Part]) -> Flow:
+    """A skill's phases have a step for each agent that they call. One that follows a rename is no change."""
+    steps = dict(flow.steps_by_id)
+    for step in flow.steps if flow.traits.is_inferred else ():
+        named = step.reference
+        agent = successors.get(named.target or "") if named and step.type == "agent" else None
+        if named and agent and (new_id := f"agent:{agent.name}") not in flow.steps_by_id:
+            steps[step.id] = replace(
+                step, id=new_id, label=agent.name, reference=replace(named, name=agent.name)
+            )
+    links = (replace(link, target=steps[link.target].id) for link in flow.links)
+    return replace(flow, steps=tuple(steps.values()), links=tuple(links))
 
 
 def flow_change(before: Flow, after: Flow) -> FlowChange | None:

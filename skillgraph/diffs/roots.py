@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillgraph.diffs.broken import SameContent, TextSearch, with_breaks
 from skillgraph.diffs.changes import Diff, PartChange, Status
 from skillgraph.diffs.findings import LineText, new_and_fixed
-from skillgraph.diffs.flows import flow_changes
+from skillgraph.diffs.flows import flow_changes, with_new_agent_names
 from skillgraph.diffs.pairing import Pairing
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.relations import whole_graph
@@ -56,7 +56,8 @@ def diff_roots(
     old, new = base.index.catalog, head.index.catalog
     pairing = Pairing(old, new)
     changes = part_changes(base.index, head.index, pairing, same_content)
-    flows = flow_changes(base.flows, head.flows, pairing.new_path)
+    earlier_flows = (with_new_agent_names(flow, pairing.successors) for flow in base.flows)
+    flows = flow_changes(earlier_flows, head.flows, pairing.new_path)
     moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
     found = with_breaks(head.findings, base.index, head.index, pairing, same_content, search)
     new_findings, fixed = new_and_fixed(

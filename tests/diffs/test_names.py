@@ -228,3 +228,17 @@ def test_the_advice_keeps_the_hyphen_that_stands_for_a_commands_colon(findings):
     files = {"commands/git/publish.md": old, "skills/ship/SKILL.md": skill("ship", "Run `/git-publish`.")}
     [found] = findings(files, ["commands/git/publish.md"], {"commands/git/push.md": new})
     assert found["suggestion"].endswith("write '/git-push'.")
+
+
+def test_a_renamed_agent_keeps_its_step_and_doubts_are_counted(cli, write, project, tmp_path):
+    phases = "## Phase 1: Cook\n\nSpawn the `tester` agent.\n\n## Phase 2: Eat\n\nSit.\n\n## Phase 3: Wash\n"
+    write({**KIT, "skills/ship/SKILL.md": skill("ship", phases)})
+    write({"skills/audit/SKILL.md": skill("audit", "Thank the tester for it.")})
+    shutil.copytree(project, tmp_path / "base")
+    assert "agent:tester" in cli("diagram", "skills/ship/SKILL.md", "--json").out
+    assert cli("rename", "tester", "taster", "--apply").code == 0
+    result = cli("diff", "../base")
+    assert "changed  step 1" in result.out
+    assert "agent:" not in result.out
+    assert "1 place may still mean a renamed or removed part" in result.err
+    assert "may still mean" not in cli("diff", "../base", "-V").err
