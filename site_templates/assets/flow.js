@@ -30,7 +30,7 @@
       event.preventDefault();
       location.hash = link.hash;
       const box = mark();
-      status.scrollIntoView();
+      status.parentElement.scrollIntoView();
       box?.scrollIntoView({ block: "nearest" });
       box?.focus({ preventScroll: true });
     });

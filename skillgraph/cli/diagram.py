@@ -24,7 +24,7 @@ def diagram(
     part: int | None,
     include_values: bool,
 ) -> None:
-    """Draw a pipeline, chatflow, phased skill or command, or saved run.
+    """Draw a pipeline, a chatflow, a skill's procedure, or a saved run.
 
     PATH is a Multi-Agent Pro pipeline or run state, a CHAT_FLOW or its folder of fragments, a MULTI_AGENT or
     Dify export, a SKILL.md or a command. A faulty flow is drawn as far as it goes, with its findings on

@@ -36,7 +36,8 @@ def flow_picture(flow: Flow) -> Picture:
     """The picture of a flow. A step's box has the step's id.
 
     A container with steps in it is a frame: links enter at its first step and leave from a dot with its id.
-    A for-each that has not run gains one box more, which stands for its children.
+    A for-each that has not run gains one box more, which stands for its children. What a step calls is
+    in one box beside it, as arrows to a part that several steps call would cross the whole picture.
     """
     frames = {step.parent for step in flow.steps} & {step.id for step in flow.steps if not step.stub}
     faults = Counter((finding.step, finding.severity) for finding in flow.findings)
@@ -51,7 +52,9 @@ def flow_picture(flow: Flow) -> Picture:
         start = _spare_id(flow, START)
         boxes.append(Box(start, "Start", SHAPES["start"], tone=_TONES["start"]))
         arrows.append(Arrow(start, flow.entry[0], "inferred entry" if flow.entry_inferred else None))
-    for step in flow.steps:
+    calls = calls_by_step(flow)
+    called = {part.id for _, parts in calls.values() for part in parts}
+    for step in (step for step in flow.steps if step.id not in called):
         if step.id in frames:
             tone = _fault_tone(step, faults) or "plain"
             boxes.append(Box(step.id, "", "dot", tone=tone, group=_frame_id(step.id), tooltip=step.label))
@@ -63,9 +66,12 @@ def flow_picture(flow: Flow) -> Picture:
             arrows.append(Arrow(step.id, tasks[step.id], "fan out"))
     ways_in = _ways_in(flow, frames)
     shortened = _link_labels(flow)
-    for link in flow.links:
+    for link in (link for link in flow.links if link.kind != "delegates"):
         source = tasks.get(link.source, link.source) if link.label == "join" else link.source
         arrows.append(_arrow(link, source, ways_in.get(link.target, link.target), shortened[link]))
+    for caller, (box, parts) in calls.items():
+        boxes.append(_calls_box(box, parts))
+        arrows.append(Arrow(caller, box, stroke=_STROKES["delegates"], aside=True))
     missing = _missing_steps(flow)
     boxes += (Box(box, name, details=("missing",), tone="red", dashed=True) for name, box in missing.items())
     for link in dict.fromkeys(flow.broken_links):
@@ -80,6 +86,29 @@ def flow_picture(flow: Flow) -> Picture:
         groups=tuple(_groups(flow, frames, faults)),
         captions=flow.captions,
         legend=tuple((_STROKES[kind], meaning) for kind, meaning in _LEGEND.items() if kind in kinds),
+    )
+
+
+def calls_by_step(flow: Flow) -> dict[str, tuple[str, list[Step]]]:
+    """For each step that calls any parts: the id of their box, and the parts."""
+    parts = defaultdict(list)
+    for link in flow.links:
+        if link.kind == "delegates":
+            parts[link.source].append(flow.steps_by_id[link.target])
+    return {caller: (_spare_id(flow, f"calls {caller}"), each) for caller, each in parts.items()}
+
+
+def _calls_box(box: str, parts: list[Step]) -> Box:
+    types = Counter(part.type for part in parts)
+    what = ", ".join(count(number, type) if parts[1:] else type for type, number in types.items())
+    notes = (f"{part.label}: {note}" if parts[1:] else note for part in parts for note in part.notes)
+    return Box(
+        box,
+        ", ".join(part.label for part in parts),
+        SHAPES["model" if [*types] == ["agent"] else "subflow"],
+        (what, *notes),
+        "grey",
+        dashed=not any(part.reference and part.reference.target for part in parts),
     )
 
 
@@ -129,7 +158,6 @@ def _box(step: Step, faults: _Faults, usual_type: str | None) -> Box:
         SHAPES[step.role],
         tuple(details),
         _fault_tone(step, faults) or _TONES.get(step.role, "plain"),
-        dashed=step.reference is not None and step.reference.kind != "pipeline" and not step.reference.target,
         group=group,
         tooltip=step.description,
     )

@@ -205,7 +205,7 @@ LANGUAGE = Language(
     no_steps_titles=r"""principles?|rules?|guidelines?|guardrails?|constraints?|requirements?|prerequisites?
         practices?|tips?|pitfalls?|mistakes?|gotchas?|(anti-?)?patterns?|concepts?|capabilities|features
         troubleshooting|recovery|errors?|failures?|fallbacks?|edge cases?|outputs?(?! process)|deliverables?
-        frameworks|format|structure|criteria|questions|options|references?|resources|notes?|contents|summary|types
+        frameworks|components|format|structure|criteria|questions|options|references?|resources|notes?|contents|summary|types
         next steps?|when (not )?to|use cases?|scenarios?|workflows|(common|key) \w+|install(ation|ing)?
         set-?up|pre-?flight|contributing|self-\w+|collaborative|priorit(y|ies)|limitations?|objectives?""",
     in_order="""in (this |that |strict |the following )?(order|sequence)|sequentially|step[- ]by[- ]step

@@ -51,7 +51,7 @@ def built(write, project):
 def test_the_table_is_in_flow_order_with_distinct_names(built):
     page = Page(built({"f.json": sorter(3)}) / "flows/f/index.html")
     assert page.values("tr", "id") == [f"page.step-{id}" for id in ("s", "if", "a0", "a1", "a2")]
-    assert "Reply #4 answer After Sort (ELIF type contains hidden value 2) end" in page.text
+    assert "Reply #4 answer After Sort (ELIF type contains … (case 2)) end" in page.text
     assert page.values("a", "href").count("#page.step-a1") == 4  # Its box, its row, Sort's row and the plan.
     assert "values in conditions are hidden" in page.text
 
@@ -129,6 +129,8 @@ def test_a_large_diagram_opens_on_the_start_and_a_finding_shows_its_step(built, 
     page.locator(".findings a").first.click()
     expect(faulty).to_have_class(re.compile("marked"))
     expect(faulty).to_be_in_viewport(ratio=0.99)
+    header = page.locator(".topbar").bounding_box()
+    assert page.locator(".marked-step").bounding_box()["y"] >= header["y"] + header["height"] - 1
     expect(page.locator("tr:target")).to_contain_text("Reply #26")
     page.reload()
     expect(faulty).to_have_class(re.compile("marked"))
@@ -178,6 +180,68 @@ def test_long_addresses_of_runs_and_files_keep_whole_words(built):
 def test_flows_of_one_name_are_told_apart_on_a_phone(built):
     site = built({"a.json": sorter(2), "b.json": sorter(2), "c.json": pipeline(task("x"))})
     assert Page(site / "flows/index.html").values("span", "class").count("place tells-apart") == 2
+
+
+def test_on_a_phone_a_swipe_scrolls_the_page_until_a_tap_has_chosen_the_diagram(built, visit):
+    chain = pipeline(*(task(f"s{n}", *[f"s{n - 1}"] * bool(n)) for n in range(30)))
+    page = visit((built({"f.json": chain}) / "flows/f/index.html").as_uri(), **PHONE, is_mobile=True)
+    touch, stage = page.context.new_cdp_session(page), page.locator(".viewer-stage")
+    picture, hint = stage.locator("svg"), page.get_by_text("Tap it, then drag")
+
+    def swipe_up():
+        box = stage.bounding_box()
+        for step in range(7):
+            finger = {"x": box["x"] + 20, "y": box["y"] + 250 - 15 * step}
+            kind = "touchMove" if step else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    opening = picture.get_attribute("style")
+    expect(hint).to_be_visible()
+    swipe_up()
+    page.wait_for_function("scrollY > 40")
+    assert picture.get_attribute("style") == opening
+    page.goto("about:blank")  # The page may still be gliding.
+    page.go_back()
+    page.evaluate("scrollTo(0, 0)")
+    picture.tap(position={"x": 3, "y": 100})
+    expect(hint).to_be_hidden()
+    swipe_up()
+    expect(picture).not_to_have_attribute("style", opening)
+    assert page.evaluate("scrollY") == 0
+
+
+def test_tab_follows_the_flow_and_branches_stand_in_their_order(built, visit):
+    page = visit((built({"f.json": sorter(5)}) / "flows/f/index.html").as_uri())
+    page.locator(".viewer-stage").focus()
+    reached = []
+    for _ in range(7):
+        page.keyboard.press("Tab")
+        reached.append(page.evaluate("document.activeElement.ariaLabel"))
+    assert reached == ["Begin", "Sort", *(f"Reply #{n}" for n in range(3, 8))]
+    places = [page.locator(f'.box[aria-label="{name}"]').bounding_box() for name in reached[2:]]
+    assert places == sorted(places, key=lambda box: (round(box["x"]), box["y"]))
+
+
+def test_every_page_gives_one_count_of_steps(built):
+    files = {"commands/build.md": PHASES, "agents/critic.md": skill("critic")}
+    site = built(files | {".claude-plugin/plugin.json": {"name": "kit"}})
+    page = Page(site / "flows/commands-build/index.html")
+    assert ("3 steps" in page.text, len(page.values("tr", "id"))) == (True, 3)
+    assert "Phase 1: Plan phase Calls critic" in page.text
+    assert re.findall(r'<td class="number">(\d+)', Page(site / "flows/index.html").html)[0] == "3"
+
+
+def test_on_paper_the_whole_diagram_is_under_the_title_and_no_piece_is_empty(built, visit):
+    long = [task(f"s{n}", f"s{n - 1}" if n else "w9") for n in range(30)]
+    flow = pipeline(task("a"), *(task(f"w{n}", "a") for n in range(20)), *long, task("z", "s29", "w0"))
+    page = visit((built({"f.json": flow}) / "flows/f/index.html").as_uri())
+    page.emulate_media(media="print")
+    whole = page.locator(".viewer-stage > svg").bounding_box()
+    assert whole["y"] + whole["height"] < 980
+    pieces = page.locator(".viewer-pieces svg").all()
+    assert pieces[1:]
+    assert all(piece.locator(".box, .note").count() for piece in pieces)
 
 
 def test_printed_pieces_show_every_step_and_hold_each_arrow_a_few_times_at_most(built):

@@ -181,7 +181,8 @@ def _graphviz_source(part: Part, large: bool) -> str:
     names = {node: f"n{index}" for index, node in enumerate(part.sizes)}
     contents: dict[str | None, list[str]] = defaultdict(list)
     for node, (width, height) in part.sizes.items():
-        shape = ",shape=diamond" if node in part.diamonds else ""
+        # A decision's branches keep their order, though arrows may then cross.
+        shape = ",shape=diamond,ordering=out" if node in part.diamonds else ""
         size = f"width={width / _POINTS_AN_INCH:.3f},height={height / _POINTS_AN_INCH:.3f}"
         contents[part.group_of[node]].append(f"{names[node]}[{size}{shape}];")
     subgroups = defaultdict(list)
@@ -196,9 +197,13 @@ def _graphviz_source(part: Part, large: bool) -> str:
         )
         return "".join([*contents[parent], *clusters])
 
-    edges = []
+    edges, asides = [], any(arrow.aside for arrow in part.arrows.values())
     for index, arrow in part.arrows.items():
         attributes = f"id={index}"
+        if arrow.aside:
+            attributes += ",minlen=0"
+        elif asides and not (arrow.back or arrow.label):
+            attributes += ",weight=20"
         if arrow.label:
             attributes += f",label={_spacer(*measure_arrow_label(arrow.label)[:2])}"
         tail, head = names[arrow.source], names[arrow.target]

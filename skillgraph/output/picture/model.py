@@ -75,6 +75,8 @@ class Arrow:
     stroke: Stroke = "solid"
     tone: Tone = "plain"
     back: bool = False
+    # It leads to a box that only tells of its source, and that stands beside it.
+    aside: bool = False
 
 
 @dataclass(frozen=True)

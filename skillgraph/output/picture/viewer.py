@@ -13,8 +13,8 @@ from skillgraph.output.picture.layout import Layout, Point, Rect, lay_out
 from skillgraph.output.picture.model import Box, Picture
 from skillgraph.output.picture.svg import MARGIN, inline_svg, svg_size, window_svg
 
-# What both A4 and Letter hold under a heading, in pixels.
-_PAGE_WIDTH, _PAGE_HEIGHT = 690, 860
+# What both A4 and Letter hold, in pixels, and the height that is left under a page's title.
+_PAGE_WIDTH, _PAGE_HEIGHT, _UNDER_THE_TITLE = 690, 860, 600
 # Labels are then 6 points high.
 _SMALLEST_PRINT = 0.62
 _LARGEST_PIECES = 0.8
@@ -50,7 +50,7 @@ def view_of(picture: Picture, open_on: str | None = None) -> View:
     index = next((number for number, box in enumerate(picture.boxes) if box.id == open_on), None)
     svg = inline_svg(picture, layout, indexed=True)
     svg = svg.replace("<svg ", f'<svg data-direction="{picture.direction}" ', 1)
-    fits_page = min(_PAGE_WIDTH / width, _PAGE_HEIGHT / height) >= _SMALLEST_PRINT
+    fits_page = min(_PAGE_WIDTH / width, _UNDER_THE_TITLE / height) >= _SMALLEST_PRINT
     return View(
         svg=Markup(svg),
         width=width,
@@ -81,7 +81,7 @@ def _corners(place: Rect) -> list[Point]:
 
 
 def _pieces(picture: Picture, layout: Layout, width: int, height: int) -> Iterator[tuple[str, Markup]]:
-    """Each holds only what is in it, and one with nothing is left out."""
+    """Each holds only what is in it, and one that arrows at most pass through is left out."""
     rects = layout.boxes.values()
     scale = min(_LARGEST_PIECES, max(_SMALLEST_PRINT, _PAGE_WIDTH / width))
     across = _cuts(width, _PAGE_WIDTH / scale, [(box.x + MARGIN, box.width) for box in rects])
@@ -99,7 +99,9 @@ def _pieces(picture: Picture, layout: Layout, width: int, height: int) -> Iterat
     ]
     has_notes = picture.legend or picture.captions
     notes = product(*grid.under([(0, layout.height), (_PAGE_WIDTH, height)])) if has_notes else ()
-    for row, column in sorted({*boxes, *arrows, *notes}):
+    labels = (route.label for route in layout.routes.values() if route.label)
+    labelled = (cell for label in labels for cell in product(*grid.under([label])))
+    for row, column in sorted({*boxes, *notes, *(() if is_thinned else labelled)}):
         places = [f"row {row + 1} of {len(down) - 1}"] * (len(down) > 2)
         places += [f"column {column + 1} of {len(across) - 1}"] * (len(across) > 2)
         part = replace(

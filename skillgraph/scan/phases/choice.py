@@ -132,9 +132,12 @@ def _is_whole(run: Run) -> bool:
     """An author may drop a number or go on from another file, but most numbers must be there."""
     ranks = {rank for each in run.steps for rank in range(each.mark.rank, each.mark.last + 1)}
     missing = max(ranks) - min(ranks) + 1 - len(ranks)
+    if len({each.mark.rank for each in run.steps}) < 2:
+        return False
     if min(ranks) > 1 or missing:
-        return run.first.form == "keyword" and len(ranks) >= 3 and 3 * missing <= len(ranks)
-    return len(ranks) >= 2
+        is_enough = len(ranks) >= 3 or run.share > 0.5
+        return run.first.form == "keyword" and is_enough and 3 * missing <= len(ranks)
+    return True
 
 
 def _says_so(run: Run) -> bool:
@@ -180,19 +183,22 @@ def _evidence(run: Run, markdown: Markdown, named_steps: set[int]) -> int:
         return 0
     verbs = sum(bool(_VERB.match(each.mark.words)) for each in steps) / len(steps)
     is_active = verbs >= 0.5 or run.first.form == "keyword"
-    if job:
-        if len(above) == 1:
-            return 5 if job["sure"] else 4 * is_active
-        return int(len(above) == 2 and bool(job["sure"]))
+    narrowed = _NARROWED.search(titles[0]) if titles else None
+    if job and len(above) == 1:
+        return 5 if job["sure"] else 4 * is_active
+    if len(above) == 2 and run.share > 0.05:
+        # One title deeper, it takes more: the nearer or the outer one must be that of the whole job.
+        is_sure = bool(narrowed and narrowed["sure"] and (job or _THE_JOB.fullmatch(titles[1])))
+        return int(is_sure or (bool(job) and is_active and run.share > 0.2))
     if len(steps) < 3 or len(above) > 1:
         return int(is_active and not above and run.share > 0.5)
-    narrowed = _NARROWED.search(titles[0]) if titles else None
     is_titled = narrowed is not None and run.share > 0.03
     is_referred_to = run.share > 0.1 and len(named_steps & {each.mark.rank for each in steps}) >= 2
     if run.first.level < BOLD_LINE:
-        is_wide = run.share > 0.3 and (verbs >= 0.4 or is_referred_to or is_ordered)
+        is_wide = run.share > 0.3 and (verbs >= 0.4 or (verbs >= 0.2 and is_referred_to) or is_ordered)
         return 5 if is_wide or is_titled else 0
     is_wide = run.share > 0.3 and (verbs >= 0.7 or run.first.form == "keyword")
-    signs = is_titled + (is_ordered and run.share > 0.05) + is_referred_to + is_wide + (not above)
+    is_untitled = not above and run.share > 0.1
+    signs = is_titled + (is_ordered and run.share > 0.05) + is_referred_to + is_wide + is_untitled
     is_plain = is_active or (is_titled and narrowed and narrowed["sure"]) or (is_ordered and is_referred_to)
     return min(3, 1 + signs) if signs and is_plain else 0

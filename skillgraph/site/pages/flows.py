@@ -9,7 +9,7 @@ from urllib.parse import quote
 from skillgraph.errors import SkillgraphError
 from skillgraph.flows.draw import flow_json
 from skillgraph.flows.order import reading_order
-from skillgraph.flows.picture import flow_picture
+from skillgraph.flows.picture import calls_by_step, flow_picture
 from skillgraph.flows.plan import plan_flow
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Dependency, Flow, Step
@@ -136,14 +136,21 @@ def render_flow_page(
     faults = grouped(findings, lambda finding: finding.step)
     rows = _rows(flow, faults)
     pages = {step: at.href("", page.address) + url for step, (_, url) in context["named"].items() if url}
+    calls = calls_by_step(flow)
+    for caller, (box, parts) in calls.items():
+        pages[box] = (None if parts[1:] else pages.get(parts[0].id)) or f"#{rows[caller].anchor}"
+    onward = [link for link in flow.links if link.kind != "delegates"]
+    picture = _linked(picture, rows, pages)
     more = {
-        "diagram": view_of(_linked(picture, rows, pages), next(iter(flow.entry), None)),
+        "diagram": view_of(picture, next(iter(flow.entry), None)),
         "box_of": {box.id: index for index, box in enumerate(picture.boxes)},
         "mermaid": mermaid,
         "steps": flow.steps_by_id,
         "rows": rows,
         "faults": faults,
-        "leads_to": grouped((*flow.links, *flow.broken_links), lambda link: link.source),
+        "step_count": len(flow.own_steps),
+        "calls": {caller: parts for caller, (_, parts) in calls.items()},
+        "leads_to": grouped((*onward, *flow.broken_links), lambda link: link.source),
         "comes_from": grouped(flow.links, lambda link: link.target),
         "hides_values": flow.hides_values,
         "has_plan_section": not flow.traits.is_conversation,
@@ -156,8 +163,9 @@ def render_flow_page(
 
 
 def _rows(flow: Flow, faults: Mapping[str | None, list[Finding]]) -> dict[str, Row]:
-    """The dot at which a container begins is nobody's step, so it has a row only if it is at fault."""
-    steps = [step for step in reading_order(flow) if not step.is_inner_start or step.id in faults]
+    """One for each step that counts, and for the dot at which a container begins if that is at fault."""
+    shown = {*(step.id for step in flow.own_steps), *faults}
+    steps = [step for step in reading_order(flow) if step.id in shown]
     uses = Counter(step.label for step in steps)
     return {
         step.id: Row(
@@ -171,12 +179,19 @@ def _rows(flow: Flow, faults: Mapping[str | None, list[Finding]]) -> dict[str, R
 
 
 def _linked(picture: Picture, rows: Mapping[str, Row], pages: Mapping[str, str]) -> Picture:
-    """Each box leads to the page of the agent or pipeline that it names, or else to its row."""
+    """Each box leads to the page of the part or pipeline that it names, or else to its row.
+
+    They come in the table's order, which Tab then follows. A box with no row comes after its neighbour.
+    """
+    places = {box: (row.number, 0) for box, row in rows.items()}
+    for arrow in picture.arrows:
+        if arrow.source in rows:
+            places.setdefault(arrow.target, (rows[arrow.source].number, 1))
     boxes = (
         replace(box, label=row.name, href=pages.get(box.id) or f"#{row.anchor}")
         if (row := rows.get(box.id))
-        else box
-        for box in picture.boxes
+        else replace(box, href=pages.get(box.id))
+        for box in sorted(picture.boxes, key=lambda box: places.get(box.id, (0, 0)))
     )
     return replace(picture, boxes=tuple(boxes))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -217,20 +217,9 @@ def _exits(data: Value, titles: Mapping[str, str]) -> dict[str, str | None]:
 def case_labels(cases: Sequence[Value], titles: Mapping[str, str]) -> list[str]:
     """A label for each case, such as `IF topic is …`, and no two alike. `titles` are the nodes', by id."""
     names = _variable_names(cases, titles)
-    numbers: dict[str, int] = {}
-
-    def labelled(hidden: Callable[[Value], str]) -> list[str]:
-        return [
-            f"{'ELIF' if index else 'IF'} {_tests(case, names, hidden)}".strip()
-            for index, case in enumerate(cases)
-        ]
-
-    def numbered(value: Value) -> str:
-        return f"hidden value {numbers.setdefault(value.digest(), len(numbers) + 1)}"
-
-    labels = labelled(lambda value: "…")
-    if len(set(labels)) < len(labels):
-        labels = labelled(numbered)
+    labels = [
+        f"{'ELIF' if index else 'IF'} {_tests(case, names)}".strip() for index, case in enumerate(cases)
+    ]
     if len(set(labels)) < len(labels):
         labels = [f"{label} (case {number})" for number, label in enumerate(labels, 1)]
     return labels
@@ -242,15 +231,11 @@ def hides_values(case: Value) -> bool:
     return not case.include_values and any(each and not _variable_in(each) for each in compared)
 
 
-def _tests(case: Value, names: Mapping[tuple[str, ...], str], hidden: Callable[[Value], str]) -> str:
+def _tests(case: Value, names: Mapping[tuple[str, ...], str]) -> str:
     tests = []
     for condition in case["conditions"]:
         value = _compared(condition)
-        shown = (
-            (_variable_in(value) or (_spelt(value) if value.include_values else hidden(value)))
-            if value
-            else ""
-        )
+        shown = (_variable_in(value) or (_spelt(value) if value.include_values else "…")) if value else ""
         words = (names[_selector(condition)], condition["comparison_operator"].label, shown)
         tests.append(" ".join(shorten(word, _LONGEST_PART) for word in words if word))
     tests = list(dict.fromkeys(filter(None, tests)))

@@ -224,10 +224,10 @@ def test_branches_differ_while_their_values_are_hidden(read):
         branching([(kind, "pdf")], [(kind, "doc")], [(kind, "xls")], [(kind, "{{#s.other#}}")]), "app.yml"
     )
     assert [link.label for link in flow.links[1:]] == [
-        "IF type is hidden value 1",
-        "ELIF type is hidden value 2",
-        "ELIF type is hidden value 3",
-        "ELIF type is other",
+        "IF type is … (case 1)",
+        "ELIF type is … (case 2)",
+        "ELIF type is … (case 3)",
+        "ELIF type is other (case 4)",
     ]
     flow = read(branching([(["s", "text"], "x")], [(["b", "text"], "x")]), "app.yml")
     assert [link.label for link in flow.links[1:]] == ["IF s.text is …", "ELIF b.text is …"]
