@@ -17,6 +17,11 @@ def skill(name, body="", fields=""):
     )
 
 
+def market(*entries, **fields):
+    """A sound marketplace.json."""
+    return {"name": "m", "owner": {"name": "Us"}, "plugins": list(entries), **fields}
+
+
 def svg_text(svg):
     """The text that an SVG shows, with white space folded. It must be well-formed XML."""
     shown = (

@@ -8,12 +8,15 @@ from pathlib import Path
 
 from skillgraph.catalog.kits import ancestors_of, make_kit, misspelt_parent
 from skillgraph.catalog.layout import Layout, PartFile
+from skillgraph.catalog.loads import Loading
 from skillgraph.catalog.manifests.manifest import Manifest
 from skillgraph.catalog.part_roles import PartRoles
 from skillgraph.catalog.parts import READERS
-from skillgraph.catalog.parts.definition import Definition, joined, with_inherited
+from skillgraph.catalog.parts.definition import Definition, joined, with_inherited, with_loads_of_copies
 from skillgraph.catalog.parts.naming import duplicate_names, make_parts, prefixes_of
 from skillgraph.catalog.parts.ownership import gathered_files, part_files
+from skillgraph.catalog.parts.scripts import report_missing_programs
+from skillgraph.catalog.parts.skills import cut_listings
 from skillgraph.catalog.roles import SAMPLE_FOLDERS, Samples, StatedRoles, findings_by_role, top_skill_files
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
@@ -129,14 +132,18 @@ class _CatalogBuilder:
         self._definitions: dict[tuple[str, str, bool], list[Definition]] = defaultdict(list)
         for manifest in layout.manifests:
             self._add_manifest(manifest)
+        self._loading = Loading(layout)
+        self._loads = tuple(self._loading.loads)
         for type in PART_TYPES:
-            for file in part_files(layout, type):
+            for file in part_files(layout, self._loading, type):
                 self._read(file)
         everything = [each for definitions in self._definitions.values() for each in definitions]
         roles = PartRoles(layout, everything, stated) if stated else None
         self._roles = roles
+        loads = {(each.file.type, each.file.path): each.file.loads for each in everything}
         for key, definitions in self._definitions.items():
             definitions[:] = (roles.assign(e) if roles else e._replace(role="sample") for e in definitions)
+            definitions[:] = (with_loads_of_copies(each, loads) for each in definitions)
             if PART_TYPES[key[1]].in_settings:
                 definitions[:] = joined(definitions)
 
@@ -177,18 +184,20 @@ class _CatalogBuilder:
             for type in PART_TYPES.values():
                 if type.states_name:
                     self._findings += duplicate_names(self._definitions[kit_id, type.name, True])
-        if any(each.runtime for each in layout.manifests) or layout.hidden_files:
-            from skillgraph.catalog.claude_code_checks import claude_code_faults
-
-            own = (each for definitions in self._definitions.values() for each in definitions)
-            layout.other_findings += claude_code_faults(layout, own)
+        own = [each for definitions in self._definitions.values() for each in definitions]
+        layout.other_findings += self._loading.strays({layout.tree.file(each.file.path) for each in own})
+        layout.other_findings += cut_listings(own)
+        for package in self._loading.packages:
+            report_missing_programs(layout, package)
         listed.sort(key=lambda part: part.id)
         return Catalog(
             root=root,
             name=layout.root_name,
             config=config,
             kits=tuple(kits),
-            marketplaces=tuple(layout.marketplaces),
+            marketplaces=tuple(each.marketplace for each in layout.market_files),
+            packages=tuple(self._loading.packages),
+            loads=self._loads,
             parts=tuple(listed),
             unlisted=tuple(unlisted),
             translations=self._roles.translations if self._roles else frozenset(),
@@ -230,7 +239,8 @@ class _CatalogBuilder:
             message = f"'{definitions[0].folder_name}' is not among {among}, so it is left out."
             self._findings.append(rules.UNEXPORTED.at(file.path, None, message, subject=definitions[0].name))
         for inner in () if type.in_settings else layout.frontmatter_settings.get(file.path, ()):
-            self._read(file._replace(type=inner))
+            loads = file.loads[:1]  # Frontmatter's hooks and servers are written for one runtime.
+            self._read(file._replace(type=inner, invocation=None, loads=loads))
 
 
 def _runtimes_by_folder(hidden_files: list[str]) -> dict[str, set[str]]:

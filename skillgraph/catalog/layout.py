@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from skillgraph.catalog.documents import toml_document, workflow_document
 from skillgraph.catalog.manifests import read_manifests
 from skillgraph.catalog.roles import tree_of
 from skillgraph.catalog.settings import Setting, has_settings, read_settings, without_settings
@@ -13,8 +14,8 @@ from skillgraph.files.walk import Tree
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
+from skillgraph.model.loading import Load
 from skillgraph.model.part import RESOURCE_FOLDERS, NamedFile
-from skillgraph.runtimes import PROJECT_FILES, project_pattern
 from skillgraph.runtimes.runtime import Runtime
 
 
@@ -29,6 +30,9 @@ class PartFile(NamedTuple):
     # The runtime whose own layout holds the file, and the plugin as part of which it is loaded.
     runtime: Runtime | None = None
     plugin: str | None = None
+    # What a user of that runtime types, and each way in which any runtime loads the file.
+    invocation: str | None = None
+    loads: tuple[Load, ...] = ()
 
     @property
     def tree(self) -> str:
@@ -69,11 +73,12 @@ class Layout:
 
         # Each SKILL.md by its folder.
         self.skill_files = _skill_files(tree.files)
+        self._skills = sorted(self.skill_files.values())
         # The folders that hold `skills/`, or `.claude/skills/` and the like.
         groups = {folder.rpartition("/")[0] for folder, path in self.skill_files.items() if reads(path)}
         holders = {holder_of(f"{folder}/", "skills") for folder in groups}
         self.skill_holders = {holder for holder in holders if holder is not None}
-        self.manifests_at, self.marketplaces = read_manifests(
+        self.manifests_at, self.market_files = read_manifests(
             self.tree, root_name, lambda path: self.is_resource(path) or not reads(path), self.other_findings
         )
         self.manifests = [manifest for here in self.manifests_at.values() for manifest in here]
@@ -93,6 +98,9 @@ class Layout:
     def files_under(self, folder: str) -> Sequence[str]:
         return paths.files_under(self.files, folder)
 
+    def skills_under(self, folder: str) -> Sequence[str]:
+        return paths.files_under(self._skills, folder)
+
     def is_resource(self, path: str) -> bool:
         """Whether a file is under a skill's `references`, `examples` and the like."""
         folder = path.rpartition("/")[0]
@@ -111,18 +119,6 @@ class Layout:
                 return True
         return self.is_resource(path)
 
-    def runtimes_files(self, type: str) -> Iterator[str]:
-        """The files of a type that stand where a runtime looks, in a project or in one of its plugins."""
-        patterns = PROJECT_FILES.get(type, {})
-        names = tuple(pattern for pattern in patterns if not pattern.startswith("."))
-        named = [path for path in self.files if path.endswith(names)] if names else []
-        for path in (*self.hidden_files, *named):
-            if project_pattern(type, self.root_prefix + path) and not self.is_in_skill(path):
-                yield path
-        for manifest in self.manifests:
-            if manifest.runtime:
-                yield from self.matching(manifest.folder, manifest.runtime.plugin_files.get(type, ()))
-
     def matching(self, folder: str, patterns: Iterable[str]) -> Iterator[str]:
         """The files that fit some patterns from a folder. One `*` stands for any path."""
         for pattern in patterns:
@@ -133,9 +129,14 @@ class Layout:
             elif self.is_file(place):
                 yield place
 
-    def markdown(self, path: str) -> tuple[Document, list[Finding]]:
-        """A Markdown file and its faults, read once, with no hook or server in it. Raises UnreadableError."""
-        if path not in self._documents:
+    def document(self, path: str) -> tuple[Document, list[Finding]]:
+        """A part's file and its faults, read once, with no hook or server in it. Raises UnreadableError."""
+        if path.endswith(".json"):  # A manifest that holds a command itself.
+            return Document(path, b""), []
+        if path not in self._documents and path.endswith((".toml", ".js")):
+            read = toml_document if path.endswith(".toml") else workflow_document
+            self._documents[path] = read(self.tree.file(path), path)
+        elif path not in self._documents:
             document, faults = read_document(self.tree.file(path), path)
             # Frontmatter with a fault may hold more than its fields show.
             if faults or has_settings(document):

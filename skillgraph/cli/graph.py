@@ -5,6 +5,7 @@ import click
 from skillgraph.cli.invocation import Invocation, command
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.part import PART_TYPES, ROLES
+from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import count
 
 _MOST_WARNINGS = 12
@@ -23,6 +24,9 @@ role_option = click.option(
     type=click.Choice((*ROLES, "all")),
     help="Only parts in this role. May be repeated. Default: shipped, project and installed.",
 )
+runtime_option = click.option(
+    "--runtime", type=click.Choice(RUNTIMES), help="Only what this runtime loads, as its users invoke it."
+)
 
 
 @command("text", "json", "mermaid", "dot", "svg", "graphml")
@@ -40,6 +44,7 @@ role_option = click.option(
 @click.option("--heuristic", is_flag=True, help="Read prose too. Without --all, this adds `related` edges.")
 @type_option
 @role_option
+@runtime_option
 @click.option("--agents", is_flag=True, help="Add agents, who delegates to them and what they use.")
 @click.option("--skill", metavar="NAME", help="Only this part and all that is connected to it.")
 @click.option("--depth", type=click.IntRange(min=0), metavar="N", help="With --skill: at most N edges away.")
@@ -54,6 +59,7 @@ def graph(
     heuristic: bool,
     types: tuple[str, ...],
     roles: tuple[str, ...],
+    runtime: str | None,
     agents: bool,
     skill: str | None,
     **reach: Any,
@@ -78,7 +84,9 @@ def graph(
 
     catalog = load_catalog(invocation.root)
     skill = skill and from_root(catalog, skill)
-    whole = build_graph(catalog, heuristic=heuristic, agents=agents, all_parts=all_parts, roles=roles)
+    whole = build_graph(
+        catalog, heuristic=heuristic, agents=agents, all_parts=all_parts, roles=roles, runtime=runtime
+    )
     part = select_graph(whole, kit=kit, types=types, edge_kinds=edge_kinds, skill=skill, **reach)
     text, notes = graph_output(part, invocation.format, colour=invocation.colour, quotes=invocation.verbose)
     invocation.emit(text)

@@ -1,6 +1,6 @@
 import click
 
-from skillgraph.cli.graph import role_option, type_option
+from skillgraph.cli.graph import role_option, runtime_option, type_option
 from skillgraph.cli.invocation import Invocation, command
 
 
@@ -8,6 +8,7 @@ from skillgraph.cli.invocation import Invocation, command
 @click.option("--kit", metavar="ID", help="Only this kit's parts, inherited ones included.")
 @type_option
 @role_option
+@runtime_option
 @click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="Only parts with this tag. May be repeated."
 )
@@ -16,6 +17,7 @@ def list(
     kit: str | None,
     types: tuple[str, ...],
     roles: tuple[str, ...],
+    runtime: str | None,
     tags: tuple[str, ...],
 ) -> None:
     """List every part, and how it is invoked.
@@ -30,7 +32,7 @@ def list(
     from skillgraph.runtimes.installers import APM_LOCK, SKILLS_LOCK
 
     catalog = load_catalog(invocation.root)
-    parts = list_parts(catalog, kit=kit, types=types, tags=tags, roles=roles)
+    parts = list_parts(catalog, kit=kit, types=types, tags=tags, roles=roles, runtime=runtime)
     if invocation.format == "text":
         invocation.emit(parts_text(parts, colour=invocation.colour, verbose=invocation.verbose))
     else:

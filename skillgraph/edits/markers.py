@@ -28,6 +28,7 @@ from skillgraph.runs.api import draw_flow_or_run
 from skillgraph.runs.discovery import find_runs
 from skillgraph.runs.flow_or_run import part_index
 from skillgraph.runs.run import Run
+from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import did_you_mean, shorten
 
 Content = tuple[str, tuple[str, ...]]
@@ -49,6 +50,7 @@ MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
         "--kit": {},
         "--type": _TYPES,
         "--role": _ROLES,
+        "--runtime": {"choices": RUNTIMES},
         "--edge-kind": {"action": "append", "default": [], "choices": EDGE_KINDS},
         "--skill": {},
         "--depth": {"type": whole_number},
@@ -58,6 +60,7 @@ MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
         "--kit": {},
         "--type": _TYPES,
         "--role": _ROLES,
+        "--runtime": {"choices": RUNTIMES},
         "--tag": {"action": "append", "default": []},
         "--format": {"choices": ["markdown"]},
     },
@@ -126,7 +129,11 @@ class RegionContents:
                 "--depth, --upstream and --downstream narrow --skill: give it too.", "bad_marker"
             )
         whole = self._whole_graph(
-            heuristic=given.heuristic, agents=given.agents, all_parts=given.all, roles=tuple(given.role)
+            heuristic=given.heuristic,
+            agents=given.agents,
+            all_parts=given.all,
+            roles=tuple(given.role),
+            runtime=given.runtime,
         )
         graph = select_graph(whole, kit=given.kit, types=given.type, edge_kinds=given.edge_kind)
         # `graph` itself goes on with the whole graph, which here would hide a rename.
@@ -140,7 +147,14 @@ class RegionContents:
         return fence(text, "mermaid"), (*graph.warnings[len(whole.warnings) :], *notes)
 
     def _list(self, given: Namespace, folder: Path) -> Content:
-        parts = list_parts(self._catalog, kit=given.kit, types=given.type, tags=given.tag, roles=given.role)
+        parts = list_parts(
+            self._catalog,
+            kit=given.kit,
+            types=given.type,
+            tags=given.tag,
+            roles=given.role,
+            runtime=given.runtime,
+        )
         text = render_parts(parts, format="markdown", link_base=_relative_path(folder, self._catalog.root))
         return text, () if parts.nodes else ("No part fits, so the table is empty.",)
 

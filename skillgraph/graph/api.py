@@ -9,6 +9,7 @@ from skillgraph.graph.json import graph_json
 from skillgraph.graph.picture import graph_picture, relations_picture
 from skillgraph.graph.relations import statements_of, whole_graph
 from skillgraph.graph.roles import chosen_roles, left_out, with_roles
+from skillgraph.graph.runtime import as_loaded_by
 from skillgraph.graph.select import only_nodes
 from skillgraph.graph.text import graph_graphml, graph_text
 from skillgraph.model.catalog import Catalog
@@ -29,18 +30,20 @@ def build_graph(
     agents: bool = False,
     all_parts: bool = False,
     roles: Iterable[str] = (),
+    runtime: str | None = None,
 ) -> Graph:
     """The catalog's skills and the edges among them.
 
     `heuristic` adds the edges that mentions suggest, and `agents` adds agents with their edges.
     `all_parts` gives every part and the five kinds of relation instead; `heuristic` then reads prose too.
-    `roles` chooses the parts by their role, as `--role` does.
+    `roles` chooses the parts by their role, as `--role` does, and `runtime` keeps what that one loads.
     """
     chosen = chosen_roles(roles)
     graph = _graph(with_roles(catalog, chosen), heuristic, agents, all_parts)
-    if len(kept := {node.id for node in graph.nodes if node.role in chosen}) < len(graph.nodes):
-        graph = only_nodes(graph, kept)
-    return replace(graph, left_out=left_out(catalog, chosen))
+    nodes = as_loaded_by(runtime, (node for node in graph.nodes if node.role in chosen))
+    if len(nodes) < len(graph.nodes):
+        graph = only_nodes(graph, {node.id for node in nodes})
+    return replace(graph, nodes=nodes, left_out=left_out(catalog, chosen))
 
 
 def _graph(catalog: Catalog, heuristic: bool, agents: bool, all_parts: bool) -> Graph:

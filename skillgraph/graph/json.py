@@ -20,6 +20,7 @@ NODE = record(
         "estimatedTokens": COST,
         "role": one_of(*ROLES),
         "copies": array(record({"path": TEXT})),
+        "loadedBy": array(TEXT),
     },
 )
 EDGE = record(
@@ -61,7 +62,7 @@ def node_data(node: Part, cost: Cost | None = None) -> dict[str, Any]:
 
 
 def role_data(node: Part) -> dict[str, Any]:
-    return {"role": node.role, "copies": [{"path": path} for path in node.copies]}
+    return {"role": node.role, "copies": [{"path": path} for path in node.copies], "loadedBy": node.loaded_by}
 
 
 def edge_data(edge: Edge) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from skillgraph.errors import require_format
 from skillgraph.graph.json import NODE, node_data
 from skillgraph.graph.roles import chosen_roles, left_out, left_out_line, with_roles
+from skillgraph.graph.runtime import as_loaded_by
 from skillgraph.graph.select import select_graph
 from skillgraph.graph.tokens import cost_of
 from skillgraph.model.catalog import Catalog
@@ -35,17 +36,18 @@ def list_parts(
     types: Iterable[str] = (),
     tags: Iterable[str] = (),
     roles: Iterable[str] = (),
+    runtime: str | None = None,
 ) -> Graph:
     """The nodes of the graph of all parts, with no edges: those of one kit, some types and all these tags.
 
-    `roles` chooses them by their role, as `--role` does.
+    `roles` chooses them by their role, as `--role` does, and `runtime` keeps what that one loads.
     """
     roles = chosen_roles(roles)
     others, catalog = left_out(catalog, roles), with_roles(catalog, roles)
     wanted = {tag.casefold() for tag in ([tags] if isinstance(tags, str) else tags)}
     tagged = tuple(
         part
-        for part in catalog.parts
+        for part in as_loaded_by(runtime, catalog.parts)
         if part.role in roles and wanted <= {tag.casefold() for tag in part.tags}
     )
     chosen = select_graph(Graph(nodes=tagged, kits=catalog.kits), kit=kit, types=types)

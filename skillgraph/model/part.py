@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from skillgraph.model.document import Document
+from skillgraph.model.loading import Load
 
 # `shipped` is what a repository offers, and `project` its contributors' own beside that. `installed` is
 # someone else's. A `copy` mirrors or translates another part, and a `sample` is a fixture or an example.
@@ -103,6 +104,8 @@ class Part:
     # The ID of the runtime whose own layout holds its file, and the plugin as part of which it is loaded.
     runtime: str | None = None
     plugin: str | None = None
+    # Each way in which a runtime loads it, or one of its copies.
+    loads: tuple[Load, ...] = field(default=(), repr=False)
     # Where a kit holds copies for several runtimes or languages, its own copy's folder, such as `.claude`.
     # It is empty for the copy in the kit's own folder, and `.` for one in the root above that.
     variant: str = ""
@@ -112,6 +115,15 @@ class Part:
     original: str | None = None
     facts: Facts | None = None
     named_files: tuple[NamedFile, ...] = ()
+
+    @property
+    def loaded_by(self) -> list[str]:
+        """The IDs of the runtimes that load it."""
+        return sorted({load.runtime for load in self.loads})
+
+    def load_in(self, runtime: str) -> Load | None:
+        """How one runtime loads it: from a plugin, where there is a choice."""
+        return next((load for load in self.loads if load.runtime == runtime), None)
 
     @property
     def source_path(self) -> str:

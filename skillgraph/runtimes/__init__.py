@@ -8,6 +8,7 @@ from importlib import import_module
 
 from skillgraph.model import paths
 from skillgraph.runtimes import claude_code
+from skillgraph.runtimes.loader import place_of
 from skillgraph.runtimes.runtime import Runtime
 
 _FILES = {name[:-3] for folder in __path__ for name in os.listdir(folder) if name.endswith(".py")}
@@ -18,25 +19,35 @@ RUNTIMES = {each.id: each for each in sorted(_ROWS, key=lambda each: (each.rank,
 # Where the layout shows no runtime, a part is taken to be copied into `.claude`.
 DEFAULT_RUNTIME = claude_code.RUNTIME
 
-# What several runtimes share, and so shows none of them. The manifest counts only with such a `$schema`.
-SHARED_MANIFEST = "plugin.json"
+# Other programs have files of these names too, so they count only with other signs.
+SHARED_MANIFEST, SHARED_MARKETPLACE = "plugin.json", "marketplace.json"
 SHARED_SCHEMA_HOST = "agent-plugins.org"
-SHARED_PLUGIN_FILES = {"skill": ("skills/*",), "mcp": ("mcp.json", ".mcp.json")}
 # The client that installs skills for any runtime. If it finds one in these folders, it searches no others.
 SKILLS_CLIENT = "npx skills add {source}"
 SKILLS_CLIENT_LOOKS_IN = r"[^/]*|(?:\.[^/]+/)?skills(?:/[^/]+){1,3}"
 # Of runtimes that have no row: their folders, their words before a name, and OpenClaw's `{baseDir}`.
-_OTHER_FOLDERS = (".opencode", ".windsurf")
+_OTHER_FOLDERS = (".agent", ".apm", ".windsurf")
+# And the files of Antigravity's projects and of APM's packages.
+_OTHER_FILES = {
+    "command": (".agents/workflows/*.md", ".agent/workflows/*.md", ".apm/prompts/*.prompt.md"),
+    "hook": (".agents/hooks.json", ".apm/hooks/*.json"),
+    "mcp": (".agents/mcp_config.json",),
+    "instructions": ("AGENTS.md", ".agents/rules/**.md", ".agent/rules/**.md", ".apm/instructions/**.md"),
+}
 _OTHER_PREFIXES = ("skill", "skills", "command")
 BARE_SKILL_VARIABLE = "baseDir"
 
-# By type of part: each pattern of a project's files, and whose it is.
-PROJECT_FILES: dict[str, dict[str, Runtime | None]] = {"instructions": {"AGENTS.md": None}}
+RUNTIME_FOLDERS = {folder: each for each in RUNTIMES.values() for folder in each.folders}
+# By type of part: each pattern of a project's files, and whose it is. Others may read it too.
+PROJECT_FILES: dict[str, dict[str, Runtime | None]] = {
+    type: dict.fromkeys(patterns) for type, patterns in _OTHER_FILES.items()
+}
 for _runtime in RUNTIMES.values():
     for _type, _patterns in _runtime.project_files.items():
-        PROJECT_FILES.setdefault(_type, {}).update(dict.fromkeys(_patterns, _runtime))
+        for _pattern in _patterns:
+            _owner = RUNTIME_FOLDERS.get(_pattern.partition("/")[0], _runtime)
+            PROJECT_FILES.setdefault(_type, {}).setdefault(_pattern, _owner)
 
-RUNTIME_FOLDERS = {folder: each for each in RUNTIMES.values() for folder in each.folders}
 COMMON_FOLDERS = frozenset(folder for folder, each in RUNTIME_FOLDERS.items() if each.folder_is_common)
 # The names with a leading dot that hold sources, and so are not private.
 DOTTED_SOURCES = frozenset(
@@ -45,7 +56,7 @@ DOTTED_SOURCES = frozenset(
     for places in (each.folders, each.manifests, each.marketplaces, *each.project_files.values())
     for place in places
     if (name := place.partition("/")[0]).startswith(".")
-).union(_OTHER_FOLDERS)
+).union(_OTHER_FOLDERS) - {".vscode"}
 # Such as `CLAUDE.md`, and such as `CLAUDE.local.md`.
 INSTRUCTION_FILES = frozenset(name for name in PROJECT_FILES["instructions"] if "/" not in name)
 PRIVATE_FILES = frozenset(name for each in RUNTIMES.values() for name in each.private_files)
@@ -71,8 +82,8 @@ def project_pattern(type: str, path: str) -> str | None:
     """The pattern of `PROJECT_FILES` that a file fits, in a project at any depth."""
     path = f"/{path}"
     for pattern in PROJECT_FILES.get(type, ()):
-        start, star, end = f"/{pattern}".partition("*")
-        if (start in path and path.endswith(end)) if star else path.endswith(start):
+        start, end, _ = place_of(f"/{pattern}")
+        if path.endswith(start) if end is None else (start in path and path.endswith(end)):
             return pattern
     return None
 

@@ -1,4 +1,65 @@
+from skillgraph.model.rules.loading import AGENT_NAME
+from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, LIST_AS_DESCRIPTION, Loader, Skip
 from skillgraph.runtimes.runtime import Runtime
+
+_LOADER = Loader(
+    needs_owner=True,
+    maker="anthropic",
+    makers_names="""(?x) (anthropic-)?agent-skills | anthropic-(marketplace|plugins|plugin-directory)
+        | claude-(code-marketplace|code-plugins|community|for-financial-services|for-legal|plugin-directory)
+        | claude-(plugins-community|plugins-official|tag-plugins) | healthcare | life-sciences
+        | (financial-services|first-party|knowledge-work)-plugins""",
+    reserved_names=r"""(?x) inline | builtin | skills-dir | synced
+        | .*(official[\W_]*(claude|anthropic) | (claude|anthropic)[\W_]*official).*
+        | (claude|anthropic)[\W_]*(marketplace|plugins|directory).*""",
+    plugin_root="bare",
+    needs_dot_in_source=True,
+    local_source="refuses plugin",
+    validates=("plugin.json", AGENT_PLUGIN),
+    needs_name=True,
+    key_types={"version": str, "description": str},
+    strict_keys=("skills", "commands", "agents", "hooks", "outputStyles", "themes"),
+    lists={"skill": "adds", "agent": "replaces", "command": "replaces", "hook": "adds", "mcp": "adds"},
+    entry_lists="add",
+    path_without_dot="refuses plugin",
+    listed_endings={"agent": ".md"},
+    has_inline_commands=True,
+    reports_missing=True,
+    program_files={"monitors/monitors.json": "monitor", ".lsp.json": "language server"},
+    keeps_links="in marketplace",
+    finds_hidden=True,
+    finds_skills_in_commands=True,
+    skips=(
+        Skip(("skill",), "own name", "^synced$", "that name is reserved", "Rename it.", in_plugins=False),
+        Skip(("agent",), "description", EMPTY, "it has no description", "Add one.", in_plugins=False),
+        LIST_AS_DESCRIPTION._replace(kinds=("agent",), in_plugins=False),
+        Skip(("agent",), "name", EMPTY, "it has no name", "Add 'name'.", AGENT_NAME, in_plugins=False),
+        Skip(
+            ("agent",),
+            "name",
+            ":|^-",
+            "its name has a colon or starts with a hyphen",
+            "Rename it.",
+            AGENT_NAME,
+            in_plugins=False,
+        ),
+        Skip(
+            ("workflow",),
+            "name",
+            EMPTY,
+            "it does not start with `export const meta` and a name",
+            "Put that before all other code.",
+        ),
+        Skip(("workflow",), "description", EMPTY, "its `meta` has no description", "Add one."),
+    ),
+    names={"command": "{folders}{own}"},
+    plugin_names={
+        **dict.fromkeys(("skill", "workflow"), "{plugin}:{name}"),
+        **dict.fromkeys(("agent", "command"), "{plugin}:{folders}{name}"),
+    },
+    spaced_name="own",
+    prefixes_once=True,
+)
 
 RUNTIME = Runtime(
     id="claude-code",
@@ -9,30 +70,29 @@ RUNTIME = Runtime(
     marketplaces=(".claude-plugin/marketplace.json",),
     project_files={
         "skill": (".claude/skills/*",),
-        "agent": (".claude/agents/*.md",),
-        "command": (".claude/commands/*.md",),
+        "agent": (".claude/agents/**.md",),
+        "command": (".claude/commands/**.md", ".claude/workflows/*.js"),
         "hook": (".claude/settings.json",),
         "mcp": (".mcp.json",),
-        "instructions": ("CLAUDE.md", ".claude/rules/*.md"),
+        "instructions": ("CLAUDE.md", ".claude/rules/**.md"),
     },
     plugin_files={
         "skill": ("skills/*", "SKILL.md"),
-        "agent": ("agents/*.md",),
-        "command": ("commands/*.md", "workflows/*.js"),
+        "agent": ("agents/**.md",),
+        "command": ("commands/**.md", "workflows/*.js"),
         "hook": ("hooks/hooks.json",),
         "mcp": (".mcp.json",),
     },
+    loader=_LOADER,
     private_files=("settings.local.json", "CLAUDE.local.md"),
     skill_variables=("CLAUDE_SKILL_DIR",),
     project_variables=("CLAUDE_PROJECT_DIR",),
     plugin_variables=("CLAUDE_PLUGIN_ROOT",),
-    invoke={"skill": "/{folder_name}", "command": "/{folder_name}"},
-    invoke_in_plugin={"skill": "/{plugin}:{name}", "command": "/{plugin}:{folder_name}"},
+    invoke={"skill": "/{name}", "command": "/{name}"},
     name_prefixes=("project", "user", "agent"),
     model_runs_commands=True,
     agents_need_prefix=True,
     longest_listing=1536,
-    needs_listed_paths=True,
     install_plugin=("/plugin marketplace add {repository}", "/plugin install {entry}@{marketplace}"),
     load_plugin=("claude --plugin-dir {clone}",),
     installs_dependencies=True,
@@ -49,11 +109,12 @@ RUNTIME = Runtime(
         routines run run-skill-generator sandbox schedule scroll-speed security-review settings setup-bedrock
         setup-vertex share simplify skills stats status statusline stickers stop subtask tasks team-onboarding
         teleport terminal-setup theme todos tui ultraplan ultrareview undo upgrade usage usage-credits verify
-        vim voice web-setup workflows
+        vim voice web-setup workflows name peers plugin-authoring update-config workflow-authoring
     """,
     built_in_skills="""
         batch claude-api code-review dataviz debug deep-research design-sync doctor fewer-permission-prompts
-        init loop run run-skill-generator schedule security-review simplify update-config verify
+        init loop plugin-authoring run run-skill-generator schedule security-review simplify update-config
+        verify workflow-authoring
     """,
     built_in_agents="""
         bash claude claude-code-guide explore fork general-purpose output-style-setup plan statusline-setup

@@ -1,3 +1,4 @@
+from skillgraph.runtimes.loader import AGENT_PLUGIN, Loader
 from skillgraph.runtimes.runtime import Runtime
 
 RUNTIME = Runtime(
@@ -8,12 +9,12 @@ RUNTIME = Runtime(
     manifests=(".cursor-plugin/plugin.json",),
     marketplaces=(".cursor-plugin/marketplace.json",),
     project_files={
-        "skill": (".cursor/skills/*",),
+        "skill": (".cursor/skills/*", ".agents/skills/*"),
         "agent": (".cursor/agents/*.md",),
         "command": (".cursor/commands/*.md",),
         "hook": (".cursor/hooks.json",),
         "mcp": (".cursor/mcp.json",),
-        "instructions": (".cursor/rules/*.mdc", ".cursor/rules/*.md"),
+        "instructions": (".cursor/rules/**.mdc", ".cursor/rules/**.md", "AGENTS.md"),
     },
     plugin_files={
         "skill": ("skills/*",),
@@ -21,8 +22,14 @@ RUNTIME = Runtime(
         "command": ("commands/*.md",),
         "hook": ("hooks/hooks.json",),
         "mcp": ("mcp.json", ".mcp.json"),
-        "instructions": ("rules/*.mdc",),
+        "instructions": ("rules/**.mdc", "rules/**.md"),
     },
+    loader=Loader(
+        manifests=(".cursor-plugin/plugin.json", AGENT_PLUGIN),
+        lists=dict.fromkeys(("skill", "agent", "command", "hook", "mcp", "instructions"), "replaces"),
+        has_globs=True,
+        names={"command": "{own}"},
+    ),
     project_variables=("CURSOR_PROJECT_DIR", "workspaceFolder"),
     plugin_variables=("CURSOR_PLUGIN_ROOT",),
     invoke={"skill": "/{name}", "command": "/{name}"},

@@ -1,3 +1,4 @@
+from skillgraph.runtimes.loader import Loader
 from skillgraph.runtimes.runtime import Runtime
 
 RUNTIME = Runtime(
@@ -8,9 +9,9 @@ RUNTIME = Runtime(
     manifests=("gemini-extension.json",),
     marketplaces=(),
     project_files={
-        "skill": (".gemini/skills/*",),
+        "skill": (".gemini/skills/*", ".agents/skills/*"),
         "agent": (".gemini/agents/*.md",),
-        "command": (".gemini/commands/*.toml",),
+        "command": (".gemini/commands/**.toml",),
         "hook": (".gemini/settings.json",),
         "mcp": (".gemini/settings.json",),
         "instructions": ("GEMINI.md",),
@@ -18,13 +19,19 @@ RUNTIME = Runtime(
     plugin_files={
         "skill": ("skills/*",),
         "agent": ("agents/*.md",),
-        "command": ("commands/*.toml",),
+        "command": ("commands/**.toml",),
         "hook": ("hooks/hooks.json",),
         "instructions": ("GEMINI.md",),
     },
+    loader=Loader(
+        lists={"mcp": "adds", "instructions": "replaces"},
+        list_keys={"instructions": "contextFileName"},
+        names={"command": "{folders}{own}"},
+        plugin_names={"command": "{folders}{own}"},
+    ),
     project_variables=("GEMINI_PROJECT_DIR",),
     plugin_variables=("extensionPath",),
-    invoke={"command": "/{folder_name}"},
+    invoke={"skill": "/{name}", "command": "/{name}"},
     install_plugin=("gemini extensions install {url}",),
     install_skill=("gemini skills install {url} --path {folder}",),
 )

@@ -1,7 +1,10 @@
 """What skillgraph knows of a program that loads skills."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from skillgraph.runtimes.loader import Loader, place_of
 
 
 class Runtime(NamedTuple):
@@ -14,9 +17,10 @@ class Runtime(NamedTuple):
     # From the folder of a plugin, and of a marketplace.
     manifests: tuple[str, ...]
     marketplaces: tuple[str, ...]
-    # Where it finds parts, from the folder of a project and of a plugin. One `*` stands for any path.
+    # Where it finds parts, from the folder of a project and of a plugin. `place_of` explains the stars.
     project_files: Mapping[str, tuple[str, ...]]
     plugin_files: Mapping[str, tuple[str, ...]]
+    loader: Loader = Loader()
     # Where one folder has manifests or copies for several runtimes, the lowest leads.
     rank: int = 100
     # Whether projects that never use it have its folder too.
@@ -27,9 +31,8 @@ class Runtime(NamedTuple):
     skill_variables: tuple[str, ...] = ()
     project_variables: tuple[str, ...] = ()
     plugin_variables: tuple[str, ...] = ()
-    # What a user types, with {name}, {folder_name} and {plugin}. `invoke` serves plugins too by default.
+    # What a user types, with {name}: the one under which the part loads.
     invoke: Mapping[str, str] = {}
-    invoke_in_plugin: Mapping[str, str] = {}
     # The words that it puts before any name, as in `/project:plan`.
     name_prefixes: tuple[str, ...] = ()
     model_runs_commands: bool = False
@@ -38,8 +41,6 @@ class Runtime(NamedTuple):
     # Whether a call needs the prefix of an agent's plugin, and the characters at which a listing is cut.
     agents_need_prefix: bool = False
     longest_listing: int | None = None
-    # Whether it is known to refuse a plugin whose manifest or entry lists a path that is not there.
-    needs_listed_paths: bool = False
     # Commands in order, with {repository} (OWNER/REPO), {url}, {entry}, {marketplace} and a skill's {folder}.
     # The values come from authors, so quote them for the shell.
     install_plugin: tuple[str, ...] = ()
@@ -55,18 +56,28 @@ class Runtime(NamedTuple):
     built_in_skills: str = ""
     built_in_agents: str = ""
 
-    def invocation(self, type: str, name: str, folder_name: str, plugin: str | None) -> str | None:
-        """What a user types to run a part, which is loaded by itself or as part of a `plugin`."""
-        form = ((self.invoke_in_plugin if plugin else None) or self.invoke).get(type)
-        if form is None:
-            return None
-        if " " in name:
-            name = folder_name
-        elif ":" in name:  # It has its prefix already, as AgentKit's `ak:cook` does.
-            return form[0] + name.lstrip("/")
-        return form.format(name=name, folder_name=folder_name, plugin=plugin)
+    def name_of(self, kind: str, stated: str, path: str, plugin: str | None) -> str:
+        """The name under which a part loads. `path` is its place in the folder searched, such as `git/ci`."""
+        loader, (folders, slash, own) = self.loader, path.rpartition("/")
+        form = (loader.plugin_names if plugin else loader.names).get(kind, "{name}")
+        name = stated or own
+        if kind != "agent" and " " in name and loader.spaced_name != "kept":
+            name = own if loader.spaced_name == "own" else name.replace(" ", "-")
+        if kind != "agent" and plugin and loader.prefixes_once:
+            name = name.removeprefix(f"{plugin}:")
+        if form == "{name}":
+            return name
+        folders, slug = (
+            (folders + slash).replace("/", ":"),
+            re.sub("[^a-z0-9]+", "-", path.lower()).strip("-"),
+        )
+        return form.format(name=name, own=own, folders=folders, slug=slug, path=stated or path, plugin=plugin)
+
+    def invocation(self, type: str, name: str) -> str | None:
+        """What a user types to run the part that loads under a name."""
+        return self.invoke[type].format(name=name.lstrip("/")) if type in self.invoke else None
 
     def copy_folder(self, type: str, path: str) -> str:
         """The project's folder to which the part at a path is copied. Empty if a copy would not load."""
-        folder, star, ending = self.project_files.get(type, ("",))[0].partition("/*")
-        return folder if star and path.endswith(ending) and type != "hook" else ""
+        start, ending, _ = place_of(self.project_files.get(type, ("",))[0])
+        return start[:-1] if ending is not None and path.endswith(ending) and type != "hook" else ""

@@ -11,6 +11,7 @@ from skillgraph.graph.needs import files_named_by
 from skillgraph.graph.parts import part_counts
 from skillgraph.model import paths
 from skillgraph.model.catalog import Kit
+from skillgraph.model.document import as_text
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import upwards
 from skillgraph.model.repository import PLACEHOLDER
@@ -118,9 +119,9 @@ class InstallCommands:
             way = plugin or (
                 self._as_files(runtime, parts) if parts else self._whole_kit(part, runtime.title)
             )
-            typed = runtime.invocation(
-                part.type, part.name, part.folder_name, part.plugin if plugin else None
-            )
+            path, stated = part.folder_name.replace(":", "/"), as_text(part.document.fields.get("name")) or ""
+            name = runtime.name_of(part.type, stated, path, part.plugin if plugin else None)
+            typed = runtime.invocation(part.type, name)
             # A command with no invocation of its own is hidden by a skill of its name.
             can_be_typed = part.user_invocable and (part.invocation or part.type == "skill")
             ways.append(way and way._replace(invocation=typed if can_be_typed else None))

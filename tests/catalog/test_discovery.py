@@ -3,7 +3,7 @@ import os
 import pytest
 
 from skillgraph import load_catalog
-from tests.support import skill
+from tests.support import market, skill
 
 AGENT = "---\nname: {}\ndescription: Helps.\n---\n"
 
@@ -141,7 +141,7 @@ def test_a_plugin_takes_its_name_and_may_move_its_agents(found):
 def test_a_marketplace_names_its_plugins_and_skips_remote_ones(found):
     entries = [{"name": "first", "source": "one"}, {"name": "far", "source": {"source": "github"}}]
     entries += [{"name": "lost", "source": "./gone"}, {"name": "out", "source": "../../x"}, 7]
-    files = {".claude-plugin/marketplace.json": {"metadata": {"pluginRoot": "./plugins"}, "plugins": entries}}
+    files = {".claude-plugin/marketplace.json": market(*entries, metadata={"pluginRoot": "./plugins"})}
     assert found("plugins/one/skills/a", files=files) == ["first/a"]
     assert codes() == ["kit-remote", "kit-missing-export", "kit-path-outside-root", "kit-manifest"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from skillgraph import load_catalog
-from tests.support import skill
+from tests.support import market, skill
 
 PLUGIN = {".claude-plugin/plugin.json": {"name": "p"}}
 HOOKS = {"hooks": {"Stop": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}]}}
@@ -12,7 +12,7 @@ SERVERS = {"mcpServers": {"db": {"command": "db-server"}}}
 SHARED = {"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "shared"}
 
 PROJECT_FILES = [
-    (".claude/skills/a/SKILL.md", skill("label"), "a", "claude-code", "/a"),
+    (".claude/skills/a/SKILL.md", skill("label"), "a", "claude-code", "/label"),
     (".claude/skills/ak-a/SKILL.md", skill("ak:a"), "ak-a", "claude-code", "/ak:a"),
     (".claude/commands/git/push.md", "Push.", "commands/push", "claude-code", "/git:push"),
     (".claude/settings.json", HOOKS, "hooks/Stop", "claude-code", None),
@@ -27,7 +27,7 @@ PROJECT_FILES = [
     (".cursor/hooks.json", FLAT_HOOKS, "hooks/stop", "cursor", None),
     (".cursor/mcp.json", SERVERS, "mcp/db", "cursor", None),
     (".cursor/rules/a.mdc", "---\nglobs: *.py\n---\nHi.", "instructions/.cursor/rules/a.mdc", "cursor", None),
-    (".github/skills/a/SKILL.md", skill("a"), "a", "copilot", None),
+    (".github/skills/a/SKILL.md", skill("a"), "a", "copilot", "/a"),
     (".github/agents/draft.agent.md", "---\ndescription: Drafts.\n---\n", "agents/draft", "copilot", None),
     (".github/prompts/tidy.prompt.md", "Tidy.", "commands/tidy", "copilot", "/tidy"),
     (".github/hooks/audit.json", FLAT_HOOKS, "hooks/stop", "copilot", None),
@@ -177,10 +177,10 @@ def test_copies_for_two_runtimes_are_variants_and_no_clash(write):
         ("x/plugin.json", SHARED, ()),
         ("x/gemini-extension.json", {"name": "shared"}, ("gemini",)),
         ("x/.github/plugin/plugin.json", {"name": "shared"}, ("copilot",)),
-        (".github/plugin/marketplace.json", {"plugins": [{"name": "shared", "source": "x"}]}, ("copilot",)),
+        (".github/plugin/marketplace.json", market({"name": "shared", "source": "x"}), ("copilot",)),
         (
             ".agents/plugins/marketplace.json",
-            {"plugins": [{"name": "shared", "source": {"source": "local", "path": "./x"}}]},
+            market({"name": "shared", "source": {"source": "local", "path": "./x"}, "category": "tools"}),
             ("codex",),
         ),
     ],
@@ -207,7 +207,7 @@ def test_what_manifests_say_of_kits_and_marketplaces(write):
         {"name": "base", "source": "./b"},
         far,
     ]
-    market = {
+    listed = {
         "name": "m",
         "owner": {"name": "Us"},
         "metadata": {"pluginRoot": "./plugins"},
@@ -215,7 +215,7 @@ def test_what_manifests_say_of_kits_and_marketplaces(write):
     }
     needs = [{"name": "base", "version": "~2"}, "far"]
     plugin = {"name": "one", "author": {"name": "Ann"}, "license": "MIT", "dependencies": needs}
-    write({".claude-plugin/marketplace.json": market, "plugins/one/.claude-plugin/plugin.json": plugin})
+    write({".claude-plugin/marketplace.json": listed, "plugins/one/.claude-plugin/plugin.json": plugin})
     write({"b/.claude-plugin/plugin.json": {"name": "b", "repository": {"url": "https://example.org/b"}}})
     catalog = load_catalog(".")
     base, one = catalog.kits

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import skill
+from tests.support import market, skill
 
 PLUGIN = ".claude-plugin/plugin.json"
 
@@ -27,7 +27,9 @@ def test_agents_may_be_filed_in_subfolders(cli, write):
         }
     )
     assert nodes(cli) == ["p/agents/filed", "project/a", "project/agents/deep"]
-    assert findings(cli) == []
+    assert [(each["code"], each["subject"]) for each in findings(cli)] == [
+        ("part-stray", "p:team:references:notes")
+    ]
 
 
 def test_other_things_may_be_called_agents(cli, write):
@@ -49,7 +51,11 @@ def test_an_agent_inside_a_skill_makes_no_kit(cli, write):
 def test_a_plugins_lists_leave_the_projects_own_files_alone(cli, write):
     write(
         {
-            PLUGIN: {"name": "p", "agents": "./bots", "commands": {"go": {"source": "./lib/go.md"}}},
+            PLUGIN: {
+                "name": "p",
+                "agents": "./bots/shipped.md",
+                "commands": {"go": {"source": "./lib/go.md"}},
+            },
             "bots/shipped.md": skill("shipped"),
             "lib/go.md": "Go.",
             ".claude/agents/local.md": skill("local"),
@@ -84,8 +90,8 @@ def test_naming_the_kit_is_not_advised_where_it_would_not_help(cli, write):
 
 @pytest.mark.parametrize("source", ["git@example.com:team/kit.git", "github:team/kit"])
 def test_a_git_address_is_a_remote_plugin(cli, write, source):
-    market = {"plugins": [{"name": "far", "source": source}]}
-    write({".claude-plugin/marketplace.json": market, "skills/a/SKILL.md": skill("a")})
+    entry = {"name": "far", "source": source}
+    write({".claude-plugin/marketplace.json": market(entry), "skills/a/SKILL.md": skill("a")})
     assert [each["code"] for each in findings(cli)] == ["kit-remote"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import skill
+from tests.support import market, skill
 
 PLUGIN, MARKET = ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"
 NAMELESS = "---\ndescription: Helps.\n---\n"
@@ -74,53 +74,85 @@ def test_a_path_that_is_not_certainly_missing_is_no_finding(faults, files):
     assert faults(files) == []
 
 
-def market(**entry):
-    return {
-        MARKET: {
-            "name": "m",
-            "plugins": [{"name": "p", "source": "./", **entry}, {"name": "far", "source": {}}],
-        }
-    }
+def listed(**entry):
+    return {MARKET: market({"name": "p", "source": "./", **entry}, {"name": "far", "source": {}})}
+
+
+def plugin(place=PLUGIN, **fields):
+    return {place: {"name": "p", **fields}}
+
+
+CODEX, CURSOR = ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json"
+CODEX_MARKET = ".agents/plugins/marketplace.json"
+MONITORS = [{"name": "m", "command": '"${CLAUDE_PLUGIN_ROOT}"/gone.sh --key SECRET'}]
 
 
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({PLUGIN: {"hooks": "./gone.json"}}, ("kit-missing-export", "error", "./gone.json")),
-        ({PLUGIN: {"skills": ["./skills/gone"]}}, ("kit-missing-export", "error", "./skills/gone")),
-        ({PLUGIN: {"agents": "./bots"}, "bots/.keep": ""}, ("kit-missing-export", "warning", "./bots")),
-        ({".cursor-plugin/plugin.json": {"hooks": "./x"}}, ("kit-missing-export", "warning", "./x")),
-        (market(source="./gone"), ("kit-missing-export", "error", "./gone")),
+        (plugin(hooks="./gone.json"), ("kit-missing-export", "error", "./gone.json")),
+        (plugin(skills=["./skills/gone"]), ("kit-missing-export", "error", "./skills/gone")),
+        (plugin(skills=["./skills/*"]), ("kit-missing-export", "error", "./skills/*")),
+        (plugin(commands="./bots") | {"bots/.keep": ""}, ("kit-missing-export", "warning", "./bots")),
+        (plugin(CURSOR, hooks="./x"), ("kit-missing-export", "warning", "./x")),
+        (listed(source="./gone"), ("kit-missing-export", "error", "./gone")),
+        (plugin(skills="./skills/a/SKILL.md"), ("plugin-skill-file", "warning", "./skills/a/SKILL.md")),
+        (plugin(CURSOR, skills="./skills/a/SKILL.md"), None),
+        (plugin(skills="skills/a"), ("plugin-refused", "error", "skills/a")),
+        (plugin(CODEX, skills="skills/a"), ("plugin-path", "error", "skills/a")),
+        (plugin(CODEX, skills="skills/"), None),
+        (plugin(".github/plugin/plugin.json", skills="skills/a"), None),
+        (plugin(f"x/{PLUGIN}", skills="./../skills"), ("plugin-path", "error", "./../skills")),
+        (plugin(version=1), ("plugin-refused", "error", "p")),
+        ({PLUGIN: {}}, ("plugin-refused", "error", "project")),
+        (listed(strict=False) | plugin(skills="./skills/a"), None),
+        (listed(strict=False, skills="./skills/a"), None),
+        (listed(strict=False, skills="./skills/a") | plugin(), ("plugin-strict", "error", "p")),
+        (listed() | plugin(dependencies=["fra"]), ("plugin-dependency", "error", "fra")),
+        (listed() | plugin(dependencies=["far", {"name": "x", "marketplace": "other"}]), None),
+        (plugin(dependencies=["anything"]), None),
         (
-            {PLUGIN: {"skills": "./skills/a/SKILL.md"}},
-            ("plugin-skill-file", "warning", "./skills/a/SKILL.md"),
-        ),
-        ({".cursor-plugin/plugin.json": {"skills": "./skills/a/SKILL.md"}}, None),
-        (market(strict=False) | {PLUGIN: {"skills": "./skills/a"}}, ("plugin-strict", "error", "p")),
-        (market(strict=False, skills="./skills/a") | {PLUGIN: {"name": "p"}}, None),
-        (market() | {PLUGIN: {"dependencies": ["fra"]}}, ("plugin-dependency", "error", "fra")),
-        (market() | {PLUGIN: {"dependencies": ["far", {"name": "x", "marketplace": "other"}]}}, None),
-        ({PLUGIN: {"dependencies": ["anything"]}}, None),
-        (
-            {
-                MARKET: {"metadata": {"pluginRoot": "./all"}, "plugins": [{"name": "p", "source": "./p"}]},
-                "all/p/x": "",
-            },
+            {MARKET: market({"name": "p", "source": "./p"}, metadata={"pluginRoot": "./all"}), "all/p/x": ""},
             ("plugin-source", "error", "./p"),
         ),
+        (listed(source="p") | {"p/x": ""}, ("plugin-source", "error", "p")),
+        ({MARKET: market(owner=None)}, ("marketplace-refused", "error", "m")),
+        ({MARKET: market(name="Inline")}, ("marketplace-refused", "error", "Inline")),
+        ({MARKET: market(name="healthcare")}, ("marketplace-refused", "warning", "healthcare")),
+        ({MARKET: market(name="healthcare", owner={"name": "Anthropic"})}, None),
+        ({".codex-plugin/marketplace.json": market()}, ("marketplace-refused", "error", None)),
+        (
+            {CODEX_MARKET: market({"name": "q", "source": "./"})} | plugin(CODEX),
+            ("plugin-refused", "error", "q"),
+        ),
+        # Codex would refuse this too, but nothing says that it is meant for Codex.
+        (listed(name="q") | plugin(), None),
+        (plugin() | {"monitors/monitors.json": MONITORS}, ("script-missing", "error", "gone.sh")),
         ({".claude/agents/b.md": NAMELESS}, ("agent-name", "error", "b")),
         ({".claude/agents/b.md": skill("team:b")}, ("agent-name", "error", "team:b")),
-        ({PLUGIN: {}, "agents/b.md": NAMELESS}, ("agent-name", "warning", "b")),
+        (plugin() | {"agents/b.md": NAMELESS}, None),
         ({".github/agents/b.agent.md": NAMELESS, "agents/c.md": NAMELESS}, None),
+        ({".claude/workflows/b.js": "run()"}, ("part-skipped", "warning", "b")),
+        (
+            {".github/skills/b/SKILL.md": skill("b", fields="argument-hint: [x]")},
+            ("part-skipped", "warning", "b"),
+        ),
+        ({".claude/skills/b/SKILL.md": skill("b", fields="argument-hint: [x]")}, None),
         ({".claude/skills/ops/b/SKILL.md": skill("b")}, ("skill-too-deep", "warning", ".claude/skills/ops")),
+        (plugin() | {"skills/ops/b/SKILL.md": skill("b")}, ("skill-too-deep", "warning", "skills/ops")),
         ({".claude/skills/b/SKILL.md": skill("b"), ".claude/skills/b/c/SKILL.md": skill("c")}, None),
         ({".agents/skills/ops/b/SKILL.md": skill("b")}, None),
-        ({PLUGIN: {"skills": "./.claude/skills/ops/b"}, ".claude/skills/ops/b/SKILL.md": skill("b")}, None),
+        (
+            plugin(skills="./skills/new/b")
+            | {f"skills/{e}/SKILL.md": skill(e[-1]) for e in ("new/b", "old/c")},
+            None,
+        ),
+        (plugin(skills="./.claude/skills/ops/b") | {".claude/skills/ops/b/SKILL.md": skill("b")}, None),
         ({".claude/skills/b/SKILL.md": skill("b", fields=WORDY)}, ("description-cut", "warning", "b")),
         ({".agents/skills/b/SKILL.md": skill("b", fields=WORDY)}, None),
     ],
 )
-def test_what_claude_code_will_not_load(faults, files, expected):
+def test_what_a_runtime_will_not_load(faults, files, expected):
     assert faults(files) == ([expected] if expected else [])
 
 

@@ -1,26 +1,34 @@
 """Finding the manifests under a root, and reading each by its kind."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from skillgraph.catalog.manifests.kit_yaml import read_kit
 from skillgraph.catalog.manifests.manifest import Manifest
-from skillgraph.catalog.manifests.plugin import read_lists, read_marketplace
-from skillgraph.catalog.settings import read_settings
+from skillgraph.catalog.manifests.plugin import MarketFile, read_lists, read_marketplace
+from skillgraph.catalog.settings import Setting, read_settings
 from skillgraph.files.walk import Tree
 from skillgraph.model import paths
-from skillgraph.model.catalog import Marketplace
 from skillgraph.model.document import as_list
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
-from skillgraph.runtimes import PROJECT_FILES, RUNTIMES, SHARED_MANIFEST, SHARED_SCHEMA_HOST, project_pattern
+from skillgraph.runtimes import (
+    PROJECT_FILES,
+    RUNTIMES,
+    SHARED_MANIFEST,
+    SHARED_MARKETPLACE,
+    SHARED_SCHEMA_HOST,
+    project_pattern,
+)
+from skillgraph.runtimes.loader import AGENT_PLUGIN
+from skillgraph.runtimes.runtime import Runtime
 
 KIT_FILES = ("kit.yaml", "kit.yml")
 # A plugin's or a marketplace's manifest, from its folder, and the runtime that reads it.
 PLUGIN_FILES = {path: each for each in RUNTIMES.values() for path in (*each.manifests, *each.marketplaces)}
-# The shared manifest is last, because the others' paths end as it does.
-_PLACES = (*KIT_FILES, *PLUGIN_FILES, SHARED_MANIFEST)
+# The shared names are last, because the others' paths end as they do.
+_PLACES = (*KIT_FILES, *PLUGIN_FILES, SHARED_MARKETPLACE, SHARED_MANIFEST)
 _NAMES = tuple({paths.last_part(place) for place in _PLACES})
 
 
@@ -32,7 +40,12 @@ def is_settings_file(file: Path) -> bool:
         return is_shared_manifest(file)
     in_runtime_folder = any(project_pattern(type, path) for type in PROJECT_FILES if type != "skill")
     is_command = file.suffix == ".toml" and "commands" in file.absolute().parts
-    return bool(place) or in_runtime_folder or is_command or file.name in ("hooks.json", "mcp.json")
+    return (
+        place not in (None, SHARED_MARKETPLACE)
+        or in_runtime_folder
+        or is_command
+        or file.name in ("hooks.json", "mcp.json")
+    )
 
 
 def is_shared_manifest(file: Path) -> bool:
@@ -47,34 +60,42 @@ def kits_extended_by(kit_file: Path) -> list[str]:
 
 def read_manifests(
     tree: Tree, root_name: str, is_skipped: Callable[[str], bool], other_findings: list[Finding]
-) -> tuple[dict[str, list[Manifest]], list[Marketplace]]:
+) -> tuple[dict[str, list[Manifest]], list[MarketFile]]:
     """The manifests of each folder, the leading one first, and the marketplaces.
 
     An unreadable kit or plugin is still one, named after its folder.
     """
     by_folder: dict[str, list[Manifest]] = defaultdict(list)
     marketplaces = []
-    for path in [path for path in tree.files if path.endswith(_NAMES)]:
-        place = _place_of(path)
-        if place is None or is_skipped(path):
+    places = {path: place for path in tree.files if path.endswith(_NAMES) and (place := _place_of(path))}
+    # Whether a bare plugin.json is a plugin's may rest on the others.
+    for path, place in sorted(places.items(), key=lambda each: each[1] == SHARED_MANIFEST):
+        if is_skipped(path):
             continue
-        if place == SHARED_MANIFEST and not is_shared_manifest(Path(tree.file(path))):
-            continue
-        setting = read_settings(tree.file(path), path, tree.findings)
+        folder, runtime = path.removesuffix(place).rstrip("/"), PLUGIN_FILES.get(place)
+        faults: list[Finding] = []
+        setting = read_settings(tree.file(path), path, faults)._replace(findings=tree.findings)
+        if place == SHARED_MANIFEST and SHARED_SCHEMA_HOST in (setting.text("$schema") or ""):
+            place = AGENT_PLUGIN
+        elif place in (SHARED_MANIFEST, SHARED_MARKETPLACE):
+            if not _is_for_agents(setting, place, folder, tree, by_folder):
+                continue
+            # Beside another runtime's manifest or entry, it does not show whom it is for.
+            runtime = None if place == SHARED_MANIFEST and folder in by_folder else _reader_of(place)
+        tree.findings.extend(faults)
         if not isinstance(setting.value, dict | None):
             setting.report(
                 rules.MANIFEST, "The manifest is not a mapping of keys to values, so it was not read."
             )
-        folder, runtime = path.removesuffix(place).rstrip("/"), PLUGIN_FILES.get(place)
         folder_name = paths.last_part(folder) or root_name
         name = setting.text("name") or folder_name
         if place in KIT_FILES:
             found = [read_kit(setting, folder, folder_name, tree.file(path))]
-        elif runtime and place in runtime.marketplaces:
-            marketplace, found = read_marketplace(setting, folder, runtime, name, tree, other_findings)
-            marketplaces.append(marketplace)
+        elif runtime and place in (*runtime.marketplaces, SHARED_MARKETPLACE):
+            marketplaces.append(read_marketplace(setting, folder, runtime, place, name, tree, other_findings))
+            found = marketplaces[-1].entries
         else:
-            found = [read_lists(Manifest("plugin", name, folder, setting, runtime), other_findings)]
+            found = [read_lists(Manifest("plugin", name, folder, setting, runtime, place), other_findings)]
         for manifest in found:
             by_folder[manifest.folder].append(manifest)
     for folder, here in by_folder.items():
@@ -89,6 +110,26 @@ def read_manifests(
 
 def _place_of(path: str) -> str | None:
     return next((place for place in _PLACES if f"/{path}".endswith(f"/{place}")), None)
+
+
+def _reader_of(place: str) -> Runtime:
+    return next(e for e in RUNTIMES.values() if place in (*e.loader.manifests, *e.loader.marketplaces))
+
+
+def _is_for_agents(setting: Setting, place: str, folder: str, tree: Tree, kits: Container[str]) -> bool:
+    """Whether a bare plugin.json or marketplace.json is an agent's, by its shape and its neighbours."""
+    if place == SHARED_MARKETPLACE:
+        return (
+            not folder and bool(setting.at("owner").value) and isinstance(setting.at("plugins").value, list)
+        )
+    if folder in kits:
+        return True
+    if paths.last_part(folder).startswith(".") or (setting.value and " " in (setting.text("name") or " ")):
+        return False
+    listed = (each for key in ("skills", "agents") for each in (key, *as_list(setting.at(key).value)))
+    places = filter(None, (paths.join(folder, each) for each in listed))
+    beside = (path for each in places for path in (each, *paths.files_under(tree.files, each)))
+    return any(path.endswith(("/SKILL.md", ".agent.md")) for path in beside)
 
 
 def _make_one_kit(here: list[Manifest]) -> None:

@@ -30,9 +30,11 @@ class Manifest:
         folder: str,
         setting: Setting,
         runtime: Runtime | None = None,
+        place: str = "",
     ) -> None:
         self.kind, self.folder, self.setting, self.runtime = kind, folder, setting, runtime
-        self.path = setting.path
+        # The `place` of a plugin's manifest is its path as runtimes list it.
+        self.path, self.place = setting.path, place
         # The `id` becomes that of the folder's leading manifest, while the `name` stays its own.
         self.id = self.name = name
         # By type of part: the paths that it lists, and the parts that it defines itself.
@@ -45,25 +47,26 @@ class Manifest:
         self.extends: list[str] = []
         self.internal = False
         self.doubt: Finding | None = None
-        # For an entry: its marketplace's name and the names of all its entries, and whether the entry owns
-        # only what it lists in its folder.
+        # For an entry: its marketplace's name, and whether it owns only what it lists in its folder.
         self.marketplace = ""
-        self.marketplace_entries: frozenset[str] = frozenset()
         self.shares_folder = False
 
 
-def report_missing(tree: Tree, listed: Listed, runtime: Runtime | None, message: str) -> None:
-    """A listed path with nothing of use. It is an error where the runtime refuses the plugin for it."""
-    is_gone = "*" not in listed.path and not os.path.lexists(f"{tree.root}/{listed.path}")
-    is_refused = (
-        runtime and runtime.needs_listed_paths and is_gone and paths.join("", listed.written) != "skills"
+def report_missing(tree: Tree, listed: Listed, runtime: Runtime | None, message: str, seen: str) -> None:
+    """A listed path with nothing of use. It is an error where the runtime's user is shown one, as `seen`."""
+    is_gone = not os.path.lexists(f"{tree.root}/{listed.path}")
+    is_shown = (
+        runtime and runtime.loader.reports_missing and is_gone and paths.join("", listed.written) != "skills"
+    )
+    mend = (
+        "List each path, as stars are not expanded." if "*" in listed.path else "Correct or remove the path."
     )
     listed.setting.report(
         rules.MISSING_EXPORT,
         message,
-        f"{runtime.title} will not load the plugin." if runtime and is_refused else None,
+        f"{runtime.title} {seen}. {mend}" if runtime and is_shown else None,
         subject=listed.written,
-        severity="error" if is_refused else None,
+        severity="error" if is_shown else None,
         cause=f"{listed.setting.path} lists paths that hold nothing.",
     )
 

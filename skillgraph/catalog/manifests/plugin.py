@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from skillgraph.catalog.manifests.manifest import Manifest, listed_path, report_missing
 from skillgraph.catalog.settings import Setting
@@ -11,30 +12,45 @@ from skillgraph.model import paths
 from skillgraph.model.catalog import Marketplace, RemoteEntry
 from skillgraph.model.document import as_list, field_at
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import PART_TYPES
+from skillgraph.model.part import NAMED_TYPES, PART_TYPES
 from skillgraph.model.repository import without_credentials
 from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes.loader import Loader
 from skillgraph.runtimes.runtime import Runtime
 
-# A list of these replaces the usual folder. Any other adds to it.
-_REPLACING = ("agent", "command")
+
+class MarketFile(NamedTuple):
+    """A marketplace as read: its `place` in its `folder`, its local `entries`, and the `names` of all."""
+
+    marketplace: Marketplace
+    setting: Setting
+    runtime: Runtime
+    folder: str
+    place: str
+    entries: list[Manifest]
+    names: frozenset[str]
 
 
 def read_lists(plugin: Manifest, other_findings: list[Finding]) -> Manifest:
     """Fill in a plugin's lists. Faults that cannot change the graph of skills go to `other_findings`."""
+    loader = plugin.runtime.loader if plugin.runtime else Loader()
     for type in PART_TYPES.values():
-        setting = plugin.setting.at(type.manifest_key)
+        setting = plugin.setting.at(loader.list_keys.get(type.name, type.manifest_key))
         if setting.value is None:
             continue
-        if type.name not in ("skill", *_REPLACING):
+        if type.name not in NAMED_TYPES:
             setting = setting._replace(findings=other_findings)
         listed = plugin.listed.setdefault(type.name, [])
         if type.name == "command" and isinstance(setting.value, dict):  # Each is inline, or gives its file.
             for command in map(setting.at, setting.value):
                 if file := command.text("source"):
                     listed += listed_path(plugin.folder, file, command)
+                elif command.text("content"):
+                    plugin.inline.setdefault(type.name, []).append(command)
             continue
-        if type.name in _REPLACING:
+        # A skill that is left out stays a node, since any runtime's user can install it singly.
+        is_replaced = loader.lists.get(type.name) == "replaces" and type.name in ("agent", "command")
+        if is_replaced and (plugin.kind == "plugin" or loader.entry_lists == "stand in"):
             plugin.only.add(type.name)
         for item in setting.items():
             if isinstance(item.value, dict) and type.in_settings:
@@ -53,7 +69,7 @@ def read_lists(plugin: Manifest, other_findings: list[Finding]) -> Manifest:
 def _under_extensions(extensions: object) -> Iterator[tuple[str, str]]:
     """No runtime reads the lists under a tool's own key. They are for the build that fills the plugin."""
     for lists in extensions.values() if isinstance(extensions, dict) else ():
-        for type in ("skill", *_REPLACING):
+        for type in NAMED_TYPES:
             yield from ((type, each) for each in as_list(field_at(lists, PART_TYPES[type].manifest_key)))
 
 
@@ -61,10 +77,11 @@ def read_marketplace(
     setting: Setting,
     folder: str,
     runtime: Runtime,
+    place: str,
     name: str,
     tree: Tree,
     other_findings: list[Finding],
-) -> tuple[Marketplace, list[Manifest]]:
+) -> MarketFile:
     entries, metadata = setting.at("plugins"), setting.at("metadata")
     if not isinstance(entries.value or [], list):
         entries.report(rules.MANIFEST, "'plugins' must be a list.")
@@ -84,17 +101,18 @@ def read_marketplace(
                 subject=entry_name,
             )
             remote.append(RemoteEntry(entry_name, entry.text("description"), address_in(source), entry.line))
-        elif (place := _plugin_folder(source, folder, plugin_root, runtime, tree)) is not None:
-            local.append(read_lists(Manifest("entry", entry_name, place, entry, runtime), other_findings))
+        elif (home := _plugin_folder(source, folder, plugin_root, runtime, tree)) is not None:
+            local.append(read_lists(Manifest("entry", entry_name, home, entry, runtime), other_findings))
     names = frozenset(filter(None, (entry.text("name") for entry in entries.items())))
     sharers = Counter(plugin.folder for plugin in local)
     for plugin in local:
-        plugin.marketplace, plugin.marketplace_entries = name, names
+        plugin.marketplace = name
         lists_parts = not plugin.listed.keys().isdisjoint(("skill", "agent", "command"))
         plugin.shares_folder = lists_parts and (sharers[plugin.folder] > 1 or plugin.folder == folder)
     description = setting.text("description") or metadata.text("description")
     owner = setting.at("owner").text("name") or setting.text("owner")
-    return Marketplace(name, description, owner, runtime.id, setting.path, tuple(remote)), local
+    marketplace = Marketplace(name, description, owner, runtime.id, setting.path, tuple(remote))
+    return MarketFile(marketplace, setting, runtime, folder, place, local, names)
 
 
 def address_in(setting: Setting) -> str | None:
@@ -115,17 +133,13 @@ def _plugin_folder(
         is_there, is_under_root = (
             paths.files_under(tree.files, paths.normalised(folder, each)) for each in (written, under_root)
         )
-        if "/" not in written and written != ".":
-            written = under_root
-        elif is_under_root and not is_there:  # The plugin is read where its author plainly means it.
-            if runtime.needs_listed_paths:
-                message = (
-                    f"{runtime.title} will not find '{written}': 'pluginRoot' applies only to bare names."
-                )
-                source.report(rules.SOURCE_NOT_BARE, message, f"Write '{under_root}'.", subject=written)
+        # The plugin is read where its author plainly means it, whether or not a runtime finds it there.
+        if ("/" not in written and written != ".") or (is_under_root and not is_there):
             written = under_root
     for place in listed_path(folder, written, source):
         if paths.files_under(tree.files, place.path):
             return place.path
-        report_missing(tree, place, runtime, f"The plugin source '{written}' does not exist.")
+        report_missing(
+            tree, place, runtime, f"The plugin source '{written}' does not exist.", "cannot install it"
+        )
     return None

@@ -11,8 +11,8 @@ from skillgraph.catalog.parts.definition import Definition
 class Reader(Protocol):
     """A module that knows one type of part."""
 
-    def find(self, layout: Layout) -> Iterable[str]:
-        """The files that stand where such parts are usually kept."""
+    def find(self, layout: Layout, offered: Iterable[str]) -> Iterable[str]:
+        """The parts among the files that runtimes are `offered`, and others where such are usually kept."""
 
     def find_listed(self, layout: Layout, path: str) -> list[str]:
         """The files that a manifest means by a path."""

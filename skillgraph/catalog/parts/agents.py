@@ -1,6 +1,6 @@
 """Agents: Markdown files with frontmatter, in `agents/`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
@@ -23,8 +23,11 @@ _NOT_FOR_AGENTS = RESOURCE_FOLDERS | {"skills", "commands"}
 find_listed = markdown_at
 
 
-def find(layout: Layout) -> list[str]:
-    return [path for path in layout.files if "agents/" in path and is_agent(layout, path)]
+def find(layout: Layout, offered: Iterable[str]) -> list[str]:
+    usual = [path for path in layout.files if "agents/" in path and is_agent(layout, path)]
+    # A runtime may have a format or a folder of its own.
+    others = (path for path in offered if path.endswith(".toml") or "/agents/" not in f"/{path}")
+    return usual + [path for path in others if path.endswith(".toml") or may_define_part(layout, path)]
 
 
 def is_agent(layout: Layout, path: str) -> bool:
@@ -56,13 +59,14 @@ def _subfolders(path: str) -> str:
 
 
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
-    document, faults = layout.markdown(file.path)
-    if not document.body_start:
-        message = "This file has no frontmatter, so it is not an agent."
-        layout.findings.append(rules.NOT_AN_AGENT.at(file.path, 1, message))
+    document, faults = layout.document(file.path)
+    if not document.body_start and file.path.endswith(".md"):
+        if not any(load.is_meant for load in file.loads):  # Else it is noted as a stray.
+            message = "This file has no frontmatter, so it is not an agent."
+            layout.findings.append(rules.NOT_AN_AGENT.at(file.path, 1, message))
         return
     layout.findings += [*faults, *field_faults(document)]
-    stem = paths.last_part(file.path)[: -len(".md")].removesuffix(".agent")
+    stem = paths.last_part(file.path).rpartition(".")[0].removesuffix(".agent")
     name = stated_name(document, stem)
     # A plugin's `agents/review/locks.md` is called as `PLUGIN:review:locks`.
     folders = _subfolders(file.path).replace("/", ":")

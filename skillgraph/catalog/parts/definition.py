@@ -1,9 +1,11 @@
 """What a reader gives back, and how a kit's definitions are put together."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from skillgraph.catalog.layout import PartFile
 from skillgraph.model.document import Document
+from skillgraph.model.loading import Load
 from skillgraph.model.part import Facts, NamedFile, Role
 
 
@@ -42,7 +44,9 @@ def _joined(same: list[Definition]) -> Definition:
     facts = [each.facts for each in same if each.facts]
     matchers = tuple({matcher: None for each in facts for matcher in each.matchers})
     types = tuple({type: None for each in facts for type in each.types})
+    loads = tuple({load: None for each in same for load in each.file.loads})
     return same[0]._replace(
+        file=same[0].file._replace(loads=loads),
         facts=facts[0]._replace(matchers=matchers, types=types, digest=sum(each.digest for each in facts)),
         named_files=tuple({named: None for each in same for named in each.named_files}),
     )
@@ -59,3 +63,17 @@ def with_inherited(generations: list[list[Definition]]) -> list[Definition]:
             if each.role != "copy" and taken.isdisjoint((each.name.casefold(), each.folder_name.casefold()))
         ]
     return definitions
+
+
+def with_loads_of_copies(
+    definition: Definition, loads: Mapping[tuple[str, str], tuple[Load, ...]]
+) -> Definition:
+    """A runtime that loads a copy in a package or project loads the part. `loads` are by type and path."""
+    if not definition.copies:
+        return definition
+    file = definition.file
+    theirs = (load for path in definition.copies for load in loads.get((file.type, path), ()))
+    both = dict.fromkeys(
+        (*file.loads, *(each for each in theirs if each.package or each.project is not None))
+    )
+    return definition._replace(file=file._replace(loads=tuple(sorted(both, key=lambda e: not e.is_meant))))

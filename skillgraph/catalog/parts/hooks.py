@@ -1,6 +1,6 @@
 """Hooks: one part for each event of a kit. Of a handler, only its type and its files are kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
@@ -17,8 +17,8 @@ _HANDLER_TYPES = ("command", "http", "mcp_tool", "prompt", "agent")
 _NOT_EVENTS = ("enabled", "disabled", "notifications", "description", "version")
 
 
-def find(layout: Layout) -> Iterator[str]:
-    yield from layout.runtimes_files("hook")
+def find(layout: Layout, offered: Iterable[str]) -> Iterator[str]:
+    yield from offered
     for folder in layout.kit_folders:
         yield from layout.matching(folder, ["hooks/*hooks.json"])
 

@@ -1,6 +1,6 @@
 """Instruction files, which a runtime loads without being asked: CLAUDE.md, AGENTS.md, rules and the like."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
@@ -10,8 +10,8 @@ from skillgraph.model import paths
 _ENDINGS = (".md", ".mdc")
 
 
-def find(layout: Layout) -> Iterator[str]:
-    yield from filter(_is_instructions, layout.runtimes_files("instructions"))
+def find(layout: Layout, offered: Iterable[str]) -> Iterator[str]:
+    yield from filter(_is_instructions, offered)
     for folder in layout.kit_folders:
         rules = paths.normalised(folder, "rules")
         # A linter keeps its rules, and their manual, in a folder of this name too.
@@ -33,7 +33,7 @@ def _is_instructions(path: str) -> bool:
 
 
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
-    document, faults = layout.markdown(file.path)
+    document, faults = layout.document(file.path)
     # Cursor's `globs: *.py` is not YAML, and need not be.
     layout.other_findings += [each for each in faults if not each.code.startswith("frontmatter-")]
     name = paths.last_part(file.path)

@@ -10,7 +10,6 @@ from skillgraph.model.document import as_list, as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import PART_CLASSES, PART_TYPES, Part
 from skillgraph.model.rules import kits as rules
-from skillgraph.runtimes import DEFAULT_RUNTIME
 from skillgraph.wording import listing
 
 _AGENTKIT_PREFIX = "ak"
@@ -50,11 +49,15 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
     taken: set[tuple[str | None, str | None]] = set()
     for definition, key in keyed:
         runtime = definition.file.runtime.id if definition.file.runtime else None
-        invocation = _invocation(definition) if definition.user_invocable else None
+        invocation = definition.file.invocation if definition.user_invocable else None
+        loads = definition.file.loads
         if definition.file.type == "skill":
-            taken.add((runtime, invocation))
-        elif (runtime, invocation) in taken:
-            invocation = None
+            taken.update([(runtime, invocation), *((each.runtime, each.invocation) for each in loads)])
+        else:
+            invocation = None if (runtime, invocation) in taken else invocation
+            loads = tuple(
+                e._replace(invocation=None) if (e.runtime, e.invocation) in taken else e for e in loads
+            )
         file, fields = definition.file, definition.document.fields
         metadata = nested if isinstance(nested := fields.get("metadata"), dict) else {}
         tags = (fields.get("tags"), fields.get("keywords"), metadata.get("tags"), metadata.get("keywords"))
@@ -83,6 +86,7 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
             model_invocable=definition.model_invocable,
             runtime=runtime,
             plugin=file.plugin,
+            loads=loads,
             variant=(folder or ".") if variants and (folder := file.tree) in variants else "",
             role=definition.role,
             copies=definition.copies,
@@ -90,12 +94,6 @@ def make_parts(kit: Kit, by_type: Mapping[str, list[Definition]]) -> Iterator[Pa
             facts=definition.facts,
             named_files=definition.named_files,
         )
-
-
-def _invocation(definition: Definition) -> str | None:
-    file = definition.file
-    runtime, plugin = (file.runtime, file.plugin) if file.runtime else (DEFAULT_RUNTIME, None)
-    return runtime.invocation(file.type, definition.name, definition.folder_name, plugin)
 
 
 def _variants(groups: Iterable[list[Definition]]) -> set[str]:

@@ -1,28 +1,29 @@
-"""Which kits each file of parts belongs to or is built into, and which runtime's layout holds it."""
+"""Which kits each file of parts belongs to or is built into."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile, holder_of
+from skillgraph.catalog.loads import Loading, Reach
 from skillgraph.catalog.manifests.manifest import Listed, Manifest, report_missing
 from skillgraph.catalog.parts import READERS
-from skillgraph.files.globs import glob_matcher
+from skillgraph.catalog.search import glob_places
 from skillgraph.model import paths
 from skillgraph.model.part import PART_TYPES
-from skillgraph.runtimes import PROJECT_FILES, SHARED_PLUGIN_FILES, project_of, project_pattern
+from skillgraph.runtimes import DEFAULT_RUNTIME, PROJECT_FILES, RUNTIMES, project_of, project_pattern
 
 
-def part_files(layout: Layout, type: str) -> Iterator[PartFile]:
+def part_files(layout: Layout, loading: Loading, type: str) -> Iterator[PartFile]:
     """Each file of one type of part, once for each kit that holds it."""
     tree, listers = layout.tree, _listers(layout, type)
     seen: dict[tuple[str, str], str] = {}
     # Most files lie side by side with nothing to tell them apart, so their kits are looked up once.
-    neighbours: dict[str, list[PartFile]] = {}
+    neighbours: dict[str, list[tuple[str, str, bool]]] = {}
     owns_folder = PART_TYPES[type].owns_folder
+    offered = (path for path in loading.offered[type] if not layout.is_in_skill(path))
+    found = filter(layout.reads, {*listers, *READERS[type].find(layout, offered)})
     # A file comes before the links to it, so that it is known by its own path.
-    for path in sorted(
-        sorted(filter(layout.reads, {*listers, *READERS[type].find(layout)})), key=tree.real.__contains__
-    ):
+    for path in sorted(sorted(found), key=tree.real.__contains__):
         folder = path.rpartition("/")[0]
         above, _, name = folder.rpartition("/")
         if (
@@ -31,12 +32,14 @@ def part_files(layout: Layout, type: str) -> Iterator[PartFile]:
             or path in listers
             or folder in layout.manifests_at
         ):
-            files = _in_each_kit(layout, type, path, listers.get(path, []))
+            kits = _kits_of(layout, type, path, listers.get(path, []))
         elif above in neighbours:
-            files = [PartFile(type, path, *each[2:]) for each in neighbours[above]]
+            kits = neighbours[above]
         else:
-            files = neighbours[above] = _in_each_kit(layout, type, path, [])
-        for file in files:
+            kits = neighbours[above] = _kits_of(layout, type, path, [])
+        reaches, kit_ids = loading.reaches(type, path), {kit[0] for kit in kits}
+        for kit in kits:
+            file = _as_loaded(PartFile(type, path, *kit), reaches, kit_ids, listers.get(path, []), loading)
             if (identity := (file.kit_id, tree.file(path))) not in seen:
                 seen[identity] = path
                 yield file
@@ -44,18 +47,31 @@ def part_files(layout: Layout, type: str) -> Iterator[PartFile]:
                 layout.links_to.setdefault((file.kit_id, seen[identity]), []).append(file)
 
 
-def _in_each_kit(layout: Layout, type: str, path: str, listers: list[Manifest]) -> list[PartFile]:
-    pattern = project_pattern(type, layout.root_prefix + path)
-    project_runtime = PROJECT_FILES[type][pattern] if pattern else None
-    files = []
-    for kit_id, folder, exported in _kits_of(layout, type, path, listers):
-        here = layout.manifests_at.get(folder, ())
-        plugin = next(
-            (each for each in here if each.id == kit_id and _loads(each, type, path, listers)), None
-        )
-        runtime, name = (plugin.runtime, plugin.name) if plugin else (project_runtime, None)
-        files.append(PartFile(type, path, kit_id, folder, exported, runtime, name))
-    return files
+def _as_loaded(
+    file: PartFile, reaches: list[Reach], kit_ids: set[str], listers: list[Manifest], loading: Loading
+) -> PartFile:
+    """A file with its loads, and with the runtime and plugin that its author had in mind."""
+    # Where several kits hold the file, each has its own plugin's loads.
+    others = kit_ids - {file.kit_id}
+    reaches = [e for e in reaches if not (e.load.package and e.load.package.kit_id in others)]
+    ranked = sorted(reaches, key=lambda each: (not each.load.is_meant, not each.loads))
+    own = [each.load for each in ranked if each.load.path == file.path]
+    packaged = (each for each in own if each.package and each.is_meant and each.package.kit_id == file.kit_id)
+    lister = next((each for each in listers if each.id == file.kit_id and each.kind != "kit"), None)
+    runtime, plugin = None, None
+    if (lead := next(packaged, None)) and lead.package:
+        runtime, plugin = RUNTIMES[lead.runtime], lead.package.name
+    elif lister:  # Its runtime does not follow the path, which has a finding.
+        runtime, plugin = lister.runtime, lister.name
+    elif pattern := project_pattern(file.type, loading.layout.root_prefix + file.path):
+        runtime = PROJECT_FILES[file.type][pattern]
+    lead = lead or next((e for e in own if runtime is None or e.runtime == runtime.id), None)
+    if lead:
+        invocation = lead.invocation
+    else:
+        invocation = loading.invocation(runtime or DEFAULT_RUNTIME, file.type, file.path, plugin)
+    loads = tuple(each.load for each in ranked if each.loads)
+    return file._replace(runtime=runtime, plugin=plugin, invocation=invocation, loads=loads)
 
 
 def _listers(layout: Layout, type: str) -> dict[str, list[Manifest]]:
@@ -68,18 +84,18 @@ def _listers(layout: Layout, type: str) -> dict[str, list[Manifest]]:
             found = _files_listed(layout, type, entry)
             for path in found:
                 listers[path].append(manifest)
-            if not found:
+            if not found or (
+                "*" in entry.path and manifest.runtime and manifest.runtime.loader.reports_missing
+            ):
                 message = f"There is no {PART_TYPES[type].noun} at '{entry.written}'."
-                report_missing(layout.tree, entry, manifest.runtime, message)
+                report_missing(
+                    layout.tree, entry, manifest.runtime, message, "shows an error for it, and loads the rest"
+                )
     return listers
 
 
 def _files_listed(layout: Layout, type: str, entry: Listed) -> list[str]:
-    places = [entry.path]
-    if "*" in entry.path:
-        fits, above = glob_matcher([f"/{entry.path}"]), paths.parent(entry.path.partition("*")[0])
-        below = {each for path in layout.files_under(above) for each in paths.upwards(path)}
-        places = [each for each in below if each and fits(each) and not fits(paths.parent(each))]
+    places = glob_places(layout, entry.path)
     return list({path: None for place in places for path in READERS[type].find_listed(layout, place)})
 
 
@@ -110,18 +126,6 @@ def _folder_without_manifest(layout: Layout, type: str, path: str) -> str:
     if type != "skill" and not layout.is_in_skill(path) and (project := project_of(path)) is not None:
         return project
     return next((each for each in paths.upwards(paths.parent(path)) if each in layout.skill_holders), "")
-
-
-def _loads(manifest: Manifest, type: str, path: str, listers: list[Manifest]) -> bool:
-    """Whether a file is loaded as part of a plugin: it is listed, or stands in the usual place."""
-    if manifest.kind == "kit" or manifest in listers:
-        return manifest.kind != "kit"
-    inside = paths.relative_to(path, manifest.folder)
-    for pattern in (manifest.runtime.plugin_files if manifest.runtime else SHARED_PLUGIN_FILES).get(type, ()):
-        start, star, end = pattern.partition("*")
-        if inside == pattern or (star and inside.startswith(start) and inside.endswith(end)):
-            return True
-    return False
 
 
 def gathered_files(layout: Layout, manifests: list[Manifest]) -> Iterator[str]:

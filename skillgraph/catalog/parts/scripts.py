@@ -9,13 +9,14 @@ from contextlib import suppress
 from itertools import pairwise
 
 from skillgraph.catalog.layout import Layout, PartFile
-from skillgraph.catalog.settings import Setting
+from skillgraph.catalog.settings import Setting, read_settings
 from skillgraph.files.gate import is_hidden
 from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model import paths
+from skillgraph.model.loading import Package
 from skillgraph.model.part import PART_TYPES, NamedFile
 from skillgraph.model.rules import kits as rules
-from skillgraph.runtimes import PLUGIN_VARIABLES, PROJECT_VARIABLES, SKILL_VARIABLES, project_of
+from skillgraph.runtimes import PLUGIN_VARIABLES, PROJECT_VARIABLES, RUNTIMES, SKILL_VARIABLES, project_of
 from skillgraph.wording import shorten
 
 _SHELL_ENDINGS = (".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat")
@@ -106,7 +107,7 @@ def _files_in(layout: Layout, text: str, bases: list[str], bases_of_bare_names: 
     return list(found)
 
 
-def report_missing_script(layout: Layout, file: PartFile, handler: Setting) -> None:
+def report_missing_script(layout: Layout, file: PartFile, handler: Setting, noun: str = "") -> None:
     for program in (each for words in command_words(handler) for each in _programs(words)):
         found = _PLAIN_PATH.fullmatch(program[0].replace("${/}", "/").replace("\\", "/"))
         if not found or not _MADE_LATER.isdisjoint(found[3].split("/")):
@@ -119,8 +120,18 @@ def report_missing_script(layout: Layout, file: PartFile, handler: Setting) -> N
         # Node and Windows add the ending themselves.
         if places and not any(layout.exists(place + end) for place in places for end in ("", ".js", ".exe")):
             shown = shorten(places[0], 200)
-            message = f"The {PART_TYPES[file.type].noun} runs '{shown}', which does not exist."
+            message = f"The {noun or PART_TYPES[file.type].noun} runs '{shown}', which does not exist."
             program[1].report(rules.SCRIPT_MISSING, message, subject=places[0])
+
+
+def report_missing_programs(layout: Layout, package: Package) -> None:
+    """The same for a plugin's monitors and language servers, which are no parts."""
+    for place, noun in RUNTIMES[package.runtime].loader.program_files.items():
+        if layout.is_file(path := paths.normalised(package.folder, place)):
+            file = PartFile("hook", path, package.kit_id, package.folder, plugin=package.name)
+            whole = read_settings(layout.tree.file(path), path, layout.other_findings)
+            for each in map(whole.at, whole.value) if isinstance(whole.value, dict) else whole.items():
+                report_missing_script(layout, file, each, noun)
 
 
 def _programs(words: list[tuple[str, Setting]]) -> Iterator[tuple[str, Setting]]:

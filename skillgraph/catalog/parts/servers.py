@@ -1,6 +1,6 @@
 """MCP servers. Of each, only its name, its transport and the files that its command names are kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
@@ -12,14 +12,14 @@ from skillgraph.model.part import Facts
 from skillgraph.model.rules import kits as rules
 from skillgraph.wording import shorten
 
-_TABLE_KEYS = ("mcpServers", "mcp_servers", "servers")
+_TABLE_KEYS = ("mcpServers", "mcp_servers", "servers", "mcp")
 _URL_KEYS = ("url", "httpUrl", "serverUrl")
 # These hold other settings too, so the servers need their key there.
-_GENERAL_FILES = ("settings.json", "config.toml")
+_GENERAL_FILES = ("settings.json", "config.toml", "opencode.json")
 
 
-def find(layout: Layout) -> Iterator[str]:
-    yield from layout.runtimes_files("mcp")
+def find(layout: Layout, offered: Iterable[str]) -> Iterator[str]:
+    yield from offered
     for folder in layout.kit_folders:
         yield from layout.matching(folder, ["mcp.json"])
 

@@ -1,17 +1,18 @@
 """Skills: folders with a SKILL.md."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
 from skillgraph.catalog.parts.markdown_files import field_faults, invocable_by, stated_name
 from skillgraph.catalog.settings import read_settings
 from skillgraph.model import paths
-from skillgraph.model.document import as_flag, field_at
+from skillgraph.model.document import as_flag, as_text, field_at
+from skillgraph.model.finding import Finding
 from skillgraph.model.rules import kits as rules
 
 
-def find(layout: Layout) -> list[str]:
+def find(layout: Layout, offered: Iterable[str]) -> list[str]:
     return [path for path in layout.skill_files.values() if not layout.is_resource(path)]
 
 
@@ -28,7 +29,7 @@ def find_listed(layout: Layout, path: str) -> list[str]:
 
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
     path, findings = file.path, layout.findings
-    document, faults = layout.markdown(path)
+    document, faults = layout.document(path)
     findings += [*faults, *field_faults(document)]
     if not path.endswith("SKILL.md"):
         message = f"'{paths.last_part(path)}' will not load on Linux, where letter case matters."
@@ -50,3 +51,16 @@ def _is_switched_off(layout: Layout, skill_file: str, name: str, *keys: str) -> 
         return False
     setting = read_settings(layout.tree.file(path), path, layout.other_findings)
     return as_flag(field_at(setting.value, *keys)) is False
+
+
+def cut_listings(definitions: Iterable[Definition]) -> Iterator[Finding]:
+    """A description that is too long by itself is over the specification's limit, and reported as that."""
+    for skill in definitions:
+        runtime, fields = skill.file.runtime, skill.document.fields
+        if runtime and skill.file.type == "skill" and (when := as_text(fields.get("when_to_use"))):
+            length = len(when) + len(as_text(fields.get("description")) or "")
+            if (longest := runtime.longest_listing) and length > longest and skill.model_invocable:
+                message = f"{runtime.title} cuts 'description' plus 'when_to_use' at {longest:,} characters."
+                advice = f"They have {length:,}: move the detail into the body."
+                line = skill.document.line_of("when_to_use")
+                yield rules.LISTING_CUT.at(skill.file.path, line, message, advice, subject=skill.name)

@@ -8,6 +8,7 @@ from skillgraph.model.finding import Rule
 FAMILIES = {
     "files": "Files",
     "kits": "Kits and frontmatter",
+    "loading": "What a runtime refuses or skips",
     "definitions": "Names, descriptions and tools",
     "references": "References",
     "flows": "Flows",

@@ -8,7 +8,7 @@ CYCLE = Rule("kit-cycle", "warning", "Kits extend each other in a circle.")
 MISSING_EXPORT = Rule(
     "kit-missing-export",
     "warning",
-    "A manifest lists a path where there is nothing. An error, if Claude Code then refuses the plugin.",
+    "A manifest lists a path where there is nothing. An error, if Claude Code then shows its user one.",
 )
 PATH_OUTSIDE_ROOT = Rule("kit-path-outside-root", "warning", "A manifest lists a path outside the root.")
 DUPLICATE_KIT = Rule(
@@ -20,30 +20,6 @@ UNEXPORTED = Rule(
 REMOTE_PLUGIN = Rule("kit-remote", "info", "A marketplace entry is hosted elsewhere, and is not read.")
 PART_SHAPE = Rule("part-shape", "warning", "A hook, an MCP server or a TOML command has the wrong shape.")
 SCRIPT_MISSING = Rule("script-missing", "error", "A hook or an MCP server runs a file that does not exist.")
-STRICT_CONFLICT = Rule(
-    "plugin-strict",
-    "error",
-    "A Claude Code entry says `strict: false`, while plugin.json declares components.",
-)
-SOURCE_NOT_BARE = Rule(
-    "plugin-source", "error", "A Claude Code entry counts on `pluginRoot`, but its `source` has a slash."
-)
-UNKNOWN_DEPENDENCY = Rule(
-    "plugin-dependency", "error", "A Claude Code plugin depends on one that its marketplace does not list."
-)
-LISTS_SKILL_FILE = Rule(
-    "plugin-skill-file", "warning", "A Claude Code plugin lists a SKILL.md, where it must list the folder."
-)
-AGENT_NAME = Rule(
-    "agent-name",
-    "error",
-    "A Claude Code agent has no name, or one with a colon. In a plugin it is a warning.",
-)
-SKILL_TOO_DEEP = Rule(
-    "skill-too-deep",
-    "warning",
-    "A skill is more than one folder below `.claude/skills`, so it is not loaded.",
-)
 LISTING_CUT = Rule(
     "description-cut",
     "warning",

@@ -11,7 +11,7 @@ from skillgraph.scan.references.spellings import NAME, PREFIX
 
 _AGENT = rf"(?P<written>(?:(?P<kit>{PREFIX})::?)?(?P<name>{NAME}))(?![\w/<{{$-]|:+[<{{$\[.*])"
 _CALLS = (
-    re.compile(rf"""subagent_type["'`*]{{0,2}}\s*[=:：]\s*[*`"']{{0,3}}{_AGENT}"""),
+    re.compile(rf"""(?:subagent_type|agentType)["'`*]{{0,2}}\s*[=:：]\s*[*`"']{{0,3}}{_AGENT}"""),
     re.compile(rf"""subagent\(\s*["'`]?{_AGENT}(?!\s*=)"""),
     re.compile(rf'"profile"\s*:\s*"{_AGENT}"'),
 )
@@ -23,7 +23,7 @@ def delegations(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """Calls, which are `certain`, and "`name` agent", which counts only for an agent that exists."""
     text = markdown.text
     # Looking for a word is several times quicker than trying a pattern that starts with it.
-    calls = _CALLS if "subagent" in text or '"profile"' in text else ()
+    calls = _CALLS if "subagent" in text or "agentType" in text or '"profile"' in text else ()
     found: list[tuple[re.Match[str], Form]] = [
         (match, "call") for call in calls for match in call.finditer(text, markdown.body_start)
     ]

@@ -77,7 +77,6 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
         values = (fields.get(key), field_at(fields, "metadata", key))
         return next(filter(None, (as_text(each) or ", ".join(as_list(each)) for each in values)), None)
 
-    runtime = RUNTIMES.get(part.runtime or "")
     # A skill wins over a command that would be typed in the same way.
     is_hidden = part.type == "command" and part.user_invocable and not part.invocation
     skills = (each for each in planner.content.named[part.name.casefold()] if is_hidden)
@@ -90,9 +89,7 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
         "by_user": part.user_invocable,
         "by_model": part.model_invocable,
         "hidden_by": winner and planner.card(winner, part.kit_id),
-        "called_as": _agent_name(part)
-        if part.type == "agent" and runtime and runtime.invoke_in_plugin
-        else None,
+        "called_as": _agent_name(part),
         "when_to_use": lead(as_text(fields.get("when_to_use"))),
         "category": part.category if part.type == "skill" else None,
         "inherited_from": part.inherited_from,
@@ -105,8 +102,8 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
 
 def _agent_name(agent: Part) -> str | None:
     """A plugin's agent is called with the plugin's name, and its subfolders, before its own."""
-    whole = next((each for each in agent.aliases if each.endswith(f":{agent.name}")), agent.name)
-    return f"{agent.plugin}:{whole}" if agent.plugin else None
+    load = agent.load_in(agent.runtime or "") if agent.type == "agent" else None
+    return load.name if load and load.package and RUNTIMES[load.runtime].agents_need_prefix else None
 
 
 def _files(planner: Planner, part: Part) -> dict[str, Any]:

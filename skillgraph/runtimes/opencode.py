@@ -1,0 +1,32 @@
+from skillgraph.runtimes.loader import EMPTY, LIST_AS_DESCRIPTION, TWO_HINTS, Loader, Skip
+from skillgraph.runtimes.runtime import Runtime
+
+RUNTIME = Runtime(
+    id="opencode",
+    title="OpenCode",
+    rank=6,
+    folders=(".opencode",),
+    manifests=(),
+    marketplaces=(),
+    project_files={
+        "skill": (".opencode/skills/**", ".opencode/skill/**", ".claude/skills/**", ".agents/skills/**"),
+        "agent": (".opencode/agents/**.md", ".opencode/agent/**.md"),
+        "command": (".opencode/commands/**.md", ".opencode/command/**.md"),
+        "mcp": ("opencode.json",),
+        "instructions": ("AGENTS.md",),
+    },
+    plugin_files={},
+    loader=Loader(
+        finds_skills_in_skills=True,
+        finds_hidden=True,
+        skips=(
+            Skip(("skill",), "name", EMPTY, "it has no name", "Add 'name'."),
+            LIST_AS_DESCRIPTION._replace(kinds=("skill",)),
+            TWO_HINTS._replace(kinds=("skill",)),
+        ),
+        names=dict.fromkeys(("agent", "command"), "{path}"),
+    ),
+    invoke={"command": "/{name}"},
+    built_in_skills="customize-opencode",
+    built_in_agents="build general",
+)

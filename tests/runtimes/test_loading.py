@@ -1,0 +1,120 @@
+"""Which runtimes load a part, under which name, and what an install copies."""
+
+import pytest
+
+from skillgraph import SkillgraphError, list_parts, load_catalog
+from tests.support import files_under, market, skill
+
+FERRY = {
+    ".claude-plugin/marketplace.json": market({"name": "ferry", "source": "./ferry"}),
+    "ferry/.claude-plugin/plugin.json": {"name": "ferry"},
+    "ferry/skills/moor/SKILL.md": skill("moor"),
+    "ferry/commands/git/ci.md": "---\ndescription: Commits.\n---\nCommit $ARGUMENTS.\n",
+    "ferry/agents/pilot.md": skill("pilot"),
+    ".opencode/commands/git/push.md": "Push.",
+}
+
+
+def listed(cli, field, *flags):
+    return {e["name"]: e.get(field) for e in cli("list", "--root", ".", "--json", *flags).data["parts"]}
+
+
+def test_list_and_graph_say_who_loads_each_part(cli, write):
+    write(FERRY)
+    expected = {
+        "moor": ["claude-code", "codex", "copilot"],
+        "ci": ["claude-code"],
+        "pilot": ["claude-code", "copilot"],
+        "push": ["opencode"],
+    }
+    assert listed(cli, "loadedBy") == expected
+    nodes = cli("graph", "--all", "--root", ".", "--json", "--runtime", "copilot").data["nodes"]
+    assert {each["name"]: each["loadedBy"] for each in nodes} == {e: expected[e] for e in ("moor", "pilot")}
+
+
+@pytest.mark.parametrize(
+    ("runtime", "expected"),
+    [
+        ("claude-code", {"moor": "/ferry:moor", "ci": "/ferry:git:ci", "pilot": None}),
+        ("codex", {"moor": "$ferry:moor"}),
+        ("copilot", {"moor": "/moor", "pilot": None}),
+        ("opencode", {"push": "/git/push"}),
+        ("gemini", {}),
+    ],
+)
+def test_runtime_keeps_what_it_loads_as_its_users_type_it(cli, write, runtime, expected):
+    write(FERRY)
+    assert listed(cli, "invocation", "--runtime", runtime) == expected
+
+
+def test_an_unknown_runtime_is_refused(write):
+    write(FERRY)
+    with pytest.raises(SkillgraphError, match="claude-code"):
+        list_parts(load_catalog("."), runtime="claude")
+
+
+def test_a_lone_skill_loads_wherever_a_copy_would(cli, write):
+    write({"skills/a/SKILL.md": skill("a"), "skills/b/SKILL.md": "No frontmatter."})
+    assert listed(cli, "loadedBy") == {
+        "a": ["claude-code", "codex", "copilot", "cursor", "gemini", "opencode"],
+        "b": ["claude-code", "cursor", "gemini"],
+    }
+
+
+def test_a_runtime_that_loads_a_copy_loads_the_part(cli, write):
+    write(FERRY | {"ferry/.cursor/skills/moor/SKILL.md": skill("moor")})
+    assert listed(cli, "invocation", "--runtime", "cursor") == {"moor": "/moor"}
+
+
+def test_a_manifest_that_does_not_parse_has_its_line_and_the_rest_is_read(cli, write):
+    write(FERRY | {"ferry/.claude-plugin/plugin.json": '{\n"name": "ferry",\n}'})
+    write({"tug/plugin.json": '{\n\n"name" "tug"}', "tug/skills/tow/SKILL.md": skill("tow")})
+    found = cli("check", "--root", ".", "--json").data["findings"]
+    assert [(each["path"], each["line"], each["severity"]) for each in found if ".json" in each["path"]] == [
+        ("ferry/.claude-plugin/plugin.json", 3, "warning"),
+        ("ferry/.claude-plugin/plugin.json", 3, "error"),
+        ("tug/plugin.json", 3, "warning"),
+    ]
+    loaded_by = listed(cli, "loadedBy")
+    assert (loaded_by["moor"], loaded_by["tow"]) == (["copilot"], ["copilot"])
+
+
+def test_an_install_copies_its_folder_and_the_links_that_the_runtime_keeps(write, project):
+    write(FERRY | {"common/knots/SKILL.md": skill("knots")})
+    (project / "ferry/skills/knots").symlink_to("../../common/knots")
+    places = ("ferry/skills/moor/SKILL.md", "ferry/skills/knots/SKILL.md", "common/knots/SKILL.md")
+    assert {each.runtime: [*map(each.copies, places)] for each in load_catalog(".").packages} == {
+        "claude-code": [True, True, False],
+        "codex": [True, False, False],
+        "copilot": [True, True, False],
+    }
+
+
+def test_a_workflow_is_named_by_its_meta_and_calls_agents(cli, write):
+    script = """// Looks.
+        export const meta = {phases: [{name: 'first'}], name: "inspect", description: 'It\\'s a look.'}
+        await agent('Look.', { agentType: 'ferry:pilot' })"""
+    write(FERRY | {"ferry/workflows/look.js": script})
+    assert listed(cli, "description")["inspect"] == "It's a look."
+    [edge] = cli("graph", "--all", "--root", ".", "--json").data["edges"]
+    assert (edge["id"], edge["locations"][0]["line"]) == (
+        "ferry/commands/inspect|requires|ferry/agents/pilot",
+        3,
+    )
+
+
+def test_commands_may_stand_in_the_manifest(cli, write):
+    commands = {"berth": {"source": "./texts/place.md"}, "hail": {"content": "Call."}}
+    write({".claude-plugin/plugin.json": {"name": "p", "commands": commands}, "texts/place.md": "Go."})
+    assert listed(cli, "invocation") == {"berth": "/p:berth", "hail": "/p:hail"}
+
+
+def test_other_formats_keep_no_secret(cli, write, project):
+    agent = 'name = "lookout"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n[mcp_servers.r]\n'
+    write({".codex/agents/watch.toml": agent + 'prompt = "SECRET"', ".vscode/settings.json": "SECRET"})
+    write({".vscode/mcp.json": {"servers": {"sonar": {"command": "SECRET"}}}})
+    write({"opencode.json": {"key": "SECRET", "mcp": {"radio": {"command": ["SECRET"]}}}})
+    assert listed(cli, "loadedBy") == {"lookout": ["codex"], "sonar": ["copilot"], "radio": ["opencode"]}
+    cli("site", "--root", ".", "-o", "public")
+    assert b"lookout" in (published := b"".join(files_under(project / "public").values()))
+    assert b"SECRET" not in published
