@@ -1,6 +1,7 @@
 """Commands and agents that are not Markdown, as documents: their prompts stand where they do in the file."""
 
 import re
+from typing import Any
 
 from skillgraph import limits
 from skillgraph.catalog.settings import load_toml
@@ -19,7 +20,14 @@ _TOML_FIELDS = ("name", "description", "model", *_PROMPT_KEYS)
 _JS_TEXT = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|`(?:\\.|[^`\\])*+`"""
 _META = r"(?s)(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+export\s+const\s+meta\s*=\s*\{"
 _META_TOKEN = rf"""(?s)["']?\b(\w++)["']?\s*:\s*({_JS_TEXT})|{_JS_TEXT}|//[^\n]*+|[{{}}]"""
-_AGENT_CALL = r"""\bagentType["']?\s*:\s*["'`][\w:.-]+["'`]"""
+# What is kept of a script. Strings, comments and patterns are matched too, so that nothing inside them is.
+_SCRIPT_TOKEN = (
+    r"""(?P<kept>["']?\bagentType["']?\s*:\s*["'`][\w:.-]+["'`]|(?<![\w.])agent\s*\("""
+    r"""|(?:(?<![\w.])phase\s*\(|["']?\bphase["']?\s*:)\s*(?P<quote>["'`])"""
+    r"""(?:\\.|(?!(?P=quote)|\$\{)[^\\\n]){1,200}(?P=quote)(?=\s*[,)}]))"""
+    r"""|'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+"|`(?:\\(?s:.)|[^`\\])*+`|\\.|//.*|/\*(?s:.*?)(?:\*/|\Z)"""
+    r"|[=(,:!&|?] *+/(?![/*])(?:\\.|[^/\\\n])++/"
+)
 
 
 def toml_document(file: str, path: str) -> tuple[Document, list[Finding]]:
@@ -48,18 +56,32 @@ def toml_document(file: str, path: str) -> tuple[Document, list[Finding]]:
 
 
 def workflow_document(file: str, path: str) -> tuple[Document, list[Finding]]:
-    """A script's `meta` as fields, and only its calls of agents as text. Raises UnreadableError."""
+    """A script's `meta` as fields, and only its phases and agents as text. Raises UnreadableError."""
     text, faults = read_text(file, path, limits.MARKDOWN_BYTES)
-    fields: dict[str, str] = {}
+    fields: dict[str, Any] = {}
     lines: dict[KeyPath, int] = {}
+    phases: list[dict[str, str]] = []
     depth, meta = 1, re.match(_META, text)
     for token in re.compile(_META_TOKEN).finditer(text, meta.end()) if meta else ():
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if not depth:
             break
-        if depth == 1 and token[1] in ("name", "description"):
-            fields[token[1]] = re.sub(r"\\(\W)", r"\1", token[2][1:-1])
-            lines[token[1],] = text.count("\n", 0, token.start()) + 1
-    pieces = re.split(f"({_AGENT_CALL})", text)
-    pieces[::2] = (re.sub("[^\n]", " ", piece) for piece in pieces[::2])
-    return Document(path, "".join(pieces).encode() if len(pieces) > 1 else b"", 0, fields, lines), faults
+        key, value = token[1], re.sub(r"\\(\W)", r"\1", (token[2] or "")[1:-1])
+        if depth == 1 and key in ("name", "description"):
+            fields[key] = value
+            lines[key,] = text.count("\n", 0, token.start()) + 1
+        elif depth == 2 and token[0] == "{":
+            phases.append({})
+        elif depth == 2 and key in ("title", "detail") and value:
+            phases[-1][key] = value
+            if key == "title":
+                number = sum("title" in each for each in phases) - 1
+                lines["phases", number] = text.count("\n", 0, token.start()) + 1
+    if phases := [each for each in phases if "title" in each]:
+        fields["phases"] = phases
+    shown = list(re.sub("[^\n]", " ", text))
+    for token in re.finditer(_SCRIPT_TOKEN, text):
+        if token["kept"]:
+            shown[token.start() : token.end()] = token[0]
+    kept = "".join(shown)
+    return Document(path, kept.encode() if kept.strip() else b"", 0, fields, lines), faults

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from skillgraph.catalog.documents import workflow_document
 from skillgraph.catalog.load import catalog_for_file
 from skillgraph.files.document import read_document
 from skillgraph.files.text import UnreadableError
@@ -53,7 +54,7 @@ class FlowFiles:
                 if skill is None:
                     raise
                 path = skill
-        if path.suffix.lower() in (".md", ".markdown"):
+        if path.suffix.lower() in (".md", ".markdown", ".js"):
             return self._phases(path)
         return [
             self._resolved(flow, path) for flow in _flows_in_data(path, include_values=self._include_values)
@@ -70,15 +71,15 @@ class FlowFiles:
         return resolver.with_skills(flow, place)
 
     def _phases(self, file: Path) -> list[Flow]:
-        path = file.as_posix()
+        path, is_script = file.as_posix(), file.suffix == ".js"
         try:
-            document, findings = read_document(file, path)
+            document, findings = (workflow_document if is_script else read_document)(path, path)
         except UnreadableError as error:
             raise UnreadableError(unreadable_flow(error)) from None
 
         if not scan(Markdown(document), ScanOptions(frozenset({"phases"}))).procedures:
             reason = "its frontmatter turns phases off" if phases_are_off(document) else _NO_PHASES
-            raise NoFlowError(path, reason, "markdown")
+            raise NoFlowError(path, "the script names no phase" if is_script else reason, "markdown")
         resolver, place = self._surroundings(file)
         part = _part_for(resolver, replace(document, path=place), file)
         index = index_of(resolver.catalog, TOPICS, parts=[part], prose=True)

@@ -1,7 +1,7 @@
-"""The procedures in a part's Markdown: their steps, where each stands, and what leads from one to another.
+"""The procedures of a part: their steps, where each stands, and what leads from one to another.
 
 `outline` lists what is numbered, `choice` tells procedures from other lists, and `links` reads the jumps.
-All of this is inferred from prose, and the diagram says so. What a step calls is for the judge to say.
+`script` reads a plugin's workflow instead. What a step calls is for the judge to say.
 """
 
 import hashlib
@@ -16,6 +16,7 @@ from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.phases.choice import Run, procedure_runs
 from skillgraph.scan.phases.links import BLOCK_END, Written, links_among
 from skillgraph.scan.phases.outline import mark_of, plain, sentences
+from skillgraph.scan.phases.script import script_procedures
 from skillgraph.wording import one_line, shorten_at_word
 
 _CAPTION = "Inferred from headings and prose."
@@ -30,6 +31,8 @@ def phases_are_off(document: Document) -> bool:
 
 def procedures_in(markdown: Markdown) -> tuple[Procedure, ...]:
     """A file's procedures, the main one first."""
+    if markdown.document.path.endswith(".js"):
+        return script_procedures(markdown.document)
     runs = [] if phases_are_off(markdown.document) else procedure_runs(markdown)
     return tuple(_procedure(markdown, run, part, len(runs) == 1) for part, run in enumerate(runs, 1))
 
