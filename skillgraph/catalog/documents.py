@@ -20,6 +20,7 @@ _TOML_FIELDS = ("name", "description", "model", *_PROMPT_KEYS)
 _JS_TEXT = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|`(?:\\.|[^`\\])*+`"""
 _META = r"(?s)(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+export\s+const\s+meta\s*=\s*\{"
 _META_TOKEN = rf"""(?s)["']?\b(\w++)["']?\s*:\s*({_JS_TEXT})|{_JS_TEXT}|//[^\n]*+|[{{}}]"""
+_LONGEST_META = 20_000
 # What is kept of a script. Strings, comments and patterns are matched too, so that nothing inside them is.
 _SCRIPT_TOKEN = (
     r"""(?P<kept>["']?\bagentType["']?\s*:\s*["'`][\w:.-]+["'`]|(?<![\w.])agent\s*\("""
@@ -31,7 +32,7 @@ _SCRIPT_TOKEN = (
 
 
 def toml_document(file: str, path: str) -> tuple[Document, list[Finding]]:
-    """The description and the prompt, with the rest blanked. Raises UnreadableError."""
+    """The name, description and prompt, with the rest blanked. Raises UnreadableError."""
     text, faults = read_text(file, path, limits.MARKDOWN_BYTES)
     try:
         table = load_toml(text, path)
@@ -44,7 +45,7 @@ def toml_document(file: str, path: str) -> tuple[Document, list[Finding]]:
         if found[1] not in fields or found[1] in starts:
             continue
         starts[found[1]] = found.start()
-        if found[1] in ("description", *_PROMPT_KEYS):
+        if found[1] in ("name", "description", *_PROMPT_KEYS):
             start, end = found.span(found.lastindex or 0)
             # Plain spaces before it would make Markdown read the first line as code.
             filler = " " if text[start : start + 1] == "\n" else "\N{NO-BREAK SPACE}"
@@ -56,13 +57,14 @@ def toml_document(file: str, path: str) -> tuple[Document, list[Finding]]:
 
 
 def workflow_document(file: str, path: str) -> tuple[Document, list[Finding]]:
-    """A script's `meta` as fields, and only its phases and agents as text. Raises UnreadableError."""
+    """A script's `meta` as fields, and only its name, phases and agents as text. Raises UnreadableError."""
     text, faults = read_text(file, path, limits.MARKDOWN_BYTES)
     fields: dict[str, Any] = {}
     lines: dict[KeyPath, int] = {}
     phases: list[dict[str, str]] = []
+    shown, body_start = list(re.sub("[^\n]", " ", text)), 0
     depth, meta = 1, re.match(_META, text)
-    for token in re.compile(_META_TOKEN).finditer(text, meta.end()) if meta else ():
+    for token in re.compile(_META_TOKEN).finditer(text, meta.end(), _LONGEST_META) if meta else ():
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if not depth:
             break
@@ -70,6 +72,8 @@ def workflow_document(file: str, path: str) -> tuple[Document, list[Finding]]:
         if depth == 1 and key in ("name", "description"):
             fields[key] = value
             lines[key,] = text.count("\n", 0, token.start()) + 1
+            if key == "name":  # It stands as frontmatter does, where a rename finds it.
+                shown[token.start() : token.end()], body_start = token[0], token.end()
         elif depth == 2 and token[0] == "{":
             phases.append({})
         elif depth == 2 and key in ("title", "detail") and value:
@@ -79,9 +83,8 @@ def workflow_document(file: str, path: str) -> tuple[Document, list[Finding]]:
                 lines["phases", number] = text.count("\n", 0, token.start()) + 1
     if phases := [each for each in phases if "title" in each]:
         fields["phases"] = phases
-    shown = list(re.sub("[^\n]", " ", text))
     for token in re.finditer(_SCRIPT_TOKEN, text):
         if token["kept"]:
             shown[token.start() : token.end()] = token[0]
     kept = "".join(shown)
-    return Document(path, kept.encode() if kept.strip() else b"", 0, fields, lines), faults
+    return Document(path, kept.encode() if kept.strip() else b"", body_start, fields, lines), faults

@@ -249,7 +249,7 @@ def _is_beyond_repair(document: Document, faults: list[Finding]) -> bool:
         return False
     block = re.sub(r"(?m)^---.*", "", document.text[: document.body_start])
     try:
-        load_yaml(re.sub(r"(?m)^([\w-]+: +)(?![|>][+-]?$).*[^\w\s.,()/-].*", r"\1''", block), document.path)
+        load_yaml(re.sub(r"(?m)^([\w-]++: ++)(?![|>][+-]?$).*[^\w\s.,()/-].*", r"\1''", block), document.path)
     except UnreadableError:
         return True
     return False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillgraph.catalog.kits import dependencies_of
 from skillgraph.catalog.layout import Layout
 from skillgraph.catalog.manifests.manifest import Manifest
-from skillgraph.catalog.manifests.plugin import MarketFile
+from skillgraph.catalog.manifests.plugin import MarketFile, is_path
 from skillgraph.catalog.settings import Setting
 from skillgraph.model import paths
 from skillgraph.model.finding import Finding, Rule
@@ -104,11 +104,11 @@ def _market_faults(runtime: Runtime, market: MarketFile) -> Iterator[Finding]:
         yield fault(setting.at("owner"), "it has no owner", 'Add "owner": {"name": "..."}.')
     people = (setting.at("owner"), *(entry.at("author") for entry in setting.at("plugins").items()))
     for email in (each.at("email") for each in people) if loader.checks_emails else ():
-        if email.value is not None and not re.fullmatch(r"[^@\s]+@[^@\s.]+\.[^@\s]+", str(email.value)):
+        if email.value and not re.fullmatch(r"[^@\s]+@[^@\s.]+\.[^@\s]+", str(email.value)):
             yield fault(email, "this 'email' is no address", "Correct or remove it.")
-    for entry in market.entries if loader.local_source == "refuses marketplace" else ():
-        if (source := entry.setting.at("source")).text("path"):
-            yield fault(source, "a local 'source' must be a path", f'Write "{source.text("path")}".')
+    for source in (entry.at("source") for entry in setting.at("plugins").items()):
+        if (kind := source.text("source")) in loader.refused_sources:
+            yield fault(source, f"it knows no source of the kind '{kind}'", "Give a path or a repository.")
 
 
 def _at_its_fault(setting: Setting) -> Setting:
@@ -203,7 +203,7 @@ class _Refusals:
                 continue
             for item in group.items():
                 written, ending = item.value, loader.listed_endings.get(type.name, "")
-                if not isinstance(written, str):
+                if not is_path(item, type):
                     if not type.in_settings:
                         yield self._at(
                             item, f"'{key}' holds what is no path", "List paths that start with ./"
@@ -250,7 +250,7 @@ class _Refusals:
         loader, source = self._loader, entry.setting.at("source")
         right = "./" + paths.relative_to(entry.folder + "/", market.folder).strip("/")
         if isinstance(source.value, dict):
-            if loader.local_source == "refuses plugin":
+            if not loader.reads_local_source:
                 yield self._at(source, "a local 'source' must be a path", f'Write "{right}".', rules.SOURCE)
                 return
             source = source.at("path")

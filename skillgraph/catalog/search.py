@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from skillgraph.catalog.layout import Layout
 from skillgraph.catalog.manifests.manifest import Manifest
+from skillgraph.catalog.manifests.plugin import is_path
 from skillgraph.catalog.packages import Plugin
 from skillgraph.catalog.settings import Setting
 from skillgraph.files.globs import glob_matcher
@@ -137,7 +138,7 @@ class Search:
         for item in group.items():
             if isinstance(item.value, dict) and PART_TYPES[type].in_settings:
                 yield [Found(type, lister.path, "")]
-            elif isinstance(item.value, str) and (path := self._followed(plugin, type, item)) is not None:
+            elif is_path(item, PART_TYPES[type]) and (path := self._followed(plugin, type, item)) is not None:
                 places = glob_places(self._layout, path) if self._loader.has_globs else [path]
                 yield [found for each in places for found in self._at_listed(type, each, usual)]
 

@@ -14,7 +14,7 @@ _LOADER = Loader(
         | (claude|anthropic)[\W_]*(marketplace|plugins|directory).*""",
     plugin_root="bare",
     needs_dot_in_source=True,
-    local_source="refuses plugin",
+    reads_local_source=False,
     validates=("plugin.json", AGENT_PLUGIN),
     needs_name=True,
     key_types={"version": str, "description": str},

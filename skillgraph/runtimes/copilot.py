@@ -13,7 +13,7 @@ _LOADER = Loader(
     checks_emails=True,
     maker="github",
     makers_names="awesome-copilot",
-    local_source="refuses marketplace",
+    refused_sources=("local", "npm"),
     manifests=(
         ".plugin/plugin.json",
         AGENT_PLUGIN,

@@ -62,8 +62,10 @@ class Loader(NamedTuple):
     # What `metadata.pluginRoot` is put before: no `source`, one with no slash, or any.
     plugin_root: Literal["none", "bare", "any"] = "any"
     needs_dot_in_source: bool = False
-    # What becomes of `"source": {"source": "local", "path": ...}`.
-    local_source: Literal["read", "refuses plugin", "refuses marketplace"] = "read"
+    # Whether it reads `"source": {"source": "local", "path": ...}`, and the kinds of such an object for
+    # which it refuses the whole marketplace.
+    reads_local_source: bool = True
+    refused_sources: tuple[str, ...] = ()
 
     # Manifests, likewise. With none of those, it validates one of `validates` and takes nothing from it.
     manifests: tuple[str, ...] = ()

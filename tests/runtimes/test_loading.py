@@ -118,3 +118,21 @@ def test_other_formats_keep_no_secret(cli, write, project):
     cli("site", "--root", ".", "-o", "public")
     assert b"lookout" in (published := b"".join(files_under(project / "public").values()))
     assert b"SECRET" not in published
+
+
+@pytest.mark.parametrize("place", [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"])
+def test_a_command_line_in_place_of_a_path_is_not_quoted(cli, write, place):
+    write({place: {"name": "p", "mcpServers": ["npx x --key SECRET"]}, "skills/a/SKILL.md": skill("a")})
+    out = cli("check", "--root", ".", "--json").out
+    assert "must be a path" in out and "SECRET" not in out
+
+
+@pytest.mark.parametrize("old", ["berth", "hail", "inspect", "lookout"])
+def test_rename_changes_a_name_that_no_frontmatter_gives(cli, write, old):
+    commands = {"berth": {"source": "./texts/place.md"}, "hail": {"content": "Call."}}
+    write({".claude-plugin/plugin.json": {"name": "p", "commands": commands}, "texts/place.md": "Go."})
+    write({"workflows/look.js": "export const meta = { name: 'inspect', description: 'Looks.' }"})
+    write({".codex/agents/a.toml": 'name = "lookout"\ndescription = "A."\ndeveloper_instructions = "B."'})
+    assert cli("rename", old, "fresh", "--root", ".", "--apply").code == 0
+    loaded = {load.name.removeprefix("p:") for load in load_catalog(".").loads}
+    assert loaded == {"berth", "hail", "inspect", "lookout", "fresh"} - {old}

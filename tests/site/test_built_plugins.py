@@ -22,7 +22,7 @@ def store(write):
     write(
         {
             "skillgraph.toml": 'site.repository = "acme/tools"',
-            ".github/plugin/marketplace.json": {"name": "acme", "plugins": entries},
+            ".github/plugin/marketplace.json": {"name": "acme", "owner": {"name": "Us"}, "plugins": entries},
             "plugins/ship/plugin.json": plugin(
                 "ship", {"skills": ["./skills/tag/", "./skills/gone/"], "agents": ["./agents/pilot.md"]}
             ),

@@ -37,7 +37,8 @@ def text(address):
 
 
 def marketplace(*names):
-    return {"name": "acme", "plugins": [{"name": name, "source": f"./plugins/{name}"} for name in names]}
+    entries = [{"name": name, "source": f"./plugins/{name}"} for name in names]
+    return {"name": "acme", "owner": {"name": "Us"}, "plugins": entries}
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_a_plugins_skill_is_installed_with_what_it_needs_and_typed_as_each_runti
         "Codex": ["codex plugin marketplace add acme/tools", "codex plugin add ship@acme"],
         "Any agent": ["npx skills add acme/tools --skill release --skill tidy"],
     }
-    assert "Then type /ship:release." in text("skills/ship/go") and "Then type $release." in text(
+    assert "Then type /ship:release." in text("skills/ship/go") and "Then type $ship:release." in text(
         "skills/ship/go"
     )
     assert ways("kits/lint")["Claude Code"] == [ADD, "/plugin install lint@acme"]
@@ -136,7 +137,7 @@ def test_the_copying_commands_work_whatever_the_names(cli, write, project):
     write(
         {
             "skillgraph.toml": 'site.repository = "acme/project"',
-            "skills/it's $(a); b/SKILL.md": skill("label", fields="requires: [helper, open]"),
+            "skills/it's $(a); b/SKILL.md": skill("a label", fields="requires: [helper, open]"),
             "agents/helper.md": skill("helper"),
             "commands/pr/open.md": "---\ndescription: Opens it.\n---\n$ARGUMENTS",
             "skills/other/SKILL.md": skill("other"),

@@ -12,7 +12,7 @@ from skillgraph.model import paths
 from skillgraph.model.catalog import Marketplace, RemoteEntry
 from skillgraph.model.document import as_list, field_at
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import NAMED_TYPES, PART_TYPES
+from skillgraph.model.part import NAMED_TYPES, PART_TYPES, PartType
 from skillgraph.model.repository import without_credentials
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes.loader import Loader
@@ -55,7 +55,7 @@ def read_lists(plugin: Manifest, other_findings: list[Finding]) -> Manifest:
         for item in setting.items():
             if isinstance(item.value, dict) and type.in_settings:
                 plugin.inline.setdefault(type.name, []).append(item)
-            elif not isinstance(item.value, str):
+            elif not is_path(item, type):
                 item.report(rules.MANIFEST, f"'{type.manifest_key}' must be a path or a list of paths.")
             elif type.in_settings and "://" in item.value:
                 continue  # A bundle that is fetched. Its address is not ours to show.
@@ -64,6 +64,11 @@ def read_lists(plugin: Manifest, other_findings: list[Finding]) -> Manifest:
                 listed += listed_path(plugin.folder, item.value, item)
     plugin.gathers += _under_extensions(plugin.setting.at("extensions").value)
     return plugin
+
+
+def is_path(item: Setting, type: PartType) -> bool:
+    """Among hooks and servers, a text with a space may be a command line, which is never to be quoted."""
+    return isinstance(item.value, str) and not (type.in_settings and len(item.value.split()) > 1)
 
 
 def _under_extensions(extensions: object) -> Iterator[tuple[str, str]]:

@@ -94,6 +94,10 @@ def _listed(catalog: Catalog, renaming: Renaming) -> Iterator[Location]:
     """The entries of manifests that lead to the part. A catalog does not keep them, as lines cost time."""
     layout = Layout(walk(catalog.root, Excludes(catalog.root, catalog.config)), catalog.name, "", {})
     for manifest in layout.manifests:
+        commands = manifest.setting.at("commands")
+        if isinstance(commands.value, dict) and any(part.kit_id == manifest.id for part in renaming.parts):
+            for name in commands.value.keys() & renaming.names if renaming.parts[0].type == "command" else ():
+                yield Location(manifest.path, commands.at(name).line, name)
         for entry in (each for entries in manifest.listed.values() for each in entries):
             if any(
                 f"{entry.path}/".startswith(f"{home}/") or home == f"{entry.path}.md"

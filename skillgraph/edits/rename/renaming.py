@@ -80,7 +80,8 @@ def plan_renaming(
         home: normalised(parent(home), names[name] + last_part(home).removeprefix(name))
         for each in parts
         for name, home in homes_of(each)
-        if name in names
+        # A command may stand in a manifest.
+        if name in names and not home.endswith(".json")
     }
     commands = (each for each in catalog.commands if each.kit_id == part.kit_id and each.folder_name in names)
     hidden_command = next((each.id for each in commands if part.type == "skill"), None)
