@@ -2,9 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from skillgraph.catalog.guides import guides_of
 from skillgraph.catalog.imports import importers_by_file
 from skillgraph.catalog.load import load_catalog
 from skillgraph.catalog.loads import skips_for_text
@@ -152,14 +153,17 @@ def index_of(
     `documents` are Markdown of no part. With `prose`, the texts are also searched for parts' names.
     """
     judge = Judge(catalog, Listing(catalog))
-    return _index(judge, Scanner(judge, topics, prose, None), parts, documents)
+    return _index(judge, Scanner(judge, topics, prose, None), parts, tuple(documents))
 
 
-def _index(judge: Judge, scanner: Scanner, parts: Iterable[Part] | None, documents: Iterable[str]) -> Index:
+def _index(judge: Judge, scanner: Scanner, parts: Iterable[Part] | None, documents: Sequence[str]) -> Index:
     catalog = judge.catalog
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     importers = importers_by_file(catalog, owners) if parts is None else {}
     files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
-    others = {path: [judge.stand_in(path)] for path in documents if path not in owners and catalog.kits}
+    guides = guides_of(catalog, judge.roles) if scanner.reads_prose and parts is None else []
+    unowned = (path for path in (*documents, *guides) if path not in owners and catalog.kits)
+    others = {path: [judge.stand_in(path)] for path in unowned}
     scanned = scanner.scan([*files, *others, *importers])
-    return build_index(judge, scanned, [*owners.values(), *others.values()], [*importers.values()])
+    all_owners = [*owners.values(), *others.values()]
+    return build_index(judge, scanned, all_owners, [*importers.values()], {*documents}, guides)

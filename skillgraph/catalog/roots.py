@@ -67,7 +67,9 @@ def _for_root(config: Config, root: Path) -> Config:
     if config.own_root == root or config.file == root / CONFIG_NAME:
         return config
     site = replace(config.site, source_url=None, pages=())
-    return replace(config, name=None, workflow=replace(config.workflow, chains=()), site=site)
+    return replace(
+        config, name=None, workflow=replace(config.workflow, chains=(), start=(), reject=()), site=site
+    )
 
 
 def hidden_by_kits() -> str | None:

@@ -34,7 +34,7 @@ def run_checks(index: Index) -> list[Finding]:
     """What every check finds, with what the readers of kits and Markdown have found."""
     return [
         *index.catalog.findings,
-        *index.chain_findings,
+        *index.workflow.findings,
         *(finding for file in index.files.values() for finding in index.of_file(file, _check_file)),
         *(finding for check in ROOT_CHECKS for finding in check(index)),
     ]

@@ -19,7 +19,8 @@ from skillgraph.edits.patch import Changes, Edit, Patch, Remark
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.text import read_text
 from skillgraph.graph.edges import graph_of
-from skillgraph.graph.relations import is_about_a_step, statements_of
+from skillgraph.graph.order import Network, Pair, weigh
+from skillgraph.graph.relations import statements_of
 from skillgraph.graph.select import matching_parts
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
@@ -34,8 +35,6 @@ from skillgraph.scan.references.options import ALL_NAMES
 from skillgraph.scan.references.statements import workflow_section
 from skillgraph.workspace import index_of
 
-_FEWEST_IN_A_GUIDE = 8
-_AS_A_GUIDE = "but it is a guide to its kit and may be speaking of others, so this is left out"
 # How a kit names a skill: what stands before the name, the name's field in `Part`, and the marks around both.
 _Spelling = tuple[str, str, str]
 _LEAD = re.compile(r"([/$]?)(?:([\w-]+):)?")
@@ -75,67 +74,64 @@ def _skills_named(catalog: Catalog, name: str) -> list[Part]:
 
 
 class Order(NamedTuple):
-    """`first` comes before `then`. It is `source`, one of the two, that says so."""
+    """`first` comes before `then`, as `source` says of itself or a guide says of it."""
 
     first: Part
     then: Part
     source: Part
     where: Location
 
-    @property
-    def words(self) -> str:
-        return f"{self.first.name} comes before {self.then.name}"
-
     def remark(self, more: str = "") -> Remark:
-        return Remark(*self.where, f"{self.words}{more}.")
+        return Remark(*self.where, f"{self.first.name} comes before {self.then.name}{more}.")
+
+    @property
+    def citation(self) -> str:
+        """Its place, escaped so that no path can end a comment."""
+        return f"{quote(self.where.path)}:{self.where.line}"
 
 
 def undeclared_orders(index: Index, chosen: Collection[Part]) -> tuple[list[Order], list[Remark]]:
-    """The orders that only prose gives, where one of the two skills is `chosen`, and the places in doubt."""
-    skills, wanted = {skill.id for skill in index.catalog.skills}, {part.id for part in chosen}
+    """The well-supported orders that only prose gives, where one skill is `chosen`, and those in doubt."""
+    wanted, stated = {part.id for part in chosen}, list(statements_of(index))
     declared = {edge.order for edge in graph_of(index, heuristic=False, agents=False).edges}
-    between_skills = [
-        each
-        for each in statements_of(index)
-        if each.source.id in skills and each.target.id in skills and each.source is not each.target
-    ]
-    stated = [each for each in between_skills if each.source.id in wanted or each.target.id in wanted]
-    calls = {(each.source.id, each.target.id) for each in stated if each.kind == "requires"}
-    said: dict[tuple[str, str], list[Statement]] = defaultdict(list)
-    guides = _guides(index, between_skills)
-    for each in sorted(stated, key=lambda each: (each.source.id in guides, each.is_aside, each.location)):
-        pair = each.source.id, each.target.id
-        if each.kind in WORKFLOW_KINDS and not (pair in calls and is_about_a_step(each)):
-            said[pair[::-1] if each.kind == "typically_follows" else pair].append(each)
+    declared |= {
+        each.order for each in stated if each.kind in WORKFLOW_KINDS and each.confidence == "explicit"
+    }
 
-    orders, conflicts = [], []
-    for pair, (best, *_) in sorted(said.items()):
-        if pair in declared or any(each.confidence == "explicit" for each in said[pair]):
-            continue
-        first, then = sorted((best.source, best.target), key=lambda part: part.id != pair[0])
-        order = Order(first, then, best.source, best.location)
-        if best.source.id in guides:
-            conflicts.append(order.remark(f", says {best.source.name}, {_AS_A_GUIDE}"))
-        elif against := [each for each in said.get(pair[::-1], ()) if each.source.id not in guides]:
-            path, line, _ = against[0].location
-            conflicts.append(order.remark(f" here, but after it at {path}:{line}, so this is left out"))
+    def is_open(each: Statement) -> bool:
+        is_between_skills = each.source.type == each.target.type == "skill"
+        return is_between_skills and each.order not in declared and not wanted.isdisjoint(each.order)
+
+    def order_of(each: Statement) -> Order:
+        first, then = sorted((each.source, each.target), key=lambda part: part.id != each.order[0])
+        return Order(first, then, each.source, each.location)
+
+    weighed = weigh(index, stated)
+    # A label such as `Prerequisites:` is sure, but the default graph does not show it.
+    labelled = [each for each in stated if each.kind in WORKFLOW_KINDS and each.confidence == "derived"]
+    best: dict[Pair, Statement] = {}
+    for each in sorted(
+        [*labelled, *weighed.statements], key=lambda each: (bool(each.support), each.is_aside, each.location)
+    ):
+        if is_open(each):
+            best.setdefault(each.order, each)
+    orders, unsure = [], []
+    network = Network(declared | {*best})
+    for (first, then), each in sorted(best.items()):
+        if each.support == "weak":
+            unsure.append(order_of(each).remark(", but too little bears that out, so this is left out"))
+        elif not each.support and first in network.after(then):
+            unsure.append(order_of(each).remark(", but that would close a circle, so this is left out"))
         else:
-            orders.append(order)
-    return orders, conflicts
-
-
-def _guides(index: Index, statements: list[Statement]) -> set[str]:
-    """The skills that name half of their kit. A router's "then" and "before" are seldom about itself."""
-    sizes = Counter(skill.kit_id for skill in index.catalog.skills)
-    pairs = {
-        (each.source.id, each.target.id) for each in statements if each.source.kit_id == each.target.kit_id
-    }
-    named = Counter(source for source, _ in pairs)
-    return {
-        skill.id
-        for skill in index.catalog.skills
-        if named[skill.id] >= max(_FEWEST_IN_A_GUIDE, sizes[skill.kit_id] // 2)
-    }
+            orders.append(order_of(each))
+    for each, rival in weighed.overruled:
+        why = (
+            f" here, but after it at {rival.path}:{rival.line}"
+            if rival
+            else ", but that would close a circle"
+        )
+        unsure += [order_of(each).remark(f"{why}, so this is left out")] * is_open(each)
+    return orders, unsure
 
 
 _LINK: _Spelling = ("", "link", "")
@@ -150,7 +146,7 @@ def section_changes(
     """Orders written into the Workflow Position of the skill that gives each, or else of the other."""
     changes, wanted, section_of = Changes(), {part.id for part in chosen}, cache(section_of)
     style_of = cache(lambda kit_id: _KitStyle(index, kit_id, section_of))
-    additions: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+    additions: dict[str, dict[str, dict[str, Order]]] = defaultdict(lambda: defaultdict(dict))
     for order in orders:
         ways = [
             (order.first, "typically_precedes", order.then),
@@ -163,7 +159,7 @@ def section_changes(
                 break
             home = index.files[skill.source_path].owner
             if section and (name := style_of(home.kit_id).name_for(other, skill)):
-                additions[skill.source_path][kind][name] = None
+                additions[skill.source_path][kind][name] = order
                 changes.reasons.append((skill.source_path, order.remark()))
                 break
         else:
@@ -175,6 +171,10 @@ def section_changes(
         lines = [style.label(kind) + ", ".join(names[kind]) for kind in WORKFLOW_KINDS if kind in names]
         # Two lines of one paragraph would be shown as one.
         text = ("\n" if all(line[1] == " " for line in lines) else "\n\n").join(lines)
+        # What the file says itself needs no citation.
+        cited = (each.citation for kind in names for each in names[kind].values() if each.where.path != path)
+        if citations := ", ".join(dict.fromkeys(cited)):
+            text += f"\n\n<!-- Stated at {citations} -->"
         heading = "" if section.heading else f"{style.heading}\n\n"
         changes.edits.append(Edit(path, section.end, "", f"\n\n{heading}{text}"))
     return changes
@@ -250,13 +250,13 @@ def _spellings(text: str, reference: Reference, target: Part) -> Iterator[_Spell
 def chain_changes(index: Index, orders: Sequence[Order], path: str, text: str | None) -> Changes:
     """Orders written into `workflow.chains`. `text` is that of the config at `path`, if there is one."""
     changes = Changes(reasons=[(path, order.remark()) for order in orders])
-    if not (chains := _chains(_named_pairs(index, orders))):
+    if not (chains := _named_pairs(index, orders)):
         return changes
     if text is None:
         changes.new_files[path] = f"[workflow]\nchains = {_array(chains)}\n"
         return changes
     wanted = tomllib.loads(text)
-    wanted.setdefault("workflow", {}).setdefault("chains", []).extend(chains)
+    wanted.setdefault("workflow", {}).setdefault("chains", []).extend(map(list, chains))
     # TOML has many ways to write one table, so its parser judges each place.
     for start, new in _insertions(text, chains):
         with suppress(tomllib.TOMLDecodeError):
@@ -268,50 +268,39 @@ def chain_changes(index: Index, orders: Sequence[Order], path: str, text: str | 
     )
 
 
-def _named_pairs(index: Index, orders: Sequence[Order]) -> list[tuple[str, str]]:
-    """A name holds in every kit that has it, so ids stand where names would say more than the prose."""
+def _named_pairs(index: Index, orders: Sequence[Order]) -> dict[Pair, str]:
+    """Each pair with its citation. Pairs are never joined, as that would state a chain that nobody did.
+
+    A name holds in every kit that has it, so ids stand where names would say more than the prose.
+    """
     wanted = {(order.first.id, order.then.id) for order in orders}
     named = cache(lambda name: parts_named(name, index.catalog, index.resolver))
-    pairs = []
-    for first, then, *_ in orders:
+    pairs: dict[Pair, str] = {}
+    for order in orders:
+        first, then = order.first, order.then
         said = {(one.id, other.id) for one, other in pairs_between(named(first.name), named(then.name)) or ()}
         is_exact = (first.id, then.id) in said and said <= wanted
-        pairs.append((first.name, then.name) if is_exact else (first.id, then.id))
-    return list(dict.fromkeys(pairs))
+        pairs.setdefault((first.name, then.name) if is_exact else (first.id, then.id), order.citation)
+    return pairs
 
 
-def _chains(pairs: list[tuple[str, str]]) -> list[list[str]]:
-    """Paths that hold each pair once. They start where nothing comes before, as far as they can."""
-    after = defaultdict(list)
-    for first, then in pairs:
-        after[first].append(then)
-    later, chains = {then for _, then in pairs}, []
-    for start in sorted(after, key=later.__contains__):
-        while after[start]:
-            chain = [start]
-            while after[chain[-1]]:
-                chain.append(after[chain[-1]].pop(0))
-            chains.append(chain)
-    return chains
+def _rows(chains: dict[Pair, str]) -> str:
+    return "".join(f"\n  {json.dumps(pair, ensure_ascii=False)},  # {at}" for pair, at in chains.items())
 
 
-def _rows(chains: list[list[str]]) -> str:
-    return ",".join(f"\n  {json.dumps(chain, ensure_ascii=False)}" for chain in chains)
+def _array(chains: dict[Pair, str]) -> str:
+    return f"[{_rows(chains)}\n]"
 
 
-def _array(chains: list[list[str]]) -> str:
-    return f"[{_rows(chains)},\n]"
-
-
-def _insertions(text: str, chains: list[list[str]]) -> Iterator[tuple[int, str]]:
+def _insertions(text: str, chains: dict[Pair, str]) -> Iterator[tuple[int, str]]:
     rows, array = _rows(chains), _array(chains)
     for pattern, new in (
         (
             r"\][ \t]*,[ \t]*(?:#.*)?$",
-            f"{rows},",
+            rows,
         ),  # After the last chain's line, so that it keeps its comment.
-        (r"\]", f",{rows}"),
-        (r"chains\W*?=\s*\[", f"{rows},\n"),
+        (r"\]", f",{rows}\n"),
+        (r"chains\W*?=\s*\[", f"{rows}\n"),
         (r"^[ \t]*\[\W*workflow\W*?\].*", f"\nchains = {array}"),
         (r"^(?=\W*workflow\W*\.)", f"workflow.chains = {array}\n"),
         (r"workflow\W*?=\s*\{", f" chains = {array},"),

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -28,6 +29,8 @@ KEYS = {
     "workflow.follows": "list",
     "workflow.precedes": "list",
     "workflow.chains": "lists",
+    "workflow.start": "list",
+    "workflow.reject": "lists",
     "relations.requires": "list",
     "relations.follows": "list",
     "relations.precedes": "list",
@@ -100,7 +103,9 @@ class _ConfigFile:
                 get("workflow.headings", ()),
                 get("workflow.follows", ()),
                 get("workflow.precedes", ()),
-                self._chains(),
+                self._members("chains", get("workflow.chains", ())),
+                self._members("start", [get("workflow.start", ())])[0],
+                self._members("reject", get("workflow.reject", ())),
             ),
             relations=tuple(
                 (word, kind)
@@ -148,6 +153,8 @@ class _ConfigFile:
                 self._fail(
                     key, f'\'{key}\' must hold lists of two names or more, such as [["plan", "cook"]].'
                 )
+            if key == "workflow.reject" and any(each[2:] for each in value):
+                self._fail(key, f'\'{key}\' must hold pairs of names, such as [["gate", "epics"]].')
             value = tuple(self._texts(key, each) for each in value)
         elif kind == "table" and not isinstance(value, dict):
             self._fail(key, f"'{key}' must be a table: write [{key}] above its entries.")
@@ -169,19 +176,20 @@ class _ConfigFile:
         found = re.search(rf"""(?ms)^[ \t]*["']?exclude\b(?:.*?["']{re.escape(pattern)}["'])?""", self._text)
         return self._text.count("\n", 0, found.end() if found else 0) + 1
 
-    def _chains(self) -> tuple[tuple[ChainMember, ...], ...]:
+    def _members(self, key: str, lists: Iterable[Iterable[str]]) -> tuple[tuple[ChainMember, ...], ...]:
         """TOML gives no lines, so each name is looked for after the one before it."""
-        text = re.sub(r"(?m)(?<!\S)#.*", "", self._text) if "workflow.chains" in self._values else ""
+        text = re.sub(r"(?m)(?<!\S)#.*", "", self._text) if f"workflow.{key}" in self._values else ""
+        opening = re.search(rf"""\b{key}["']?\s*=""", text)
         position, line = 0, 1
 
         def member(name: str) -> ChainMember:
             nonlocal position, line
             quoted = re.compile(f"[\"']{re.escape(name)}[\"']")
-            if found := quoted.search(text, position or max(0, text.find("chains"))):
+            if found := quoted.search(text, position or (opening.end() if opening else 0)):
                 position, line = found.end(), line + text.count("\n", position, found.end())
             return ChainMember(name, line)
 
-        return tuple(tuple(map(member, chain)) for chain in self._values.get("workflow.chains", ()))
+        return tuple(tuple(map(member, chain)) for chain in lists)
 
     def _check(self) -> CheckConfig:
         severity = self._values.get("check.severity", {})

@@ -23,9 +23,9 @@ def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
         )
 
     findings = [finding for finding in catalog.graph_findings if finding.severity != "info"]
-    findings += [*index.chain_findings, *lost_edges(index, nodes, counts)]
+    findings += [*index.workflow.findings, *lost_edges(index, nodes, counts)]
     statements = [each for node in nodes for each in _statements(index, node, counts)]
-    statements += (each for each in index.chains if each.source.type == each.target.type == "skill")
+    statements += (each for each in index.workflow.chains if each.source.type == each.target.type == "skill")
     return Graph(
         nodes=nodes,
         edges=edges_from(statements),
@@ -65,6 +65,7 @@ def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
                 locations=tuple(each.location for each in by_line.values()),
                 confidences=tuple(each.confidence for each in by_line.values()),
                 cue=first.cue or None,
+                support=first.support,
             )
         )
     return tuple(edges)
@@ -75,6 +76,8 @@ def _statements(index: Index, node: Part, counts: Callable[[Reference], bool]) -
         reference, target = verdict.reference, verdict.target
         if target and counts(reference) and (kind := _kind(node, reference, target)) and verdict.is_edge:
             confidence = "heuristic" if reference.is_mention else reference.confidence
+            if confidence == "heuristic" and (node.id, target.id) in index.workflow.rejected:
+                continue
             yield Statement(node, kind, target, confidence, "", verdict.location, reference.is_in_code_block)
 
 

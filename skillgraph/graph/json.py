@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from skillgraph.model.graph import EDGE_KINDS, Edge, Graph
+from skillgraph.model.graph import EDGE_KINDS, SUPPORTS, Edge, Graph
 from skillgraph.model.part import PART_TYPES, ROLES, Part
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.model.tokens import Cost
@@ -32,16 +32,17 @@ EDGE = record(
         "confidence": one_of(*CONFIDENCES),
         "locations": array(record({"path": TEXT, "line": LINE})),
     },
-    {"evidence": TEXT, "cue": TEXT},
+    {"evidence": TEXT, "cue": TEXT, "support": one_of(*SUPPORTS)},
 )
-SCHEMA = record({"nodes": array(NODE), "edges": array(EDGE), "warnings": array(TEXT)})
+SCHEMA = record({"nodes": array(NODE), "edges": array(EDGE), "warnings": array(TEXT)}, {"start": array(TEXT)})
 
 
 def graph_json(graph: Graph) -> str:
     costs = graph.costs or {}
     nodes = [node_data(node, costs.get(node.id)) for node in graph.nodes]
     edges = [*map(edge_data, graph.edges)]
-    return envelope("skills.graph", {"nodes": nodes, "edges": edges, "warnings": graph.warnings})
+    start = present(start=graph.start if graph.has_all_parts else None)
+    return envelope("skills.graph", {"nodes": nodes, "edges": edges, "warnings": graph.warnings, **start})
 
 
 def node_data(node: Part, cost: Cost | None = None) -> dict[str, Any]:
@@ -74,4 +75,4 @@ def edge_data(edge: Edge) -> dict[str, Any]:
         "confidence": edge.confidence,
         "evidence": edge.evidence,
         "locations": [{"path": location.path, "line": location.line} for location in edge.locations],
-    } | present(cue=edge.cue)
+    } | present(cue=edge.cue, support=edge.support)

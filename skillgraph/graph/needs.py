@@ -136,8 +136,18 @@ def _needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: boo
         kits=(*kits, *outside),
         tokens=_total_cost(found),
         edges=tuple(e for e in graph.edges if e.kind == "requires" and {e.source, e.target} <= reached),
-        named_by=tuple(e for e in graph.edges if reverse and e.target in asked and e.source not in reached),
+        named_by=tuple(
+            e
+            for e in graph.edges
+            if reverse and e.target in asked and e.source not in reached and _is_said_by_its_source(index, e)
+        ),
     )
+
+
+def _is_said_by_its_source(index: Index, edge: Edge) -> bool:
+    """A guide or a coordinator may order two parts of which neither names the other."""
+    files = (index.files.get(path) or index.imported.get(path) for path, _, _ in edge.locations)
+    return not edge.support or any(file and edge.source in file.names for file in files)
 
 
 def _files(index: Index, part: Part, own_only: bool) -> Iterator[str]:

@@ -4,45 +4,69 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skillgraph.graph.edges import edges_from, lost_edges
+from skillgraph.graph.order import weigh
+from skillgraph.graph.start import start_of
 from skillgraph.graph.tokens import cost_of
 from skillgraph.model.finding import in_order
-from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement
+from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement, Support
 from skillgraph.model.paths import relative_to
 from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.resolve.judge import arrows_in
-from skillgraph.resolve.kinds import tells_of_the_time_around_a_call
-
-_OPPOSITE = {"typically_follows": "typically_precedes", "typically_precedes": "typically_follows"}
+from skillgraph.resolve.kinds import (
+    is_conditional,
+    is_in_passing,
+    may_be_advice,
+    tells_of_the_time_around_a_call,
+)
 
 
 def whole_graph(index: Index, *, heuristic: bool) -> Graph:
     """What authors declared, and with `heuristic` what their prose says too."""
     catalog = index.catalog
-    listed = {part.id for part in catalog.parts}
+    stated = list(statements_of(index, heuristic=heuristic))
     by_pair: dict[tuple[str, str], list[Statement]] = defaultdict(list)
-    for each in statements_of(index, heuristic=heuristic):
-        is_between_nodes = (
-            each.source.id in listed and each.target.id in listed and each.source is not each.target
-        )
-        if is_between_nodes and (heuristic or each.confidence != "heuristic"):
-            by_pair[each.source.id, each.target.id].append(each)
+    # An order that does not hold is still a mention.
+    unweighed = (
+        each._replace(kind="related", cue="", support=None) if each.support else each for each in stated
+    )
+    for each in (*unweighed, *(weigh(index, stated).statements if heuristic else ())):
+        by_pair[each.source.id, each.target.id].append(each)
+    edges = edges_from(
+        each for pair in by_pair.values() for each in [it for it in pair if it.kind != "related"] or pair
+    )
     findings = [
         *(finding for finding in catalog.findings if finding.severity != "info"),
-        *index.chain_findings,
+        *index.workflow.findings,
         *lost_edges(index, catalog.parts, lambda reference: reference.kind is not None),
     ]
     return Graph(
         nodes=catalog.parts,
-        edges=edges_from(each for pair in by_pair.values() for each in _agreed(pair)),
+        edges=edges,
         kits=catalog.kits,
         warnings=tuple(map(str, in_order(findings))),
         costs={part.id: cost_of(part, index) for part in catalog.parts},
+        start=start_of(index, edges, heuristic=heuristic),
     )
 
 
 def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement]:
-    """All that anything under the root says of how two parts stand, before any is weighed against another."""
-    yield from index.chains
+    """All that the config and the parts say of how two parts stand, before the orders are weighed."""
+    listed = {part.id for part in index.catalog.parts}
+    said = [
+        each
+        for each in _all_statements(index, heuristic)
+        if each.source.id in listed and each.target.id in listed and each.source is not each.target
+        if heuristic or each.confidence != "heuristic"
+    ]
+    calls = {(each.source.id, each.target.id) for each in said if each.kind == "requires"}
+    for each in said:
+        # A part that calls another also speaks of what happens before and after that call.
+        is_around_a_call = each.support and (each.source.id, each.target.id) in calls
+        if not (is_around_a_call and tells_of_the_time_around_a_call(each.cue)):
+            yield each
+
+
+def _all_statements(index: Index, heuristic: bool) -> Iterator[Statement]:
+    yield from index.workflow.chains
     for file in (*index.files.values(), *index.imported.values()):
         for number in range(len(file.owners)):
             yield from index.of_file(file, statements_in, number, heuristic)
@@ -60,58 +84,42 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
                     yield Statement(part, "requires", target, "derived", "names its file", where)
 
 
-def statements_in(_: Index, file: IndexedFile, owner_number: int, heuristic: bool) -> Iterator[Statement]:
+def statements_in(index: Index, file: IndexedFile, owner_number: int, heuristic: bool) -> Iterator[Statement]:
     owner = file.owners[owner_number]
     verdicts = file.names[owner.id]
     # An instruction file is no step of any work, so it neither comes before a part nor stands in for one.
     is_step = owner.type != "instructions"
+    # Where a file puts a part before or after its own, "run /x" is that advice again.
+    in_order_with = {
+        each.matches[0].id
+        for each in (verdicts if heuristic else ())
+        if each.is_edge and each.reading.kind in WORKFLOW_KINDS
+        if not tells_of_the_time_around_a_call(each.reading.cue)
+    }
     for verdict in verdicts:
         reference, target = verdict.reference, verdict.target
         if not target or not (heuristic or reference.kind) or not verdict.is_edge:
             continue
         where, is_aside = verdict.location, reference.is_in_code_block
-        if reference.kind:
+        is_rejected = (owner.id, target.id) in index.workflow.rejected
+        if reference.kind and not (is_rejected and reference.confidence == "heuristic"):
             stated = reference.kind if is_step or reference.kind == "requires" else "related"
             yield Statement(owner, stated, target, reference.confidence, reference.cue, where, is_aside)
-        if not heuristic or verdict.is_declared:
+        if not heuristic or verdict.is_declared or is_rejected:
             continue
         # What a form declares is not read a second time, but a call may still have its place in an order.
         kind, cue = verdict.reading
         if reference.kind in (None, "related") or (reference.kind == "requires" and kind in WORKFLOW_KINDS):
             kind = kind if is_step or kind == "requires" else "related"
-            yield Statement(owner, kind, target, "heuristic", cue, where, is_aside or file.is_bundled)
-    for one, other in arrows_in(verdicts) if heuristic else ():
-        assert one.target and other.target
-        if other.target is owner:
-            yield Statement(owner, "typically_follows", one.target, "heuristic", "→", one.location)
-        elif one.target is owner or not is_step:
-            yield Statement(one.target, "typically_precedes", other.target, "heuristic", "→", other.location)
-
-
-def is_about_a_step(statement: Statement) -> bool:
-    is_order = statement.kind in WORKFLOW_KINDS and statement.confidence == "heuristic"
-    return is_order and tells_of_the_time_around_a_call(statement.cue)
-
-
-def _agreed(statements: list[Statement]) -> list[Statement]:
-    """Of what one part says of another, all that holds together."""
-    kinds: dict[str, list[Statement]] = defaultdict(list)
-    for each in statements:
-        kinds[each.kind].append(each)
-
-    def weight(kind: str) -> tuple[bool, int]:
-        return any(each.confidence != "heuristic" for each in kinds.get(kind, ())), len(kinds.get(kind, ()))
-
-    # Prose that says both "before" and "after" says neither, unless it says one of them more often.
-    doubtful = {kind for kind, other in _OPPOSITE.items() if other in kinds and weight(kind) <= weight(other)}
-    # A part that calls another also speaks of what happens before and after that call.
-    if "requires" in kinds:
-        statements = [each for each in statements if not is_about_a_step(each)]
-    sharp = [
-        each
-        for each in statements
-        if each.kind != "related" and not (each.kind in doubtful and each.confidence == "heuristic")
-    ]
-    return sharp or [
-        each._replace(kind="related", cue=each.cue * (each.kind == "related")) for each in statements
-    ]
+            is_advice = target.id in in_order_with and reference.written[0] == "/" and may_be_advice(cue)
+            kind = "related" if kind == "requires" and is_advice else kind
+            support: Support | None = None
+            if kind in WORKFLOW_KINDS:
+                is_hedged = kind == "typically_precedes" and is_conditional(verdict.wording)
+                is_weak = is_hedged or file.is_bundled or is_in_passing(verdict.wording, cue)
+                support = "weak" if is_weak else "medium"
+                # In a bundled file, "before" and "written by" mostly tell of something else than its skill.
+                if file.is_bundled and tells_of_the_time_around_a_call(cue):
+                    kind, support = "related", None
+            is_aside = is_aside or file.is_bundled or support == "weak"
+            yield Statement(owner, kind, target, "heuristic", cue, where, is_aside, support)

@@ -151,6 +151,7 @@ def only_nodes(graph: Graph, kept: Collection[str]) -> Graph:
         graph,
         nodes=tuple(node for node in graph.nodes if node.id in kept),
         edges=tuple(edge for edge in graph.edges if edge.source in kept and edge.target in kept),
+        start=tuple(each for each in graph.start if each in kept),
     )
 
 

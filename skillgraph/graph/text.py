@@ -19,6 +19,7 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
     """Counts, then each node's outgoing edges, then warnings."""
     paint = painter(colour)
     lines = [paint(_counts(graph), "bold")]
+    lines += [paint(f"Start with: {', '.join(graph.start)}", "")] if graph.start else []
     for source, group in groupby(graph.edges, key=lambda edge: edge.source):
         edges = list(group)
         rows = table(
@@ -28,6 +29,7 @@ def graph_text(graph: Graph, *, colour: bool = False, quotes: bool = False) -> s
                 f"{edge.confidence:9}",
                 paint(f"{at.path}:{at.line}", "dim"),
                 paint(f"({edge.cue})" if edge.cue else "", "dim"),
+                paint(f"{edge.support} support" if edge.support else "", "dim"),
             )
             for edge in edges
             for at in edge.locations[:1]
@@ -89,6 +91,7 @@ def to_networkx(graph: Graph) -> "nx.MultiDiGraph[str]":
     for edge in graph.edges:
         fields = {"kind": edge.kind, "confidence": edge.confidence, "evidence": edge.evidence}
         fields |= {"cue": edge.cue} if edge.cue else {}
+        fields |= {"support": edge.support} if edge.support else {}
         places = [f"{location.path}:{location.line}" for location in edge.locations]
         network.add_edge(edge.source, edge.target, edge.id, **fields, locations=places)
     return network

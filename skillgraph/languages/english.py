@@ -21,7 +21,7 @@ LANGUAGE = Language(
     },
     calls=r"""invok(e|es|ing)|(re-?)?run(s|ning)?|appl(y|ies|ying)|load(s|ing)?|spawn(s|ing)?|call(s|ing)?
         dispatch(es|ing)?( to)?|delegat(e|es|ed|ing)( \w+){0,4} to|launch(es|ing)?|execut(e|es|ing)
-        activat(e|es|ing)|trigger|kick off|requires?|depends on|relies on|orchestrates?
+        activat(e|es|ing)|trigger|kick off|spin up|requires?|depends on|relies on|orchestrates?
         must (use|read|follow|understand)|skill tool|task tool|(sub-?)?agents? with|drives?|driving
         route( \w+){0,2} to|falls? back to|ask|wraps?|composes?""",
     uses="""us(e|es|ing)|follow(ing)?|read|consult|via|per|leverage|walk|through
@@ -44,6 +44,7 @@ LANGUAGE = Language(
             in favou?r of|belongs? (to|in|with)|that('s| is)|instead,? (use|run|invoke|try|see)
             (a )?job (of|for)""",
         "related": r"""(invoked|called|used|loaded|required|dispatched|spawned|triggered|run) (by|from)
+            (reports?|reporting|escalates?) to|(coordinates?|collaborates?) with
             referenced by|they (can|may)( also| always)? (invoke|run|use|call)
             instead of|rather than|unlike|same as|similar to|see also|such as|like|e\.g\.,?|for example,?
             part of|complements?|pairs?( well)? with|works?( well)? with|compared (to|with)|not|without""",
@@ -76,7 +77,8 @@ LANGUAGE = Language(
             (do not|don't|never) (use|invoke|trigger)( this| it)?( skill)? (for|when|if|to)|out of scope
             does not (cover|handle)|instead(?= ?[,:])|deprecated""",
         "related": r"""examples?(?=\W*:| skills)|(good|bad|wrong)(?=:)
-            (invoked|called|used|required|loaded) by|see also""",
+            (invoked|called|used|required|loaded) by|see also
+            reports to|(coordinates|collaborates) with|escalation""",
     },
     section={
         "typically_follows": """pre-?requisites?|preconditions?|before (you )?(start|begin)(ing|ning)?
@@ -85,14 +87,14 @@ LANGUAGE = Language(
             what('s| comes)? next|hand-?offs?|follow-?ups?|downstream|after (completion|this|finishing)
             when (done|finished|complete)|feeds into""",
         "alternative": """(when )?not to use|(do not|don't) use|not for|out of scope|alternatives?|instead
-            (does not|doesn't) (do|cover)|(skip|avoid) (this |it )?when""",
+            (does not|doesn't|must not) (do|cover)|(skip|avoid) (this |it )?when""",
         "requires": """required|requires|dependencies|depends on|sub-?skills
-            (skills?|agents?) (used|invoked|to load)|invokes?|calls|dispatch(es)?|delegat(es|ion)
+            (skills?|agents?) (used|invoked|to load)|invokes?|calls|dispatch(es)?|delegates
             spawns?|leverages?
             (use|uses|load|loads|apply|reference)( the| these| following| relevant)* (skills|agents)""",
-        "related": """related|see also|examples?|(called|used|invoked|required) by|catalog(ue)?|comparison
+        "related": r"""related|see also|examples?|(called|used|invoked|required) by|catalog(ue)?|comparison
             vs|versus|anti-?patterns?|forbidden|never|credits|changelog|further reading|integration
-            companions?""",
+            companions?|reports to|(coordinat|collaborat)\w+ with|escalat\w+""",
     },
     another_need="for|if you (only |just )?(need|want)|to do",
     plain_use="use",
@@ -151,7 +153,42 @@ LANGUAGE = Language(
     advises="use|via",
     step_words="phase|step|stage",
     verb_endings="s|ing",
-    around_a_call="after|before|.* (by|from|of)",
+    around_a_call="(after|before)( .*)?|.* (by|from|of)|first.*|(start|begin) with",
+    hedges="if|unless|optional(ly)?|otherwise|in case|when needed|as needed|alternatively",
+    ways_back=r"""(go(es|ing)?|loops?|send|sent|circle|route|hand)( \w+)? back|back (to|with)
+        return(s|ing)? to|re-?(run|running|invoke|think|thinking|visit|work|do|open)|again|retry|repeat
+        escalat\w+|pivot|fail(s|ed|ure|ures)?|rejected|needs? (revision|changes|work)""",
+    lacks=r"""missing|not found|absent|(does not|doesn't|do not|don't) exist|(is|are) empty|if not(?! \w+ing)
+        no( [\w./-]+){1,4} (found|exists?)|(no|not)( [\w./-]+){1,4}(?=\?)""",
+    to_the_user="""(suggest|recommend|advis|propos)(e|es|s|ed|ing)?|consider|offer|you (can|may|could|might)
+        (ask|prompt|instruct|direct|point|tell|inform|warn|remind)s? (the )?(user|them)|did you
+        (the )?users? (can|may|should|must|will|needs? to|runs?|invokes?)""",
+    said_to_anyone="(re-?)?run(ning)?|use|via",
+    first="first",
+    guide_files="""guides?|workflows?|getting started|quick ?start|tutorial|walkthrough|usage|how it works
+        lifecycle|pipeline|methodology|overview|cheat ?sheet""",
+    no_guide_files="""contributing|upgrad(e|ing)|migrat(e|ion|ing)|roadmap|todos?|security|licen[sc]e|conduct
+        troubleshooting|plans|specs|brainstorms""",
+    order_titles="""workflow|pipeline|process|life ?cycle|loop|cycle|flow|steps|phases|stages|order|sequence
+        how (it|this|they) (all )?works?|journey|path|chain|walkthrough|end-to-end|tutorial
+        step[ -]by[ -]step""",
+    main_order=r"""the|an?|core|basic|main|typical|recommended|suggested|standard|full|complete|common|daily
+        development|dev|feature|example|usage|overview|in|of|is|run|these|this|\w+-(step|phase|stage)""",
+    start_titles="""get(ting)? started|quick ?-?start|start here|first (steps|run|time|use)
+        where to (start|begin)|your first|how to use""",
+    contents_titles=r"""what('s| is) (included|inside|new)|what you get|features|available|contents
+        catalog(ue)?|inventory|reference|options|tips|principles|faq|choose|one of|any of|i want|when to use
+        use when|(skills|commands|agents|tools|utilities)(?=[\W\d]*$)|related|other|additional""",
+    hierarchy_titles=r"""hierarchy|escalat\w+|delegat\w+|architecture(?! (phase|decision))|dependenc(y|ies)
+        alias(es)?|renamed""",
+    order_columns="order|sequence",
+    then="then|followed by",
+    once="after|once",
+    starts_before=r"""(start|begin)(s|ning|ing)? (with|by|here)|to (get started|begin|start(?= ?[,:]))
+        first,? (run|use|type)|after install(ing|ation),? (run|type)|entry ?point( is)?|new here""",
+    starts_after=r"""start here|to (get started|begin)|(is )?(the|your) (main )?(entry ?point|starting point)
+        once per (repo|project)\w*|(run )?(this )?first(?=\W*$|[.,])""",
+    start_names=r"([\w:-]*[:-])?(start|init|setup|onboard(ing)?|getting-started|new-project|kickoff)",
     places="(endpoint|route|url|href|path|page|folder|volume|api|quick action|switch)s?|director(y|ies)|cd",
     role_endings="er|or|ist|ian|ect|ant|ert",
     doers=r"""\w+ed by|from|during the|(escalat|report|delegat|redirect|hand)\w*( \w+){0,2} to

@@ -99,6 +99,40 @@ class Language(NamedTuple):
     # Whole cues of an order that, beside a call, tell only of the time around that call.
     around_a_call: str = ""
 
+    # Words by which a step is taken only sometimes, and those by which it goes back or mends a failure.
+    hedges: str = ""
+    ways_back: str = ""
+    # Words by which something that is needed is not there.
+    lacks: str = ""
+    # Words earlier in a sentence, or in a lead-in, by which it is the user who is to run the part.
+    to_the_user: str = ""
+    # Those verbs of a call that are as often said to the user.
+    said_to_anyone: str = ""
+    # The word that opens "first invoke X".
+    first: str = ""
+
+    # --- The order in a guide
+
+    # Words in the name of a file that teaches the workflow, and of one that does not.
+    guide_files: str = ""
+    no_guide_files: str = ""
+    # Words in the title of an order of work, of where to begin, of contents, and of who is over whom.
+    order_titles: str = ""
+    start_titles: str = ""
+    contents_titles: str = ""
+    hierarchy_titles: str = ""
+    # Words that may stand beside those of `order_titles` in the main order's title: "The basic workflow".
+    main_order: str = ""
+    # The headers of a column of steps, beside `step_words`.
+    order_columns: str = ""
+    # The words in "X, then Y" and in "Once X is done, run Y".
+    then: str = ""
+    once: str = ""
+    # Words just before the part with which to begin, words just after it, and the names of such parts.
+    starts_before: str = ""
+    starts_after: str = ""
+    start_names: str = ""
+
     # --- Whether a word is a name
 
     # Nouns that make the word beside them something else, as in "the `review` label".

@@ -15,7 +15,7 @@ RelationsConfig = tuple[tuple[str, Kind], ...]
 
 
 class ChainMember(NamedTuple):
-    """A name in `workflow.chains`, and its line in the config."""
+    """A name in `workflow.chains`, `start` or `reject`, and its line in the config."""
 
     name: str
     line: int
@@ -29,6 +29,13 @@ class WorkflowConfig:
     follows: tuple[str, ...] = ()
     precedes: tuple[str, ...] = ()
     chains: tuple[tuple[ChainMember, ...], ...] = ()
+    start: tuple[ChainMember, ...] = ()
+    reject: tuple[tuple[ChainMember, ...], ...] = ()
+
+    @property
+    def members(self) -> list[ChainMember]:
+        """Every place where these settings name a part."""
+        return [each for names in (*self.chains, self.start, *self.reject) for each in names]
 
 
 @dataclass(frozen=True)

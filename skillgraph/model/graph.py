@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skillgraph.model.catalog import Kit
 from skillgraph.model.part import Part, Role
@@ -19,6 +19,9 @@ EDGE_KINDS: tuple[Relation | Kind, ...] = (
     "alternative",
 )
 WORKFLOW_KINDS = EDGE_KINDS[:2]
+# How well the witnesses bear out an order that was not declared.
+Support = Literal["strong", "medium", "weak"]
+SUPPORTS: tuple[Support, ...] = ("strong", "medium", "weak")
 
 
 class Location(NamedTuple):
@@ -39,11 +42,18 @@ class Statement(NamedTuple):
     cue: str
     location: Location
     is_aside: bool = False
+    support: Support | None = None
+
+    @property
+    def order(self) -> tuple[str, str]:
+        """The ids of what comes first, and of what comes after."""
+        ends = self.source.id, self.target.id
+        return (ends[1], ends[0]) if self.kind == "typically_follows" else ends
 
 
 @dataclass(frozen=True, kw_only=True)
 class Edge:
-    """`source` made the statement. Its locations come strongest first."""
+    """`source` stands to `target` as `kind` says. Its locations come strongest first."""
 
     source: str
     kind: Relation | Kind
@@ -52,6 +62,8 @@ class Edge:
     locations: tuple[Location, ...]
     # In a graph of all parts: the key, label or words that decided the kind, if any did.
     cue: str | None = None
+    # Only a heuristic order has it.
+    support: Support | None = None
     # How sure each of the locations is.
     confidences: tuple[Confidence, ...] = field(default=(), repr=False, compare=False)
 
@@ -81,6 +93,8 @@ class Graph:
     warnings: tuple[str, ...] = ()
     # Each part's tokens, by id. Only a graph of all parts has them.
     costs: Mapping[str, Cost] | None = None
+    # In a graph of all parts: the ids with which a newcomer begins, best first.
+    start: tuple[str, ...] = ()
     # How many of the root's parts have each of the roles that were not chosen.
     left_out: Mapping[Role, int] = field(default_factory=dict)
 

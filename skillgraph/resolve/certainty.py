@@ -36,7 +36,13 @@ _UNDER_A_TAG_KEY = Cue(
 _IN_A_MARKER = re.compile(r"<!--\s*skillgraph:\s*needs [^>]*\Z")
 _ITEM_OPENS = r"""(?:^[\s>]*(?:[-*+]|\d+[.)]|#+)?|[|,(\[→>├└─]|{joiners})[ `*"'\[/]*"""
 _ITEM_START, _ITEM = Cue(_ITEM_OPENS + r"\Z"), Cue("(?m)" + _ITEM_OPENS + r"([\w:-]*\w)")
-_ITEM_END = Cue(r"""[`*"'/]* *(?:$|[\n|,:;)\]→(#—–]|-[ >]|{joiners})""")
+_ITEM_END = Cue(r"""[`*"'/]* *(?:$|[\n|,:;)\]→(#—–]|-[ >]|[-=]+>|{joiners})""")
+_TYPED = re.compile(r"(?<![\w/.])/(?:[\w-]+:)?([\w-]+)(?![\w/-])")
+_IN_A_ROW = re.compile(r"→|->|\d\. ")
+_STEPS = (
+    re.compile(r"(?<![\w-])([a-z][\w-]*+)(?=[`*]* (?:→|-+>))|(?:→|->) [`*]*([a-z][\w-]*+)(?! \w)"),
+    re.compile(r"(?m)^\d+\. [`*]+([a-z][\w-]*)[`*]"),
+)
 _IN_A_SENTENCE = Cue(r"""(?:[,(]|{joiners}) ?["']?\Z""")
 _CODE_WORDS_BEFORE, _CODE_WORDS_AFTER = re.compile(r"(?:`[^`\s]+`, )+`\Z"), re.compile(r"`(?:, `[^`\s]+`)+")
 _INSTALLER = rb"(?:pipx?|conda|mamba|brew|npm|cargo|apt(?:-get)?|tool) install\b"
@@ -127,7 +133,9 @@ class Mention:
         if not self._is_one_word:
             return "sure" if self._is_scanned else "likely"
         if self._name in BUILT_IN_COMMANDS and not (
-            self._is_at_home and self._target.type != "agent" and (self._is_loaded or self._has_company)
+            self._is_at_home
+            and self._target.type != "agent"
+            and (self._is_loaded or self._has_company or self._is_among_typed_names)
         ):
             return "doubtful"
         if self._is_scanned:
@@ -180,7 +188,7 @@ class Mention:
         """One word needs a mark and a cue such as "use", or else a place in a list of parts."""
         if not self._is_at_home or _OTHER_NOUN_BEFORE.search(self._before[-30:]):
             return False
-        if self._is_a_role_with_no_article:
+        if self._is_a_role_with_no_article or self._is_a_step_among_names:
             return True
         if self._mark == "code" and not self._wording.is_in_a_program:
             return not self._is_among_other_words and self._is_marked_name()
@@ -190,6 +198,26 @@ class Mention:
         if is_doer and not self._mark and _DOER.search(self._before[-40:]):
             return not _NOUN_FOLLOWS.match(self._after)
         return self._has_company and (self._speaks_of_parts or is_doer)
+
+    @property
+    def _is_among_typed_names(self) -> bool:
+        """Whether the text near it types other parts' names, as a guide to the kit does."""
+        text, start = self._wording.document.text, self._reference.start
+        typed = _TYPED.findall(text, max(0, start - 600), start + 600)
+        return any(name in self._names and name not in BUILT_IN_COMMANDS for name in typed)
+
+    @property
+    def _is_a_step_among_names(self) -> bool:
+        """Whether arrows or numbers put it in a row with at least two other parts' names."""
+        text, start = self._wording.document.text, self._reference.start
+        if not _IN_A_ROW.search(text, max(0, start - 8), self._reference.end + 8):
+            return False
+        for step in _STEPS:
+            found = step.finditer(text, max(0, start - 1000), start + 1000)
+            words = {each.start(each.lastindex or 0): each[each.lastindex or 0] for each in found}
+            if start in words and sum(word in self._names for word in {*words.values()}) > 2:
+                return True
+        return False
 
     @property
     def _is_a_role_with_no_article(self) -> bool:

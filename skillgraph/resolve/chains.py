@@ -1,7 +1,8 @@
-"""The orders that `workflow.chains` states in the config."""
+"""What the config states of the workflow: its chains, its start, and the pairs that it rejects."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
@@ -16,21 +17,54 @@ from skillgraph.wording import listing
 _CUE = "workflow.chains"
 
 
-def chain_statements(catalog: Catalog, resolver: NameResolver) -> Iterator[Statement | Finding]:
-    """A statement for each two neighbours in a chain, and a finding for each name that leads nowhere.
+class StatedWorkflow(NamedTuple):
+    """What `[workflow]` says of parts, by their ids, and its faults."""
 
-    The config belongs to no kit, so a chain holds in every kit that has both of two neighbours.
-    """
-    if not catalog.config.workflow.chains or not catalog.kits:
-        return
+    chains: tuple[Statement, ...] = ()
+    start: tuple[str, ...] = ()
+    rejected: frozenset[tuple[str, str]] = frozenset()
+    findings: tuple[Finding, ...] = ()
+
+
+def stated_workflow(catalog: Catalog, resolver: NameResolver) -> StatedWorkflow:
+    """The config belongs to no kit, so a name holds in every kit that has it."""
+    settings = catalog.config.workflow
+    if not settings.members or not catalog.kits:
+        return StatedWorkflow()
+    named = {name: parts_named(name, catalog, resolver) for name, _ in settings.members}
+    stated = list(_chain_statements(catalog, named))
+    places = {
+        "The chain": settings.chains,
+        "workflow.start": [settings.start],
+        "workflow.reject": settings.reject,
+    }
+    for place, lists in places.items():
+        for name, line in (member for members in lists for member in members):
+            if not named[name] and not resolver.is_external(_reference(name)):
+                near = NameAdvice(resolver).suggestion(_reference(name), catalog.kits[0].id)
+                message = f"{place} names '{name}', but there is no such skill."
+                stated.append(
+                    rules.UNRESOLVED_WORKFLOW.at(catalog.config_path, line, message, near, subject=name)
+                )
+    return StatedWorkflow(
+        tuple(each for each in stated if isinstance(each, Statement)),
+        tuple(dict.fromkeys(part.id for name, _ in settings.start for part in named[name])),
+        frozenset(
+            (one.id, other.id)
+            for first, second in settings.reject
+            for one, other in product(named[first.name], named[second.name])
+        ),
+        tuple(each for each in stated if isinstance(each, Finding)),
+    )
+
+
+def _chain_statements(
+    catalog: Catalog, parts_by_name: dict[str, list[Part]]
+) -> Iterator[Statement | Finding]:
+    """A statement for each two neighbours in a chain, or a finding where they are ambiguous."""
     path = catalog.config_path
     for chain in catalog.config.workflow.chains:
-        named = [parts_named(name, catalog, resolver) for name, _ in chain]
-        for (name, line), parts in zip(chain, named, strict=True):
-            if not parts and not resolver.is_external(_reference(name)):
-                near = NameAdvice(resolver).suggestion(_reference(name), catalog.kits[0].id)
-                message = f"The chain names '{name}', but there is no such skill."
-                yield rules.UNRESOLVED_WORKFLOW.at(path, line, message, near, subject=name)
+        named = [parts_by_name[name] for name, _ in chain]
         for (first, second), (sources, targets) in zip(pairwise(chain), pairwise(named), strict=True):
             pairs = pairs_between(sources, targets)
             if pairs is None:

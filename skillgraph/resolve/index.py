@@ -3,7 +3,7 @@
 Edges, findings, `show`, `diff` and the site's links all read this, so they cannot disagree.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, cast
@@ -12,11 +12,11 @@ from skillgraph.catalog.roles import FileRole
 from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
-from skillgraph.model.finding import Finding
-from skillgraph.model.graph import Location, Statement
+from skillgraph.model.graph import Location
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, parent
 from skillgraph.model.reference import PathResolution, Reference, ResolvedPath
+from skillgraph.resolve.chains import StatedWorkflow, stated_workflow
 from skillgraph.resolve.judge import Judge, Verdict
 from skillgraph.resolve.names import DOCUMENT, NameResolver
 from skillgraph.scan.facts import FileFacts
@@ -72,11 +72,11 @@ class Index:
     files: Mapping[str, IndexedFile]
     anchors: Mapping[str, frozenset[str]]
     judge: Judge
-    # Markdown that belongs to no part, and so gives no edge: READMEs, and the site's other pages.
+    # Markdown that belongs to no part, and so is no source of an edge: READMEs, and the site's other pages.
     documents: Mapping[str, IndexedFile]
-    # What `workflow.chains` in the config states, and its faults.
-    chains: tuple[Statement, ...] = ()
-    chain_findings: tuple[Finding, ...] = ()
+    workflow: StatedWorkflow
+    # Where prose is read: the documents that teach the workflow, the root's README first.
+    guides: Mapping[str, IndexedFile]
     # Markdown of no part that parts pull in with `@path`. They are its owners, and it speaks for each.
     imported: Mapping[str, IndexedFile] = field(default_factory=dict)
     _answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
@@ -142,24 +142,26 @@ def build_index(
     scanned: Sequence[Scanned],
     owners: Sequence[Sequence[Part]],
     importers: Sequence[Sequence[Part]],
+    documents: Collection[str],
+    guides: Sequence[str],
 ) -> Index:
-    """`scanned` has a file for each of `owners`, and then an imported one for each of `importers`."""
+    """`scanned` has a file for each of `owners`, and then an imported one for each of `importers`.
+
+    Those that no part owns are among the paths in `documents` or `guides`.
+    """
     anchors: dict[str, frozenset[str]] = {}
     facts = {document.path: facts for document, facts, _ in scanned}
     judged = _judged(judge, zip(scanned, [*owners, *importers], strict=True), anchors, facts.get)
-    own, stated = judged[: len(owners)], list[Statement | Finding]()
-    if judge.catalog.config.workflow.chains:
-        from skillgraph.resolve.chains import chain_statements
-
-        stated += chain_statements(judge.catalog, judge.resolver)
+    own = judged[: len(owners)]
+    unowned = {file.path: file for file in own if file.is_document}
     return Index(
         judge.catalog,
         {file.path: file for file in own if not file.is_document},
         anchors,
         judge,
-        {file.path: file for file in own if file.is_document},
-        tuple(each for each in stated if isinstance(each, Statement)),
-        tuple(each for each in stated if isinstance(each, Finding)),
+        {path: file for path, file in unowned.items() if path in documents},
+        stated_workflow(judge.catalog, judge.resolver),
+        {path: unowned[path] for path in guides if path in unowned},
         {file.path: file for file in judged[len(owners) :]},
     )
 
@@ -205,8 +207,10 @@ def with_edits(index: Index, edited: Iterable[Scanned]) -> Index:
         return {**files, **{file.path: file for file in _judged(index.judge, outdated, anchors, facts_of)}}
 
     anchors = {path: each for path, each in index.anchors.items() if path not in fresh}
-    files, documents, imported = map(redone, (index.files, index.documents, index.imported))
-    return replace(index, files=files, documents=documents, imported=imported, anchors=anchors)
+    files, documents, guides, imported = map(
+        redone, (index.files, index.documents, index.guides, index.imported)
+    )
+    return replace(index, files=files, documents=documents, guides=guides, imported=imported, anchors=anchors)
 
 
 def _judged(

@@ -12,10 +12,9 @@ the base. For a reference that is meant, each feature does this, and reads no wo
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 
 from skillgraph.catalog.roles import FileRole, FileRoles
 from skillgraph.files.listing import Listing
@@ -34,7 +33,6 @@ from skillgraph.resolve.search import NameSearch
 from skillgraph.resolve.wording import Stance, Wording
 
 _NO_REFERENCE = Resolution("prose")
-_ARROW = re.compile(r"[`*\s]*(?:\([^()]{0,60}\)\s*)?(?:-+>|=>|[→⇒⟶➜➔])[`*\s]*")
 _REST_OF_LINK_TEXT = re.compile(r"[`*]*\]\([^()\s]*")
 
 
@@ -230,6 +228,8 @@ class Verdict:
         is_argument = (
             file.owner.type == "command" and reference.written[0] == "$" and reference.name.isalnum()
         )
+        if self._is_a_bundled_prompt:
+            return "doubtful"
         best = min(map(self._certainty_of, self.matches[:8]), key=CERTAINTIES.index)
         return "doubtful" if (is_shared or is_argument) and best != "word" else best
 
@@ -293,6 +293,17 @@ class Verdict:
             not reference.wants and (is_in_a_program or is_in_a_command_line)
         )
 
+    @property
+    def _is_a_bundled_prompt(self) -> bool:
+        """A skill that has a prompt file of this name means that, and not another kit's agent."""
+        target, owner = self.matches[0], self.owner
+        if target.type != "agent" or target.kit_id == owner.kit_id or not owner.owns_folder:
+            return False
+        own = f"/{self.reference.name}.md"
+        return not self.reference.qualifier and any(
+            path.endswith(own) for path in self._file.judge.catalog.files_of(owner)
+        )
+
     def _certainty_of(self, target: Part) -> Certainty:
         file = self._file
         return Mention(
@@ -315,18 +326,6 @@ class Verdict:
         ):
             return "likely"
         return "doubtful" if "://" in link[0] else None
-
-
-def arrows_in(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdict]]:
-    """Each two neighbours among a file's names that are joined only by an arrow."""
-    names = [each for each in verdicts if each.target and (each.target is each.owner or each.is_edge)]
-    for one, other in pairwise(names):
-        first, second = one.reference, other.reference
-        is_joined = first.context.start == second.context.start and _ARROW.fullmatch(
-            one.wording.document.text, first.end, second.start
-        )
-        if is_joined and one.is_name and other.is_name:
-            yield one, other
 
 
 def _rank(verdict: Verdict) -> tuple[bool, ...]:

@@ -32,7 +32,9 @@ _JOINERS = r"(?:(?:[,、/+&]|{joiners})\s*){1,2}"
 _FILLERS = r"(?:(?:{fillers}|{nouns})\s*|[:：(\s])*+"
 # A cue reaches every name of a list: "delegate to A, B or C".
 _EARLIER_NAMES = Cue(r"(?:§\s*{nouns}?\s*(?:\([^()]{0,80}\))?\s*" + _JOINERS + _FILLERS + r")+\Z")
-_LATER_NAMES = Cue(r"\)?\s*(?:{nouns}\s*)?(?:" + _JOINERS + _FILLERS + r"§\s*(?:{nouns}\s*)?)*")
+_LATER_NAMES = Cue(
+    r"\)?\s*(?:{nouns}\s*)?(?:" + _JOINERS + _FILLERS + r"§\s*(?:{nouns}\s*)?)*(?:\([^()§]{0,40}\)\s*)?"
+)
 _CLAUSE_END = re.compile(r"[;；|]|\s[—–]\s|\s--?\s")
 _BEFORE = Cue(r"{*before}\s*" + _FILLERS + r"\Z")
 _AFTER, _CALLED = Cue("{*after}"), Cue("{called}")
@@ -44,6 +46,8 @@ _VERB = Cue(
     + _FILLERS
     + r"\Z"
 )
+_SHARED_VERB = Cue(r"(?P<calls>{calls})\s*" + _FILLERS + r"§[^§]{0,80}, {joiners} {definite} \Z")
+_USE_FOR = Cue(r"\s*{plain_use} (?:{definite} )?§{another_need}")
 _NEGATED = Cue(r"{negations}\s*(?:\w+ )?\Z")
 _ANOTHER_NEED = Cue(r"(?:^|[;；:(])\W*({another_need})[^:]*\Z")
 _PLAIN_USE, _ADVICE, _EXAMPLE = (
@@ -63,6 +67,11 @@ _ANOTHER_ACTS = Cue(r"(?:^\W*|, )§ (?:{nouns} )?{predicates} ")
 _INFLECTED = Cue(r"\w*{=verb_endings}\b")
 _AROUND_A_CALL = Cue("{=around_a_call}")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
+_CONDITION, _WAY_BACK, _LACKS = Cue("{hedges}"), Cue("{ways_back}"), Cue("{lacks}")
+_TO_THE_USER, _SAID_TO_ANYONE = Cue("{to_the_user}"), Cue("{said_to_anyone}")
+_ASKS, _ROUTES = re.compile(r"[?？][^.]{0,30}\Z"), re.compile(r"\w[^→>]*(?:→|->|=>)[^→>]{0,50}\Z")
+_FIRST = Cue("{first}")
+_CHECKBOX = re.compile(r"[\s>]*[-*] \[.\]")
 _REACH, _CUE_REACH = 240, 70
 
 
@@ -78,10 +87,82 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
     is_advice = target.type == "command" and reading.kind == "requires" and _ADVICE.fullmatch(reading.cue)
     if is_advice and reference.context.block != "row":
         return Reading("related", reading.cue)
+    if reading.kind == "requires" and not reference.kind and _is_for_the_user(wording, target, reading):
+        reading = _as_advice(wording, reading)
+    if reading.kind == "typically_precedes" and _is_a_way_back(wording):
+        return Reading("related", reading.cue)
     # A prompt has a tool's full name so that the model will call it.
     if reference.mark == "tool" and not (reading.kind == "related" and reading.cue):
         return Reading("requires", "its tool")
     return reading
+
+
+def is_conditional(wording: Wording) -> bool:
+    """Whether what is said of the part holds only sometimes."""
+    before, after = wording.sentence
+    return bool(_CONDITION.search(f"{before} {after[:60]}".lower()) or _ASKS.search(wording.before))
+
+
+def is_in_passing(wording: Wording, cue: str) -> bool:
+    """Whether an order rests on a word such as "after" deep in some other sentence."""
+    is_deep = wording.reference.context.zone != "frontmatter" and len(wording.sentence.before) > 32
+    return is_deep and tells_of_the_time_around_a_call(cue)
+
+
+def _is_a_way_back(wording: Wording) -> bool:
+    """As in "or X if it needs rethinking", "on failure, run X again" and "Missing epics? X"."""
+    before, after = wording.sentence
+    cause = wording.before if _ASKS.search(wording.before) else before.lower()
+    condition = _CONDITION.search(after.lower())
+    return bool(
+        _WAY_BACK.search(cause[-120:])
+        or _LACKS.search(cause)
+        or _WAY_BACK.match(after.lower().lstrip("`* "))
+        or (condition and _WAY_BACK.search(after.lower(), condition.end(), condition.end() + 60))
+    )
+
+
+def _is_for_the_user(wording: Wording, target: Part, reading: Reading) -> bool:
+    """Whether what reads as a call is advice on what to type, or a choice among needs."""
+    reference, context = wording.reference, wording.reference.context
+    if target.type not in ("skill", "command") or reference.mark == "path" or reference.form == "link":
+        return False
+    before, is_said_to_anyone = wording.sentence.before.lower(), may_be_advice(reading.cue)
+    if _TO_THE_USER.search(before) or (is_said_to_anyone and not target.model_invocable):
+        return True
+    if reference.written[0] not in "/$" or context.zone == "frontmatter":
+        is_for_a_need = context.zone == "frontmatter" or _ROUTES.search(before)
+        return bool(is_for_a_need and _PLAIN_USE.fullmatch(reading.cue))
+    # A slash is how users type it, and what is quoted or fenced is said to them.
+    text = wording.document.text
+    line = text[text.rfind("\n", 0, reference.start) + 1 : reference.start]
+    is_quoted = line.lstrip().startswith(">") or wording.before.count('"') % 2 == 1
+    is_in_code = context.zone in ("fence", "code") and not wording.is_in_a_program
+    is_in_a_message = is_in_code and line.rpartition("`")[2].strip() != ""
+    is_under_advice = any(_TO_THE_USER.search(each.lower()[-80:]) for each in context.lead_ins)
+    is_a_remedy = _LACKS.search(" ".join(wording.sentence).lower()) or _ROUTES.search(before)
+    is_a_choice = is_said_to_anyone and (
+        is_a_remedy or (_CONDITION.search(before) and not wording.type_asked_for())
+    )
+    return bool(is_quoted or is_in_a_message or is_under_advice or is_a_choice or _CHECKBOX.match(line))
+
+
+def may_be_advice(cue: str) -> bool:
+    """Whether the verb of a call, such as "run", is as often said to the user."""
+    return _SAID_TO_ANYONE.fullmatch(cue) is not None
+
+
+def _as_advice(wording: Wording, reading: Reading) -> Reading:
+    """Advice is an order if it says what is lacking or what to do at the end, and else only a mention."""
+    context = wording.reference.context
+    if context.zone == "frontmatter" and _PLAIN_USE.fullmatch(reading.cue):
+        return Reading("alternative", reading.cue)
+    sections = filter(None, map(_section, (*context.lead_ins, *context.headings)))
+    if order := next((each for each in sections if each.kind == "typically_precedes"), None):
+        return order
+    if lack := _LACKS.search(f"{wording.before[-160:]} {wording.sentence.after.lower()}"):
+        return Reading("typically_follows", lack[0])
+    return Reading("related", reading.cue)
 
 
 def tells_of_the_time_around_a_call(cue: str) -> bool:
@@ -140,11 +221,28 @@ def _read_words(before: str, after: str, reference: Reference) -> Reading:
         and _ORDERS_OTHER_WORK.search(f"{sentence}§{after}")
     ):
         trailing = None
+    # "Recommend X first" says where the user should go first, which may be before or after this part.
+    is_advice = near and near.lastgroup == "typically_precedes" and _TO_THE_USER.match(near[0])
+    if is_advice and trailing and trailing.lastgroup == "typically_follows":
+        lack = _LACKS.search(opening.lower()[-_REACH:])
+        return Reading("typically_follows", lack[0]) if lack else Reading("related")
+    # In a step, "first invoke X" is the first thing that the step does.
+    if near and verb and near.end() == verb.end() and near.start() < verb.start() and _STEP.match(opening):
+        near = None if near.lastgroup == "typically_follows" and _FIRST.match(near[0]) else near
     if found := (near if near and near.lastgroup == "related" else trailing or near):
         return _reading(found)
     if verb is None and (called := _CALLED.match(after, rest)):
         return Reading("requires", called[0])
-    return _by_context(verb, sentence, opening, reference)
+    # "It does this; use X for that."
+    if (
+        verb
+        and clause != sentence
+        and _USE_FOR.match(f"{clause}§{after[rest:]}")
+        and not _STEP.match(opening)
+    ):
+        return Reading("alternative", verb[0].strip())
+    # "Apply X for this, and Y for that."
+    return _by_context(verb or _SHARED_VERB.search(clause), sentence, opening, reference)
 
 
 def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, reference: Reference) -> Reading:
@@ -171,6 +269,10 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
     if wider and not (wider.kind == "related" and strength == "calls" and not _EXAMPLE.search(wider.cue)):
         # Under "Next steps" or "Requires", a name amid a sentence about something else is only mentioned.
         is_subject = not _ENDS_A_PHRASE.search(_EARLIER_NAMES.pattern.sub("", sentence))
+        # What stands under "Spawn X with:" or in a checklist is called only if the item opens with it.
+        if wider.kind == "requires" and context.block == "item" and not verb:
+            is_subject = not re.search(r"\w\w", _EARLIER_NAMES.pattern.sub("", sentence).rpartition(":")[2])
+            is_subject = is_subject and not _CHECKBOX.match(opening)
         if wider.kind == "related" or verb or is_subject or wider.kind == "alternative":
             return Reading("related", words) if strength == "points" and wider.kind == "requires" else wider
     need = _ANOTHER_NEED.search(sentence) if verb and not is_step else None

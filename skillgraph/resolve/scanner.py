@@ -28,6 +28,7 @@ class Scanner:
         self._catalog, self._known, config = judge.catalog, known, judge.catalog.config
         self._options = ScanOptions(frozenset(topics), config.workflow, config.relations)
         self._search = judge.search() if prose else None
+        self.reads_prose = prose
         self._doers = self._search.doers if self._search else frozenset()
 
     def scan(self, files: Sequence[Document | str]) -> list[Scanned]:

@@ -28,7 +28,7 @@ _GOES_ON = re.compile(r"[@=:]\w")
 _WENT_BEFORE = re.compile(r"(?:\w[.@?&]|[#<{%~]|(?<![\w.)])\.)\Z")
 _QUOTES = ('""', "''", "“”", "‘’", "「」")
 # One bare word amid a sentence is only a word, unless a noun such as "skill" or the end of an item follows.
-_STANDS_OUT = Cue(r"""\s?{nouns}|["'/]* *(?:$|[\n|,:;)\]}→(#—–]|-[ >]|{joiners})""", any_case=True)
+_STANDS_OUT = Cue(r"""\s?{nouns}|["'/]* *(?:$|[\n|,:;)\]}→(#—–]|-[ >]|[-=]+>|{joiners})""", any_case=True)
 
 
 class NameSearch:
@@ -79,7 +79,13 @@ def _spellings(text: str, names: Collection[str], doers: Container[str], most: i
         before = text[max(0, start - _REACH) : start].rpartition("\n")[2]
         after = text[start + len(name) : start + len(name) + _REACH]
         reference = _spelling(name, start, before, after)
-        if reference and (reference.mark or not name.isalnum() or name in doers or _STANDS_OUT.match(after)):
+        if reference and (
+            reference.mark
+            or not name.isalnum()
+            or name in doers
+            or _STANDS_OUT.match(after)
+            or before.endswith(("→ ", "-> "))
+        ):
             found.append(reference)
             if len(found) == most:
                 break

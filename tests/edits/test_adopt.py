@@ -123,14 +123,27 @@ def test_chains_join_a_config_however_it_is_written(cli, kit, write, text):
     write({"skillgraph.toml": text})
     assert cli("adopt", "--config", "--apply").code == 0
     wanted, after = tomllib.loads(text), (kit / "skillgraph.toml").read_text()
-    wanted.setdefault("workflow", {}).setdefault("chains", []).append(["plan", "cook", "ship"])
+    wanted.setdefault("workflow", {}).setdefault("chains", []).extend([["cook", "ship"], ["plan", "cook"]])
     assert tomllib.loads(after) == wanted
     assert all(line in after for line in text.splitlines() if "#" in line)
+
+
+def test_each_pair_keeps_its_source_and_a_hedged_one_is_only_listed(cli, kit, write):
+    hedged = skill("ship", "## Next steps\n\n- If it is large, run `/tell`.\n")
+    write({"README.md": "# Kit\n\n`/cook` → `/ship`\n", "skills/ship/SKILL.md": hedged})
+    write({"skills/tell/SKILL.md": skill("tell")})
+    patch = cli("adopt", "--config")
+    assert f'+  ["cook", "ship"],  # README.md:3\n+  ["plan", "cook"],  # {PLAN}:5\n+]' in patch.out
+    assert "unsure: ship comes before tell" in patch.err
+    cli("adopt", "--apply")
+    assert (kit / "skills/cook/SKILL.md").read_text().endswith("`ship`\n\n<!-- Stated at README.md:3 -->\n")
+    assert order(cli) == {"plan cook", "cook ship"}
+    assert cli("check", "--strict").code == 0
 
 
 def test_a_guide_to_the_kit_takes_no_place_in_the_order(cli, kit, write):
     write({f"skills/step-{n}/SKILL.md": skill(f"step-{n}") for n in range(8)})
     menu = "".join(f"- See the `step-{n}` skill.\n" for n in range(8))
     write({"skills/menu/SKILL.md": skill("menu", f"{menu}\n{HANDS_OFF}")})
-    assert "unsure: menu comes before cook, says menu, but it is a guide" in cli("adopt", "--apply").err
+    assert "unsure: menu comes before cook, but too little bears that out" in cli("adopt", "--apply").err
     assert order(cli) == {"plan cook", "cook ship"}

@@ -160,7 +160,7 @@ def test_beside_a_picture_only_some_warnings_are_shown(cli, write):
 
 def test_an_empty_graph_says_how_much_more_there_is(cli, write, kit):
     write({"commands/dinner.md": "Apply the `bake` skill, and then the `cool` skill."})
-    assert "--all --heuristic gives 2 relations" in cli("graph").err
+    assert "--all --heuristic gives 3 relations" in cli("graph").err
 
 
 def test_pictures_tell_types_and_kinds_apart_and_draw_an_order_once(cli, write, kit):

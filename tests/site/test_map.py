@@ -173,7 +173,7 @@ def test_in_a_large_kit_declared_neighbours_stay_and_the_rest_are_counted(open_m
             others = ", ".join(other for other in members if other > member)
             body = f"## Workflow Position\nTypically precedes: {others}" * bool(others)
             files[f"skills/{member}/SKILL.md"] = skill(member, body)
-    prose = "".join(f"Run the `far-{n}-1` skill first.\n\n" for n in range(10))
+    prose = "".join(f"Next, run the `far-{n}-1` skill.\n\n" for n in range(10))
     position = f"## Workflow Position\nTypically precedes: {', '.join(declared)}"
     page = open_map(files | {"skills/hub/SKILL.md": skill("hub", prose + position)}, heuristic=True)
     jump(page, "hub")

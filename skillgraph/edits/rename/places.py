@@ -153,7 +153,7 @@ def _entries(index: Index, renaming: Renaming, listed: Iterable[Location]) -> di
     entries, catalog = defaultdict(list), index.catalog
     for entry in listed:
         entries[entry.path].append(Remark(*entry, ""))
-    for name, line in (member for chain in catalog.config.workflow.chains for member in chain):
+    for name, line in catalog.config.workflow.members:
         parts = parts_named(name, catalog, index.resolver)
         if any(map(renaming.holds, parts)):
             doubts = (f"It could also mean {part.id}." for part in parts if not renaming.holds(part))

@@ -1,0 +1,256 @@
+"""The order of work, weighed from all its witnesses so that it has no circle that was not declared.
+
+A guide beats a coordinator, which beats a next step without a condition, which beats the rest.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from enum import IntEnum
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from skillgraph.model.graph import WORKFLOW_KINDS, Location, Statement, Support
+from skillgraph.model.paths import last_part
+from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.judge import Verdict
+from skillgraph.resolve.layouts import layouts_in
+from skillgraph.resolve.sequences import Names, Sequence, chains_in, steps_of_a_coordinator
+
+# The ids of the part that comes first, and of the one that comes after it.
+Pair = tuple[str, str]
+_FEWEST_IN_A_ROUTER, _BOILERPLATE = 8, 4
+
+
+class Weight(IntEnum):
+    ASIDE = 1
+    NEXT_STEP = 2
+    COORDINATOR = 3
+    GUIDE_BY_ITS_TITLE = 4
+    GUIDE = 5
+
+
+class Witness(NamedTuple):
+    """One place that puts two parts in order. In a sequence, `earlier` is where the first of them stands."""
+
+    weight: Weight
+    statement: Statement
+    earlier: Location | None = None
+
+    @property
+    def voice(self) -> str:
+        """A file's own prose is one witness, however often it says a thing. Each sequence is another."""
+        return f"{self.earlier}" if self.earlier else self.statement.source.id
+
+
+class Order(NamedTuple):
+    """The heuristic orders that hold, and those overruled, each with any place that says otherwise."""
+
+    statements: list[Statement]
+    overruled: list[tuple[Statement, Location | None]]
+
+
+class Network:
+    """Which parts lead to which."""
+
+    def __init__(self, pairs: Iterable[Pair] = ()) -> None:
+        self.onward: dict[str, set[str]] = defaultdict(set)
+        for first, then in pairs:
+            self.onward[first].add(then)
+
+    def after(self, start: str) -> set[str]:
+        seen, pending = set[str](), [start]
+        while pending:
+            fresh = self.onward.get(pending.pop(), set()) - seen
+            seen |= fresh
+            pending += fresh
+        return seen
+
+
+def weigh(index: Index, statements: Collection[Statement]) -> Order:
+    """The order that the guides, the coordinators and the heuristic ones of `statements` agree on."""
+    orders = [each for each in statements if each.kind in WORKFLOW_KINDS]
+    declared = {each.order: each.location for each in orders if each.confidence != "heuristic"}
+    calls = {(each.source.id, each.target.id) for each in statements if each.kind == "requires"}
+    sequences = list(_sequences(index))
+    witnesses: dict[Pair, list[Witness]] = defaultdict(list)
+    listed = {part.id for part in index.catalog.parts}
+
+    def counts(witness: Witness) -> bool:
+        pair = witness.statement.order
+        # An arrow from a command to the agent or skill that it calls draws that call.
+        is_a_call = pair in calls and witness.statement.source.type != witness.statement.target.type
+        return (
+            listed.issuperset(pair)
+            and pair not in index.workflow.rejected
+            and not (is_a_call and witness.earlier)
+        )
+
+    def hear(said: Iterable[Witness]) -> None:
+        for each in filter(counts, said):
+            witnesses[each.statement.order].append(each)
+
+    hear(_in_prose(index, statements, calls))
+    hear(each for weight, it in sequences if not it.needs_backing for each in _neighbours(weight, it, 1))
+    known = {*witnesses, *declared}
+    sequences = [(weight, it) for weight, it in sequences if not it.needs_backing or _is_backed(it, known)]
+    hear(each for weight, it in sequences if it.needs_backing for each in _neighbours(weight, it, 1))
+    strength = {pair: _strength(said) for pair, said in witnesses.items()}
+    network, order, lost = Network(declared), Order([], []), set[Pair]()
+    for pair in sorted(witnesses, key=strength.__getitem__, reverse=True):
+        said, reverse = witnesses[pair], (pair[1], pair[0])
+        own, against = strength[pair], strength.get(reverse, (0, 0))
+        is_a_tie = own == against and own[0] < Weight.GUIDE_BY_ITS_TITLE
+        if pair not in declared and (is_a_tie or pair[0] in network.after(pair[1])):
+            lost.add(pair)
+            rival = witnesses[reverse][0].statement.location if reverse in witnesses else None
+            order.overruled.append(
+                (max(said, key=lambda each: each.weight).statement, declared.get(reverse, rival))
+            )
+        else:
+            network.onward[pair[0]].add(pair[1])
+            order.statements.extend(_as_edges(said, _support(own, against), index))
+    # Where one step of a guide is overruled, the steps on each side of it are still in order.
+    for weight, sequence in sequences if lost else ():
+        for each in filter(counts, _neighbours(weight, sequence, 2, around=lost)):
+            first, then = each.statement.order
+            if (
+                weight > Weight.COORDINATOR
+                and then not in network.after(first)
+                and first not in network.after(then)
+            ):
+                network.onward[first].add(then)
+                order.statements.append(each.statement._replace(support="medium"))
+    return order
+
+
+def sequences_of_guides(index: Index) -> Iterator[Sequence]:
+    """What the guides lay out, the root's README first."""
+    found = (each for file in index.guides.values() for each in index.of_file(file, _in_guide, 0))
+    return (each for each in found if not each.needs_backing)
+
+
+def _sequences(index: Index) -> Iterator[tuple[Weight, Sequence]]:
+    for file in index.guides.values():
+        # The manual page of one part sees the work from where that part stands.
+        is_a_page = last_part(file.path).removesuffix(".md") in index.judge.names and file.path.count("/") > 1
+        for each in index.of_file(file, _in_guide, 0):
+            if is_a_page:
+                yield Weight.COORDINATOR if each.is_plain else Weight.ASIDE, each
+            else:
+                yield Weight.GUIDE if each.is_plain else Weight.GUIDE_BY_ITS_TITLE, each
+    for file in (*index.files.values(), *index.imported.values()):
+        for number, owner in enumerate(file.owners):
+            if not file.names[owner.id][1:] or file.role in ("template", "record"):
+                continue
+            is_a_guide = owner.type == "instructions"
+            for each in index.of_file(file, _in_guide if is_a_guide else _in_part, number):
+                if is_a_guide:
+                    yield Weight.GUIDE_BY_ITS_TITLE if each.is_plain else Weight.NEXT_STEP, each
+                else:
+                    yield Weight.COORDINATOR if each.is_plain else Weight.ASIDE, each
+
+
+def _in_guide(_: Index, file: IndexedFile, owner_number: int) -> Iterator[Sequence]:
+    verdicts = file.names[file.owners[owner_number].id]
+    if verdicts[1:] and not file.facts.is_over_limit:
+        names = Names(file.document, verdicts)
+        yield from (*layouts_in(names), *chains_in(names))
+
+
+def _in_part(_: Index, file: IndexedFile, owner_number: int) -> Iterator[Sequence]:
+    owner = file.owners[owner_number]
+    verdicts = [each for each in file.names[owner.id] if each.target is owner or each.is_edge]
+    if len({each.matches[0].id for each in verdicts}) > 1 and not file.facts.is_over_limit:
+        names = Names(file.document, verdicts)
+        # "This part, then that" is said of a call as often as of an order, so it is left to the part's prose.
+        for each in chains_in(names):
+            if each.is_plain or all(name.target is not owner for step in each.steps for name in step):
+                yield each
+        if not file.is_bundled:
+            yield from steps_of_a_coordinator(names, owner)
+
+
+def _neighbours(
+    weight: Weight, sequence: Sequence, distance: int, around: Collection[Pair] = ()
+) -> Iterator[Witness]:
+    """Each two parts whose steps are `distance` apart. Past 1, only across a step with a pair in `around`."""
+    for number in range(len(sequence.steps) - distance):
+        steps = sequence.steps[number : number + distance + 1]
+        pairs = (_ids(*ends) for two in pairwise(steps) for ends in product(*two))
+        if distance == 1 or any(pair in around for pair in pairs):
+            for one, other in product(steps[0], steps[-1]):
+                first, then = one.matches[0], other.matches[0]
+                stated = Statement(
+                    first, "typically_precedes", then, "heuristic", sequence.form, other.location
+                )
+                if other.owner is then:  # What a part's own file says is that part's statement.
+                    stated = Statement(
+                        then, "typically_follows", first, "heuristic", sequence.form, one.location
+                    )
+                yield Witness(weight, stated, other.location if other.owner is then else one.location)
+
+
+def _is_backed(sequence: Sequence, known: Collection[Pair]) -> bool:
+    """Whether others state most of its steps in that order."""
+    backed = [any(_ids(*ends) in known for ends in product(*two)) for two in pairwise(sequence.steps)]
+    return sum(backed) * 5 >= len(backed) * 3
+
+
+def _ids(one: Verdict, other: Verdict) -> Pair:
+    return one.matches[0].id, other.matches[0].id
+
+
+def _in_prose(index: Index, statements: Collection[Statement], calls: set[Pair]) -> Iterator[Witness]:
+    """What each part says of its own place."""
+    said = [each for each in statements if each.kind in WORKFLOW_KINDS and each.confidence == "heuristic"]
+    repeats = Counter(quote for quote, _ in {(each.location.quote, each.source.slug) for each in said})
+    routers = _routers(index, statements)
+    for each in said:
+        # To hand back to the caller is a way back.
+        is_to_a_caller = each.kind == "typically_precedes" and (each.target.id, each.source.id) in calls
+        is_aside = each.support == "weak" or each.source.id in routers or is_to_a_caller
+        is_aside = is_aside or (repeats[each.location.quote] >= _BOILERPLATE and each.source.type == "agent")
+        yield Witness(Weight.ASIDE if is_aside else Weight.NEXT_STEP, each)
+
+
+def _routers(index: Index, statements: Collection[Statement]) -> set[str]:
+    """The skills that name half of their kit's. Their "then" and "before" are seldom about themselves."""
+    sizes = Counter(skill.kit_id for skill in index.catalog.skills)
+    pairs = {
+        (each.source.id, each.target.id)
+        for each in statements
+        if each.source.kit_id == each.target.kit_id and each.target.type == "skill"
+    }
+    named = Counter(source for source, _ in pairs)
+    return {
+        skill.id
+        for skill in index.catalog.skills
+        if named[skill.id] >= max(_FEWEST_IN_A_ROUTER, sizes[skill.kit_id] // 2)
+    }
+
+
+def _strength(said: list[Witness]) -> tuple[int, int]:
+    """The weight of the best witness, then that of all. A sentence that many files repeat is one witness."""
+    by_quote = {each.statement.location.quote: each for each in sorted(said, key=lambda each: each.weight)}
+    by_voice = {each.voice: each.weight for each in sorted(by_quote.values(), key=lambda each: each.weight)}
+    return max(by_voice.values()), sum(by_voice.values())
+
+
+def _support(own: tuple[int, int], against: tuple[int, int]) -> Support:
+    best, total = own
+    if best == Weight.ASIDE or (against[0] >= best and against[1] * 2 > total):
+        return "weak"
+    return "strong" if best == Weight.GUIDE or total - best >= Weight.NEXT_STEP else "medium"
+
+
+def _as_edges(said: list[Witness], support: Support, index: Index) -> Iterator[Statement]:
+    """A sequence joins the edge that either part's own prose gives, so that it adds no second arrow."""
+    kinds = {each.statement.kind for each in said if not each.earlier}
+    best = max(each.weight for each in said)
+    for weight, statement, earlier in said:
+        if earlier and kinds and statement.kind not in kinds:
+            statement = statement._replace(
+                source=statement.target, kind=next(iter(kinds)), target=statement.source, location=earlier
+            )
+        if (statement.source.id, statement.target.id) not in index.workflow.rejected:
+            yield statement._replace(support=support, is_aside=statement.is_aside or weight < best)

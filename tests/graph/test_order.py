@@ -1,0 +1,201 @@
+"""The order of work: what each witness says, how they are weighed, where to start, and the corrections."""
+
+import random
+
+import networkx as nx
+import pytest
+
+from tests.agreement import compare
+from tests.support import skill
+
+NAMES = ("spec", "plan", "build", "review", "ship")
+IN_ORDER = {"spec plan", "plan build"}
+
+
+@pytest.fixture
+def kit(write):
+    def with_texts(files=None, **bodies):
+        skills = {f"skills/{name}/SKILL.md": skill(name, bodies.get(name, "")) for name in (*NAMES, *bodies)}
+        return write({".claude-plugin/plugin.json": {"name": "kit"}, **skills, **(files or {})})
+
+    return with_texts
+
+
+def graph(cli, *flags):
+    return cli("graph", "--all", "--heuristic", "--json", *flags).data
+
+
+def order(cli):
+    """Each pair in order, with its support."""
+    found = {}
+    for edge in graph(cli)["edges"]:
+        if edge["kind"].startswith("typically_"):
+            ends = (edge["source"], edge["target"])[:: -1 if edge["kind"] == "typically_follows" else 1]
+            found[" ".join(ends).replace("kit/", "")] = edge.get("support")
+    return found
+
+
+ORDERS = [
+    "## Getting started\n\n1. Run `/spec`.\n2. Think.\n3. `/plan`\n4. Finish with `/build`.",
+    "## Workflow\n\n1. **spec** - Asks.\n\n2. **plan** - Splits.\n\n3. **build** - Does it.",
+    "## Workflow\n\n1. Say what:\n   ```\n   /spec login\n   ```\n"
+    "2. Split it:\n   ```\n   /plan\n   ```\n3. `/build`",
+    "### Step 1: Say what\n\n```\n/spec\n```\n\n### Step 2: Split\n\nUse `/plan`.\n\n### Step 3: `/build`",
+    "**Step 1: Say what**\n\nRun `/spec`.\n\n**Step 2: Split**\n"
+    "\nRun `/plan`.\n\n**Step 3**\n\nRun `/build`.",
+    "```bash\n# 1. Say what\n/spec a login\n\n# 2. Split it\n/plan\n\n# 3. Do it\n/build\n```",
+    "| Phase | Command |\n|-|-|\n| Define | `/spec` |\n| Split | `/plan` |\n| Make | `/build` |",
+    "## The core loop\n\n| Skill | Does |\n|-|-|\n| `spec` | Asks |\n"
+    "| `plan` | Splits |\n| `build` | Makes |",
+    "`/spec` → `/plan` → `/build`",
+    "The way is spec → plan → build.",
+    "```\nspec -> plan -> build\n```",
+    "/kit:spec → /kit:plan → /kit:build → /kit:spec",
+    "```\n/spec --> SPEC.md --> /plan (optional) --> /build\n```",
+    "```\n/spec   Ask\n  |\n  v\n/plan   Split\n  ↓\n/build  Make\n```",
+    "```\n┌───────┐\n│ /spec │\n└───┬───┘\n    ▼\n┌───────┐\n│ /plan │\n"
+    "└───┬───┘\n    ▼\n┌────────┐\n│ /build │\n```",
+    "```\n DEFINE     SPLIT     MAKE\n┌─────┐   ┌─────┐   ┌─────┐\n"
+    "│ Ask │──▶│ Cut │──▶│ Do  │\n└─────┘   └─────┘   └─────┘\n /spec     /plan     /build\n```",
+    "## A typical session flow\n\n```\n/spec a login page\n/plan\n/build\n```",
+    "Run `/spec`, then `/plan`. After `/plan`, run `/build`.",
+    '```mermaid\ngraph LR\n  A["/spec"] --> D{Clear?}\n  D -->|yes| B[/plan]\n'
+    "  B --> C(/build)\n  C -.-> A\n```",
+    "```mermaid\nflowchart TD\n  spec --> plan --> build\n  build -->|fails| plan\n```",
+    "## 工作流程\n\n1. 运行 `/spec`\n2. 运行 `/plan`\n3. 运行 `/build`",
+]
+NO_ORDERS = [
+    "## What is included\n\n1. `/spec` asks.\n2. `/plan` splits.\n3. `/build` makes.",
+    "1. `/build`\n2. `/plan`\n3. `/review`\n4. `/ship`",
+    "## Commands\n\n| Command | Does |\n|-|-|\n| `/spec` | Asks |\n"
+    "| `/plan` | Splits |\n| `/build` | Makes |",
+    "## Git workflow\n\n- `/spec` asks\n- `/plan` splits\n- `/build` makes",
+    "## Usage\n\n```\n/spec  # asks\n/plan  # splits\n/build # makes\n```",
+    "New idea? → `/spec`\nToo big? → `/plan`\nReady? → `/build`",
+    "```\nAn idea  → /spec\nA spec   → /plan\nA ticket → /build\n```",
+    "`/spec`, `/plan` and `/build`",
+    "<!-- /spec → /plan -->",
+]
+
+
+@pytest.mark.parametrize("text", ORDERS)
+def test_a_guide_states_the_order(cli, kit, text):
+    kit({"README.md": f"# Kit\n\n{text}\n"})
+    assert order(cli).keys() == IN_ORDER
+    assert graph(cli)["start"] == ["kit/spec"]
+    assert cli("graph", "--all", "--json").data["edges"] == []
+
+
+@pytest.mark.parametrize("text", NO_ORDERS)
+def test_contents_and_routing_are_no_order(cli, kit, text):
+    kit({"README.md": f"# Kit\n\n{text}\n"})
+    assert order(cli) == {}
+
+
+def test_diff_and_rename_see_every_place_of_a_guide(kit):
+    root = kit({f"docs/guide-{number}.md": text for number, text in enumerate(ORDERS)})
+    tried, faults = compare(root)
+    assert tried > len(ORDERS) and faults == []
+
+
+def test_a_guide_is_linked_or_called_one_and_no_record(cli, kit):
+    files = {
+        "README.md": "See [how](docs/how.md) and [news](CHANGELOG.md).",
+        "docs/how.md": "`/spec` → `/plan`",
+    }
+    files |= {"docs/user-guide.md": "\n`/plan` → `/build`", "docs/notes.md": "`/build` → `/review`"}
+    kit(files | {"CHANGELOG.md": "`/review` → `/ship`"})
+    assert order(cli) == {"spec plan": "strong", "plan build": "strong"}
+    edge = graph(cli)["edges"][0]
+    assert (edge["evidence"], edge["locations"]) == (
+        "`/plan` → `/build`",
+        [{"path": "docs/user-guide.md", "line": 2}],
+    )
+    assert "kit/plan" not in cli("needs", "build", "--reverse").out
+
+
+def test_the_parts_of_one_step_are_in_no_order(cli, kit):
+    kit({"README.md": "## Workflow\n\n1. `/spec`\n2. `/plan` or `/build`\n3. `/ship`"})
+    assert order(cli).keys() == {"spec plan", "spec build", "plan ship", "build ship"}
+
+
+def test_a_table_by_topic_counts_once_others_bear_most_of_it_out(cli, kit):
+    table = "| Command |\n|-|\n| `/spec` |\n| `/plan` |\n| `/build` |\n| `/ship` |"
+    kit({"README.md": table}, spec="Next, run `/plan`.", plan="Next, run `/build`.")
+    assert order(cli).keys() == {*IN_ORDER, "build ship"}
+
+
+def test_a_coordinator_orders_what_its_steps_call(cli, kit):
+    kit(auto="1. First invoke the `spec` skill.\n2. Invoke the `plan` skill.\n3. Invoke the `build` skill.")
+    assert order(cli) == dict.fromkeys(IN_ORDER, "medium")
+    assert sum(edge["kind"] == "requires" for edge in graph(cli)["edges"]) == 3
+
+
+def test_a_guide_beats_a_next_step_which_beats_one_with_a_condition(cli, kit):
+    kit(
+        {"README.md": "`/spec` → `/plan`"},
+        plan="## Next steps\n\n- Run `/spec`.\n- Run `/build`.",
+        build="## Next steps\n\n- If it is large, run `/plan`.\n- If it is small, run `/ship`.",
+    )
+    assert order(cli) == {"spec plan": "strong", "plan build": "medium", "build ship": "weak"}
+    assert "kit/plan|related|kit/spec" in [edge["id"] for edge in graph(cli)["edges"]]
+
+
+def test_two_parts_that_agree_are_strong_and_a_declared_order_wins(cli, kit):
+    declared = "## Workflow Position\n\nTypically precedes: build"
+    kit(
+        {"README.md": "`/build` → `/ship`"},
+        spec="Next, run `/plan`.",
+        plan="Run `/spec` first.",
+        ship=declared,
+    )
+    assert order(cli) == {"spec plan": "strong", "ship build": None}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Or `/spec` if it needs rethinking.", "On failure, run `/spec` again.", "**Missing a spec?** → `/spec`"],
+)
+def test_a_way_back_is_no_order(cli, kit, line):
+    kit(build=f"## Next steps\n\n- {line}")
+    assert order(cli) == {}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_prose_never_gives_a_circle_and_adopt_writes_none(cli, kit, seed):
+    pick = random.Random(seed).sample
+    bodies = {name: "Next, run `/{}`. Run `/{}` first.".format(*pick(NAMES, 2)) for name in NAMES}
+    kit({"README.md": "\n\n".join(" → ".join(f"`/{n}`" for n in pick(NAMES, 3)) for _ in range(3))}, **bodies)
+    before = order(cli)
+    cli("adopt", "--config", "--apply")
+    for pairs in (before, order(cli)):
+        assert pairs and nx.is_directed_acyclic_graph(nx.DiGraph(tuple(pair.split()) for pair in pairs))
+
+
+def test_the_start_is_what_the_guide_says_unless_the_config_does(cli, kit, write):
+    kit({"README.md": "## Quick start\n\nRun `/setup`.\n\n## More\n\n`/spec` → `/plan` → `/build`"}, setup="")
+    assert graph(cli)["start"] == ["kit/setup", "kit/spec"]
+    assert "Start with: kit/setup, kit/spec" in cli("graph", "--all", "--heuristic").out
+    assert "start" not in cli("graph", "--json").data
+    write({"skillgraph.toml": '[workflow]\nstart = ["ship", "plan"]'})
+    assert graph(cli)["start"] == cli("graph", "--all", "--json").data["start"] == ["kit/ship", "kit/plan"]
+
+
+def test_a_rejected_pair_has_no_heuristic_edge_but_keeps_a_declared_one(cli, kit):
+    config = '[workflow]\nreject = [["spec", "plan"], ["build", "ship"]]'
+    files = {"skillgraph.toml": config, "README.md": "`/spec` → `/plan`"}
+    kit(files, spec="Invoke `/plan`.", plan="Run `/spec` first.", build="Requires: `ship`")
+    assert [edge["id"] for edge in graph(cli)["edges"]] == [
+        "kit/build|requires|kit/ship",
+        "kit/plan|related|kit/spec",
+    ]
+    assert "kit/spec" not in [edge["source"] for edge in cli("graph", "--heuristic", "--json").data["edges"]]
+
+
+def test_the_names_of_both_settings_are_checked_and_renamed(cli, kit, write):
+    root = kit({"skillgraph.toml": '[workflow]\nreject = [["plan", "shipp"]]\nstart = ["plan"]\n'})
+    assert "workflow.reject names 'shipp'" in cli("check").out
+    cli("rename", "plan", "split", "--apply")
+    assert (root / "skillgraph.toml").read_text().count('"split"') == 2
+    write({"skillgraph.toml": '[workflow]\nreject = [["spec", "build", "ship"]]'})
+    assert "skillgraph.toml:2: 'workflow.reject' must hold pairs" in cli("graph").err
