@@ -117,7 +117,7 @@ class LinkTargets:
         return PageText(
             path,
             document.utf8,
-            document.body_start,
+            len(document.text) if path.endswith(".js") else document.body_start,  # A script has no prose.
             page,
             targets,
             spans,

@@ -69,9 +69,7 @@ def _procedure(markdown: Markdown, run: Run, part: int, is_alone: bool) -> Proce
         links=tuple(links),
         captions=(_CAPTION,),
     )
-    # Of several procedures, an overview is about the one in whose section it stands.
-    within = (0, len(markdown.text)) if is_alone or not run.above else run.above[0][2:4]
-    return Procedure(flow, tuple(spans), tuple(_overview_lines(markdown, written, *within)))
+    return Procedure(flow, tuple(spans), tuple(_overview_lines(markdown, written)) if is_alone else ())
 
 
 def _spans(markdown: Markdown, run: Run) -> Iterator[StepSpan]:
@@ -83,11 +81,11 @@ def _spans(markdown: Markdown, run: Run) -> Iterator[StepSpan]:
         yield StepSpan(section.start, end if is_split else min(end, section.end), unique.claim(mark.number))
 
 
-def _overview_lines(markdown: Markdown, steps: Sequence[Written], start: int, end: int) -> Iterator[StepSpan]:
-    """The lines of code blocks that list the steps, one to a line."""
+def _overview_lines(markdown: Markdown, steps: Sequence[Written]) -> Iterator[StepSpan]:
+    """The lines of code blocks that list the steps of a file's only procedure."""
     named = {step.mark[:2]: step.id for step in reversed(steps) if step.mark.keyword}
     for fence in markdown.fences if named else ():
-        for line in re.compile(".+").finditer(markdown.text, max(start, fence.start), min(end, fence.end)):
+        for line in re.compile(".+").finditer(markdown.text, fence.start, fence.end):
             if (mark := mark_of(line[0].lstrip()[:200])) and mark[:2] in named:
                 yield StepSpan(*line.span(), named[mark[:2]])
 

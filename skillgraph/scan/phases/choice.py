@@ -64,7 +64,7 @@ def procedure_runs(markdown: Markdown) -> list[Run]:
     named = [run for run in runs if _says_so(run)]
     # Where steps are called so, only a run that holds them or dwarfs them can be the main one.
     widest = max((1.0 if _is_the_job(run) else run.share for run in named), default=0)
-    bare = _main_by_evidence([run for run in runs if run not in named and run.share > 3 * widest], markdown)
+    bare = _main_by_evidence([run for run in runs if run.share > 3 * widest and not _says_so(run)], markdown)
     found = _outermost([*named, *bare])
     found.sort(key=lambda run: (run not in bare, not _is_the_job(run), run.first.level))
     has_main = bool(bare) or [*map(_is_the_job, found[:2])] in ([True], [True, False])

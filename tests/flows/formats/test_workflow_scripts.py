@@ -62,6 +62,7 @@ def test_its_page_has_no_prompt(project):
     site = build_site(load_catalog("."), project / "site").output
     [page] = site.glob("flows/*/index.html")
     assert "Mend phase Calls welder" in Page(page).text
+    assert "Explore" not in Page(site / "commands/ferry/inspect/index.html").text
     assert not any("SECRET" in each.read_text("utf-8") for each in site.rglob("*.html"))
 
 
