@@ -10,7 +10,8 @@
   close.textContent = "Hide";
   close.addEventListener("click", () => banner.remove());
   banner.append(words, close);
-  for (let state = first, shown; state.builds === first.builds; ) {
+  let state = first;
+  for (let shown; state.run === first.run && state.builds === first.builds; ) {
     if (state.version !== shown && (state.problem || state.faults.length)) {
       words.textContent = state.problem
         ? `The last edit could not be built, so this is the site before it.\n${state.problem}`
@@ -19,10 +20,11 @@
     }
     shown = state.version;
     try {
-      state = await (await fetch(`${dataset.path}?after=${state.version}`)).json();
+      state = await (await fetch(`${dataset.path}?run=${first.run}&after=${state.version}`)).json();
     } catch {
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   }
-  location.reload();
+  if (state.top === first.top) location.reload();
+  else location.replace(state.top + location.pathname.slice(first.top.length) + location.search + location.hash);
 })(document.currentScript);

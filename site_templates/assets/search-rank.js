@@ -11,8 +11,9 @@ skillgraph.searchRank = (() => {
     const { groups, shards, digits } = await skillgraph.load("assets/search-index.js");
     const ofEachGroup = (name) =>
       Promise.all(Array.from({ length: groups }, (_, group) => skillgraph.load(`assets/search/${group}/${name}.js`)));
-    const grouped = (await ofEachGroup("pages")).map((rows) => rows.map(([title, kind, url, where, owner, fileName]) => ({
+    const grouped = (await ofEachGroup("pages")).map((rows) => rows.map(([title, kind, url, where, owner, fileName, fullNames]) => ({
       title, kind, url, where, owner, words: split(title),
+      fullNames: fullNames.map((name) => split(name).join("")),
       // A name is the same however its words are joined, and with or without its plugin's prefix.
       names: (fileName ? [fileName, fileName.split("/").pop()] : [title, title.split(":").pop()]).map((name) => split(name).join("")),
     })));
@@ -58,7 +59,7 @@ skillgraph.searchRank = (() => {
 
   // 2 if the query is the page's name, and 1 if the name has all of its words. A file's name needs its ending.
   function nameRank(page, terms, joined) {
-    if (page.names.includes(joined)) return 2;
+    if (page.names.includes(joined) || page.fullNames.includes(joined)) return 2;
     return !page.owner && terms.every((term) => page.words.some(term.fit)) ? 1 : 0;
   }
 

@@ -37,6 +37,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
     Example:
       skills serve --root . --port 8080
     """
+    from skillgraph.output.templates import TemplatesChangedError
     from skillgraph.site.build import BuiltSite, build_summary
     from skillgraph.site.preview import LiveSite
     from skillgraph.site.serve import Preview
@@ -47,7 +48,8 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
         if output is None:
             output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="skillgraph-")), "site")
         site = cleanup.enter_context(contextlib.closing(LiveSite(invocation.root, output, kit, heuristic)))
-        preview = cleanup.enter_context(contextlib.closing(Preview(site.file, site.finish, output, port)))
+        preview = Preview(site.file, site.finish, site.moved_to, output, port)
+        cleanup.callback(preview.close)
         watcher = Watcher(output)
         said: set[str] = set()
 
@@ -58,7 +60,7 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
         def report_build(started: float, build: Future[BuiltSite]) -> None:
             try:
                 built = build.result()
-            except CancelledError:
+            except (CancelledError, TemplatesChangedError):  # A later edit brings its own build.
                 return
             except SkillgraphError as error:
                 report_error(error)

@@ -39,6 +39,10 @@ class Overrides(NamedTuple):
     digest: str
 
 
+class TemplatesChangedError(SkillgraphError):
+    """A template was saved while a build was using it."""
+
+
 class _OutOfTimeError(Exception):
     pass
 
@@ -95,7 +99,7 @@ def environment(overrides: Overrides | None = None) -> jinja2.Environment:
         folder = Path(overrides.folder)
         texts, digest = _read_folder(folder, Path(overrides.project))
         if digest != overrides.digest:
-            raise SkillgraphError(f"{folder} changed during the build. Build again.", "bad_template")
+            raise TemplatesChangedError(f"{folder} changed during the build. Build again.", "bad_template")
         sources = {name: (text, str(folder / name), None) for name, text in texts.items()}
         loaders.insert(0, jinja2.FunctionLoader(sources.get))
     made = (_Sandbox if overrides else jinja2.Environment)(

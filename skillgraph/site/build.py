@@ -15,6 +15,7 @@ from skillgraph.files.globs import glob_matcher
 from skillgraph.files.site_folder import Owned, locked_folder, owned_files, publish, staging_folder
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
+from skillgraph.model.rules.files import DIAGRAM_NOT_DRAWN
 from skillgraph.parallel import parallel_map
 from skillgraph.site.cache import BuildCache, Entry
 from skillgraph.site.content import Content
@@ -38,7 +39,8 @@ _PARALLEL_GROUPS_FROM = 8
 
 @dataclass(frozen=True, kw_only=True)
 class BuiltSite:
-    """What a build did. `rebuilt` counts the pages that had changed, and `findings` are those of `check`.
+    """What a build did. `rebuilt` counts the pages that had changed, and `findings` are those of `check`,
+    and one for each diagram that could not be drawn.
 
     `notes` say what the site lacks, such as the address of its repository, and how to mend that.
     """
@@ -125,12 +127,15 @@ class _Build:
             )
         self._cache.save(self._entries)
         content, notes = self._content, [*planner.notes(), *self._notes_on(theirs)]
+        found = {DIAGRAM_NOT_DRAWN.at(*each) for entry in self._entries.values() for each in entry.undrawn}
+        undrawn = sorted(content.wanted(found), key=lambda each: (each.path, each.line))
+        notes += (f"{each.severity}: {each}" for each in undrawn)
         return BuiltSite(
             output=self._output,
             pages=self._pages,
             rebuilt=self._rebuilt,
             skills=len(content.skills),
-            findings=content.findings,
+            findings=(*content.findings, *undrawn),
             notes=(*left_out_notes(content.catalog), *notes, *_unmatched_pages(content)),
         )
 
@@ -159,9 +164,9 @@ class _Build:
         )
         # If the build is stopped, the workers must end before their folder is removed.
         with closing(results):
-            for address, files, search in results:
+            for address, files, search, undrawn in results:
                 self._entries[address] = Entry(
-                    self._entries[address].fingerprint, dict.fromkeys(files, ""), search
+                    self._entries[address].fingerprint, dict.fromkeys(files, ""), search, undrawn
                 )
                 self._staged.update(files)
                 self._rebuilt += self._count(address)

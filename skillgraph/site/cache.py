@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from skillgraph.files.cache import code_version, key_of, read_cached, stamp, write_cached
 from skillgraph.output.templates import TEMPLATES
+from skillgraph.site.jobs import Undrawn
 
 
 class Entry(NamedTuple):
-    """A job's fingerprint, the stamp of each file that it wrote, and its search digest."""
+    """A job's fingerprint, the stamp of each file that it wrote, and the rest of its output."""
 
     fingerprint: str
     files: dict[str, str]
     search: str | None
+    undrawn: tuple[Undrawn, ...] = ()
 
 
 class BuildCache:

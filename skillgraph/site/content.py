@@ -25,6 +25,7 @@ from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.site.closures import Closures
+from skillgraph.site.titles import title_of
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -70,13 +71,20 @@ class Content:
     series: tuple[RunSeries, ...]
     unreadable_runs: tuple[Finding, ...]
     findings: tuple[Finding, ...]
+    # Applies the config and silencing comments to the findings that only a build can make.
+    wanted: Callable[[Iterable[Finding]], tuple[Finding, ...]]
     # Whether one of a graph's warnings may be published.
     shows_warning: Callable[[str], bool] = bool
 
-    @property
+    @cached_property
     def title(self) -> str:
-        own = self.only_kit.id if self.only_kit else self._marketplace and self._marketplace.name
-        return self.catalog.config.site.title or own or self.catalog.name
+        """The config's, else a manifest's name, else the README's title, else the folder's name."""
+        config, kit = self.catalog.config, self.only_kit
+        own = kit.id if kit else self._marketplace and self._marketplace.name
+        is_stated = config.name or (kit.manifest or kit.entries or self.kit if kit else own)
+        readme = None if is_stated else self.readmes.get(None)
+        written = readme and title_of(self.file_at(readme))
+        return config.site.title or written or own or self.catalog.name
 
     @property
     def description(self) -> str | None:

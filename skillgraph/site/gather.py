@@ -1,28 +1,24 @@
 """Gathering all that a site shows, and leaving out what must not be published."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from skillgraph.catalog.load import left_out_notes, load_catalog, publishable
-from skillgraph.catalog.manifests.plugin import address_in
-from skillgraph.catalog.settings import read_settings
 from skillgraph.checks.api import inspect
 from skillgraph.errors import SkillgraphError
-from skillgraph.files.gate import project_of
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import require_kit, select_graph
-from skillgraph.model.catalog import Catalog, Kit
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
-from skillgraph.model.paths import last_part, normalised, upwards
-from skillgraph.model.repository import Repository, parse_repository
+from skillgraph.model.paths import last_part, upwards
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
 from skillgraph.scan.facts import FileFacts
 from skillgraph.site.content import Content
+from skillgraph.site.origin import repository_of
 from skillgraph.workspace import Workspace
 
 _MOST_QUOTED = 20
@@ -52,7 +48,7 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         index=index,
         whole=whole,
         heuristic=heuristic,
-        repository=_repository_of(catalog),
+        repository=repository_of(catalog),
         chosen_pages=workspace.pages,
         kit=kit,
         flows=inspection.flows,
@@ -60,6 +56,7 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         series=inspection.runs.pipelines,
         unreadable_runs=inspection.runs.unreadable,
         findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
+        wanted=inspection.findings,
     )
     if catalog.copies or catalog.samples or index is not inspection.index:
         # A fault of a copy is the author's to mend, so it stays in the reports.
@@ -191,44 +188,3 @@ def _run_without_errors(run: Run) -> Run:
         for step in run.steps
     )
     return replace(run, steps=tuple(steps))
-
-
-def _repository_of(catalog: Catalog) -> Repository | None:
-    """The root's repository: as the config names it, else as the manifests do, else as package.json does."""
-    settings, config_file = catalog.config.site, catalog.config.file
-    top = project_of(config_file.parent if config_file else catalog.root)
-    top = top if catalog.root.is_relative_to(top) else project_of(catalog.root)
-    root = "/".join(catalog.root.relative_to(top).parts)
-    if stated := settings.repository or _on_a_forge(settings.source_url):
-        return stated._replace(root=root)
-    found = _from_manifests(catalog) or _from_package_json(catalog)
-    # A marketplace is at the top of its own repository, even if this copy of it lies within another.
-    return found and found._replace(root=found.root or ("" if catalog.marketplaces else root))
-
-
-def _from_manifests(catalog: Catalog) -> Repository | None:
-    """The repository that most manifests name. A marketplace also carries others' plugins."""
-    plugins = [kit for kit in catalog.kits if kit.manifest]
-    for voters in ([kit for kit in plugins if not kit.path], plugins):
-        for repository, votes in Counter(filter(None, map(_named_by, voters))).most_common(1):
-            if votes * 2 > len(voters):
-                return repository
-    return None
-
-
-def _named_by(kit: Kit) -> Repository | None:
-    return parse_repository(kit.repository or "") or _on_a_forge(kit.homepage)
-
-
-def _on_a_forge(address: str | None) -> Repository | None:
-    found = parse_repository(address) if address and "://" in address else None
-    return found if found and found.files_url else None
-
-
-def _from_package_json(catalog: Catalog) -> Repository | None:
-    """The repository that package.json names. The file is npm's, so its faults are not reported."""
-    if "package.json" not in catalog.files:
-        return None
-    setting = read_settings(str(catalog.root / "package.json"), "package.json", []).at("repository")
-    found = parse_repository(address_in(setting) or "")
-    return found and found._replace(root=normalised("", setting.text("directory") or ""))

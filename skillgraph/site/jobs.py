@@ -9,12 +9,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+# The file and line of a diagram that is shown as its source, and why.
+Undrawn = tuple[str, int, str]
+
 
 class Output(NamedTuple):
     """Files by address, and the digest of a page's search record."""
 
     files: dict[str, bytes]
     search: str | None = None
+    undrawn: tuple[Undrawn, ...] = ()
 
 
 class Folders(NamedTuple):
@@ -50,10 +54,10 @@ class Job(NamedTuple):
         return packed, hashlib.sha1(packed, usedforsecurity=False).hexdigest()
 
 
-def run_packed(task: tuple[str, bytes, Folders]) -> tuple[str, list[str], str | None]:
+def run_packed(task: tuple[str, bytes, Folders]) -> tuple[str, list[str], str | None, tuple[Undrawn, ...]]:
     """Run a job that this same build packed, and write its files into the staging folder.
 
-    Gives its address, the files that it wrote and its search digest.
+    Gives its address, the files that it wrote, and the rest of its output.
     """
     address, packed, folders = task
     make, arguments, reads_site = pickle.loads(packed)
@@ -63,7 +67,7 @@ def run_packed(task: tuple[str, bytes, Folders]) -> tuple[str, list[str], str | 
         os.makedirs(os.path.dirname(file), exist_ok=True)
         with open(file, "wb") as stream:
             stream.write(content)
-    return address, list(output.files), output.search
+    return address, list(output.files), output.search, output.undrawn
 
 
 def encoded(text: str) -> bytes:

@@ -13,12 +13,12 @@ class OnDemandSite:
     """Runs a build's jobs one at a time, and so gives the same bytes and raises the same errors."""
 
     def __init__(self, content: Content) -> None:
-        self._planner = Planner(content)
+        self.planner = Planner(content)
         self._turn = threading.Lock()
         self._files: dict[str, bytes] = {}
         self._planned: dict[str, Job] = {}
-        self._unplanned = chain(overview_jobs(self._planner), assets.data_jobs(self._planner))
-        for job in assets.theme_jobs(self._planner):
+        self._unplanned = chain(overview_jobs(self.planner), assets.data_jobs(self.planner))
+        for job in assets.theme_jobs(self.planner):
             self._run(job)
 
     def file(self, address: str) -> bytes | None:
@@ -29,7 +29,7 @@ class OnDemandSite:
             return self._files.get(address)
 
     def _job_of(self, address: str) -> Job | None:
-        for job in parts.jobs(self._planner, near=address):
+        for job in parts.jobs(self.planner, near=address):
             if job.address == address:
                 return job
         while address not in self._planned and (next_job := next(self._unplanned, None)):

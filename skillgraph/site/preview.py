@@ -13,6 +13,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.site.build import BuiltSite, write_site
 from skillgraph.site.content import Content
 from skillgraph.site.gather import site_content, site_workspace
+from skillgraph.site.moved import MovedPages
 from skillgraph.site.on_demand import OnDemandSite
 from skillgraph.workspace import Workspace
 
@@ -30,6 +31,7 @@ class LiveSite:
         self._is_needed, self._is_closed = threading.Event(), threading.Event()
         self._pages: OnDemandSite | None = None
         self._build: Future[BuiltSite] | None = None
+        self.moved_to = MovedPages()
 
     def read(self, changed: Iterable[str] = ()) -> Workspace:
         if self._workspace:
@@ -42,6 +44,7 @@ class LiveSite:
         """Returns as soon as pages can be asked for. On SkillgraphError, the last site stays on view."""
         content = site_content(workspace, self._kit, self._heuristic)
         self._pages, outdated = OnDemandSite(content), self._build
+        self.moved_to.follow(self._pages.planner)
         self._is_needed.clear()
         self._build = self._builder.submit(self._write, content)
         if outdated:

@@ -80,7 +80,10 @@ def shard_of(word: str, shards: int) -> int:
 
 
 class Listing(NamedTuple):
-    """A page as a row of the results. `owner` is the address of the part that a bundled file belongs to."""
+    """A page as a row of the results. `owner` is the address of the part that a bundled file belongs to.
+
+    `full_names` are those under which runtimes load it, such as `legal:review-contract`.
+    """
 
     title: str
     kind: str
@@ -88,6 +91,7 @@ class Listing(NamedTuple):
     where: str
     owner: str
     file_name: str
+    full_names: tuple[str, ...]
 
 
 class Record(NamedTuple):
@@ -129,7 +133,7 @@ def _weights(listing: Listing, labels: str, summary: str, headings: str, body: s
     weights = {word: _BODY * times / (times + half) for word, times in in_body.items()}
     for words, weight in (
         (count_words(f"{listing.title} {listing.file_name}"), _NAME),
-        (count_words(labels), _LABEL),
+        (count_words(" ".join([labels, *listing.full_names])), _LABEL),
         (in_summary, _SUMMARY / max(1, in_summary.total() / _USUAL_SUMMARY_WORDS) ** 0.5),
         (count_words(headings), _HEADING),
     ):

@@ -5,13 +5,14 @@ import json
 import os
 import re
 import threading
+import uuid
 from collections.abc import Callable, Sequence
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.output.templates import asset_text
@@ -28,13 +29,20 @@ _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?", 
 class Preview:
     """Serves from a background thread: what `make_file` gives for an address, else the file in `folder`.
 
-    `finish` waits until the folder is current.
+    `finish` waits until the folder is current, and `moved_to` gives the new address of a page that has gone.
     """
 
     def __init__(
-        self, make_file: Callable[[str], bytes | None], finish: Callable[[], None], folder: Path, port: int
+        self,
+        make_file: Callable[[str], bytes | None],
+        finish: Callable[[], None],
+        moved_to: Callable[[str], str | None],
+        folder: Path,
+        port: int,
     ) -> None:
-        self.make_file, self.finish = make_file, finish
+        self.make_file, self.finish, self.moved_to = make_file, finish, moved_to
+        # Tells a page that was served by an earlier process, which counted from 0 too.
+        self.run = uuid.uuid4().hex
         self._changed = threading.Condition()
         self._version = 0
         self._builds = 0
@@ -75,6 +83,8 @@ class Preview:
         with self._changed:
             self._changed.wait_for(lambda: str(self._version) != after, _LONGEST_WAIT)
             return {
+                "run": self.run,
+                "top": self.top,
                 "version": self._version,
                 "builds": self._builds,
                 "problem": self._problem,
@@ -115,7 +125,9 @@ class _Handler(SimpleHTTPRequestHandler):
     def do_GET(self) -> None:
         address = urlsplit(self.path)
         if address.path.endswith(_STATE_PATH):
-            state = self._preview.state(parse_qs(address.query).get("after", [""])[0])
+            query = dict(parse_qsl(address.query))
+            is_ours = query.get("run") in (None, self._preview.run)
+            state = self._preview.state(query.get("after") if is_ours else None)
             self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
             return
         file = Path(self.translate_path(self.path))
@@ -126,7 +138,11 @@ class _Handler(SimpleHTTPRequestHandler):
             return
         # The state is read first: a page may then reload once too often, but never stay stale.
         known = html.escape(json.dumps(self._preview.state()))
-        made = self._preview.make_file(page.relative_to(self.directory).as_posix())
+        name = page.relative_to(self.directory).as_posix()
+        if moved := self._preview.moved_to(name):
+            self._redirect(top + quote(moved) + f"?{address.query}" * bool(address.query))
+            return
+        made = self._preview.make_file(name)
         if page.suffix != ".html" and made is not None:
             self._send(HTTPStatus.OK, self.guess_type(page), made)
             return

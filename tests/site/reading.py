@@ -6,6 +6,8 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 _VOID = {"br", "hr", "img", "input", "link", "meta"}
+LAPTOP = {"viewport": {"width": 1280, "height": 900}}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 
 class Page(HTMLParser):
@@ -72,3 +74,13 @@ def contents(folder):
         for file in Path(folder).rglob("*")
         if file.is_file()
     }
+
+
+def swipe(page, start, distance):
+    """Drag a finger, as the browser's own input, and lift it once it is at rest."""
+    touch = page.context.new_cdp_session(page)
+    for step in (*range(9), 8, 8):
+        finger = {axis: at + by * step / 8 for axis, at, by in zip("xy", start, distance, strict=True)}
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

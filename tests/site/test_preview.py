@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -86,3 +87,44 @@ def test_an_editors_lock_file_starts_no_build_and_gives_no_warning(server, visit
     page.close()
     result = cli("check", "--strict")
     assert result.code == 0 and ".#" not in result.out
+
+
+def test_the_open_page_follows_a_renamed_folder_and_a_new_base_url(server, visit, write):
+    page = visit(server.url + "skills/project/a/index.html#page.body")
+    Path("skills/a").rename("skills/b")
+    expect(page).to_have_url(server.url + "skills/project/b/index.html#page.body", **SLOW)
+    write({"skillgraph.toml": ""})
+    top = server.url.removesuffix("my/kit/")
+    expect(page).to_have_url(top + "skills/project/b/index.html#page.body", **SLOW)
+    expect(page.locator("article")).to_contain_text("filler")
+    page.close()
+
+
+def test_a_page_reloads_when_the_server_is_started_again(server, browser, write):
+    with browser.new_page() as page:
+        page.goto(server.url + "skills/project/a/index.html")
+        server.terminate()
+        server.wait()
+        write({"skills/a/SKILL.md": skill("a", "Written meanwhile.")})
+        with subprocess.Popen([*server.args[:-1], str(urlsplit(server.url).port)]) as again:
+            try:
+                expect(page.locator("article")).to_contain_text("Written meanwhile.", **SLOW)
+            finally:
+                again.terminate()
+
+
+def test_quick_edits_of_a_template_show_the_last_and_no_error(server, visit, write):
+    def save(words):
+        footer = f"{{% block footer %}}{words}{{% endblock %}}"
+        write({"theme/base.html": '{% extends "default/base.html" %}' + footer})
+
+    page = visit(server.url + "skills/project/a/index.html")
+    save("First")
+    write({"skillgraph.toml": '[site]\nbase_url = "https://example.org/my/kit"\ntemplates = "theme"'})
+    expect(page.locator("footer")).to_have_text("First", **SLOW)
+    for number in range(30):
+        save(f"Edit {number}")
+        page.wait_for_timeout(50)
+    expect(page.locator("footer")).to_have_text("Edit 29", **SLOW)
+    page.close()
+    assert "Build again" not in terminal_of(server)

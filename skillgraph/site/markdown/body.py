@@ -8,6 +8,7 @@ from urllib.parse import quote
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from skillgraph.site.jobs import Undrawn
 from skillgraph.site.markdown.fences import Fences
 from skillgraph.site.markdown.html_tags import AUTHOR_TAG, cleaned
 from skillgraph.site.markdown.links import Linker
@@ -16,6 +17,7 @@ from skillgraph.site.markdown.parser import html_token, parser
 from skillgraph.site.markdown.spans import Places, bracketed, marked_pieces, unbracketed
 
 _UNSPACED = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
+_WORDY = 6
 _LINKS = re.compile(r"\s(?:href|src)\s*=", re.IGNORECASE)
 
 
@@ -34,6 +36,7 @@ class Body(NamedTuple):
     title: TocEntry | None
     headings: list[TocEntry]
     files: dict[str, bytes]
+    undrawn: tuple[Undrawn, ...] = ()
 
 
 def render_body(source: PageText) -> Body:
@@ -75,14 +78,15 @@ def render_body(source: PageText) -> Body:
             _keep_readable(token, tokens[index + 1].content)
         elif token.type in ("fence", "code_block"):
             pieces = [*marked_pieces(token.content, source.spans, places)]
-            token = html_token(fences.html(pieces, unbracketed(token.info)))
+            token = html_token(fences.html(pieces, unbracketed(token.info), lines.start))
         else:
             token = html_token(linker.author_tag(token)) if token.type == AUTHOR_TAG else _block(token)
         shown.append(token)
     places.pin_the_rest(shown, leaves)
     html = unbracketed(markdown.renderer.render(shown, markdown.options, environment))
     html = cleaned(html) if linker.has_html else html
-    return Body(Markup(html), title, [each for each in headings.values() if each.anchor], files)
+    undrawn = tuple((source.path, *each) for each in fences.problems)
+    return Body(Markup(html), title, [each for each in headings.values() if each.anchor], files, undrawn)
 
 
 def _as_source(text: str, source: PageText) -> str:
@@ -110,9 +114,11 @@ def _shown_text(inline: Token) -> str:
 
 
 def _keep_readable(cell: Token, text: str) -> None:
-    """Name a cell of Chinese or Japanese, which the stylesheet keeps from being one character wide."""
+    """Name a cell that the stylesheet keeps from being one word wide, or in Chinese one character."""
     if not text.isascii() and (characters := len(_UNSPACED.findall(text))) > 1:
         cell.attrSet("class", "unspaced long" if characters > 12 else "unspaced")
+    elif text.count(" ") >= _WORDY:
+        cell.attrSet("class", "wordy")
 
 
 def _heading_tag(token: Token, heading: TocEntry) -> Token:

@@ -62,8 +62,10 @@ class Fences:
     def __init__(self, page: str, files: dict[str, bytes]) -> None:
         self._page, self._files = page, files
         self._diagrams_left, self._characters_left = 20, 300_000
+        # The line of each diagram that is not drawn, and why.
+        self.problems: list[tuple[int, str]] = []
 
-    def html(self, pieces: Sequence[tuple[str, str, str]], info: str) -> str:
+    def html(self, pieces: Sequence[tuple[str, str, str]], info: str, line: int) -> str:
         """`pieces` are the block's code, each between the markup that marks it."""
         code = "".join(piece for _, piece, _ in pieces)
         language = re.split(r"[\s,:{]", info.strip().lower(), maxsplit=1)[0]
@@ -79,6 +81,7 @@ class Fences:
             # One that fails may have run until it was stopped.
             self._diagrams_left -= 7 if diagram.problem else 1
         if not diagram.svg:
+            self.problems += [(line, diagram.problem)] * bool(diagram.problem)
             return html + (f'<p class="caption">{diagram.problem}</p>\n' if diagram.problem else "")
         address = publish_image(diagram.svg, ".svg", self._page, self._files)
         # It may shrink to fit the column, but not so far that its words cannot be read.

@@ -78,6 +78,7 @@ class Page(NamedTuple):
     tags: tuple[str, ...] = ()
     source: PageText | None = None
     source_url: str | None = None
+    full_names: tuple[str, ...] = ()
 
 
 def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
@@ -103,7 +104,7 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
 
     record = _search_record(page, body, file_name)
     files = {page.address: encoded(printable(html)), record_address(page.address): record.script}
-    return Output(files | (body.files if body else {}), record.digest)
+    return Output(files | (body.files if body else {}), record.digest, body.undrawn if body else ())
 
 
 def _search_record(page: Page, body: "Body | None", file_name: str) -> Record:
@@ -111,7 +112,13 @@ def _search_record(page: Page, body: "Body | None", file_name: str) -> Record:
     is_section = parent.count("/") < 2  # Such as "Flows", which the kind says already.
     owner = parent if file_name else ""
     listing = Listing(
-        one_line(page.title), page.kind, quote(page.address), "" if is_section else where, owner, file_name
+        one_line(page.title),
+        page.kind,
+        quote(page.address),
+        "" if is_section else where,
+        owner,
+        file_name,
+        page.full_names,
     )
     labels, summaries = [*page.tags], [page.description or ""]
     if page.source:

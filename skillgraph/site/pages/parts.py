@@ -1,6 +1,5 @@
 """The pages that show a Markdown file: a skill, command or agent, a bundled file, or a doc."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -8,7 +7,6 @@ from urllib.parse import quote
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text, field_at
 from skillgraph.model.part import Part
-from skillgraph.resolve.index import IndexedFile
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
@@ -18,8 +16,6 @@ from skillgraph.site.pages.page import Page, lead
 from skillgraph.site.pages.planner import Menus, Planner
 
 _MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 30, 12
-
-_MARKUP = re.compile(r"!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<[^>]*>|[*`\[]|\s#+\s*$")
 
 
 def jobs(planner: Planner, near: str | None = None) -> Iterator[Job]:
@@ -44,6 +40,7 @@ def _part(planner: Planner, connections: Connections, part: Part) -> Job:
         part.tags if part.type == "skill" else (),
         planner.targets.page_text(part.source_path, address, part),
         planner.targets.source_url(part.source_path),
+        tuple(sorted({load.name for load in part.loads} - {part.name})),
     )
     own_flows = (
         content.flows_in_folder[part.folder] if part.owns_folder else content.flows_of_command[part.id]
@@ -144,7 +141,7 @@ def doc_jobs(planner: Planner) -> Iterator[Job]:
     """The pages of `site.pages`: Markdown that belongs to no part."""
     content, section = planner.content, ("Docs", at.DOCS)
     pages = planner.addresses.docs
-    links = {path: (_doc_title(content.file_at(path)), quote(address)) for path, address in pages.items()}
+    links = {path: planner.doc_link(path) for path in pages}
     menus = Menus(section, [*links.values()], "page")
     for path, (title, url) in links.items():
         file = content.file_at(path)
@@ -167,16 +164,3 @@ def doc_jobs(planner: Planner) -> Iterator[Job]:
             folder: [links[each] for each in held] for folder, held in grouped(links, paths.parent).items()
         }
         yield planner.job(Page(at.DOCS, "docs", "Docs", menus=menus.around()), folders=folders)
-
-
-def _doc_title(file: IndexedFile) -> str:
-    """What its frontmatter says, else its first heading if that is of the first level, else its name."""
-    document = file.document
-    first = next(iter(file.facts.anchors.headings.values()), 0)
-    line, below, *_ = [*document.text.split("\n", first + 1)[first - 1 :], "", ""] if first else ("", "")
-    heading = line.removeprefix("# ") if line.startswith("# ") or below.startswith("=") else ""
-    return (
-        as_text(document.fields.get("title"))
-        or _MARKUP.sub("", heading).strip()
-        or paths.last_part(file.path)
-    )

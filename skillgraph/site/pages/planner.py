@@ -7,6 +7,7 @@ from urllib.parse import quote
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.part import PART_TYPES, Part, Role
+from skillgraph.model.paths import last_part
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses, finding_id
 from skillgraph.site.content import Content, grouped
@@ -15,6 +16,7 @@ from skillgraph.site.jobs import Job
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
 from skillgraph.site.theme import theme_templates
+from skillgraph.site.titles import title_of
 from skillgraph.site.well_known import WellKnown
 from skillgraph.wording import count
 
@@ -93,6 +95,9 @@ class Planner:
     def link(self, node: Part) -> Link:
         place = self.content.places.get(node.id)
         return f"{node.name} ({place})" if place else node.name, self._urls[node.id]
+
+    def doc_link(self, path: str) -> Link:
+        return title_of(self.content.file_at(path)) or last_part(path), quote(self.addresses.docs[path])
 
     def card(self, node: Part, seen_from: str | None = None) -> dict[str, Any]:
         """A part in a list. `kit` is set if it is not the kit `seen_from`."""
