@@ -19,6 +19,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/mypy --strict skillgraph
 	$(BIN)/lint-imports
 	$(BIN)/skills embed README.md --root kits --check
+	$(BIN)/skills check --root integrations --strict
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from skillgraph.edits.adopt import adopt
     from skillgraph.edits.api import apply_patch
     from skillgraph.edits.embed import Region, embed
+    from skillgraph.edits.init import init
     from skillgraph.edits.mend import mend
     from skillgraph.edits.patch import Patch, render_patch
     from skillgraph.edits.rename.api import rename
@@ -51,7 +52,7 @@ __all__ = [
     "Agent", "BuiltSite", "Catalog", "Comparison", "Config", "Diff", "Edge", "Finding", "Flow", "Graph",
     "Impact", "Kit", "Link", "Location", "Needs", "Part", "Patch", "Plan", "Region", "Run", "RunStep",
     "Skill", "SkillgraphError", "Step", "__version__", "adopt", "apply_patch", "build_graph", "build_site",
-    "check", "check_flows", "compare_runs", "diff", "embed", "find_flows", "find_runs", "flow_impact",
+    "check", "check_flows", "compare_runs", "diff", "embed", "find_flows", "find_runs", "flow_impact", "init",
     "list_parts", "load_catalog", "load_config", "mend", "needs", "plan_flow", "read_flow", "read_flows",
     "read_run", "rename", "render_comparison", "render_diff", "render_flow", "render_gantt", "render_graph",
     "render_needs", "render_parts", "render_patch", "render_report", "select_graph", "to_networkx",

@@ -27,6 +27,7 @@ COMMANDS = (
     "rename",
     "adopt",
     "embed",
+    "init",
     "diagram",
     "plan",
     "impact",
