@@ -71,7 +71,7 @@ class FlowFiles:
         return resolver.with_skills(flow, place)
 
     def _phases(self, file: Path) -> list[Flow]:
-        path, is_script = file.as_posix(), file.suffix == ".js"
+        path, is_script = file.as_posix(), file.suffix.lower() == ".js"
         try:
             document, findings = (workflow_document if is_script else read_document)(path, path)
         except UnreadableError as error:

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import quote
 
 from skillgraph import limits
@@ -113,11 +114,13 @@ class LinkTargets:
             if not spans or spans[-1].end <= start:
                 spans.append(Span(start, end, links.get((start, end)), marks.of_spans.get((start, end), ())))
         document, is_definition = file.document, path == owner.source_path
+        if path.endswith(".js"):  # Of a workflow's script, only scraps are kept.
+            document, spans = replace(document, utf8=b""), []
         title, use, description = (as_text(document.fields.get(key)) for key in _SEARCHED_FIELDS)
         return PageText(
             path,
             document.utf8,
-            len(document.text) if path.endswith(".js") else document.body_start,  # A script has no prose.
+            document.body_start,
             page,
             targets,
             spans,

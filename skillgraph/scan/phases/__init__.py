@@ -31,7 +31,7 @@ def phases_are_off(document: Document) -> bool:
 
 def procedures_in(markdown: Markdown) -> tuple[Procedure, ...]:
     """A file's procedures, the main one first."""
-    if markdown.document.path.endswith(".js"):
+    if markdown.document.path.lower().endswith(".js"):
         return script_procedures(markdown.document)
     runs = [] if phases_are_off(markdown.document) else procedure_runs(markdown)
     return tuple(_procedure(markdown, run, part, len(runs) == 1) for part, run in enumerate(runs, 1))
