@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ SCHEMA = record({"findings": array(FINDING), "counts": record(dict.fromkeys(SEVE
 _GITHUB_COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SARIF_RESULTS, _SARIF_ZIPPED_BYTES = 25_000, 9_500_000
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 
 
@@ -119,13 +121,32 @@ def findings_github(findings: Sequence[Finding], checked: str) -> str:
 
 
 def findings_sarif(findings: Sequence[Finding]) -> str:
-    """SARIF 2.1.0, with the rules that were broken. The findings' paths count from the repository's top."""
+    """SARIF 2.1.0, with the rules that were broken. The findings' paths count from the repository's top.
+
+    GitHub refuses a whole file that is past its limits, so then only the gravest findings are kept.
+    """
+    most = _SARIF_RESULTS
+    while True:
+        kept = findings
+        if len(findings) > most:
+            kept = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))[:most]
+        text = _sarif(kept, left_out=len(findings) - len(kept))
+        if len(zlib.compress(text.encode())) < _SARIF_ZIPPED_BYTES:
+            return text
+        most = len(kept) // 2
+
+
+def _sarif(findings: Sequence[Finding], left_out: int) -> str:
     indexes = {code: index for index, code in enumerate(sorted({finding.code for finding in findings}))}
     driver = {"name": "skillgraph", "version": __version__, "rules": [_sarif_rule(code) for code in indexes]}
-    run = {
+    run: dict[str, Any] = {
         "tool": {"driver": driver},
         "results": [_sarif_result(each, indexes[each.code]) for each in findings],
     }
+    if left_out:
+        text = f"Left out to stay within GitHub's limits: {count(left_out, 'finding')}. --json gives all."
+        notes = [{"level": "warning", "message": {"text": text}}]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
     return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
