@@ -11,11 +11,14 @@ from skillgraph.cli.invocation import PATH, Invocation, command
 def embed(invocation: Invocation, paths: tuple[Path, ...], check: bool) -> int:
     """Keep diagrams and tables in Markdown files current.
 
-    Fills each region with the output of the graph, list, needs or diagram in its marker:
+    Fills each region with the output of the graph, list, count, needs or diagram in its marker:
 
     \b
       <!-- skillgraph: graph --all --kit engineer -->
       <!-- /skillgraph -->
+
+    \b
+      We have <!-- skillgraph: count --type skill -->0<!-- /skillgraph --> skills.
 
     \b
     Examples:

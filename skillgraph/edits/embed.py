@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from skillgraph import limits
-from skillgraph.catalog.load import publishable
 from skillgraph.edits.markers import Content, RegionContents
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.frontmatter import read_frontmatter
@@ -57,7 +56,7 @@ def embed(
     for file in [files] if isinstance(files, str | os.PathLike) else files:
         each = MarkedFile(Path(file))
         marked.setdefault(each.file, each)
-    contents = RegionContents(publishable(catalog))
+    contents = RegionContents(catalog)
     regions: list[Region] = []
     stale: dict[Path, bytes] = {}
     for each in marked.values():
@@ -128,6 +127,11 @@ class MarkedFile:
             ) from None
         changed = []
         for region, content in reversed([*zip(self.regions, contents, strict=True)]):
+            if region.is_inline:
+                old = lines[region.line - 1]
+                lines[region.line - 1] = _with_inline(old, region, content)
+                changed.append(lines[region.line - 1] != old)
+                continue
             marker, between = lines[region.line - 1], slice(region.line, region.closing_line - 1)
             ending = marker[len(marker.rstrip("\r\n")) :]
             new = [
@@ -162,6 +166,12 @@ class MarkedFile:
         return SkillgraphError(f"{message} Show less, as with --kit, or split the file.", "over_limit")
 
 
+def _with_inline(line: str, region: Marked, content: str) -> str:
+    """Offsets differ where a line is not valid text, so the region is found by counting comments' ends."""
+    *earlier, rest = line.split("-->", region.indent.count("-->") + 1)
+    return "-->".join([*earlier, re.sub(r"(?s).*?(?=<!--\s*/skillgraph\s*-->)", content, rest, count=1)])
+
+
 def _codec(data: bytes) -> tuple[str, str]:
     """The encoding and error handler that give every byte back, the BOM and any stray ones included."""
     encoding = json.detect_encoding(data)
@@ -174,6 +184,6 @@ def _codec(data: bytes) -> tuple[str, str]:
 def _contents(marked: MarkedFile, contents: RegionContents) -> Iterator[Content]:
     for region in marked.regions:
         try:
-            yield contents.of(region.command, marked.file.parent)
+            yield contents.of(region.command, marked.file.parent, inline=region.is_inline)
         except SkillgraphError as error:
             raise SkillgraphError(f"{marked.path}:{region.line}: {error}", error.code) from None

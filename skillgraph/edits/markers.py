@@ -7,10 +7,15 @@ import argparse
 import os
 import shlex
 from argparse import Namespace
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
+from skillgraph.catalog.build import read_catalog
+from skillgraph.catalog.load import publishable
+from skillgraph.edits.api import top_of
+from skillgraph.edits.main_line import main_line_picture
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.gate import is_hidden, project_of
 from skillgraph.flows.discovery import find_flows
@@ -24,6 +29,7 @@ from skillgraph.model.graph import EDGE_KINDS
 from skillgraph.model.part import PART_TYPES, ROLES
 from skillgraph.model.paths import normalised
 from skillgraph.output.markdown import fence
+from skillgraph.output.picture.formats import draw
 from skillgraph.runs.api import draw_flow_or_run
 from skillgraph.runs.discovery import find_runs
 from skillgraph.runs.flow_or_run import part_index
@@ -32,6 +38,8 @@ from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import did_you_mean, shorten
 
 Content = tuple[str, tuple[str, ...]]
+# The name of a kit that would otherwise take that of the clone's folder.
+_ANY_CLONE = "this repository"
 
 
 def whole_number(text: str) -> int:
@@ -43,10 +51,18 @@ def whole_number(text: str) -> int:
 _FLAG: dict[str, Any] = {"action": "store_true"}
 _ROLES: dict[str, Any] = {"action": "append", "default": [], "choices": (*ROLES, "all")}
 _TYPES: dict[str, Any] = {"action": "append", "default": [], "choices": PART_TYPES}
-# Each is a flag of the command of that name. None names a file to write, or shows a value that may be secret.
+_CHOICE_OF_PARTS: dict[str, dict[str, Any]] = {
+    "--kit": {},
+    "--type": _TYPES,
+    "--role": _ROLES,
+    "--runtime": {"choices": RUNTIMES},
+    "--tag": {"action": "append", "default": []},
+}
+# All but `count` and `--whole` are as on the command line. None names a file to write, or shows a value that
+# may be secret.
 MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
     "graph": {
-        **dict.fromkeys(("--all", "--heuristic", "--agents", "--upstream", "--downstream"), _FLAG),
+        **dict.fromkeys(("--all", "--heuristic", "--agents", "--upstream", "--downstream", "--whole"), _FLAG),
         "--kit": {},
         "--type": _TYPES,
         "--role": _ROLES,
@@ -56,14 +72,8 @@ MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
         "--depth": {"type": whole_number},
         "--format": {"choices": ["mermaid"]},
     },
-    "list": {
-        "--kit": {},
-        "--type": _TYPES,
-        "--role": _ROLES,
-        "--runtime": {"choices": RUNTIMES},
-        "--tag": {"action": "append", "default": []},
-        "--format": {"choices": ["markdown"]},
-    },
+    "list": {**_CHOICE_OF_PARTS, "--format": {"choices": ["markdown"]}},
+    "count": _CHOICE_OF_PARTS,
     "needs": {
         "PART": {"nargs": "+"},
         "--reverse": _FLAG,
@@ -109,19 +119,52 @@ def _parser(name: str) -> _Parser:
 
 
 class RegionContents:
-    """The Markdown for each marker. Regions that ask for the same graph share it."""
+    """The Markdown for each marker, the same whatever the clone's folder is called."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self._given = _Commands(publishable(catalog))
+        is_named_by_clone = not catalog.config.name and catalog.name == top_of(catalog.root).name
+        self._folder_name = catalog.name if is_named_by_clone else None
+
+    @cached_property
+    def _unnamed(self) -> "_Commands":
+        catalog = self._given.catalog
+        config = replace(catalog.config, name=_ANY_CLONE)
+        return _Commands(publishable(read_catalog(catalog.root, config, catalog)))
+
+    def of(self, command: str, folder: Path, *, inline: bool) -> Content:
+        """The Markdown for a marker's command in a file of `folder`, and any warnings."""
+        given = parse_command(command)
+        if inline and given.name != "count":
+            message = f"Only count can be inline. For {given.name}, put each marker alone on one line."
+            raise SkillgraphError(message, "bad_marker")
+        if self._folder_name is None:
+            return self._given.of(given, folder)
+        try:
+            return self._unnamed.of(given, folder)
+        except SkillgraphError:
+            text, warnings = self._given.of(given, folder)
+        warning = f"This marker names the folder '{self._folder_name}', which a clone may not have."
+        return text, (*warnings, f"{warning} Set name in skillgraph.toml.")
+
+
+class _Commands:
+    """What each command gives for one catalog. Regions that ask for the same graph share it."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
         self._whole_graph = cache(lambda **choices: build_graph(catalog, **choices))
         self._flows = cache(lambda: find_flows(catalog))
 
-    def of(self, command: str, folder: Path) -> Content:
-        """The Markdown for a marker's command in a file of `folder`, and any warnings."""
-        given = parse_command(command)
-        return {"graph": self._graph, "list": self._list, "needs": self._needs, "diagram": self._diagram}[
-            given.name
-        ](given, folder)
+    def of(self, given: Namespace, folder: Path) -> Content:
+        ways = {
+            "graph": self._graph,
+            "list": self._list,
+            "count": self._list,
+            "needs": self._needs,
+            "diagram": self._diagram,
+        }
+        return ways[given.name](given, folder)
 
     def _graph(self, given: Namespace, folder: Path) -> Content:
         if given.skill is None and (given.depth is not None or given.upstream or given.downstream):
@@ -143,26 +186,29 @@ class RegionContents:
         graph = select_graph(
             graph, skill=given.skill, depth=given.depth, upstream=given.upstream, downstream=given.downstream
         )
-        text, notes = graph_output(graph, "mermaid")
+        picture = None if given.whole or given.skill else main_line_picture(graph)
+        text, notes = draw(picture, "mermaid") if picture else graph_output(graph, "mermaid")
         return fence(text, "mermaid"), (*graph.warnings[len(whole.warnings) :], *notes)
 
     def _list(self, given: Namespace, folder: Path) -> Content:
         parts = list_parts(
-            self._catalog,
+            self.catalog,
             kit=given.kit,
             types=given.type,
             tags=given.tag,
             roles=given.role,
             runtime=given.runtime,
         )
-        text = render_parts(parts, format="markdown", link_base=_relative_path(folder, self._catalog.root))
+        if given.name == "count":
+            return str(len(parts.nodes)), ()
+        text = render_parts(parts, format="markdown", link_base=_relative_path(folder, self.catalog.root))
         return text, () if parts.nodes else ("No part fits, so the table is empty.",)
 
     def _needs(self, given: Namespace, folder: Path) -> Content:
-        result = needs(self._catalog, given.PART, reverse=given.reverse, declared=given.declared)
+        result = needs(self.catalog, given.PART, reverse=given.reverse, declared=given.declared)
         if given.format == "mermaid":
             return fence(render_needs(result, format="mermaid"), "mermaid"), result.warnings
-        return needs_markdown(result, link_base=_relative_path(folder, self._catalog.root)), result.warnings
+        return needs_markdown(result, link_base=_relative_path(folder, self.catalog.root)), result.warnings
 
     def _diagram(self, given: Namespace, folder: Path) -> Content:
         if given.depth is not None and given.focus is None:
@@ -174,7 +220,7 @@ class RegionContents:
 
     def _subjects_at(self, written: str, folder: Path) -> list[Flow] | list[Run]:
         """The path only chooses among what was found under the root. It is never opened."""
-        root, found = self._catalog.root, self._flows()
+        root, found = self.catalog.root, self._flows()
         for start in (folder, root, project_of(root)):
             path = _relative_path(root, start / written)
             if is_hidden(path):
@@ -183,7 +229,7 @@ class RegionContents:
             if flows := [flow for flow in found.flows if flow.path.lower() in places]:
                 return flows
             if path in found.states:
-                runs = find_runs(self._catalog, flows=found).runs
+                runs = find_runs(self.catalog, flows=found).runs
                 if runs := tuple(run for run in runs if run.path == path):
                     return list(runs)
         known = {_relative_path(folder, root / flow.path) for flow in found.flows if not is_hidden(flow.path)}

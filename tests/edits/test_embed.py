@@ -168,7 +168,7 @@ def test_a_marker_in_code_is_text(cli, write, text):
         ("<!-- skillgraph: list -->\n```\n<!-- /skillgraph -->\n```\n", "never closed"),
         ("<!-- /skillgraph -->\n", "closes no region"),
         ("Words <!-- skillgraph: list -->\n<!-- /skillgraph -->\n", "alone on one line"),
-        (region(""), "can name graph, list, needs, diagram"),
+        (region(""), "can name graph, list, count, needs, diagram"),
         (region("site"), "but not 'site'"),
         (region("rename plan think --apply"), "but not 'rename'"),
         (region("graph -o other.md"), "-o other.md"),
@@ -272,7 +272,7 @@ def test_a_large_graph_stays_within_mermaids_limits(cli, write):
                 )
             }
         )
-    write({"README.md": region("graph")})
+    write({"README.md": region("graph --whole")})
     assert "README.md:1: warning: " in cli("embed", "README.md").err
     assert 0 < len(re.findall(r"(?m)^  n\d+ [-=]+>", read())) <= 500
 
@@ -280,9 +280,10 @@ def test_a_large_graph_stays_within_mermaids_limits(cli, write):
 def test_a_marker_takes_the_flags_of_its_command():
     shared = {flag for each in skills.get_command(None, "schema").params for flag in each.opts} - {"--format"}
     for name, arguments in MARKER_COMMANDS.items():
-        options = [each for each in skills.get_command(None, name).params if isinstance(each, click.Option)]
+        command = skills.get_command(None, "list" if name == "count" else name)
+        options = [each for each in command.params if isinstance(each, click.Option)]
         own = {flag for each in options for flag in each.opts} - shared - {"--include-values"}
-        assert own == {each for each in arguments if each.startswith("-")}
+        assert own - {"--format"} == {each for each in arguments if each[0] == "-"} - {"--format", "--whole"}
 
 
 def test_the_pre_commit_hook_fills_the_readme(cli, write):
