@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import skillgraph
-from benchmarks import flows, runs, skills
+from benchmarks import flows, runs, skills, transcripts
 from benchmarks.generate import generate
 from benchmarks.timing import Cost
 
@@ -61,7 +61,9 @@ def main() -> None:
             at_1000 = costs if size == 1000 else at_1000
             shutil.rmtree(workdir)
         print("\n| Flows and runs | Cost |\n|---|---|")
-        for what, figure in (*flows.measure(Path(scratch)), *runs.measure(Path(scratch))):
+        for what, figure in (
+            row for each in (flows, runs, transcripts) for row in each.measure(Path(scratch))
+        ):
             print(f"| {what} | {figure} |", flush=True)
 
 

@@ -43,19 +43,21 @@ if TYPE_CHECKING:
     from skillgraph.runs.api import compare_runs, render_comparison, render_gantt, render_report
     from skillgraph.runs.comparison import Comparison
     from skillgraph.runs.discovery import find_runs
-    from skillgraph.runs.flow_or_run import check_flows, read_flow, read_flows
+    from skillgraph.runs.flow_or_run import check_flows, read_flow, read_flows, read_run
     from skillgraph.runs.run import Run, RunStep
-    from skillgraph.runs.state_files.reader import read_run
     from skillgraph.site.build import BuiltSite, build_site
+    from skillgraph.usage.api import read_usage, render_usage
+    from skillgraph.usage.model import Usage
 
 __all__ = [
     "Agent", "BuiltSite", "Catalog", "Comparison", "Config", "Diff", "Edge", "Finding", "Flow", "Graph",
     "Impact", "Kit", "Link", "Location", "Needs", "Part", "Patch", "Plan", "Region", "Run", "RunStep",
-    "Skill", "SkillgraphError", "Step", "__version__", "adopt", "apply_patch", "build_graph", "build_site",
-    "check", "check_flows", "compare_runs", "diff", "embed", "find_flows", "find_runs", "flow_impact", "init",
-    "list_parts", "load_catalog", "load_config", "mend", "needs", "plan_flow", "read_flow", "read_flows",
-    "read_run", "rename", "render_comparison", "render_diff", "render_flow", "render_gantt", "render_graph",
-    "render_needs", "render_parts", "render_patch", "render_report", "select_graph", "to_networkx",
+    "Skill", "SkillgraphError", "Step", "Usage", "__version__", "adopt", "apply_patch", "build_graph",
+    "build_site", "check", "check_flows", "compare_runs", "diff", "embed", "find_flows", "find_runs",
+    "flow_impact", "init", "list_parts", "load_catalog", "load_config", "mend", "needs", "plan_flow",
+    "read_flow", "read_flows", "read_run", "read_usage", "rename", "render_comparison", "render_diff",
+    "render_flow", "render_gantt", "render_graph", "render_needs", "render_parts", "render_patch",
+    "render_report", "render_usage", "select_graph", "to_networkx",
 ]  # fmt: skip
 
 

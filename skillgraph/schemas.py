@@ -21,6 +21,7 @@ KINDS = {
     "skills.impact": "flows.impact",
     "skills.run": "runs.json",
     "skills.compare": "runs.compare_json",
+    "skills.usage": "usage.json",
 }
 
 

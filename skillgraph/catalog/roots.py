@@ -66,7 +66,7 @@ def _for_root(config: Config, root: Path) -> Config:
     """A config from further up, without what it says of its own root alone."""
     if config.own_root == root or config.file == root / CONFIG_NAME:
         return config
-    site = replace(config.site, source_url=None, pages=())
+    site = replace(config.site, source_url=None, pages=(), usage=())
     return replace(
         config, name=None, workflow=replace(config.workflow, chains=(), start=(), reject=()), site=site
     )

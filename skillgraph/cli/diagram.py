@@ -27,8 +27,8 @@ def diagram(
     """Draw a pipeline, a chatflow, a skill's procedure, or a saved run.
 
     PATH is a Multi-Agent Pro pipeline or run state, a CHAT_FLOW or its folder of fragments, a MULTI_AGENT or
-    Dify export, a SKILL.md or a command. A faulty flow is drawn as far as it goes, with its findings on
-    stderr.
+    Dify export, a SKILL.md, a command or a transcript. A faulty flow is drawn as far as it goes, with its
+    findings on stderr.
 
     \b
     Examples:

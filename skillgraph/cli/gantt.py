@@ -10,8 +10,8 @@ from skillgraph.cli.invocation import PATH, Invocation, command
 def gantt(invocation: Invocation, path: Path) -> None:
     """Draw a run, or a pipeline's planned schedule, over time.
 
-    PATH is a Multi-Agent Pro state file or pipeline. A pipeline is drawn as if every step took all of its
-    timeout.
+    PATH is a transcript of Claude Code or Codex, or a Multi-Agent Pro state file or pipeline. A pipeline is
+    drawn as if every step took all of its timeout.
 
     \b
     Examples:

@@ -30,6 +30,7 @@ _FORMS = (
     r"<!-- skillgraph-diff -->\n",
     r"\| Name \| Type \|(?: Kit \|)? Invoked \| Description \|\n(?:\|.*\n)*+\Z",
     r"# Runs compared\n",
+    r"# Usage of .*\n\n\*\*.*\*\*\n\nWorking time: ",
     r"# .*\n\n\*\*.*\*\*\n\n(?:.*\n){,9}?(?:Wall time: \*\*|.*Steps: \*\*\d)",
     r"\d[\d,]* .* in \d+ kits?, [\d,]+ edges?\b",
 )
@@ -80,7 +81,7 @@ def _is_in_project(output: Path, root: Path | None) -> bool:
 def _is_source(file: Path, inputs: list[Path]) -> bool:
     from skillgraph import compare_runs, read_flows
 
-    if file.name.lower() in _SOURCE_NAMES:
+    if file.name.lower() in _SOURCE_NAMES or file.suffix.lower() == ".jsonl":
         return True
     if file.suffix.lower() in _DATA_ENDINGS:
         readings: list[Callable[[], object]] = [lambda: read_flows(file), lambda: compare_runs(file)]

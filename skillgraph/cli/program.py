@@ -34,6 +34,7 @@ COMMANDS = (
     "report",
     "gantt",
     "compare",
+    "usage",
     "site",
     "serve",
     "schema",

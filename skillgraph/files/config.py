@@ -55,6 +55,7 @@ KEYS = {
     "site.include_errors": "flag",
     "site.include_ignored": "flag",
     "site.heuristic": "flag",
+    "site.usage": "list",
 }
 _SECTIONS = {key.partition(".")[0] for key in KEYS if "." in key}
 
@@ -134,6 +135,7 @@ class _ConfigFile:
                 include_errors=get("site.include_errors", False),
                 include_ignored=get("site.include_ignored", False),
                 heuristic=get("site.heuristic"),
+                usage=tuple(self._file.parent / name for name in get("site.usage", ())),
             ),
         )
 

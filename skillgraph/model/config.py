@@ -66,6 +66,7 @@ class SiteConfig:
     installable: bool = False
     # Whether the map opens with what is read from prose. With None, it does where little is declared.
     heuristic: bool | None = None
+    usage: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,7 +19,8 @@ from skillgraph.runs.compare import build_series, record_of
 from skillgraph.runs.compare_json import comparison_json
 from skillgraph.runs.comparison import Comparison
 from skillgraph.runs.discovery import RunFiles
-from skillgraph.runs.gantt.chart import plan_chart, run_chart
+from skillgraph.runs.gantt.chart import plan_chart
+from skillgraph.runs.gantt.conversation import chart_of
 from skillgraph.runs.gantt.mermaid import gantt_mermaid
 from skillgraph.runs.json import run_json
 from skillgraph.runs.report.markdown import comparison_markdown, report_markdown
@@ -108,7 +109,7 @@ def draw_gantt(subject: Run | Flow, format: str) -> "Drawing":
 
     require_format(format, _GANTT_FORMATS)
     if isinstance(subject, Run):
-        chart = run_chart(assess(subject))
+        chart = chart_of(assess(subject))
     elif (subject := with_traits(subject)).traits.has_times:
         chart = plan_chart(plan_flow(subject))
     else:

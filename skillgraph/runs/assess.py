@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillgraph.output.units import duration, yuan
+from skillgraph.runs.conversation import Conversation
 from skillgraph.runs.order import Problem, blocked_steps, critical_path, find_problems, steps_in_order
 from skillgraph.runs.run import (
     CONTROL_TYPES,
@@ -197,16 +198,19 @@ class Assessment:
 
     run: Run
     steps: tuple[RunStep, ...]
-    critical_path: tuple[str, ...]
-    blocked: frozenset[str]
-    problems: tuple[Problem, ...]
-    models: tuple[ModelUsage, ...]
-    advice: tuple[Advice, ...]
+    critical_path: tuple[str, ...] = ()
+    blocked: frozenset[str] = frozenset()
+    problems: tuple[Problem, ...] = ()
+    models: tuple[ModelUsage, ...] = ()
+    advice: tuple[Advice, ...] = ()
     notes: tuple[str, ...]
 
 
 def assess(run: Run) -> Assessment:
     """Work out all that the report of a run shows."""
+    if run.conversation:
+        # Its steps wait for no others and have no cost, and a person reads each failure as it happens.
+        return Assessment(run=run, steps=run.steps, notes=tuple(_conversation_notes(run.conversation)))
     path = critical_path(run)
     problems = find_problems(run)
     return Assessment(
@@ -271,3 +275,23 @@ def _notes(run: Run) -> Iterator[str]:
     if simulated := [step for step in inner if step.sub_run and any(s.simulated for s in step.sub_run.steps)]:
         names = step_names(simulated)
         yield f"The orchestrator only simulated the sub-pipeline of {names}, approvals included."
+
+
+def _conversation_notes(conversation: Conversation) -> Iterator[str]:
+    yield "A step's tokens include all that it called, and its time leaves out idle time. Dates are in UTC."
+    if any(each.end_estimated and each.ending != "unfinished" for each in conversation.activities()):
+        yield (
+            "~ marks an estimate: the transcript has no end for that skill or command, so it is taken to "
+            "last until the turn ends or the next skill is loaded."
+        )
+    if conversation.at_least:
+        yield "≥ marks tokens that are not all recorded."
+    if missing := conversation.agents_without_records:
+        agents = count(missing, "agent whose file is", "agents whose files are")
+        yield f"The tokens leave out {agents} not there."
+    if conversation.undercounts:
+        yield "This version of the runtime records too few output tokens."
+    if conversation.broken_lines:
+        yield f"Skipped {count(conversation.broken_lines, 'line')} that could not be read."
+    if conversation.unknown_records:
+        yield f"Skipped {count(conversation.unknown_records, 'record')} of an unknown type."

@@ -15,8 +15,21 @@ from skillgraph.model.paths import PathLike
 from skillgraph.runs.run import Run
 from skillgraph.runs.state_files.fields import JsonFile
 from skillgraph.runs.state_files.history import history_records
-from skillgraph.runs.state_files.reader import NOT_JSON, RunReader, is_state, read_run
+from skillgraph.runs.state_files.reader import NOT_JSON, RunReader, is_state, read_state
+from skillgraph.runs.transcripts.as_run import read_transcript
+from skillgraph.runs.transcripts.reading import is_transcript
 from skillgraph.wording import count
+
+
+def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
+    """The run in a state file with its sub-pipelines, or in a transcript with its agents.
+
+    A state's outputs are private, and are kept only with `include_outputs`; a transcript's never are.
+    Raises SkillgraphError if the file holds no run; lesser faults are in the run's `findings`.
+    """
+    if is_transcript(Path(path)):
+        return read_transcript(Path(path))
+    return read_state(path, include_outputs=include_outputs)
 
 
 def read_flows(
@@ -46,6 +59,8 @@ def read_subjects(
     path: PathLike, root: PathLike | None, include_values: bool = False
 ) -> "Sequence[Flow | Run]":
     """What `skills diagram` draws: the flows at a path, or the run."""
+    if is_transcript(Path(path)):
+        return [read_transcript(Path(path))]
     try:
         return FlowFiles(root, include_values=include_values).flows_at(Path(path))
     except NoFlowError as error:
@@ -54,13 +69,14 @@ def read_subjects(
     except UnreadableError as error:
         raise SkillgraphError(str(error.finding), "unreadable") from None
 
-    return [read_run(path)]
+    return [read_state(path)]
 
 
 def read_run_or_flow(path: PathLike, *, root: PathLike | None = None) -> "Run | Flow":
-    """The run in a state file, or else the flow in a file of any format."""
-
+    """The run in a state file or a transcript, or else the flow in a file of any format."""
     file = Path(path)
+    if is_transcript(file):
+        return read_transcript(file)
     if file.suffix.lower() not in NOT_JSON and not file.is_dir():
         try:
             source = JsonFile(file, file.as_posix())

@@ -18,12 +18,29 @@ from skillgraph.output.json import (
     record,
 )
 from skillgraph.runs.assess import Assessment
+from skillgraph.runs.conversation import Conversation, TokenCounts
 from skillgraph.runs.run import Run, RunOutcome, RunStep, StepOutcome, Total, incomplete_totals
 from skillgraph.runs.words import verdict
 
 _OUTCOME = one_of(*get_args(RunOutcome))
 INCOMPLETE = array(one_of(*get_args(Total)))
 _USAGE = {"tokens": nullable(INTEGER), "cost": nullable(NUMBER), "estimated": BOOLEAN}
+TOKEN_COUNTS = record(dict.fromkeys(("input", "output", "cacheRead", "cacheWrite"), INTEGER))
+_IN_CONVERSATION = {
+    "workingSeconds": NUMBER,
+    "tokensWithin": TOKEN_COUNTS,
+    **dict.fromkeys(("atLeast", "endEstimated", "typed", "inBackground"), BOOLEAN),
+}
+_CONVERSATION = record(
+    {
+        "runtime": TEXT,
+        "workingSeconds": NUMBER,
+        "tokens": TOKEN_COUNTS,
+        "tokensByModel": {"type": "object", "additionalProperties": TOKEN_COUNTS},
+        "atLeast": BOOLEAN,
+        **dict.fromkeys(("agentsWithoutFile", "brokenLines", "unknownRecords"), INTEGER),
+    }
+)
 _STEP = record(
     {
         "id": TEXT,
@@ -58,7 +75,7 @@ _SUB_RUN = record(
 SCHEMA = record(
     {
         **_SUB_RUN["properties"],
-        "steps": array(record(_STEP["properties"], {"subRun": _SUB_RUN, "output": {}})),
+        "steps": array(record(_STEP["properties"], {"subRun": _SUB_RUN, "output": {}, **_IN_CONVERSATION})),
         "verdict": TEXT,
         "status": nullable(TEXT),
         "created": nullable(TEXT),
@@ -75,7 +92,8 @@ SCHEMA = record(
         "advice": array(record({"code": TEXT, "steps": array(TEXT), "message": TEXT})),
         "notes": array(TEXT),
         "findings": array(FINDING),
-    }
+    },
+    {"conversation": _CONVERSATION},
 )
 
 
@@ -106,12 +124,41 @@ def run_json(assessment: Assessment) -> str:
         notes=assessment.notes,
         findings=[finding_data(finding) for finding in run.findings],
     )
+    if run.conversation:
+        data["conversation"] = _conversation(run.conversation)
+        data["totals"]["incomplete"] = ["tokens"] * run.conversation.at_least
     return envelope("skills.run", data)
+
+
+def token_data(tokens: TokenCounts) -> dict[str, int]:
+    return dict(zip(TOKEN_COUNTS["required"], tokens, strict=True))
+
+
+def _conversation(conversation: Conversation) -> dict[str, Any]:
+    return {
+        "runtime": conversation.runtime,
+        "workingSeconds": conversation.working_seconds(conversation.start, conversation.end),
+        "tokens": token_data(conversation.tokens),
+        "tokensByModel": {model: token_data(each) for model, each in conversation.by_model.items()},
+        "atLeast": conversation.at_least,
+        "agentsWithoutFile": conversation.agents_without_records,
+        "brokenLines": conversation.broken_lines,
+        "unknownRecords": conversation.unknown_records,
+    }
 
 
 def _step(step: RunStep, run: Run) -> dict[str, Any]:
     timing = run.timing(step)
     data = data_of(step, _STEP, maxSeconds=timing.seconds if timing and timing.kind == "at_most" else None)
+    if run.conversation and (activity := step.activity):
+        data |= {
+            "workingSeconds": run.conversation.working_seconds(activity.start, activity.end),
+            "tokensWithin": token_data(activity.tokens_within),
+            "atLeast": run.conversation.lacks_tokens(activity),
+            "endEstimated": activity.end_estimated,
+            "typed": activity.typed,
+            "inBackground": activity.in_background,
+        }
     if inner := step.sub_run:
         data["subRun"] = data_of(inner, _SUB_RUN, steps=[_step(each, inner) for each in inner.steps])
     if step.output is not None:

@@ -1,4 +1,4 @@
-"""A saved run of a pipeline, and what its totals leave out. Whatever its file does not record is None."""
+"""A run of a pipeline or a conversation, and what its totals leave out. What is not recorded is None."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.output.units import UNKNOWN, duration
+from skillgraph.runs.conversation import Activity, Conversation
 from skillgraph.wording import listing, shorten
 
 StepOutcome = Literal[
@@ -77,6 +78,8 @@ class RunStep:
     simulated: bool = False
     sub_run: "Run | None" = field(default=None, repr=False)
     output: str | None = field(default=None, repr=False)
+    # In a conversation, what this step stands for.
+    activity: Activity | None = field(default=None, repr=False, compare=False)
 
     @property
     def seconds(self) -> float | None:
@@ -118,6 +121,8 @@ class Run:
     steps: tuple[RunStep, ...] = field(default=(), repr=False)
     pipeline_path: str | None = None
     findings: tuple[Finding, ...] = ()
+    # Set if it was read from a transcript.
+    conversation: Conversation | None = field(default=None, repr=False, compare=False)
 
     @property
     def wall_seconds(self) -> float | None:

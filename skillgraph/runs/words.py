@@ -7,7 +7,8 @@ from typing import NamedTuple
 from skillgraph.output.picture.model import Tone
 from skillgraph.output.units import UNKNOWN, duration, yuan
 from skillgraph.runs.assess import Assessment
-from skillgraph.runs.run import RunStep, step_names
+from skillgraph.runs.conversation import Conversation, Ending, Kind
+from skillgraph.runs.run import Run, RunStep, step_names
 from skillgraph.wording import count
 
 
@@ -39,10 +40,27 @@ LOOKS = {
     "not_taken": Look("–", "not taken", "grey"),
     "unknown": Look("?", "unknown", "grey"),
 }
+# Nearly every step of a conversation ends well, and is then known by its kind.
+KIND_LOOKS: dict[Kind, Look] = {
+    "turn": Look("▪", "turn", "grey"),
+    "command": Look("›", "command", "accent"),
+    "skill": Look("◆", "skill", "accent"),
+    "agent": Look("●", "agent", "blue"),
+    "mcp": Look("⇄", "server", "green"),
+    "hook": Look("↯", "hook", "green"),
+    "unasked": Look("○", "unasked", "grey"),
+}
+ENDING_LOOKS: dict[Ending, Look] = {
+    "failed": LOOKS["failed"],
+    "interrupted": Look("⊘", "interrupted", "yellow"),
+    "unfinished": Look("►", "unfinished", "yellow"),
+}
 
 
 def look_of(step: RunStep, blocked: bool) -> Look:
     """A pending step that a failure holds up is shown as blocked."""
+    if step.activity and step.activity.ending in ENDING_LOOKS:
+        return ENDING_LOOKS[step.activity.ending]
     return LOOKS["blocked" if blocked else step.outcome]
 
 
@@ -92,11 +110,32 @@ def remarks(step: RunStep) -> list[str]:
 def tally(assessment: Assessment) -> list[tuple[Look, int]]:
     """How many steps had each outcome."""
     counts = Counter(look_of(step, step.id in assessment.blocked) for step in assessment.steps)
-    return [(look, counts[look]) for look in LOOKS.values() if counts[look]]
+    return [(look, counts[look]) for look in dict.fromkeys([*LOOKS.values(), *counts]) if counts[look]]
+
+
+def conversation_verdict(run: Run, conversation: Conversation) -> str:
+    """`3 turns and 4 min of work, with 1 skill and 2 agents. 'tester' failed.`"""
+    kinds = Counter(step.type for step in run.steps)
+    nouns = {"command": "command", "skill": "skill", "agent": "agent", "mcp": "server call"}
+    *first, last = [count(kinds[kind], noun) for kind, noun in nouns.items() if kinds[kind]] or [
+        "no skill, command, agent or server call"
+    ]
+    work = duration(conversation.working_seconds(conversation.start, conversation.end))
+    used = f"{', '.join(first)} and {last}" if first else last
+    ran = f"{count(kinds['turn'], 'turn')} and {work} of work, with {used}."
+    failed = [step for step in run.steps if step.outcome == "failed"]
+    names = step_names([*{step.label: step for step in failed}.values()])
+    failures = f" {count(len(failed), 'step')} failed: {names}." * bool(failed)
+    return ran + failures + " The last turn had not ended." * (run.outcome == "running")
 
 
 def verdict(assessment: Assessment) -> str:
     """What happened, in a sentence or two."""
+    run = assessment.run
+    return conversation_verdict(run, run.conversation) if run.conversation else _pipeline_verdict(assessment)
+
+
+def _pipeline_verdict(assessment: Assessment) -> str:
     run = assessment.run
 
     def those(*outcomes: str) -> list[RunStep]:
@@ -111,7 +150,9 @@ def verdict(assessment: Assessment) -> str:
             went_on = any(each.went_on for each in assessment.problems if each.step.outcome == "rejected")
             also = f" {step_names(those('failed'))} failed." if those("failed") else ""
             regardless = ", but the run went on regardless" if went_on else ""
-            return f"Rejected at {step_names(those('rejected'))}{regardless}.{also}{blocks}"
+            how = "".join(f" ({step.detail})" for step in those("rejected")[:1] if step.detail)
+            how *= len(those("rejected")) == 1
+            return f"Rejected at {step_names(those('rejected'))}{how}{regardless}.{also}{blocks}"
         case "failed" if those("failed"):
             return f"Failed at {step_names(those('failed'))}.{blocks}"
         case "failed":

@@ -130,6 +130,7 @@ class _Build:
         found = {DIAGRAM_NOT_DRAWN.at(*each) for entry in self._entries.values() for each in entry.undrawn}
         undrawn = sorted(content.wanted(found), key=lambda each: (each.path, each.line))
         notes += (f"{each.severity}: {each}" for each in undrawn)
+        notes += content.usage.warnings if content.usage else ()
         return BuiltSite(
             output=self._output,
             pages=self._pages,

@@ -26,6 +26,7 @@ from skillgraph.runs.run import Run
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.site.closures import Closures
 from skillgraph.site.titles import title_of
+from skillgraph.site.usage import SiteUsage
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -73,6 +74,7 @@ class Content:
     findings: tuple[Finding, ...]
     # Applies the config and silencing comments to the findings that only a build can make.
     wanted: Callable[[Iterable[Finding]], tuple[Finding, ...]]
+    usage: SiteUsage | None = None
     # Whether one of a graph's warnings may be published.
     shows_warning: Callable[[str], bool] = bool
 

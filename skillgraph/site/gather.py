@@ -19,6 +19,7 @@ from skillgraph.runs.run import Run
 from skillgraph.scan.facts import FileFacts
 from skillgraph.site.content import Content
 from skillgraph.site.origin import repository_of
+from skillgraph.site.usage import site_usage
 from skillgraph.workspace import Workspace
 
 _MOST_QUOTED = 20
@@ -57,6 +58,7 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         unreadable_runs=inspection.runs.unreadable,
         findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
         wanted=inspection.findings,
+        usage=site_usage(catalog, whole),
     )
     if catalog.copies or catalog.samples or index is not inspection.index:
         # A fault of a copy is the author's to mend, so it stays in the reports.

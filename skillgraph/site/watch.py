@@ -86,6 +86,7 @@ class Watcher:
                 *self._configs,
                 site.logo,
                 *site.extra_css,
+                *site.usage,
                 *self._style_files,
                 *templates,
             )

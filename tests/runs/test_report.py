@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
+from skillgraph import read_run
 from skillgraph.runs.api import render_report
 from skillgraph.runs.report.picture import run_picture
-from skillgraph.runs.state_files.reader import read_run
 from tests.run_states import RUNS, chain, node, saved, state, steps_of
 
 FORMATS = ("text", "markdown", "html", "json")

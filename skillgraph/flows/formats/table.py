@@ -16,6 +16,10 @@ _PHASES = Format(
     traits=FormatTraits("Skill in phases", is_inferred=True, usual_type="phase"),
     summary="a SKILL.md or a command written in phases",
 )
+# Nor has this: it is what called what in a conversation.
+_TRANSCRIPT = Format(
+    name="transcript", traits=FormatTraits("Conversation", usual_type="start"), summary="a transcript"
+)
 
 # A file that several formats recognise belongs to the last of them.
 FORMATS = (
@@ -24,6 +28,7 @@ FORMATS = (
     multi_agent.FORMAT,
     dify.FORMAT,
     _PHASES,
+    _TRANSCRIPT,
 )
 
 

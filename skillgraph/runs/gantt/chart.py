@@ -11,12 +11,13 @@ from skillgraph.output.units import duration, moment
 from skillgraph.runs.assess import Assessment, assess
 from skillgraph.runs.order import dependency_order
 from skillgraph.runs.run import Run, RunStep, Timing, timing_text
-from skillgraph.runs.words import Look, look_of, remarks, repeats, verdict
+from skillgraph.runs.words import KIND_LOOKS, Look, look_of, remarks, repeats, verdict
 from skillgraph.wording import shorten
 
 # `active` and `unended` are open bars: the step still runs, or it stopped at a time that was not recorded.
 # Their `end` is only the latest moment that the file allows. `end_only` is a step with no recorded start.
-Mark = Literal["bar", "instant", "active", "unended", "end_only"]
+# An `estimate` is a skill whose end the transcript does not give.
+Mark = Literal["bar", "instant", "active", "unended", "end_only", "estimate"]
 
 PLANNED = Look("", "planned", "plain")
 
@@ -36,6 +37,23 @@ class Row:
     repeats: str = ""
     critical: bool = False
     tooltip: str = ""
+    # Where a row stands for several steps, the bar of each. They are drawn in place of its own.
+    pieces: tuple["Row", ...] = ()
+
+    @property
+    def bars(self) -> tuple["Row", ...]:
+        return self.pieces or (self,) * bool(self.mark)
+
+    @property
+    def is_trouble(self) -> bool:
+        return self.look.tone in ("red", "yellow", "blue") and self.look not in KIND_LOOKS.values()
+
+
+class Fold(NamedTuple):
+    """A pause of some `seconds` that the axis leaves out."""
+
+    at: float
+    seconds: float
 
 
 class Dependency(NamedTuple):
@@ -56,6 +74,9 @@ class Chart:
     dependencies: tuple[Dependency, ...]
     length: float
     notes: tuple[str, ...] = ()
+    folds: tuple[Fold, ...] = ()
+    # A longer chart is split into sections.
+    most_rows_whole: int = 40
 
 
 class _Rows(NamedTuple):

@@ -24,7 +24,6 @@ _INTERVALS = (
 )
 _MOST_INTERVALS = 8
 
-_MOST_ROWS_WHOLE = 40
 _ROWS_IN_SECTION = 25
 # More lines than this hide the bars.
 _MOST_DEPENDENCIES = 80
@@ -74,7 +73,7 @@ class Section(NamedTuple):
 
 def sections_of(chart: Chart) -> tuple[list[Section], list[str]]:
     """A chart's sections, which is one unless it is long, and notes on how to read them."""
-    size = len(chart.rows) if len(chart.rows) <= _MOST_ROWS_WHOLE else _ROWS_IN_SECTION
+    size = len(chart.rows) if len(chart.rows) <= chart.most_rows_whole else _ROWS_IN_SECTION
     parts = [chart.rows[first : first + size] for first in range(0, len(chart.rows), size)]
     starts, length = _windows(parts, chart.length)
     touching: list[list[Dependency]] = [[] for _ in parts]
@@ -98,7 +97,7 @@ def _windows(parts: list[tuple[Row, ...]], whole: float) -> tuple[list[float], f
     for rows in parts:
         marked = [row for row in rows if row.mark]
         # An open bar has no length of its own, so it may run off the edge.
-        ends = (row.end if row.mark == "bar" else row.start for row in marked)
+        ends = (row.end if row.mark in ("bar", "estimate") else row.start for row in marked)
         spans.append((min((row.start for row in marked), default=0), max(ends, default=0)))
     widest = max(end - start for start, end in spans)
     if len(parts) == 1 or not 0 < widest < whole / 2:

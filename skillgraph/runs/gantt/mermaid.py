@@ -78,7 +78,12 @@ def _axis(length: float) -> list[str]:
 
 
 def _task(row: Row, index: int) -> str:
-    facts = [row.look.word * (row.look.tone != "green"), _OPEN.get(row.mark or "", row.figure), row.repeats]
+    facts = [
+        row.look.word * (row.look.word != "succeeded"),
+        _OPEN.get(row.mark or "", row.figure),
+        row.repeats,
+    ]
+    facts.append("first to last" * bool(row.pieces))
     name = f"{'↳ ' * row.depth}{_name(row.label)} ({', '.join(filter(None, facts))})"
     tags = [_TAGS.get(row.look.tone), "milestone" * (row.start == row.end), f"t{index}"]
     fields = ", ".join([*filter(None, tags), _time(row.start), _time(row.end)])

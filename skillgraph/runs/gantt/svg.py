@@ -12,13 +12,14 @@ from skillgraph.output.picture.model import LIGHT
 from skillgraph.output.picture.shapes import text_width, wrap
 from skillgraph.output.picture.svg import escape, picture_css
 from skillgraph.output.templates import asset_text
+from skillgraph.output.units import duration
 from skillgraph.runs.gantt.chart import Chart, Dependency, Mark, Row
 from skillgraph.runs.gantt.layout import NameFitter, Section, sections_of, ticks
 
 ROW = 26
 AXIS = 24
 OVERVIEW = 120
-FIGURES = 156
+FIGURES = 176
 _INDENT = 14
 _WIDEST_NAMES = 300
 # On a narrow page run.css gives names 136 pixels, and text of 11 pixels in place of 13.
@@ -27,12 +28,14 @@ _NARROW_NAMES, _NARROW_TEXT = 136, 11 / 13
 _DIAMOND = '<path class="bar" d="M0 -7L7 0L0 7L-7 0Z"/>'
 _CHEVRON = '<path class="tip" d="M0 -7L6 0L0 7"/>'
 _CAP = '<path class="cap" d="M0 -7.5V7.5"/>'
+_NOTCH = '<path class="notch" d="M-4 -5H4L0 2Z"/>'
 _END_ONLY = '<path class="bar" d="M0 -7V7L-9 0Z"/>'
 _MEANINGS: dict[Mark, str] = {
     "instant": "instant",
     "active": "not ended at the last update",
     "unended": "ended at an unrecorded time",
     "end_only": "end, with no recorded start",
+    "estimate": "its end is an estimate",
 }
 
 _WIDTH = 1000
@@ -96,8 +99,8 @@ def names(section: Section, width: int, fitter: NameFitter, *, for_page: bool = 
 def figures(section: Section) -> str:
     """Each row's duration and outcome."""
     return "\n".join(
-        (f'<text class="figure" x="78" y="{y + 4:g}">{row.figure}</text>' if row.figure else "")
-        + f'<text class="word" x="88" y="{y + 4:g}">{row.look.word}</text>'
+        (f'<text class="figure" x="90" y="{y + 4:g}">{row.figure}</text>' if row.figure else "")
+        + f'<text class="word" x="100" y="{y + 4:g}">{row.look.word}</text>'
         for row, y in _placed(section)
     )
 
@@ -118,16 +121,17 @@ def plot(chart: Chart, section: Section, scale: Scale) -> str:
     """A section's grid, its dependencies, and the bars over them."""
     links = sorted(section.dependencies, key=lambda link: link.critical)
     lines = dict.fromkeys(_dependency(link, chart.rows, section, scale) for link in links)
-    bars = (_bar(row, y, scale) for row, y in _placed(section) if row.mark)
-    return "\n".join([_grid(scale, len(section.rows) * ROW), *lines, *bars])
+    bars = (_bar(bar, y, scale) for row, y in _placed(section) for bar in row.bars)
+    height = len(section.rows) * ROW
+    return "\n".join([_grid(scale, height), *_folds(chart, scale, height), *lines, *bars])
 
 
 def overview(chart: Chart, scale: Scale) -> str:
     """All bars squeezed into one strip, with what went wrong drawn large."""
     drawn = [_grid(scale, OVERVIEW)]
-    for index, row in sorted(enumerate(chart.rows), key=lambda pair: _is_trouble(pair[1])):
+    for index, row in sorted(enumerate(chart.rows), key=lambda pair: pair[1].is_trouble):
         y = round(6 + index / len(chart.rows) * (OVERVIEW - 12), 1)
-        if row.mark and _is_trouble(row):
+        if row.mark and row.is_trouble:
             symbol = f'<text class="symbol halo" y="4.5">{row.look.symbol}</text>'
             drawn.append(f'<g class="{row.look.tone}">{scale.place(row.start, y, symbol)}</g>')
         elif row.mark:
@@ -140,26 +144,32 @@ def overview(chart: Chart, scale: Scale) -> str:
 def legend(chart: Chart) -> Iterator[tuple[str, str]]:
     """A swatch of 34 by 18 pixels and its meaning, for everything that this chart draws."""
     scale = Scale(34, 34)
-    for look in dict.fromkeys(row.look for row in chart.rows):
-        has_bar = any(row.mark for row in chart.rows if row.look == look)
+    rows = [each for row in chart.rows for each in (row, *row.pieces)]
+    for look in dict.fromkeys(row.look for row in rows):
+        has_bar = any(row.mark for row in rows if row.look == look)
         bar = '<rect class="bar" x="18" y="3" width="14" height="12" rx="2"/>' * has_bar
         symbol = f'<text class="symbol" x="{8 if has_bar else 25}" y="13.5">{look.symbol}</text>'
         yield f'<g class="{look.tone}">{symbol}{bar}</g>', look.word
     for mark, meaning in _MEANINGS.items():
-        if row := next((row for row in chart.rows if row.mark == mark), None):
+        if row := next((row for row in rows if row.mark == mark), None):
             start, end = {"instant": (25, 25), "end_only": (30, 30)}.get(mark, (3, 27))
             yield (
                 _bar(Row(id="", label="", look=row.look, mark=mark, start=start, end=end), 9, scale),
                 meaning,
             )
+    if chart.folds:
+        yield scale.place(25, 10, _NOTCH), "idle time, left out"
     if any(row.critical and row.mark for row in chart.rows):
         yield '<line class="link critical" x1="8" x2="32" y1="9" y2="9"/>', "critical path"
     if any(chart.rows[link.target].mark and not link.critical for link in chart.dependencies):
         yield '<path class="link" d="M12 2V12H32"/>', "waits for"
 
 
-def _is_trouble(row: Row) -> bool:
-    return row.look.tone in ("red", "yellow", "blue")
+def _folds(chart: Chart, scale: Scale, height: float) -> Iterator[str]:
+    for at, seconds in chart.folds:
+        if scale.start <= at <= scale.start + scale.length:
+            line = f'<line class="fold" x1="{scale.x(at)}" x2="{scale.x(at)}" y1="0" y2="{height:g}"/>'
+            yield f"<g><title>{duration(seconds)} idle</title>{line}{scale.place(at, 0, _NOTCH)}</g>"
 
 
 def _name_x(row: Row) -> int:
@@ -170,7 +180,12 @@ def _bar(row: Row, y: float, scale: Scale) -> str:
     span = f'x="{scale.x(row.start)}" y="{y - 7:g}" width="{scale.span(row.start, row.end)}" height="14"'
     match row.mark:
         case "bar":
-            drawn = f'<rect class="bar" {span} rx="2"/>'
+            # A rectangle of no width is not drawn at all, and the line stands in for it.
+            x = scale.x(row.start)
+            drawn = f'<line class="bar" x1="{x}" x2="{x}" y1="{y - 7:g}" y2="{y + 7:g}"/>' * (
+                row.end - row.start < scale.length / 500
+            )
+            drawn += f'<rect class="bar" {span} rx="2"/>'
         case "instant" | "end_only":
             drawn = scale.place(row.end, y, _DIAMOND if row.mark == "instant" else _END_ONLY)
         case _:
@@ -185,7 +200,7 @@ def _bar(row: Row, y: float, scale: Scale) -> str:
         ends = f'x1="{scale.x(row.start)}" x2="{scale.x(row.end)}"'
         drawn += f'<line class="link critical" {ends} y1="{y + 10:g}" y2="{y + 10:g}"/>'
     title = f"<title>{escape(row.tooltip)}</title>" if row.tooltip else ""
-    return f'<g class="{row.look.tone}">{title}{drawn}{_repeats(row, y, scale)}</g>'
+    return f'<g class="mark {row.look.tone}">{title}{drawn}{_repeats(row, y, scale)}</g>'
 
 
 def _repeats(row: Row, y: float, scale: Scale) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from skillgraph.output.units import UNKNOWN, duration, exact_duration, exact_yuan, moment
 from skillgraph.runs.compare import REACHED_END, step_timing
 from skillgraph.runs.comparison import ChangePart, RunRecord, RunSeries
-from skillgraph.runs.report.sheet import Cell, Table, table_of
+from skillgraph.runs.report.table import Cell, Table, table_of
 from skillgraph.runs.run import Run, RunStep, left_out, step_names, timing_text
 from skillgraph.runs.words import LOOKS, Look, at_least, cost_text, tokens_text
 from skillgraph.wording import count, shorten
@@ -22,6 +22,8 @@ _MEASURES = {
     ),
 }
 
+# The times of these causes are pauses before steps, and not the steps' own.
+_PAUSES = ("waiting", "repeated")
 _MOST_NAMED = 3
 _MOST_ROWS = 10
 
@@ -105,6 +107,8 @@ def footnotes(series: RunSeries) -> Iterator[str]:
         yield "Figures marked ~ include an estimate."
     if any(getattr(run, total) is not None for run in series.runs for total in run.incomplete):
         yield "A total given as 'at least' or 'recorded' leaves out what the run's file does not keep."
+    if any(part.cause == "repeated" for part in series.time_parts):
+        yield "Earlier passes and attempts are not saved, and are measured as the pause before the last."
     if series.step_changes:
         yield "'Steps that changed' need not add up to the run's change, as steps can run side by side."
     if len(series.runs) > 1 and not (series.runs[-1].step_seconds and series.runs[-2].step_seconds):
@@ -312,7 +316,7 @@ def _sum(parts: Sequence[ChangePart]) -> float:
 def _up_to(series: RunSeries, part: ChangePart, which: int) -> str:
     """The words before a time that is a bound in the previous run (-2) or the newest (-1)."""
     run = series.runs[which].run
-    if run is None or part.cause in ("waiting", "repeated"):
+    if run is None or part.cause in _PAUSES:
         return ""
     timings = (run.timing(run.by_id[each]) for each in part.steps if each in run.by_id)
     return "up to " * any(timing and timing.kind == "at_most" for timing in timings)
@@ -348,8 +352,10 @@ def _cause_table(series: RunSeries, parts: Sequence[ChangePart], is_cost: bool) 
         own = (part.newest or 0) - (part.previous or 0)
         if not is_cost and part.steps and abs(own - part.change) > 0.002:
             how += ", partly beside other steps"
+        pause = "pause of " * (part.cause in _PAUSES)
         figures = [
-            ("" if is_cost or value is None else _up_to(series, part, which)) + _amount(value, is_cost)
+            ("" if is_cost or value is None else pause or _up_to(series, part, which))
+            + _amount(value, is_cost)
             for which, value in ((-2, part.previous), (-1, part.newest))
         ]
         rows.append([subject, _part_change(series, part, is_cost), how, *figures])

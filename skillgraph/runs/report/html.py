@@ -21,12 +21,13 @@ from skillgraph.runs.assess import Assessment, assess
 from skillgraph.runs.compare import record_of, sort_time
 from skillgraph.runs.comparison import Comparison, RunSeries
 from skillgraph.runs.gantt import svg
-from skillgraph.runs.gantt.chart import Chart, run_chart
+from skillgraph.runs.gantt.chart import Chart
+from skillgraph.runs.gantt.conversation import chart_of
 from skillgraph.runs.gantt.layout import NameFitter, sections_of, ticks
 from skillgraph.runs.report import comparison_sheet, sheet
 from skillgraph.runs.report.comparison_sheet import RunLink, cause_tables, cost_explanation, time_explanation
 from skillgraph.runs.report.picture import report_picture, step_to_open_on
-from skillgraph.runs.report.sheet import Cell, Table, table_of
+from skillgraph.runs.report.table import Cell, Table, table_of
 from skillgraph.runs.run import Run
 from skillgraph.runs.words import LOOKS, Look, at_least, cost_text
 from skillgraph.wording import one_line, printable
@@ -48,9 +49,9 @@ def _flow_view(assessment: Assessment) -> View:
 
 
 def _report(assessment: Assessment, flow: View, overrides: Overrides | None) -> Markup:
-    run, chart = assessment.run, run_chart(assessment)
+    run, chart = assessment.run, chart_of(assessment)
     totals, leaders = sheet.totals(run), sheet.leaders(run)
-    return _macro("report", overrides)(
+    return macro("report", overrides)(
         _report_parts(assessment)
         | {
             "look": words.LOOKS[run.outcome],
@@ -68,6 +69,7 @@ def _report(assessment: Assessment, flow: View, overrides: Overrides | None) -> 
             "viewer": flow,
             "gantt": gantt_figure(chart, overrides=overrides) if any(r.mark for r in chart.rows) else None,
             "models": sheet.model_table(assessment),
+            "models_title": sheet.model_title(run),
             "inner": [(step, _report_parts(inner)) for step, inner in sheet.sub_runs(assessment)],
             "recovered": sheet.recovered(assessment),
             "notes": sheet.notes(assessment),
@@ -98,9 +100,9 @@ def gantt_figure(chart: Chart, *, overrides: Overrides | None = None) -> Markup:
         for tone in ("red", "blue", "yellow")
         for number, section in enumerate(sections, 1)
         for row in section.rows
-        if row.look.tone == tone
+        if row.is_trouble and row.look.tone == tone
     ]
-    return _macro("gantt", overrides)(
+    return macro("gantt", overrides)(
         chart,
         {
             "sections": drawn,
@@ -140,7 +142,7 @@ def trend_chart(
     levels = [(seconds / top * 100, label) for seconds, label in marks[:: 2 if len(marks) > 5 else 1]]
     has_median = series.median is not None and series.median_of > 1
     median = ((series.median or 0) / top * 100, duration(series.median)) if has_median else None
-    return _macro("trend", overrides)(series, bars, levels, median)
+    return macro("trend", overrides)(series, bars, levels, median)
 
 
 def series_section(
@@ -155,7 +157,7 @@ def series_section(
 
     `link` gives the address of a run's report.
     """
-    return _macro("series", overrides)(
+    return macro("series", overrides)(
         {
             "title": one_line(title),
             "anchor": anchor,
@@ -185,7 +187,7 @@ def run_list(
 ) -> Markup:
     """A table of runs of any pipelines, in the order given, with no heading."""
     table = run_list_table(runs, link, earlier_saves, unreadable)
-    return _macro("table", overrides)(table._replace(sortable=sortable), "Runs")
+    return macro("table", overrides)(table._replace(sortable=sortable), "Runs")
 
 
 def report_page(run: Run) -> str:
@@ -193,12 +195,17 @@ def report_page(run: Run) -> str:
     assessment = assess(run)
     flow = _flow_view(assessment)
     script = _viewer_script() if flow.is_large else ""
-    return _page(run.name, "Run report", _report(assessment, flow, None), script=script)
+    return whole_page(
+        run.name,
+        "Report" if run.conversation else "Run report",
+        _report(assessment, flow, None),
+        script=script,
+    )
 
 
 def gantt_page(chart: Chart) -> str:
     """A chart as one file that loads nothing."""
-    return _page(chart.title, "Gantt chart", gantt_figure(chart), chart.subtitle)
+    return whole_page(chart.title, "Gantt chart", gantt_figure(chart), chart.subtitle)
 
 
 def comparison_page(comparison: Comparison) -> str:
@@ -207,8 +214,8 @@ def comparison_page(comparison: Comparison) -> str:
         series_section(series, title=series.name, anchor=f"runs-{number}")
         for number, series in enumerate(comparison.pipelines, 1)
     ]
-    findings = _macro("findings", None)(sheet.shareable(comparison.findings))
-    return _page("Runs compared", "", Markup().join([*sections, findings]))
+    findings = macro("findings", None)(sheet.shareable(comparison.findings))
+    return whole_page("Runs compared", "", Markup().join([*sections, findings]))
 
 
 def _report_parts(assessment: Assessment) -> dict[str, Any]:
@@ -221,12 +228,14 @@ def _report_parts(assessment: Assessment) -> dict[str, Any]:
     }
 
 
-def _macro(name: str, overrides: Overrides | None) -> Callable[..., Markup]:
+def macro(name: str, overrides: Overrides | None) -> Callable[..., Markup]:
+    """The macro of a name in `run/NAME.html`."""
+
     @reporting_faults(overrides)
     def call(*arguments: object) -> Markup:
-        macro = getattr(environment(overrides).get_template(f"run/{name}.html").module, name)
+        found = getattr(environment(overrides).get_template(f"run/{name}.html").module, name)
         # Ids, paths and messages come from files, and HTML has no way to write a control character.
-        return Markup(printable(macro(*arguments)))
+        return Markup(printable(found(*arguments)))
 
     return call
 
@@ -235,7 +244,7 @@ def _viewer_script() -> str:
     return "window.skillgraph = {};\n" + asset_text("viewport.js") + asset_text("viewer.js")
 
 
-def _page(title: str, kind: str, body: Markup, lead: str = "", script: str = "") -> str:
+def whole_page(title: str, kind: str, body: Markup, lead: str = "", script: str = "") -> str:
     css = Markup(asset_text("base.css") + picture_css() + asset_text("viewer.css") + asset_text("run.css"))
     template = environment().get_template("run/page.html")
     return template.render(

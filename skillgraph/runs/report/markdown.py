@@ -7,12 +7,12 @@ from skillgraph.output.markdown import code, escape, fence, table
 from skillgraph.output.picture.formats import draw
 from skillgraph.runs.assess import Assessment
 from skillgraph.runs.comparison import Comparison
-from skillgraph.runs.gantt.chart import run_chart
+from skillgraph.runs.gantt.conversation import chart_of
 from skillgraph.runs.gantt.mermaid import gantt_mermaid
 from skillgraph.runs.report import comparison_sheet, sheet
 from skillgraph.runs.report.comparison_sheet import cause_tables
 from skillgraph.runs.report.picture import report_picture
-from skillgraph.runs.report.sheet import Cell, Table
+from skillgraph.runs.report.table import Cell, Table
 from skillgraph.runs.words import LOOKS, verdict
 from skillgraph.wording import shorten
 
@@ -38,8 +38,8 @@ def report_markdown(assessment: Assessment) -> str:
         *_section("Advice", _bullets(escape(each.message) for each in assessment.advice)),
         *_section("Flow", [fence(draw(report_picture(assessment), "mermaid").text, "mermaid")]),
         *_section("Timeline", _timeline(assessment)),
-        *_section("Steps", _table(sheet.step_table(assessment))),
-        *_section("Tokens and cost by model", _table(sheet.model_table(assessment))),
+        *_section("Steps", markdown_table(sheet.step_table(assessment))),
+        *_section(sheet.model_title(run), markdown_table(sheet.model_table(assessment))),
         *_sub_runs(assessment),
         *_section("Errors that a retry got past", _bullets(recovered)),
         *_section("Notes", _bullets(map(escape, sheet.notes(assessment)))),
@@ -59,16 +59,20 @@ def comparison_markdown(comparison: Comparison) -> str:
     """Each pipeline's runs."""
     blocks = ["# Runs compared"]
     for series in comparison.pipelines:
-        changes = _table(comparison_sheet.change_table(series))
+        changes = markdown_table(comparison_sheet.change_table(series))
         blocks += [
             f"## {escape(series.name)}",
             " ".join(
                 [f"**{escape(comparison_sheet.headline(series))}**", *comparison_sheet.cautions(series)]
             ),
             *map(escape, comparison_sheet.explanations(series)),
-            *(block for title, parts in cause_tables(series) for block in (f"### {title}", *_table(parts))),
+            *(
+                block
+                for title, parts in cause_tables(series)
+                for block in (f"### {title}", *markdown_table(parts))
+            ),
             "### Runs, newest first",
-            *_table(comparison_sheet.run_table(series)),
+            *markdown_table(comparison_sheet.run_table(series)),
             *(["### Steps that changed", *changes] if changes else []),
             escape(" ".join(comparison_sheet.footnotes(series))),
         ]
@@ -93,11 +97,12 @@ def _findings(findings: Sequence[Finding]) -> list[str]:
 
 
 def _timeline(assessment: Assessment) -> list[str]:
-    chart = run_chart(assessment)
+    chart = chart_of(assessment)
     if not any(row.mark for row in chart.rows):
         return []
     drawing = gantt_mermaid(chart)
-    return [fence(drawing.text, "mermaid"), " ".join(["★ marks the critical path.", *drawing.notes])]
+    key = chart.notes if assessment.run.conversation else ["★ marks the critical path."]
+    return [fence(drawing.text, "mermaid"), " ".join([*key, *drawing.notes])]
 
 
 def _problems(assessment: Assessment) -> Iterator[str]:
@@ -112,11 +117,11 @@ def _problems(assessment: Assessment) -> Iterator[str]:
 
 def _sub_runs(assessment: Assessment) -> Iterator[str]:
     for step, inner in sheet.sub_runs(assessment):
-        blocks = [escape(verdict(inner)), *_table(sheet.step_table(inner)), *_problems(inner)]
+        blocks = [escape(verdict(inner)), *markdown_table(sheet.step_table(inner)), *_problems(inner)]
         yield from _section(escape(f"Sub-pipeline of {step.label}: {inner.run.name}"), blocks)
 
 
-def _table(source: Table) -> list[str]:
+def markdown_table(source: Table) -> list[str]:
     right = [index for index, header in enumerate(source.headers) if header in source.numbers]
     rows = [[_cell(cell) for cell in row] for row in source.rows]
     return [table(source.headers, rows, right=right)] if rows else []

@@ -9,6 +9,7 @@ from skillgraph.output.picture.model import Arrow, Box, Picture
 from skillgraph.output.units import duration
 from skillgraph.runs.assess import Assessment
 from skillgraph.runs.order import blocked_steps
+from skillgraph.runs.outline import look_of_activity
 from skillgraph.runs.run import Run, RunStep
 from skillgraph.runs.words import look_of, repeats
 from skillgraph.wording import shorten
@@ -22,6 +23,8 @@ def run_picture(run: Run, flow: Flow | None = None) -> Picture:
     """The picture of a run, or of `flow`, a focused part of the run's own."""
     flow = flow or run.flow
     picture = flow_picture(flow)
+    if run.conversation:
+        return replace(picture, boxes=tuple(_with_kind(box, run) for box in picture.boxes), direction="right")
     blocked = blocked_steps(run)
     stubs = {step.id for step in flow.steps if step.stub}
     untaken = {step.id for step in run.steps if step.outcome == "not_taken"}
@@ -36,6 +39,12 @@ def run_picture(run: Run, flow: Flow | None = None) -> Picture:
     arrows = tuple(map(arrow_of, picture.arrows))
     legend = (*picture.legend, ("dotted", "not taken")) if arrows != picture.arrows else picture.legend
     return replace(picture, boxes=tuple(map(box_of, picture.boxes)), arrows=arrows, legend=legend)
+
+
+def _with_kind(box: Box, run: Run) -> Box:
+    activity = run.by_id[box.id].activity if box.id in run.by_id else None
+    details = (" · ".join(box.details).replace("mcp", "server", 1),) if box.details else ()
+    return replace(box, details=details, tone=look_of_activity(activity).tone) if activity else box
 
 
 def _with_outcome(box: Box, step: RunStep, blocked: bool, is_stub: bool) -> Box:
@@ -55,7 +64,7 @@ def _with_outcome(box: Box, step: RunStep, blocked: bool, is_stub: bool) -> Box:
 def report_picture(assessment: Assessment) -> Picture:
     """Of a large run, the worst problems and their neighbours, or else the end of the critical path."""
     run, flow = assessment.run, assessment.run.flow
-    if len(flow.steps) <= _MOST_STEPS and len(flow.links) <= _MOST_LINKS:
+    if run.conversation or (len(flow.steps) <= _MOST_STEPS and len(flow.links) <= _MOST_LINKS):
         return run_picture(run)
     running = [step for step in assessment.steps if step.outcome == "running"]
     around = [(each.step, each.blocks + each.went_on) for each in assessment.problems[:5]]

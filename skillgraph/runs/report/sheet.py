@@ -11,6 +11,8 @@ from skillgraph.model.finding import Finding
 from skillgraph.output.units import UNKNOWN, duration, moment
 from skillgraph.runs.assess import Assessment, assess
 from skillgraph.runs.order import Problem
+from skillgraph.runs.report import conversation as conversation_sheet
+from skillgraph.runs.report.table import Cell, Figure, Table, table_of
 from skillgraph.runs.run import (
     CONTROL_TYPES,
     Run,
@@ -37,40 +39,6 @@ from skillgraph.wording import count, shorten
 _LONGEST_OUTPUT = 20_000
 
 
-class Cell(NamedTuple):
-    """Text in a table. `aside` is a second, fainter part; the rest reach only HTML.
-
-    `share` is drawn as a meter, `note` is a line below, and `order` is the number that the cell sorts by.
-    """
-
-    text: str
-    look: Look | None = None
-    aside: str = ""
-    depth: int = 0
-    href: str | None = None
-    share: float | None = None
-    note: str = ""
-    order: float | None = None
-
-
-class Table(NamedTuple):
-    """Rows of cells under headers. `numbers` are the headers of the columns that align right."""
-
-    headers: list[str]
-    rows: list[list[Cell]]
-    numbers: frozenset[str]
-    ends_in_total: bool = False
-    sortable: bool = False
-
-
-class Figure(NamedTuple):
-    """A total or a ranking. `caveat` says what it leaves out."""
-
-    label: str
-    value: str
-    caveat: str = ""
-
-
 class Passage(NamedTuple):
     """A problem in words: what happened, and lists of steps under a lead such as `Blocks 2 steps`."""
 
@@ -81,19 +49,10 @@ class Passage(NamedTuple):
     lists: list[tuple[str, Sequence[RunStep]]]
 
 
-def table_of(headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], numbers: Sequence[str]) -> Table:
-    """A table without the columns in which nothing is known."""
-    cells = [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    kept = [
-        column
-        for column in range(len(headers))
-        if column == 0 or any(row[column].text not in ("", UNKNOWN) for row in cells)
-    ]
-    return Table([headers[c] for c in kept], [[row[c] for c in kept] for row in cells], frozenset(numbers))
-
-
 def totals(run: Run) -> list[Figure]:
     """The headline figures that are known."""
+    if run.conversation:
+        return conversation_sheet.totals(run, run.conversation)
 
     def total(label: str, value: str, of: Total) -> Figure:
         missing = left_out(run.steps, of)
@@ -121,6 +80,8 @@ def caveats(figures: Iterable[Figure]) -> list[tuple[str, str]]:
 
 def leaders(run: Run) -> list[Figure]:
     """The three slowest steps and the three costliest, where there is more than one to rank."""
+    if run.conversation:
+        return conversation_sheet.leaders(run.conversation)
     timed = ((step, timing) for step in run.steps if (timing := run.timing(step)) and timing.seconds)
     slowest = heapq.nlargest(3, timed, key=lambda pair: pair[1].seconds)
     costliest = heapq.nlargest(3, (s for s in run.steps if s.cost), key=lambda step: step.cost or 0)
@@ -147,7 +108,8 @@ def shareable(findings: Iterable[Finding]) -> list[Finding]:
 
 def dates(run: Run) -> str:
     """When a run began and was last saved, as far as that is known."""
-    known = [(word, time) for word, time in (("created", run.created), ("last update", run.updated)) if time]
+    first = "began" if run.conversation else "created"
+    known = [(word, time) for word, time in ((first, run.created), ("last update", run.updated)) if time]
     text = ", ".join(f"{word} {moment(time)}" for word, time in known)
     return text[:1].upper() + text[1:]
 
@@ -155,6 +117,8 @@ def dates(run: Run) -> str:
 def step_table(assessment: Assessment) -> Table:
     """One row a step."""
     run = assessment.run
+    if run.conversation:
+        return conversation_sheet.step_table(run, run.conversation)
     critical = set(assessment.critical_path)
     total_cost = run.cost
     rows: list[list[Cell | str]] = []
@@ -180,8 +144,14 @@ def step_table(assessment: Assessment) -> Table:
     return table_of(headers, rows, ("Start", "Time", "Tokens", "Cost"))
 
 
+def model_title(run: Run) -> str:
+    return "Tokens by model" if run.conversation else "Tokens and cost by model"
+
+
 def model_table(assessment: Assessment) -> Table:
     """Tokens and cost by model."""
+    if assessment.run.conversation:
+        return conversation_sheet.model_table(assessment.run.conversation)
     total_cost = assessment.run.cost
     rows: list[list[Cell | str]] = []
     for usage in assessment.models:

@@ -8,7 +8,7 @@ from skillgraph.runs.assess import Assessment
 from skillgraph.runs.comparison import Comparison, RunSeries
 from skillgraph.runs.report import comparison_sheet, sheet
 from skillgraph.runs.report.comparison_sheet import cause_tables
-from skillgraph.runs.report.sheet import Cell, Table
+from skillgraph.runs.report.table import Cell, Figure, Table
 from skillgraph.runs.run import timing_text
 from skillgraph.runs.words import LOOKS, Look, tally, verdict
 from skillgraph.wording import listing, one_line, shorten
@@ -46,9 +46,9 @@ def report_text(assessment: Assessment, *, colour: bool = False) -> str:
         f"  {paint(' · '.join(filter(None, [run.path, sheet.dates(run)])), 'dim')}",
         *_section(paint, "Needs attention", list(_problems(assessment, paint))),
         *_section(paint, "Advice", [f"- {one_line(each.message)}" for each in assessment.advice]),
-        *_section(paint, "Steps", _table(paint, sheet.step_table(assessment))),
+        *_section(paint, "Steps", text_table(paint, sheet.step_table(assessment))),
         *_section(paint, "Critical path", [one_line(" → ".join(chain))] if len(chain) > 1 else []),
-        *_section(paint, "Tokens and cost by model", _table(paint, sheet.model_table(assessment))),
+        *_section(paint, sheet.model_title(run), text_table(paint, sheet.model_table(assessment))),
         *_sub_runs(assessment, paint),
         *_section(
             paint,
@@ -71,7 +71,7 @@ def comparison_text(comparison: Comparison, *, colour: bool = False) -> str:
     return "\n".join("\n".join(_series(series, paint)) + "\n" for series in comparison.pipelines)
 
 
-def _leaders(rankings: Sequence[sheet.Figure], paint: Painter) -> Iterator[str]:
+def _leaders(rankings: Sequence[Figure], paint: Painter) -> Iterator[str]:
     for label, steps, caveat in rankings:
         yield f"  {one_line(f'{label}: {steps}')}"
         if caveat:
@@ -86,10 +86,10 @@ def _series(series: RunSeries, paint: Painter) -> list[str]:
         *(
             line
             for title, parts in cause_tables(series)
-            for line in _section(paint, title, _table(paint, parts))
+            for line in _section(paint, title, text_table(paint, parts))
         ),
-        *_section(paint, "Runs, newest first", _table(paint, comparison_sheet.run_table(series))),
-        *_section(paint, "Steps that changed", _table(paint, comparison_sheet.change_table(series))),
+        *_section(paint, "Runs, newest first", text_table(paint, comparison_sheet.run_table(series))),
+        *_section(paint, "Steps that changed", text_table(paint, comparison_sheet.change_table(series))),
         "",
         *(paint(note, "dim") for note in comparison_sheet.footnotes(series)),
     ]
@@ -111,14 +111,16 @@ def _problems(assessment: Assessment, paint: Painter) -> Iterator[str]:
 def _sub_runs(assessment: Assessment, paint: Painter) -> Iterator[str]:
     for step, inner in sheet.sub_runs(assessment):
         title = f"Sub-pipeline of {step.label}, {inner.run.name}: {verdict(inner)}"
-        yield from _section(paint, title, [*_problems(inner, paint), *_table(paint, sheet.step_table(inner))])
+        yield from _section(
+            paint, title, [*_problems(inner, paint), *text_table(paint, sheet.step_table(inner))]
+        )
 
 
 def _section(paint: Painter, title: str, lines: Sequence[str]) -> list[str]:
     return ["", paint(title, "bold"), *(f"  {line}".rstrip() for line in lines)] if lines else []
 
 
-def _table(paint: Painter, source: Table) -> list[str]:
+def text_table(paint: Painter, source: Table) -> list[str]:
     headers = [paint(header, "dim") for header in source.headers]
     rows = [
         [paint(text, _style(cell.look)) for cell, text in zip(row, _row_texts(row), strict=True)]
@@ -139,4 +141,4 @@ def _row_texts(row: Sequence[Cell]) -> list[str]:
 
 def _cell_text(cell: Cell, widest: int) -> str:
     text = str(cell.look) if cell.look else shorten(cell.text, widest)
-    return "↳ " * cell.depth + text + (f" ({shorten(cell.aside, 30)})" if cell.aside else "")
+    return "↳ " * cell.depth + text + (f" ({shorten(cell.aside, 40)})" if cell.aside else "")

@@ -115,15 +115,12 @@ def _started_during(inner: Run, outer: Run) -> bool:
     return outer.created - _CLOCK_SLACK <= started <= outer.updated + _CLOCK_SLACK
 
 
-def read_run(path: PathLike, *, include_outputs: bool = False) -> Run:
-    """The run in a state file, with the runs of its sub-pipelines from the files beside it.
-
-    Steps' outputs are private, and are kept only with `include_outputs`. Raises SkillgraphError if the
-    file holds no run; lesser faults are in the run's `findings`.
-    """
+def read_state(path: PathLike, *, include_outputs: bool = False) -> Run:
+    """The run in a state file, with the runs of its sub-pipelines from the files beside it."""
     file = Path(path)
     if file.is_dir():
-        message = f"{file.as_posix()} is a folder. Name a state file in it, or give it to `skills compare`."
+        message = f"{file.as_posix()} is a folder. Name a state file or a transcript in it, "
+        message += "or give it to `skills compare` or `skills usage`."
         raise SkillgraphError(message, "not_a_run")
     try:
         return RunReader(include_outputs=include_outputs).run_in(JsonFile(file, file.as_posix()))

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from skillgraph import limits
 from skillgraph.model.rules import runs as rules
-from skillgraph.runs.run import RunOutcome, RunStep, StepOutcome
+from skillgraph.output.units import duration
+from skillgraph.runs.run import RunOutcome, RunStep, StepOutcome, seconds_between
 from skillgraph.runs.state_files.fields import (
     Fields,
     JsonFile,
@@ -117,6 +118,15 @@ def _decision(node: Fields, kind: str, outcome: StepOutcome, output: Mapping[str
     return None
 
 
+def _rejection(node: Fields, outcome: StepOutcome, waited: float | None) -> str | None:
+    """Who rejected an approval. A refusal and a timeout are saved alike, but for the wait."""
+    limit = as_number(node.values.get("timeout_seconds"))
+    if outcome != "rejected" or (limit and waited is None):
+        return None
+    is_timeout = limit and (waited or 0) >= limit and node.values.get("timeout_action") != "approve"
+    return f"timed out after {duration(limit)}" if is_timeout else "a person refused"
+
+
 def _name_of(step_id: str, beside: Fields) -> str:
     """What the report calls another step of the same run."""
     other = beside.source.value["nodes"].get(step_id)
@@ -166,7 +176,8 @@ def read_step(
         passes=reruns + ran,
         **usage,
         error=error.text,
-        detail=_decision(node, kind, outcome, output),
+        detail=_decision(node, kind, outcome, output)
+        or _rejection(node, outcome, seconds_between(start, end)),
         bad_expression=error.mark == "expression",
         hit_limit=hit_limit(kind, output),
         reclaimed=error.mark == "reclaimed",

@@ -74,6 +74,7 @@ class Maps:
                 notes.append("in another group" if part.kit_id == scope.kit_id else f"in {part.kit_id}")
             elif undrawn := len(network.ties[part_id].keys() - drawn):
                 notes.append(f"+{undrawn:,} more")
+            notes += filter(None, [self._content.usage and self._content.usage.brief(part_id)])
             small_print = (" · ".join(notes),) if notes else ()
             return replace(plain, details=small_print, dashed=is_guest, href=self._addresses.urls[part_id])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.scripts import Maps
-from skillgraph.site.pages import assets, flows, kits, parts, reports, runs
+from skillgraph.site.pages import assets, flows, kits, parts, reports, runs, usage
 from skillgraph.site.pages.planner import Planner
 
 
@@ -27,4 +27,5 @@ def overview_jobs(planner: Planner) -> Iterator[Job]:
     yield from maps.jobs()
     yield from flows.jobs(planner)
     yield from runs.jobs(planner)
+    yield from usage.jobs(planner)
     yield from reports.jobs(planner)

@@ -14,6 +14,7 @@ from skillgraph.site.jobs import Job
 from skillgraph.site.pages.connections import Connections
 from skillgraph.site.pages.page import Page, lead
 from skillgraph.site.pages.planner import Menus, Planner
+from skillgraph.site.pages.usage import part_usage
 
 _MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 30, 12
 
@@ -62,6 +63,7 @@ def _part(planner: Planner, connections: Connections, part: Part) -> Job:
             *(planner.flow_row(flow) for flow in own_flows if not flow.traits.is_inferred),
             *(planner.flow_row(flow) for flow in content.flows_naming[part.id]),
         ],
+        usage=part_usage(planner, part),
         **_files(planner, part),
         findings=planner.file_findings(part.source_path),
     )

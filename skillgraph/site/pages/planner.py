@@ -55,6 +55,7 @@ class Planner:
             ("Docs", at.DOCS) if content.docs else None,
             ("Flows", at.FLOWS) if content.flows else None,
             ("Runs", at.RUNS) if content.has_runs else None,
+            ("Usage", at.USAGE) if content.usage else None,
             ("Reports", at.REPORTS),
         ]
         extra_css = (f"assets/extra-{number}.css" for number, _ in enumerate(settings.extra_css, 1))

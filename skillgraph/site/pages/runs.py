@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from skillgraph.output.units import moment
 from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.report.comparison_sheet import cautions, headline
 from skillgraph.runs.report.html import report_body, run_list, series_section
 from skillgraph.runs.run import Run
 from skillgraph.site import addresses as at
@@ -28,8 +29,22 @@ def jobs(planner: Planner) -> Iterator[Job]:
     # A pipeline's runs are on its page. Those whose pipeline is not under the root have only this one.
     orphans = [series for series in content.series if series.pipeline_path not in pipelines]
     compared = [series_part(planner, s, at.RUNS, s.name, f"page.runs-{n}") for n, s in enumerate(orphans)]
+    comparisons = [
+        {
+            "name": series.name,
+            "newest": series.runs[-1].path,
+            "headline": " ".join([headline(series), *cautions(series)]),
+            "url": f"{pipelines[series.pipeline_path][1]}#page.runs"
+            if series.pipeline_path in pipelines
+            else f"{at.RUNS}#page.runs-{orphans.index(series)}",
+        }
+        for series in content.series
+        if len(series.runs) > 1
+    ]
+    of_newest = {each["newest"]: each for each in comparisons}
     yield planner.job(
         Page(at.RUNS, "runs", "Runs", menus=menus.around()),
+        comparisons=comparisons,
         runs=runs_table(planner, content.runs, at.RUNS),
         series=partial(_joined, compared),
     )
@@ -38,6 +53,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
         yield planner.job(
             Page(address, "run", titles[run.path], trail=(section,), menus=menus.around(quote(address))),
             name=run.name,
+            comparison=of_newest.get(run.path),
             pipeline=pipelines.get(run.pipeline_path or ""),
             later_save=quote(addresses[later[run.path]]) if run.path in later else None,
             report=partial(report_body, run, overrides=planner.site.templates),

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from skillgraph import read_run
 from skillgraph.errors import SkillgraphError
 from skillgraph.runs.api import compare_runs, render_comparison, render_gantt, render_report
-from skillgraph.runs.state_files.reader import read_run
 from tests.run_states import EXPECTED, RUNS, at, saved
 
 QUICK = settings(

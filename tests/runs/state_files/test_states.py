@@ -3,8 +3,7 @@ import re
 
 import pytest
 
-from skillgraph import limits
-from skillgraph.runs.state_files.reader import read_run
+from skillgraph import limits, read_run
 from tests.run_states import EXPECTED, RUNS, at, chain, node, saved, state, steps_of
 
 

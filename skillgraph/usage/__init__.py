@@ -1,0 +1,1 @@
+"""What really gets used: many conversations, laid over the parts of a root."""

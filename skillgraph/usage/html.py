@@ -1,0 +1,26 @@
+"""The usage report as HTML: a part of the site's page, or a whole file."""
+
+from collections.abc import Mapping
+
+from markupsafe import Markup
+
+from skillgraph.output.templates import Overrides
+from skillgraph.runs.report.html import macro, whole_page
+from skillgraph.usage.model import Usage
+from skillgraph.usage.report import figures, headline, sections
+
+
+def usage_body(
+    usage: Usage, links: Mapping[str, str] | None = None, *, overrides: Overrides | None = None
+) -> Markup:
+    """All of the report below the page's title. `links` are for the site, whose script sorts tables."""
+    shown = [
+        section._replace(table=section.table._replace(sortable=bool(links) and len(section.table.rows) > 10))
+        for section in sections(usage, links)
+    ]
+    return macro("usage", overrides)(headline(usage), figures(usage.totals), shown, usage.notes)
+
+
+def usage_page(usage: Usage) -> str:
+    """The report as one file that loads nothing."""
+    return whole_page(usage.name, "Usage", usage_body(usage))
