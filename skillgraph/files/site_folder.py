@@ -51,7 +51,8 @@ def _is_users(output: Path, name: str, owned: Owned) -> bool:
         return file.is_symlink()
     if name not in owned:
         return True
-    if owned[name] is None:
+    # The search index is built from the pages' records, so a changed record is damage, and is made again.
+    if owned[name] is None or name.endswith(".search.js"):
         return False
     data = file.read_bytes()
     # A page that a minifier or the like has been over is still ours, and must not outlive its skill.

@@ -144,7 +144,9 @@ def _time_limit() -> Any:
         is_late = is_late or (not events % 256 and time.thread_time() > end)
         in_template = event != "call" or frame.f_code.co_filename.endswith(TEMPLATE_ENDINGS)
         # Not in an outer template that only passes the output on, as the message would name that one.
-        if is_late and (not in_template or event == last_event == "line"):
+        # Nor in code that is not Jinja's, such as a finaliser, which would swallow it and end the tracing.
+        in_jinja = not in_template and frame.f_globals.get("__package__") == "jinja2"
+        if is_late and (in_jinja or event == last_event == "line"):
             raise _OutOfTimeError
         last_event = event
         return trace if in_template else None
