@@ -71,7 +71,8 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
     orders = [each for each in statements if each.kind in WORKFLOW_KINDS]
     declared = {each.order: each.location for each in orders if each.confidence != "heuristic"}
     calls = {(each.source.id, each.target.id) for each in statements if each.kind == "requires"}
-    sequences = list(_sequences(index))
+    routers = _routers(index, statements)
+    sequences = list(_sequences(index, routers))
     witnesses: dict[Pair, list[Witness]] = defaultdict(list)
     listed = {part.id for part in index.catalog.parts}
 
@@ -89,7 +90,7 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
         for each in filter(counts, said):
             witnesses[each.statement.order].append(each)
 
-    hear(_in_prose(index, statements, calls))
+    hear(_in_prose(statements, calls, routers))
     hear(each for weight, it in sequences if not it.needs_backing for each in _neighbours(weight, it, 1))
     known = {*witnesses, *declared}
     sequences = [(weight, it) for weight, it in sequences if not it.needs_backing or _is_backed(it, known)]
@@ -129,7 +130,7 @@ def sequences_of_guides(index: Index) -> Iterator[Sequence]:
     return (each for each in found if not each.needs_backing)
 
 
-def _sequences(index: Index) -> Iterator[tuple[Weight, Sequence]]:
+def _sequences(index: Index, routers: set[str]) -> Iterator[tuple[Weight, Sequence]]:
     for file in index.guides.values():
         # The manual page of one part sees the work from where that part stands.
         is_a_page = last_part(file.path).removesuffix(".md") in index.judge.names and file.path.count("/") > 1
@@ -143,6 +144,10 @@ def _sequences(index: Index) -> Iterator[tuple[Weight, Sequence]]:
             if not file.names[owner.id][1:] or file.role in ("template", "record"):
                 continue
             is_a_guide = owner.type == "instructions"
+            # A router teaches the workflow as a guide does, and may also run it.
+            if owner.id in routers and not file.is_bundled:
+                laid_out = index.of_file(file, _in_guide, number)
+                yield from ((Weight.COORDINATOR if it.is_plain else Weight.ASIDE, it) for it in laid_out)
             for each in index.of_file(file, _in_guide if is_a_guide else _in_part, number):
                 if is_a_guide:
                     yield Weight.GUIDE_BY_ITS_TITLE if each.is_plain else Weight.NEXT_STEP, each
@@ -200,17 +205,18 @@ def _ids(one: Verdict, other: Verdict) -> Pair:
     return one.matches[0].id, other.matches[0].id
 
 
-def _in_prose(index: Index, statements: Collection[Statement], calls: set[Pair]) -> Iterator[Witness]:
+def _in_prose(statements: Collection[Statement], calls: set[Pair], routers: set[str]) -> Iterator[Witness]:
     """What each part says of its own place."""
     said = [each for each in statements if each.kind in WORKFLOW_KINDS and each.confidence == "heuristic"]
     repeats = Counter(quote for quote, _ in {(each.location.quote, each.source.slug) for each in said})
-    routers = _routers(index, statements)
     for each in said:
         # To hand back to the caller is a way back.
         is_to_a_caller = each.kind == "typically_precedes" and (each.target.id, each.source.id) in calls
         is_aside = each.support == "weak" or each.source.id in routers or is_to_a_caller
+        # What every agent is told to say tells little of any one.
         is_aside = is_aside or (repeats[each.location.quote] >= _BOILERPLATE and each.source.type == "agent")
-        yield Witness(Weight.ASIDE if is_aside else Weight.NEXT_STEP, each)
+        if not (each.support == "weak" and each.source.id in routers):
+            yield Witness(Weight.ASIDE if is_aside else Weight.NEXT_STEP, each)
 
 
 def _routers(index: Index, statements: Collection[Statement]) -> set[str]:

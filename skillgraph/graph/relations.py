@@ -118,8 +118,8 @@ def statements_in(index: Index, file: IndexedFile, owner_number: int, heuristic:
                 is_hedged = kind == "typically_precedes" and is_conditional(verdict.wording)
                 is_weak = is_hedged or file.is_bundled or is_in_passing(verdict.wording, cue)
                 support = "weak" if is_weak else "medium"
-                # In a bundled file, "before" and "written by" mostly tell of something else than its skill.
-                if file.is_bundled and tells_of_the_time_around_a_call(cue):
+                # In a bundled file, "if" and "before" mostly tell of some detail, and not of its skill.
+                if file.is_bundled and (is_hedged or tells_of_the_time_around_a_call(cue)):
                     kind, support = "related", None
             is_aside = is_aside or file.is_bundled or support == "weak"
             yield Statement(owner, kind, target, "heuristic", cue, where, is_aside, support)

@@ -21,8 +21,8 @@ def start_of(index: Index, edges: Iterable[Edge], *, heuristic: bool) -> tuple[s
     network, later = Network(pairs), {then for _, then in pairs}
     reach = {first: len(network.after(first)) for first in sorted({first for first, _ in pairs} - later)}
     heads = sorted((each for each in reach if parts[each].type != "agent"), key=lambda each: -reach[each])
-    # A short chain at the side of a long one is no place to begin.
-    heads = [each for each in heads if reach[each] * 2 > reach[heads[0]]]
+    # A short chain at the side of a long one, or in a large collection, is no place to begin.
+    heads = [each for each in heads if reach[each] * 2 > reach[heads[0]] and reach[each] * 20 >= len(parts)]
     if not heuristic:
         return tuple(heads[:_MOST])
     # A plugin's own README says where that plugin starts, which is not where a root of several does.
@@ -38,7 +38,9 @@ def start_of(index: Index, edges: Iterable[Edge], *, heuristic: bool) -> tuple[s
         """Those that have no more of the work before them than after."""
         return (each for each in ids if len(backwards.after(each)) <= len(network.after(each)))
 
-    opening = [*islice(early(each.steps[0][0].matches[0].id for each in sequences), 1)]
+    firsts = [each.steps[0][0].matches[0] for each in sequences]
+    # Users type a skill or a command, if there is one.
+    opening = [*islice(early(each.id for each in sorted(firsts, key=lambda it: it.type == "agent")), 1)]
     named = [each.id for each in parts.values() if is_named_as_a_start(each)]
     named = [each for each in named if each in (*told, *told_elsewhere, *heads)]
     best = [*told[:1], *opening, *named[:1], *early(told[1:2])]

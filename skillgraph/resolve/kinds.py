@@ -70,6 +70,7 @@ _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
 _CONDITION, _WAY_BACK, _LACKS = Cue("{hedges}"), Cue("{ways_back}"), Cue("{lacks}")
 _TO_THE_USER, _SAID_TO_ANYONE = Cue("{to_the_user}"), Cue("{said_to_anyone}")
 _ASKS, _ROUTES = re.compile(r"[?？][^.]{0,30}\Z"), re.compile(r"\w[^→>]*(?:→|->|=>)[^→>]{0,50}\Z")
+_CALLED_A_SKILL = Cue(r"[`*]*(?: {joiners} \S+)? {nouns.skill}")
 _FIRST = Cue("{first}")
 _CHECKBOX = re.compile(r"[\s>]*[-*] \[.\]")
 _REACH, _CUE_REACH = 240, 70
@@ -142,7 +143,7 @@ def _is_for_the_user(wording: Wording, target: Part, reading: Reading) -> bool:
     is_under_advice = any(_TO_THE_USER.search(each.lower()[-80:]) for each in context.lead_ins)
     is_a_remedy = _LACKS.search(" ".join(wording.sentence).lower()) or _ROUTES.search(before)
     is_a_choice = is_said_to_anyone and (
-        is_a_remedy or (_CONDITION.search(before) and not wording.type_asked_for())
+        is_a_remedy or (_CONDITION.search(before) and not _CALLED_A_SKILL.match(wording.after))
     )
     return bool(is_quoted or is_in_a_message or is_under_advice or is_a_choice or _CHECKBOX.match(line))
 

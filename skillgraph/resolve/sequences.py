@@ -180,10 +180,13 @@ def steps_of_a_coordinator(names: Names, owner: Part) -> Iterator[Sequence]:
             before = [*dict.fromkeys(each for source in sorted(earlier[step]) for each in last[source])]
             fresh = tuple(each for each in by_step[step] if each.matches[0].id not in seen)
             seen.update(each.matches[0].id for each in fresh)
+            # The steps on each side of a call that is made only sometimes are in order without it.
+            always = tuple(each for each in fresh if not is_conditional(each.wording))
             for other in before if fresh else ():
-                is_plain = not any(is_conditional(each.wording) for each in (other[0], fresh[0]))
-                yield from sequence_of(f"steps of {owner.name}", [other, fresh], is_plain=is_plain)
-            last[step] = [fresh] if fresh else before
+                yield from sequence_of(
+                    f"steps of {owner.name}", [other, always or fresh], is_plain=bool(always)
+                )
+            last[step] = [always] if always else before
 
 
 def sequence_of(form: str, steps: Iterable[Step], *, is_plain: bool = True) -> Iterator[Sequence]:
