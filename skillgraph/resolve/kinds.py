@@ -140,7 +140,9 @@ def _is_for_the_user(wording: Wording, target: Part, reading: Reading) -> bool:
     is_quoted = line.lstrip().startswith(">") or wording.before.count('"') % 2 == 1
     is_in_code = context.zone in ("fence", "code") and not wording.is_in_a_program
     is_in_a_message = is_in_code and line.rpartition("`")[2].strip() != ""
-    is_under_advice = any(_TO_THE_USER.search(each.lower()[-80:]) for each in context.lead_ins)
+    is_under_advice = any(
+        _TO_THE_USER.search(each.lower()[-80:]) for each in context.lead_ins if not each.endswith(".")
+    )
     is_a_remedy = _LACKS.search(" ".join(wording.sentence).lower()) or _ROUTES.search(before)
     is_a_choice = is_said_to_anyone and (
         is_a_remedy or (_CONDITION.search(before) and not _CALLED_A_SKILL.match(wording.after))
