@@ -35,6 +35,8 @@ class Witness(NamedTuple):
     weight: Weight
     statement: Statement
     earlier: Location | None = None
+    # A guide's long sequence tells the whole workflow, where a short one may tell of one loop in it.
+    is_of_the_whole: bool = False
 
     @property
     def voice(self) -> str:
@@ -192,13 +194,14 @@ def _neighbours(
                     stated = Statement(
                         then, "typically_follows", first, "heuristic", sequence.form, one.location
                     )
-                yield Witness(weight, stated, other.location if other.owner is then else one.location)
+                earlier = other.location if other.owner is then else one.location
+                yield Witness(weight, stated, earlier, weight == Weight.GUIDE and len(sequence.steps) > 5)
 
 
 def _is_backed(sequence: Sequence, known: Collection[Pair]) -> bool:
     """Whether others state most of its steps in that order."""
     backed = [any(_ids(*ends) in known for ends in product(*two)) for two in pairwise(sequence.steps)]
-    return sum(backed) * 5 >= len(backed) * 3
+    return sum(backed) * 3 >= len(backed) * 2
 
 
 def _ids(one: Verdict, other: Verdict) -> Pair:
@@ -239,7 +242,9 @@ def _strength(said: list[Witness]) -> tuple[int, int]:
     """The weight of the best witness, then that of all. A sentence that many files repeat is one witness."""
     by_quote = {each.statement.location.quote: each for each in sorted(said, key=lambda each: each.weight)}
     by_voice = {each.voice: each.weight for each in sorted(by_quote.values(), key=lambda each: each.weight)}
-    return max(by_voice.values()), sum(by_voice.values())
+    return max(by_voice.values()), sum(by_voice.values()) + Weight.GUIDE * any(
+        it.is_of_the_whole for it in said
+    )
 
 
 def _support(own: tuple[int, int], against: tuple[int, int]) -> Support:
@@ -253,7 +258,7 @@ def _as_edges(said: list[Witness], support: Support, index: Index) -> Iterator[S
     """A sequence joins the edge that either part's own prose gives, so that it adds no second arrow."""
     kinds = {each.statement.kind for each in said if not each.earlier}
     best = max(each.weight for each in said)
-    for weight, statement, earlier in said:
+    for weight, statement, earlier, _ in said:
         if earlier and kinds and statement.kind not in kinds:
             statement = statement._replace(
                 source=statement.target, kind=next(iter(kinds)), target=statement.source, location=earlier

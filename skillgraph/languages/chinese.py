@@ -66,6 +66,7 @@ LANGUAGE = Language(
     contents_titles="列表|清单|目录|一览|功能|特性",
     hierarchy_titles="架构|层级|依赖",
     order_columns="顺序",
+    speakers="你|用户",
     then="然后|接着|再用|再运行",
     starts_before="首先|第一步",
     places="接口|路由|目录",

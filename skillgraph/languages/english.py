@@ -45,6 +45,7 @@ LANGUAGE = Language(
             (a )?job (of|for)""",
         "related": r"""(invoked|called|used|loaded|required|dispatched|spawned|triggered|run) (by|from)
             (reports?|reporting|escalates?) to|(coordinates?|collaborates?) with
+            composes? with|calls? from
             referenced by|they (can|may)( also| always)? (invoke|run|use|call)
             instead of|rather than|unlike|same as|similar to|see also|such as|like|e\.g\.,?|for example,?
             part of|complements?|pairs?( well)? with|works?( well)? with|compared (to|with)|not|without""",
@@ -182,6 +183,7 @@ LANGUAGE = Language(
     hierarchy_titles=r"""hierarchy|escalat\w+|delegat\w+|architecture(?! (phase|decision))|dependenc(y|ies)
         alias(es)?|renamed""",
     order_columns="order|sequence",
+    speakers="you|user|me|human|claude",
     then="then|followed by",
     once="after|once",
     starts_before=r"""(start|begin)(s|ning|ing)? (with|by|here)|to (get started|begin|start(?= ?[,:]))

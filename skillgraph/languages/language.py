@@ -125,6 +125,8 @@ class Language(NamedTuple):
     main_order: str = ""
     # The headers of a column of steps, beside `step_words`.
     order_columns: str = ""
+    # Who types a command in a dialogue.
+    speakers: str = ""
     # The words in "X, then Y" and in "Once X is done, run Y".
     then: str = ""
     once: str = ""

@@ -72,6 +72,7 @@ _TO_THE_USER, _SAID_TO_ANYONE = Cue("{to_the_user}"), Cue("{said_to_anyone}")
 _ASKS, _ROUTES = re.compile(r"[?？][^.]{0,30}\Z"), re.compile(r"\w[^→>]*(?:→|->|=>)[^→>]{0,50}\Z")
 _CALLED_A_SKILL = Cue(r"[`*]*(?: {joiners} \S+)? {nouns.skill}")
 _FIRST = Cue("{first}")
+_A_ROUTE = re.compile(r"(?:→|->) (?:\w+ )?[`*]*/\w")
 _CHECKBOX = re.compile(r"[\s>]*[-*] \[.\]")
 _REACH, _CUE_REACH = 240, 70
 
@@ -147,6 +148,8 @@ def _is_for_the_user(wording: Wording, target: Part, reading: Reading) -> bool:
     is_a_choice = is_said_to_anyone and (
         is_a_remedy or (_CONDITION.search(before) and not _CALLED_A_SKILL.match(wording.after))
     )
+    near = text[max(0, reference.start - 500) : reference.end + 500]
+    is_a_choice = is_a_choice or (_ROUTES.search(before) and len(_A_ROUTE.findall(near)) > 3)
     return bool(is_quoted or is_in_a_message or is_under_advice or is_a_choice or _CHECKBOX.match(line))
 
 
@@ -276,6 +279,10 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
         if wider.kind == "requires" and context.block == "item" and not verb:
             is_subject = not re.search(r"\w\w", _EARLIER_NAMES.pattern.sub("", sentence).rpartition(":")[2])
             is_subject = is_subject and not _CHECKBOX.match(opening)
+        # A long paragraph under "Handoff" tells of much else than what comes next.
+        is_long = context.block == "paragraph" and context.end - context.start > 300
+        if is_long and wider.kind == "typically_precedes" and not _in_sentence(sentence) and not label:
+            is_subject = False
         if wider.kind == "related" or verb or is_subject or wider.kind == "alternative":
             return Reading("related", words) if strength == "points" and wider.kind == "requires" else wider
     need = _ANOTHER_NEED.search(sentence) if verb and not is_step else None

@@ -166,6 +166,8 @@ def _rows(names: Names, start: int, rows: list[Span], *, is_table: bool) -> Iter
     if _STEP_COLUMN.match(header) or (is_numbered and is_titled):
         yield from sequence_of("a table", steps, is_plain=is_numbered or len(rows) <= _MOST_ROWS)
     elif len(rows) <= _MOST_ROWS and len(steps) * 2 > len(rows) and steps[2:] and (is_table or is_titled):
+        if _is_contents(steps):
+            return
         is_routing = any(HAS_ARROW.search(step[0].wording.before) for step in steps)
         is_main = is_titled and any(
             ORDER_TITLE.search(each) and _MAIN_ORDER.fullmatch(each) for each in titles
@@ -178,18 +180,19 @@ def _rows(names: Names, start: int, rows: list[Span], *, is_table: bool) -> Iter
 
 def _commands(names: Names, inside: list[Verdict]) -> Iterator[Sequence]:
     """Commands that are typed one under another."""
-    typed = [each for each in inside if each.reference.written[0] in "/$" and names.opens_its_line(each)]
+    typed = [each for each in inside if names.is_typed(each)]
     steps: list[Step] = [(next(same),) for _, same in groupby(typed, lambda each: each.matches[0].id)]
     if not steps[1:] or len(steps) > _MOST_ROWS or (len(typed) < len(inside) and len(steps) < 3):
         return
-    titles = titles_over(typed[0])[:2]
+    rests = [names.text[each.reference.end : names.line_end(each.reference.end)].strip() for each in typed]
     # Under "Quick start", commands that each have a request of their own are as often separate examples.
-    bare = sum(not re.match(r" +[^\s#]", names.text[each.reference.end :][:40]) for each in typed)
-    is_titled = any(map(ORDER_TITLE.search, titles)) or (
-        any(map(_START.search, titles)) and bare * 2 >= len(typed)
-    )
+    is_bare = sum(rest[:1] in ("", "#") for rest in rests) * 2 >= len(typed)
+    titles = titles_over(typed[0])
+    is_titled = any(map(ORDER_TITLE.search, titles[:2])) or (is_bare and any(map(_START.search, titles)))
+    # A list of contents explains each command. One that explains none, or a dialogue, shows a session.
+    is_a_session = len(steps) > 2 and (len({*rests}) == 1 or not any(map(names.opens_its_line, typed)))
     for each in sequence_of("commands in a block", steps, is_plain=False):
-        yield each._replace(needs_backing=not is_titled or _is_contents(steps))
+        yield each._replace(needs_backing=not (is_titled or is_a_session) or _is_contents(steps))
 
 
 def _under_boxes(names: Names, inside: list[Verdict]) -> Iterator[Sequence]:

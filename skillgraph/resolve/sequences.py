@@ -42,6 +42,7 @@ _NEXT_LINE = re.compile(
 _ASIDE = re.compile(
     r"\]\([^()\s]*\)?|\([^()]*\)|（[^（）]*）|\[[^\[\]]*\](?!\()|<[^<>]*>|\"[^\"]*\"|--[\w-]+"
 )
+_PROMPT = Cue(r"[\s>$❯]*(?:{speakers}[:：>]\s*)?")
 _JOINED = Cue(r"(?:[\W_]|{joiners}|{nouns}|{definite})*+", any_case=True)
 _AFTER_ONE = Cue(r"(?:^|[.!:|] )[\W\d]*{once}[^.,;]{0,25}\Z", any_case=True)
 _THE_OTHER = Cue(r"[^.,;，]{0,50}[,，] ?(?:\w+ ){0,2}(?:{runs}|{may_run})[^.,;]{0,12}", any_case=True)
@@ -78,6 +79,12 @@ class Names:
         start = name.reference.start
         return not re.search(r"[^\W\d_]", self.text[self.text.rfind("\n", 0, start) + 1 : start])
 
+    def is_typed(self, name: Verdict) -> bool:
+        """Whether it is a command that opens a line of a code block, perhaps after a prompt."""
+        reference = name.reference
+        is_a_command = reference.written[0] in "/$" and reference.context.block == "code"
+        return is_a_command and _PROMPT.fullmatch(name.wording.before) is not None
+
     def steps_in(self, start: int, end: int) -> list[Step]:
         """What an item, a row or a section is about: its first name, and those that are joined to it."""
         names = self.within(start, self.line_end(start))
@@ -95,7 +102,13 @@ class Names:
         names = [each for each in names if each.matches[0].type != "agent"] or names
         if not names or _CONDITION.match(self.text, start) or self.is_a_way_back(names[0]):
             return []
-        return next(self.runs(names))
+        steps = next(self.runs(names))
+        # A step may be several commands in one block.
+        for one, other in pairwise(names if self.is_typed(names[0]) and steps == [(names[0],)] else ()):
+            if not self.is_typed(other) or "```" in self.between(one, other):
+                break
+            steps.append((other,))
+        return steps
 
     def is_a_way_back(self, name: Verdict) -> bool:
         return WAY_BACK.search(_ASIDE.sub("", name.wording.sentence.before[-60:])) is not None
@@ -155,7 +168,7 @@ def chains_in(names: Names) -> Iterator[Sequence]:
 
 
 def steps_of_a_coordinator(names: Names, owner: Part) -> Iterator[Sequence]:
-    """The parts that the steps of a part's main procedure call, each where it is first called."""
+    """The parts that the steps of a part's procedures call, each where it is first called."""
     calls = [
         each
         for each in names.all
@@ -166,7 +179,7 @@ def steps_of_a_coordinator(names: Names, owner: Part) -> Iterator[Sequence]:
         return
     from skillgraph.scan.phases import procedures_in
 
-    for procedure in (each for each in procedures_in(Markdown(names.document)) if each.is_main):
+    for procedure in procedures_in(Markdown(names.document)):
         by_step: dict[str | None, Step] = defaultdict(tuple)
         for each in calls:
             by_step[procedure.step_at(each.reference.start)] += (each,)

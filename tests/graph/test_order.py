@@ -58,6 +58,9 @@ ORDERS = [
     "```\n DEFINE     SPLIT     MAKE\n┌─────┐   ┌─────┐   ┌─────┐\n"
     "│ Ask │──▶│ Cut │──▶│ Do  │\n└─────┘   └─────┘   └─────┘\n /spec     /plan     /build\n```",
     "## A typical session flow\n\n```\n/spec a login page\n/plan\n/build\n```",
+    "```\n/spec\n/plan\n/build\n```",
+    "```\nYou: /spec a login\nClaude: Done.\nYou: /plan\nYou: /build it\n```",
+    "### Step 1\n\n```\n/spec\n```\n\n### Step 2\n\n```\n/plan 1  # splits\n/build 1 # makes\n```",
     "Run `/spec`, then `/plan`. After `/plan`, run `/build`.",
     '```mermaid\ngraph LR\n  A["/spec"] --> D{Clear?}\n  D -->|yes| B[/plan]\n'
     "  B --> C(/build)\n  C -.-> A\n```",

@@ -103,6 +103,7 @@ SAYINGS = {
         "```\nRouting:\n- Groceries → invoke /shop-list\n```",
         '> "Run `/shop-list` to see the rest."',
         "- `[B] Run /shop-list`",
+        "- Food → invoke `/shop-list`\n- Maps → invoke `/a`\n- Mail → invoke `/b`\n- Bills → invoke `/c`",
         "Consider running `/shop-list`.",
         "Recommend `/shop-list` first.",
         "不要调用 `shop-list`。",
