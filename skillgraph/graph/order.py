@@ -18,7 +18,7 @@ from skillgraph.resolve.sequences import Names, Sequence, chains_in, steps_of_a_
 
 # The ids of the part that comes first, and of the one that comes after it.
 Pair = tuple[str, str]
-_FEWEST_IN_A_ROUTER, _BOILERPLATE = 8, 4
+_FEWEST_IN_A_ROUTER, _BOILERPLATE, _RECURRING = 8, 4, 12
 
 
 class Weight(IntEnum):
@@ -98,20 +98,24 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
     sequences = [(weight, it) for weight, it in sequences if not it.needs_backing or _is_backed(it, known)]
     hear(each for weight, it in sequences if it.needs_backing for each in _neighbours(weight, it, 1))
     strength = {pair: _strength(said) for pair, said in witnesses.items()}
-    network, order, lost = Network(declared), Order([], []), set[Pair]()
-    for pair in sorted(witnesses, key=strength.__getitem__, reverse=True):
-        said, reverse = witnesses[pair], (pair[1], pair[0])
-        own, against = strength[pair], strength.get(reverse, (0, 0))
-        is_a_tie = own == against and own[0] < Weight.GUIDE_BY_ITS_TITLE
-        if pair not in declared and (is_a_tie or pair[0] in network.after(pair[1])):
-            lost.add(pair)
+    network, lost = _without_circles(strength, declared)
+    # A gate that is run between all phases has no one place. What parts say of it would tie those together.
+    losses = Counter(end for pair in lost for end in pair)
+    if recurring := {end for end, number in losses.items() if number >= _RECURRING}:
+        for pair, (best, total) in strength.items():
+            if best <= Weight.COORDINATOR and not recurring.isdisjoint(pair):
+                strength[pair] = Weight.ASIDE, total
+        network, lost = _without_circles(strength, declared)
+    order = Order([], [])
+    for pair, said in witnesses.items():
+        reverse = pair[1], pair[0]
+        if pair in lost:
             rival = witnesses[reverse][0].statement.location if reverse in witnesses else None
-            order.overruled.append(
-                (max(said, key=lambda each: each.weight).statement, declared.get(reverse, rival))
-            )
+            stated = max(said, key=lambda each: each.weight).statement
+            order.overruled.append((stated, declared.get(reverse, rival)))
         else:
-            network.onward[pair[0]].add(pair[1])
-            order.statements.extend(_as_edges(said, _support(own, against), index))
+            support = _support(strength[pair], strength.get(reverse, (0, 0)))
+            order.statements.extend(_as_edges(said, support, index))
     # Where one step of a guide is overruled, the steps on each side of it are still in order.
     for weight, sequence in sequences if lost else ():
         for each in filter(counts, _neighbours(weight, sequence, 2, around=lost)):
@@ -124,6 +128,21 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
                 network.onward[first].add(then)
                 order.statements.append(each.statement._replace(support="medium"))
     return order
+
+
+def _without_circles(
+    strength: dict[Pair, tuple[int, int]], declared: Collection[Pair]
+) -> tuple[Network, set[Pair]]:
+    """The pairs that hold when the strongest are taken first, and those that do not."""
+    network, lost = Network(declared), set[Pair]()
+    for first, then in sorted(strength, key=strength.__getitem__, reverse=True):
+        own = strength[first, then]
+        is_a_tie = own == strength.get((then, first)) and own[0] < Weight.GUIDE_BY_ITS_TITLE
+        if (first, then) not in declared and (is_a_tie or first in network.after(then)):
+            lost.add((first, then))
+        else:
+            network.onward[first].add(then)
+    return network, lost
 
 
 def sequences_of_guides(index: Index) -> Iterator[Sequence]:

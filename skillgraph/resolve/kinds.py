@@ -69,7 +69,10 @@ _AROUND_A_CALL = Cue("{=around_a_call}")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
 _CONDITION, _WAY_BACK, _LACKS = Cue("{hedges}"), Cue("{ways_back}"), Cue("{lacks}")
 _TO_THE_USER, _SAID_TO_ANYONE = Cue("{to_the_user}"), Cue("{said_to_anyone}")
-_ASKS, _ROUTES = re.compile(r"[?？][^.]{0,30}\Z"), re.compile(r"\w[^→>]*(?:→|->|=>)[^→>]{0,50}\Z")
+_ASKS, _ROUTES = (
+    re.compile(r"[?？][\s*]*(?:→|->|[—–:-])?[\s*`]*(?:\w+ [`*]*)?\Z"),
+    re.compile(r"\w[^→>]*(?:→|->|=>)[^→>]{0,50}\Z"),
+)
 _CALLED_A_SKILL = Cue(r"[`*]*(?: {joiners} \S+)? {nouns.skill}")
 _FIRST = Cue("{first}")
 _A_ROUTE = re.compile(r"(?:→|->) (?:\w+ )?[`*]*/\w")
@@ -102,7 +105,7 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
 def is_conditional(wording: Wording) -> bool:
     """Whether what is said of the part holds only sometimes."""
     before, after = wording.sentence
-    return bool(_CONDITION.search(f"{before} {after[:60]}".lower()) or _ASKS.search(wording.before))
+    return _CONDITION.search(f"{before} {after[:60]}".lower()) is not None
 
 
 def is_in_passing(wording: Wording, cue: str) -> bool:
@@ -114,10 +117,11 @@ def is_in_passing(wording: Wording, cue: str) -> bool:
 def _is_a_way_back(wording: Wording) -> bool:
     """As in "or X if it needs rethinking", "on failure, run X again" and "Missing epics? X"."""
     before, after = wording.sentence
-    cause = wording.before if _ASKS.search(wording.before) else before.lower()
+    cause = before.lower()
     condition = _CONDITION.search(after.lower())
     return bool(
-        _WAY_BACK.search(cause[-120:])
+        _ASKS.search(wording.before)
+        or _WAY_BACK.search(cause[-120:])
         or _LACKS.search(cause)
         or _WAY_BACK.match(after.lower().lstrip("`* "))
         or (condition and _WAY_BACK.search(after.lower(), condition.end(), condition.end() + 60))

@@ -43,6 +43,7 @@ _ASIDE = re.compile(
     r"\]\([^()\s]*\)?|\([^()]*\)|（[^（）]*）|\[[^\[\]]*\](?!\()|<[^<>]*>|\"[^\"]*\"|--[\w-]+"
 )
 _PROMPT = Cue(r"[\s>$❯]*(?:{speakers}[:：>]\s*)?")
+_SHORT_ARGUMENTS = re.compile(r"[^\n#\"`]{0,14}(?:\s*#.*)*\s*")
 _JOINED = Cue(r"(?:[\W_]|{joiners}|{nouns}|{definite})*+", any_case=True)
 _AFTER_ONE = Cue(r"(?:^|[.!:|] )[\W\d]*{once}[^.,;]{0,25}\Z", any_case=True)
 _THE_OTHER = Cue(r"[^.,;，]{0,50}[,，] ?(?:\w+ ){0,2}(?:{runs}|{may_run})[^.,;]{0,12}", any_case=True)
@@ -103,9 +104,9 @@ class Names:
         if not names or _CONDITION.match(self.text, start) or self.is_a_way_back(names[0]):
             return []
         steps = next(self.runs(names))
-        # A step may be several commands in one block.
+        # A step may be several commands in one block. With a request each, they are separate examples.
         for one, other in pairwise(names if self.is_typed(names[0]) and steps == [(names[0],)] else ()):
-            if not self.is_typed(other) or "```" in self.between(one, other):
+            if not self.is_typed(other) or not _SHORT_ARGUMENTS.fullmatch(self.between(one, other)):
                 break
             steps.append((other,))
         return steps

@@ -77,6 +77,7 @@ NO_ORDERS = [
     "New idea? → `/spec`\nToo big? → `/plan`\nReady? → `/build`",
     "```\nAn idea  → /spec\nA spec   → /plan\nA ticket → /build\n```",
     "`/spec`, `/plan` and `/build`",
+    "```\n1. /spec\n2. Rest\n```\n\n## Another workflow\n\n```\n/plan\n```",
     "<!-- /spec → /plan -->",
 ]
 
@@ -173,6 +174,14 @@ def test_prose_never_gives_a_circle_and_adopt_writes_none(cli, kit, seed):
     cli("adopt", "--config", "--apply")
     for pairs in (before, order(cli)):
         assert pairs and nx.is_directed_acyclic_graph(nx.DiGraph(tuple(pair.split()) for pair in pairs))
+
+
+def test_a_gate_between_all_phases_does_not_tie_them_together(cli, kit):
+    steps = [f"step-{number}" for number in range(14)]
+    chain = " → ".join(f"`/{name}`" for name in ("spec", "gate", *steps))
+    bodies = dict.fromkeys(steps, "Next, run `/gate`.") | {"step-13": "Next, run `/ship`."}
+    kit({"README.md": chain}, gate="Run `/ship` first.", ship="Next, run `/gate`.", **bodies)
+    assert "step-13 ship" in order(cli) and "ship gate" not in order(cli)
 
 
 def test_the_start_is_what_the_guide_says_unless_the_config_does(cli, kit, write):
