@@ -101,6 +101,8 @@ LANGUAGE = Language(
     plain_use="use",
     points="see|try|refer to|check|go to",
     negations="not|never|n't|no need to|avoid|without|skip|cannot",
+    bans="do not|don't|never|must not",
+    last_of_a_ban="n?or",
     fillers=r"""the|an?|your|our|its|this|that|their|each|both|either|\d+|one|two|new|fresh|local
         installed|relevant|separate|sibling|companion|dedicated|parallel|named|called|also|now|slash|type""",
     joiners="and/or|and|or|then|plus",
@@ -113,6 +115,7 @@ LANGUAGE = Language(
         "command": "(slash[ -])?commands?",
         "mcp": "mcp( servers?)?",
     },
+    in_the_role_of="as an?",
     skill_word="skill",
     agent_word="(sub-?)?agent",
     plural_ending="s",

@@ -19,6 +19,8 @@ class Language(NamedTuple):
 
     # What each type of part is called.
     nouns: Mapping[str, str] = {}
+    # What may stand between a name and such a noun, as in "the critic as a subagent".
+    in_the_role_of: str = ""
     # The words that mark the name beside them as a reference, though no part has it. The first is plain text.
     skill_word: str = ""
     agent_word: str = ""
@@ -28,6 +30,9 @@ class Language(NamedTuple):
     # Other words that make what follows a common noun, as in "your pre-mortem".
     determiners: str = ""
     negations: str = ""
+    # What opens a list of things not to do, and the word before the last of them.
+    bans: str = ""
+    last_of_a_ban: str = ""
     # Words that may stand between a cue and the name, and those that join the names of a list.
     fillers: str = ""
     joiners: str = ""

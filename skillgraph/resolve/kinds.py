@@ -49,6 +49,8 @@ _VERB = Cue(
 _SHARED_VERB = Cue(r"(?P<calls>{calls})\s*" + _FILLERS + r"§[^§]{0,80}, {joiners} {definite} \Z")
 _USE_FOR = Cue(r"\s*{plain_use} (?:{definite} )?§{another_need}")
 _NEGATED = Cue(r"{negations}\s*(?:\w+ )?\Z")
+# "Do not tag, deploy, or spawn X".
+_BANNED = Cue(r"{bans} [^;:]*{last_of_a_ban} \Z")
 _ANOTHER_NEED = Cue(r"(?:^|[;；:(])\W*({another_need})[^:]*\Z")
 _PLAIN_USE, _ADVICE, _EXAMPLE = (
     Cue("{plain_use}"),
@@ -222,6 +224,8 @@ def _read_words(before: str, after: str, reference: Reference) -> Reading:
         return Reading("related")
     if lead and (negation := _NEGATED.search(clause, max(0, lead.start() - 30), lead.start())):
         return Reading("related", f"{negation[0]}{lead[0]}".strip())
+    if lead and (ban := _BANNED.search(clause, 0, lead.start())):
+        return Reading("related", f"{ban[0].split()[0]} … {lead[0]}".strip())
     later = _LATER_NAMES.match(after)
     rest = later.end() if later else 0
     trailing = _AFTER.match(after, rest)

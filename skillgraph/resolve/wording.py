@@ -25,7 +25,7 @@ _REACH, _SENTENCE_REACH = 200, 400
 
 MARKED = r"""[`*"']+[\w:/-]+[`*"']+"""
 JOINER = r"(?:,? ?{joiners} ?|, ?|、)"
-_NOUN_AFTER = Cue(rf"""[`*"'”」]*(?:{JOINER}{MARKED})*\s?""" + "{*nouns}")
+_NOUN_AFTER = Cue(rf"""[`*"'”」]*(?:{JOINER}{MARKED})*\s?""" + "(?:{in_the_role_of} )?{*nouns}")
 _NOUN_BEFORE = Cue("{*nouns}" + rf"""\**:?\** ?(?:{MARKED}{JOINER})*[`*"'“]*\Z""")
 _DEFINITE = Cue(r"{definite} \Z")
 # `skill: plan`, `--skill plan`, `subagent_type="tester"`, and the items of `"skills": ["plan", "cook"]`.

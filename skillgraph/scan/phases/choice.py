@@ -100,6 +100,10 @@ def _runs(markdown: Markdown) -> Iterator[Run]:
         if runs[-1]:
             before, its = runs[-1][-1]
             is_inside = section.start < before.end
+            if is_inside and its.rank == mark.rank < its.last:
+                # "Phases 1-3" only gathers the phases under it.
+                runs[-1][-1] = Numbered(section, mark)
+                continue
             if is_inside and (mark.rank != its.last + 1 or not mark.number.isdigit()):
                 continue
             starts_again = mark.rank < its.rank or (mark.number == its.number and mark.rank <= 1)

@@ -45,6 +45,7 @@ def test_the_deck_coordinator():
         (headings("阶段1：选材", "阶段 2", "阶段 2.5", "阶段 3"), "1 2 2.5 3"),
         (headings("Stage A", "Stage B", "Notes", "Stage C"), "A B C"),
         (headings("1️⃣ Step 1", "Step 2 - 5 Whys", "Step 3", "Step 4-6"), "1 2 3 4-6"),
+        ("## Steps 1-2\n### Step 1\n### Step 2\n## Step 3\n", "1 2 3"),
         (headings("Step 1/3", "Step 2/3", "Step 3/3"), "1 2 3"),
         (headings("Step One", "Step Two", "Step Three"), "One Two Three"),
         (headings("Phase I", "Phase II", "Phase III", "Phase IV"), "I II III IV"),

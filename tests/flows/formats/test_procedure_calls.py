@@ -78,6 +78,7 @@ def test_what_a_step_calls_is_no_step_of_the_count_or_the_plan(cli):
         ("**Agent**: `seam-checker`", True),
         ("再交给 seam-checker。", True),
         ("Do not give it to the `seam-checker` agent.", False),
+        ("Do not cut, sew, or spawn `seam-checker`.", False),
         ("The notes of `seam-checker` are in the box.", False),
         ("```\n- **seam-checker**: approved\n```", False),
     ],
@@ -87,3 +88,9 @@ def test_a_step_gives_work_to_an_agent_with_no_word_for_a_call(cli, write, prose
     assert bool(calls_in(cli("diagram", "skills/make-shirt", "--json").data)) == is_call
     edges = cli("graph", "--all", "--heuristic", "--json").data["edges"]
     assert any(edge["kind"] == "requires" for edge in edges) == is_call
+
+
+def test_a_one_word_agent_that_is_spawned_as_a_subagent(cli, write):
+    body = "## Step 1\n\nSpawn the critic as a subagent.\n\n## Step 2\n"
+    write({"agents/critic.md": skill("critic"), "skills/make-shirt/SKILL.md": skill("make-shirt", body)})
+    assert calls_in(cli("diagram", "skills/make-shirt", "--json").data) == {("1", "tailor/agents/critic")}
