@@ -38,6 +38,7 @@ KEYS = {
     "relations.related": "list",
     **{f"roles.{role}": "list" for role in ROLES},
     "agents.allowed_tools": "list",
+    "budget.listing": "number",
     "check.severity": "table",
     "check.ignore": "table",
     "site.title": "text",
@@ -100,6 +101,7 @@ class _ConfigFile:
             exclude_lines={pattern: self._line_of(pattern) for pattern in get("exclude", ())},
             external=get("external", ()),
             allowed_tools=get("agents.allowed_tools"),
+            listing_budget=get("budget.listing"),
             workflow=WorkflowConfig(
                 get("workflow.headings", ()),
                 get("workflow.follows", ()),
@@ -162,6 +164,8 @@ class _ConfigFile:
             self._fail(key, f"'{key}' must be a table: write [{key}] above its entries.")
         elif kind == "text" and not (isinstance(value, str) and value.strip()):
             self._fail(key, f"'{key}' must be text in quotes, and not empty.")
+        elif kind == "number" and (type(value) is not int or value < 1):
+            self._fail(key, f"'{key}' must be a whole number above 0, without quotes.")
         elif kind == "flag" and not isinstance(value, bool):
             self._fail(key, f"'{key}' must be true or false, without quotes.")
         if "\\x00" in repr(value):

@@ -7,6 +7,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from skillgraph.errors import require_format
+from skillgraph.graph.budget import listing_in_words, listing_sizes
 from skillgraph.graph.json import NODE, node_data
 from skillgraph.graph.roles import chosen_roles, left_out, left_out_line, with_roles
 from skillgraph.graph.runtime import as_loaded_by
@@ -25,7 +26,10 @@ from skillgraph.workspace import index_of
 _INVOKED = {"userInvocable": BOOLEAN, "modelInvocable": BOOLEAN, "invocation": TEXT}
 SCHEMA = record(
     {"parts": array(NODE | {"properties": NODE["properties"] | _INVOKED})},
-    {"leftOut": record({}, dict.fromkeys(ROLES, INTEGER))},
+    {
+        "leftOut": record({}, dict.fromkeys(ROLES, INTEGER)),
+        "listings": array(record({"kit": TEXT, "runtime": TEXT, "characters": INTEGER}, {"budget": INTEGER})),
+    },
 )
 
 
@@ -43,6 +47,7 @@ def list_parts(
     `roles` chooses them by their role, as `--role` does, and `runtime` keeps what that one loads.
     """
     roles = chosen_roles(roles)
+    sizes = listing_sizes(catalog, runtime)
     others, catalog = left_out(catalog, roles), with_roles(catalog, roles)
     wanted = {tag.casefold() for tag in ([tags] if isinstance(tags, str) else tags)}
     tagged = tuple(
@@ -53,7 +58,8 @@ def list_parts(
     chosen = select_graph(Graph(nodes=tagged, kits=catalog.kits), kit=kit, types=types)
     index = index_of(catalog, ())
     costs = {part.id: cost_of(part, index) for part in chosen.nodes}
-    return replace(chosen, costs=costs, left_out=others)
+    kits = sorted(sizes.keys() & {part.kit_id for part in chosen.nodes})
+    return replace(chosen, costs=costs, left_out=others, listings={each: sizes[each] for each in kits})
 
 
 def render_parts(parts: Graph, *, format: str = "text", link_base: str = "") -> str:
@@ -85,6 +91,7 @@ def how_invoked(part: Part) -> str:
 def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> str:
     """A table for each kit. With `verbose`, descriptions are whole."""
     paint, lines = painter(colour), []
+    plugins = {kit.id for kit in graph.kits if kit.is_plugin}
     for kit_id, parts in groupby(_in_order(graph), key=lambda part: part.kit_id):
         rows = (
             (
@@ -95,7 +102,9 @@ def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> 
             )
             for part in parts
         )
-        lines += [paint(kit_id, "bold"), *(f"  {row}" for row in table(rows, widest=44)), ""]
+        lines += [paint(kit_id, "bold"), *(f"  {row}" for row in table(rows, widest=44))]
+        size = graph.listings.get(kit_id)
+        lines += [f"  {paint(listing_in_words(size), 'dim')}", ""] if size and kit_id in plugins else [""]
     kits = count(len({part.kit_id for part in graph.nodes}), "kit")
     total, shipped = f"{part_counts(graph.nodes)} in {kits}", [e for e in graph.nodes if e.role == "shipped"]
     total += f"; it ships {part_counts(shipped)}" if 0 < len(shipped) < len(graph.nodes) else ""
@@ -140,4 +149,8 @@ def list_json(graph: Graph) -> str:
         )
         for part in graph.nodes
     ]
-    return envelope("skills.list", {"parts": parts, "leftOut": graph.left_out})
+    listings = [
+        present(kit=each.kit_id, runtime=each.runtime, characters=each.characters, budget=each.budget)
+        for each in graph.listings.values()
+    ]
+    return envelope("skills.list", {"parts": parts, "leftOut": graph.left_out, "listings": listings})

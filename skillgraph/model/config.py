@@ -79,6 +79,8 @@ class Config:
     exclude: tuple[str, ...] = ()
     external: tuple[str, ...] = ()
     allowed_tools: tuple[str, ...] | None = None
+    # The characters that a kit's descriptions may take.
+    listing_budget: int | None = None
     workflow: WorkflowConfig = WorkflowConfig()
     relations: RelationsConfig = ()
     # Path patterns, each with the role that it gives.

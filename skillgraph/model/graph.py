@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from skillgraph.model.catalog import Kit
 from skillgraph.model.part import Part, Role
 from skillgraph.model.reference import Confidence, Kind, Relation
-from skillgraph.model.tokens import Cost
+from skillgraph.model.tokens import Cost, ListingSize
 
 EDGE_KINDS: tuple[Relation | Kind, ...] = (
     "typically_follows",
@@ -97,6 +97,8 @@ class Graph:
     start: tuple[str, ...] = ()
     # How many of the root's parts have each of the roles that were not chosen.
     left_out: Mapping[Role, int] = field(default_factory=dict)
+    # In a list of parts: the listing of each of their kits, by its id.
+    listings: Mapping[str, ListingSize] = field(default_factory=dict)
 
     @property
     def has_all_parts(self) -> bool:

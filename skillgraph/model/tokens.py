@@ -23,3 +23,12 @@ class Cost(NamedTuple):
 
 
 NO_TOKENS = Tokens(0, 0)
+
+
+class ListingSize(NamedTuple):
+    """The characters that a kit's descriptions take in a runtime. `budget` is the config's, else its own."""
+
+    kit_id: str
+    runtime: str
+    characters: int
+    budget: int | None

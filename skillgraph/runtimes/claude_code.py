@@ -1,6 +1,7 @@
 from skillgraph.model.rules.loading import AGENT_NAME
+from skillgraph.runtimes.hook_events import COMMON_EVENTS
 from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, LIST_AS_DESCRIPTION, Loader, Skip
-from skillgraph.runtimes.runtime import Runtime
+from skillgraph.runtimes.runtime import IgnoredField, Runtime
 
 _LOADER = Loader(
     needs_owner=True,
@@ -61,6 +62,18 @@ _LOADER = Loader(
     prefixes_once=True,
 )
 
+_OUT_OF_PLUGIN = "Remove it, or have users copy the agent into .claude/agents."
+_IGNORED_FIELDS = (
+    IgnoredField("agent", "allowed-tools", "the agent gets every tool", instead="tools"),
+    IgnoredField(
+        "agent", "permissionMode", "it runs in its user's mode", _OUT_OF_PLUGIN, only_in_plugins=True
+    ),
+    IgnoredField("agent", "hooks", "they never run", "Move them to hooks/hooks.json.", only_in_plugins=True),
+    IgnoredField(
+        "agent", "mcpServers", "it does not get them", "Move them to .mcp.json.", only_in_plugins=True
+    ),
+)
+
 RUNTIME = Runtime(
     id="claude-code",
     title="Claude Code",
@@ -88,11 +101,25 @@ RUNTIME = Runtime(
     skill_variables=("CLAUDE_SKILL_DIR",),
     project_variables=("CLAUDE_PROJECT_DIR",),
     plugin_variables=("CLAUDE_PLUGIN_ROOT",),
+    starts_in_project=True,
+    fills_in_text=True,
+    hook_events=f"""{COMMON_EVENTS}
+        Setup UserPromptSubmit UserPromptExpansion PermissionRequest PermissionDenied PostToolUseFailure
+        PostToolBatch Notification MessageDisplay TaskCreated TaskCompleted Stop StopFailure Interrupt
+        TeammateIdle InstructionsLoaded ConfigChange CwdChanged DirectoryAdded FileChanged WorktreeCreate
+        WorktreeRemove PostCompact PreModelSwitch PostModelSwitch Elicitation ElicitationResult
+        PreSkillShellCommand
+    """,
+    plugin_server="plugin_{plugin}_{server}",
+    ignored_fields=_IGNORED_FIELDS,
+    updates_by_version=True,
     invoke={"skill": "/{name}", "command": "/{name}"},
     name_prefixes=("project", "user", "agent"),
     model_runs_commands=True,
     agents_need_prefix=True,
     longest_listing=1536,
+    listed_fields=("when_to_use",),
+    listing_budget=8000,
     install_plugin=("/plugin marketplace add {repository}", "/plugin install {entry}@{marketplace}"),
     load_plugin=("claude --plugin-dir {clone}",),
     installs_dependencies=True,

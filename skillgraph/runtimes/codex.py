@@ -1,3 +1,4 @@
+from skillgraph.runtimes.hook_events import COMMON_EVENTS
 from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, LIST_AS_DESCRIPTION, TWO_HINTS, Loader, Skip
 from skillgraph.runtimes.runtime import Runtime
 
@@ -66,6 +67,12 @@ RUNTIME = Runtime(
     },
     loader=_LOADER,
     plugin_variables=("PLUGIN_ROOT",),
+    borrowed_variables=("CLAUDE_PLUGIN_ROOT",),
+    hook_events=f"""{COMMON_EVENTS}
+        UserPromptSubmit PermissionRequest PostCompact Stop Interrupt PreModelRequest PostModelRequest
+    """,
+    longest_listing=1024,
+    listing_budget=8000,
     invoke={"skill": "${name}", "command": "${name}"},
     name_prefixes=("prompts",),
     model_switch=("agents/openai.yaml", "policy", "allow_implicit_invocation"),

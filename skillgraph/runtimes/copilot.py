@@ -1,3 +1,5 @@
+from skillgraph.runtimes.claude_code import RUNTIME as CLAUDE_CODE
+from skillgraph.runtimes.hook_events import COMMON_EVENTS_IN_CAMEL_CASE
 from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, Loader, Skip
 from skillgraph.runtimes.runtime import Runtime
 
@@ -86,6 +88,10 @@ RUNTIME = Runtime(
     },
     loader=_LOADER,
     plugin_variables=("PLUGIN_ROOT",),
+    borrowed_variables=("CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "workspaceFolder"),
+    hook_events=f"""{COMMON_EVENTS_IN_CAMEL_CASE} {CLAUDE_CODE.hook_events}
+        userPromptSubmitted postToolUseFailure permissionRequest notification agentStop errorOccurred
+    """,
     invoke={"skill": "/{name}", "command": "/{name}"},
     install_plugin=(
         "copilot plugin marketplace add {repository}",

@@ -1,3 +1,4 @@
+from skillgraph.runtimes.hook_events import COMMON_EVENTS_IN_CAMEL_CASE
 from skillgraph.runtimes.loader import AGENT_PLUGIN, Loader
 from skillgraph.runtimes.runtime import Runtime
 
@@ -32,6 +33,12 @@ RUNTIME = Runtime(
     ),
     project_variables=("CURSOR_PROJECT_DIR", "workspaceFolder"),
     plugin_variables=("CURSOR_PLUGIN_ROOT",),
+    borrowed_variables=("CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "PLUGIN_ROOT"),
+    hook_events=f"""{COMMON_EVENTS_IN_CAMEL_CASE}
+        postToolUseFailure beforeSubmitPrompt stop beforeShellExecution afterShellExecution beforeMCPExecution
+        afterMCPExecution beforeReadFile afterFileEdit afterAgentResponse afterAgentThought beforeTabFileRead
+        afterTabFileEdit workspaceOpen
+    """,
     invoke={"skill": "/{name}", "command": "/{name}"},
     in_runtime_support=True,
     built_in_commands="automate babysit canvas create-skill rules summarize",

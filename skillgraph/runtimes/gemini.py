@@ -31,6 +31,11 @@ RUNTIME = Runtime(
     ),
     project_variables=("GEMINI_PROJECT_DIR",),
     plugin_variables=("extensionPath",),
+    borrowed_variables=("CLAUDE_PROJECT_DIR",),
+    hook_events="""
+        SessionStart SessionEnd BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel
+        BeforeToolSelection PreCompress Notification
+    """,
     invoke={"skill": "/{name}", "command": "/{name}"},
     install_plugin=("gemini extensions install {url}",),
     install_skill=("gemini skills install {url} --path {folder}",),

@@ -1,5 +1,9 @@
 """When a hook runs and what it does, in plain words."""
 
+# Most runtimes have these, in one letter case or another.
+COMMON_EVENTS = "SessionStart SessionEnd PreToolUse PostToolUse SubagentStart SubagentStop PreCompact"
+COMMON_EVENTS_IN_CAMEL_CASE = " ".join(each[0].lower() + each[1:] for each in COMMON_EVENTS.split())
+
 # The runtimes have different names for one moment, and write them in different cases.
 _EVENTS = {
     "When a session starts": "sessionstart",

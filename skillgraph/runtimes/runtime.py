@@ -7,6 +7,18 @@ from typing import NamedTuple
 from skillgraph.runtimes.loader import Loader, place_of
 
 
+class IgnoredField(NamedTuple):
+    """A frontmatter key that a runtime passes over in one type of part, with what follows from that."""
+
+    type: str
+    key: str
+    effect: str
+    advice: str = ""
+    # The key that it does read for the same value.
+    instead: str = ""
+    only_in_plugins: bool = False
+
+
 class Runtime(NamedTuple):
     """One runtime's layout, commands and built-ins. The mappings are by type of part."""
 
@@ -31,6 +43,19 @@ class Runtime(NamedTuple):
     skill_variables: tuple[str, ...] = ()
     project_variables: tuple[str, ...] = ()
     plugin_variables: tuple[str, ...] = ()
+    # Other runtimes' variables that it sets too, so that their plugins run.
+    borrowed_variables: tuple[str, ...] = ()
+    # Whether a plugin's hooks and servers are known to start in the user's project.
+    starts_in_project: bool = False
+    # Whether it fills in variables in the text of a skill, an agent or a command.
+    fills_in_text: bool = False
+    # In their own letter case, and separated by white space. With none, no event is doubted.
+    hook_events: str = ""
+    # What stands for a plugin's server in the names of its tools, if not the server's own name.
+    plugin_server: str = ""
+    ignored_fields: tuple[IgnoredField, ...] = ()
+    # Whether users get a changed plugin only when it has a new version.
+    updates_by_version: bool = False
     # What a user types, with {name}: the one under which the part loads.
     invoke: Mapping[str, str] = {}
     # The words that it puts before any name, as in `/project:plan`.
@@ -41,6 +66,9 @@ class Runtime(NamedTuple):
     # Whether a call needs the prefix of an agent's plugin, and the characters at which a listing is cut.
     agents_need_prefix: bool = False
     longest_listing: int | None = None
+    # The fields that it lists after a description, and the characters that it has for all of them.
+    listed_fields: tuple[str, ...] = ()
+    listing_budget: int | None = None
     # Commands in order, with {repository} (OWNER/REPO), {url}, {entry}, {marketplace} and a skill's {folder}.
     # The values come from authors, so quote them for the shell.
     install_plugin: tuple[str, ...] = ()

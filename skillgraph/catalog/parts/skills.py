@@ -57,7 +57,8 @@ def cut_listings(definitions: Iterable[Definition]) -> Iterator[Finding]:
     """A description that is too long by itself is over the specification's limit, and reported as that."""
     for skill in definitions:
         runtime, fields = skill.file.runtime, skill.document.fields
-        if runtime and skill.file.type == "skill" and (when := as_text(fields.get("when_to_use"))):
+        is_listed = runtime and skill.file.type == "skill" and "when_to_use" in runtime.listed_fields
+        if runtime and is_listed and (when := as_text(fields.get("when_to_use"))):
             length = len(when) + len(as_text(fields.get("description")) or "")
             if (longest := runtime.longest_listing) and length > longest and skill.model_invocable:
                 message = f"{runtime.title} cuts 'description' plus 'when_to_use' at {longest:,} characters."
