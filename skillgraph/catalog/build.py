@@ -198,6 +198,7 @@ class _CatalogBuilder:
             marketplaces=tuple(each.marketplace for each in layout.market_files),
             packages=tuple(self._loading.packages),
             loads=self._loads,
+            handlers=tuple(layout.handlers),
             parts=tuple(listed),
             unlisted=tuple(unlisted),
             translations=self._roles.translations if self._roles else frozenset(),

@@ -14,6 +14,7 @@ from skillgraph.files.walk import Tree
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
+from skillgraph.model.handlers import Handler
 from skillgraph.model.loading import Load
 from skillgraph.model.part import RESOURCE_FOLDERS, NamedFile
 from skillgraph.runtimes.runtime import Runtime
@@ -59,6 +60,7 @@ class Layout:
         self.root_name, self.root_prefix = root_name, root_prefix
         self.findings = self.tree.findings
         self.other_findings: list[Finding] = []
+        self.handlers: list[Handler] = []
         self._known = known
         self._documents: dict[str, tuple[Document, list[Finding]]] = {}
         self._in_resources = {"": False}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from skillgraph.catalog.roles import findings_by_role
+from skillgraph.checks.installed.clone import lost_in_a_clone
 from skillgraph.checks.policy import apply_policy
 from skillgraph.checks.table import run_checks
 from skillgraph.errors import SkillgraphError
@@ -36,6 +37,11 @@ class Inspection:
         # A severity in the config makes no fault of someone else's part.
         return tuple(findings_by_role(wanted, catalog))
 
+    def checked(self) -> tuple[Finding, ...]:
+        """What `check` reports: also what is only true of this checkout, and so is in no diff or site."""
+        more = (*self.index.catalog.unmatched_excludes, *lost_in_a_clone(self.index))
+        return self.findings((*self.all_findings, *more))
+
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:
     """Every finding under a root, by file and line, with the config and silencing comments applied.
@@ -44,7 +50,7 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
     """
     inspection = inspect(Workspace(catalog, phases=False))
     require_content(inspection)
-    return inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
+    return inspection.checked()
 
 
 def inspect(workspace: Workspace, *, include_values: bool = False) -> Inspection:

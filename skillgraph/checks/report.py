@@ -58,7 +58,7 @@ def check_root(root: Path | None) -> Report:
         checked += f" under {catalog.root.relative_to(here).as_posix()}/"
     if catalog.samples and catalog.samples.parts:
         checked += f" ({count(len(catalog.samples.parts), 'sample')} left out)"
-    findings = inspection.findings((*inspection.all_findings, *catalog.unmatched_excludes))
+    findings = inspection.checked()
     return Report(findings, catalog.root, checked, catalog.config.external, (inspection.index,))
 
 
@@ -162,7 +162,7 @@ class _PartsOfRoots:
             root = catalog.root
             if root not in self._checked:
                 inspection = inspect(Workspace(catalog, phases=False, cached=True))
-                self._checked[root] = inspection, inspection.findings()
+                self._checked[root] = inspection, inspection.checked()
         place = "/".join(whole.relative_to(root).parts) if whole.is_relative_to(root) else None
         return *self._checked[root], place
 

@@ -4,6 +4,12 @@ from collections.abc import Callable, Iterable
 
 from skillgraph.checks.calls import refused_calls
 from skillgraph.checks.definitions import forbidden_tools, names_and_descriptions
+from skillgraph.checks.installed.fields import idle_fields
+from skillgraph.checks.installed.hooks import idle_handlers
+from skillgraph.checks.installed.marketplaces import marketplace_faults
+from skillgraph.checks.installed.paths import lone_skills_needs, paths_lost_in_install
+from skillgraph.checks.installed.tools import unscoped_tools
+from skillgraph.checks.installed.weight import over_budget, unnamed_files
 from skillgraph.checks.lookalikes import lookalikes
 from skillgraph.checks.names import broken_names
 from skillgraph.checks.paths import broken_paths, dead_anchors
@@ -18,6 +24,9 @@ FILE_CHECKS: tuple[Callable[[Index, IndexedFile], Iterable[Finding]], ...] = (
     stray_statements,
     names_and_descriptions,
     forbidden_tools,
+    paths_lost_in_install,
+    unscoped_tools,
+    idle_fields,
 )
 # These run after every edit. They keep their costly steps with `Index.of_file` and `Index.of_catalog`.
 ROOT_CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
@@ -27,6 +36,11 @@ ROOT_CHECKS: tuple[Callable[[Index], Iterable[Finding]], ...] = (
     stale_prefixes,
     workflow_cycles,
     lookalikes,
+    lone_skills_needs,
+    idle_handlers,
+    marketplace_faults,
+    over_budget,
+    unnamed_files,
 )
 
 

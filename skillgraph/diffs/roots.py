@@ -10,6 +10,7 @@ from skillgraph.diffs.changes import Diff, PartChange, Status
 from skillgraph.diffs.findings import LineText, new_and_fixed
 from skillgraph.diffs.flows import flow_changes, with_new_agent_names
 from skillgraph.diffs.pairing import Pairing
+from skillgraph.diffs.versions import unchanged_versions
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.tokens import tokens_of
@@ -62,7 +63,7 @@ def diff_roots(
     found = with_breaks(head.findings, base.index, head.index, pairing, same_content, search)
     new_findings, fixed = new_and_fixed(
         base.wanted(base.findings),
-        head.wanted(found),
+        head.wanted([*found, *unchanged_versions(old, new, changes)]),
         (base.line_text, head.line_text),
         lambda path: moved_flows.get(path) or pairing.new_path(path),
         pairing.renamed_words(),

@@ -1,16 +1,20 @@
 """The mends of the findings that have exactly one."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from skillgraph import limits
 from skillgraph.catalog.load import require_known_excludes
 from skillgraph.checks.api import inspect, require_content
 from skillgraph.checks.prefixes import stale_uses
 from skillgraph.checks.report import Report
 from skillgraph.edits.api import make_patch
 from skillgraph.edits.patch import Changes, Edit, Patch, Remark
+from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, normalised, parent
@@ -25,15 +29,20 @@ def mend_changes(index: Index, findings: Iterable[Finding]) -> Changes:
     require_known_excludes(index.catalog)
     changes, files = Changes(), {file.path: file for file in index.with_documents()}
     stale = {(path, each.line, each.written): right for path, each, right in stale_uses(index)}
+    # A patch quotes the lines around a change, and a hook's or server's may hold a secret.
+    with_commands = {each.path for each in index.catalog.handlers}
+    with_commands.update(part.source_path for part in index.catalog.parts if part.facts)
     for finding in findings:
         path, line, replacement = finding.path, finding.line or 1, finding.replacement
         if finding.code == references.OUTSIDE_WORKFLOW.code:
             replacement = stale.get((path, line, finding.subject or ""))
-        edits = (
-            [*_edits(files[path], line, finding.subject, replacement)]
-            if replacement and path in files
-            else []
-        )
+        edits = [Edit(path, *each) for each in finding.edits]
+        if replacement and path in files and files[path].document.utf8:
+            edits += _edits(files[path], line, finding.subject, replacement)
+        elif replacement and finding.subject and path not in with_commands:
+            edits += _in_manifest(index.catalog, finding, finding.subject, replacement)
+        if finding.edits and path in with_commands:
+            continue
         if finding.code == kits.FILE_NAME_CASE.code:
             changes.moves[path] = normalised(parent(path), _SKILL_FILE)
         elif not edits:
@@ -53,6 +62,17 @@ def _edits(file: IndexedFile, line: int, subject: str | None, replacement: str) 
     for reference in (*file.facts.names, *file.facts.paths):
         if (reference.line, reference.written) == (line, subject):
             yield Edit(file.path, reference.start, reference.written, replacement)
+
+
+def _in_manifest(catalog: Catalog, finding: Finding, old: str, new: str) -> Iterator[Edit]:
+    """A value in a JSON file, if it stands only once on its line."""
+    with suppress(UnreadableError):
+        lines = read_text(catalog.root / finding.path, finding.path, limits.MANIFEST_BYTES)[0].split("\n")
+        number = (finding.line or 1) - 1
+        # An entry's name may be the same as its source.
+        found = [*re.finditer(rf'(?:"name"\s*:\s*"[^"]*")|"({re.escape(old)})"(?!\s*:)', lines[number])]
+        if len(starts := [each.start(1) for each in found if each[1]]) == 1:
+            yield Edit(finding.path, sum(len(each) + 1 for each in lines[:number]) + starts[0], old, new)
 
 
 def _follow_skill_files(file: IndexedFile, changes: Changes) -> None:

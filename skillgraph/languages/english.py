@@ -308,4 +308,7 @@ LANGUAGE = Language(
         "(your|user's|target|current|their|the) (own )?(project|repo(sitory)?|codebase|workspace|app)"
     ),
     bundled="see|refer|references?|bundled|resources|included",
+    any_user="you|me|user(name)?|your-?(user)?name|someone|dev|runner",
+    this_kit="(this|the) (pack(age)?|plugin|repo(sitory)?|collection|kit|library|marketplace)",
+    holds="has|holds|contains|includes|ships( with)?|provides|offers|bundles",
 )

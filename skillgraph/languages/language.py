@@ -243,3 +243,11 @@ class Language(NamedTuple):
     # Words by which a path is in the user's project, and those by which it is bundled with the skill.
     users_project: str = ""
     bundled: str = ""
+    # Names that stand for any user in the path of a home folder.
+    any_user: str = ""
+
+    # --- READMEs
+
+    # The words before the number in "this pack has 3 skills".
+    this_kit: str = ""
+    holds: str = ""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import Finding
+from skillgraph.model.handlers import Handler
 from skillgraph.model.loading import Load, Package
 from skillgraph.model.part import Part, Role
 from skillgraph.model.paths import files_under, is_markdown, last_part, parent, upwards
@@ -98,6 +99,7 @@ class Catalog:
     # The plugins as each runtime installs them, and all that is loaded from those and from projects.
     packages: tuple[Package, ...] = field(default=(), repr=False)
     loads: tuple[Load, ...] = field(default=(), repr=False)
+    handlers: tuple[Handler, ...] = field(default=(), repr=False)
     parts: tuple[Part, ...] = ()
     unlisted: tuple[Part, ...] = ()
     # The parts and kits of fixtures, templates and examples, read apart from the rest.

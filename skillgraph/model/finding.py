@@ -27,6 +27,8 @@ class Finding:
     cause: str | None = field(default=None, compare=False, repr=False)
     # The one right text to put in place of the subject; with none, of as many whole lines as it has.
     replacement: str | None = field(default=None, compare=False, repr=False)
+    # The same for a mend in several places: an offset in the file's text, what stands there, and what should.
+    edits: tuple[tuple[int, str, str], ...] = field(default=(), compare=False, repr=False)
     # What the config's `external` would list, if the subject may well be installed from elsewhere.
     external: str | None = field(default=None, compare=False, repr=False)
 

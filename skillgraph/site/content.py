@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
+from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
 from skillgraph.graph.relations import whole_graph
@@ -18,7 +19,7 @@ from skillgraph.model.graph import Edge, Graph
 from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part, parent, relative_to
 from skillgraph.model.repository import Repository
-from skillgraph.model.tokens import Cost
+from skillgraph.model.tokens import Cost, ListingSize
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.runs.compare import later_saves
 from skillgraph.runs.comparison import RunSeries
@@ -100,6 +101,11 @@ class Content:
         found = () if self.kit else self.catalog.marketplaces
         at_top = (each for each in found if each.path in RUNTIMES[each.runtime].marketplaces)
         return next(at_top, found[0] if len({each.name for each in found}) == 1 else None)
+
+    @cached_property
+    def listings(self) -> dict[str, ListingSize]:
+        """What each kit's descriptions take in every conversation."""
+        return listing_sizes(self.catalog)
 
     @cached_property
     def remote_entries(self) -> list[tuple[Marketplace, RemoteEntry]]:

@@ -35,12 +35,12 @@ def test_agents_may_be_filed_in_subfolders(cli, write):
 def test_other_things_may_be_called_agents(cli, write):
     write(
         {
-            ".claude/skills/agents/SKILL.md": skill("agents", "Run `/agents:spawn`."),
+            ".claude/skills/agents/SKILL.md": skill("agents", "Run `/agents:spawn`. See guide.md."),
             ".claude/skills/agents/guide.md": skill("guide"),
             ".claude/commands/agents/spawn.md": skill("spawn"),
         }
     )
-    assert (nodes(cli), findings(cli)) == (["project/agents"], [])
+    assert (nodes(cli), [each["code"] for each in findings(cli)]) == (["project/agents"], ["name-built-in"])
 
 
 def test_an_agent_inside_a_skill_makes_no_kit(cli, write):

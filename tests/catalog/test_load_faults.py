@@ -45,11 +45,12 @@ def in_plugin(command, **more):
         {"gemini-extension.json": {"mcpServers": {"x": {"command": "${extensionPath}${/}bin${/}gone.sh"}}}},
     ],
 )
-def test_a_missing_script_is_an_error_that_names_only_its_path(cli, faults, files):
+def test_a_missing_script_is_an_error_that_names_only_its_path(cli, faults, files, write):
     assert faults(files) == [("script-missing", "error", "bin/gone.sh")]
     assert "SECRET" not in cli("check").out
     assert cli("graph", "--json").data["warnings"] == []
-    assert faults({"bin/gone.sh": ""}) == []
+    (write({"bin/gone.sh": ""}) / "bin/gone.sh").chmod(0o755)
+    assert faults({}) == []
     assert faults({"skillgraph.toml": 'exclude = ["bin"]'}) == []
 
 

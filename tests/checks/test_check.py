@@ -227,7 +227,12 @@ def test_named_flow_files_need_no_root_and_keep_their_paths_as_typed(cli, write)
 @pytest.mark.parametrize("home", ["skills", "kits/k/skills", "loose"])
 @pytest.mark.parametrize("named", ["a", "a/guide.md"])
 def test_a_named_skill_is_checked_among_the_others(cli, write, home, named):
-    write({f"{home}/a/SKILL.md": skill("a"), f"{home}/a/guide.md": f"Use the `b` skill.\n{DEAD}"})
+    write(
+        {
+            f"{home}/a/SKILL.md": skill("a", "See guide.md."),
+            f"{home}/a/guide.md": f"Use the `b` skill.\n{DEAD}",
+        }
+    )
     write({f"{home}/b/SKILL.md": skill("b", DEAD)})
     findings = cli("check", "--json", f"{home}/{named}").data["findings"]
     assert [(each["path"], each["line"]) for each in findings] == [(f"{home}/a/guide.md", 2)]
@@ -246,5 +251,5 @@ def test_spawned_workers_give_the_same_findings(write, monkeypatch):
     monkeypatch.setattr("skillgraph.parallel._WORTH_SPAWNING", 0)
     monkeypatch.setattr("skillgraph.parallel._is_spawning_allowed", True)
     monkeypatch.setattr("skillgraph.parallel._can_fork", lambda: False)
-    assert len(alone) == 2
+    assert [each.code for each in alone] == ["file-unnamed", "link-dead", "skill-missing"]
     assert check(load_catalog()) == alone

@@ -15,6 +15,7 @@ PLUGIN = {
     "skills/copy-here/SKILL.md": skill("copy-here"),
     "agents/here.md": skill("here"),
     "hooks/here.sh": "",
+    "skills/a/README.md": "It has forms.md, `references/` and `scripts/`.",
 }
 
 
@@ -24,7 +25,8 @@ def found(cli, write):
 
     def check(body="", fields="", files=None):
         write({**PLUGIN, "skills/a/SKILL.md": skill("a", body, fields), **(files or {})})
-        return [(each["code"], each.get("line")) for each in cli("check", "--json").data["findings"]]
+        findings = cli("check", "--json").data["findings"]
+        return [(each["code"], each.get("line")) for each in findings if each["code"] != "file-unnamed"]
 
     return check
 

@@ -209,7 +209,7 @@ def test_a_renamed_script_breaks_the_fence_that_runs_it(cli, change):
 def test_a_finding_that_moved_is_neither_new_nor_fixed_but_a_second_copy_is_new(cli, change):
     before = "First [x](a.md).\nThen [x](b.md).\nLast [x](c.md).\n"
     after = {
-        "skills/other/SKILL.md": skill("other", "Again [x](a.md).\n\n\nFirst [x](a.md).\n"),
+        "skills/other/SKILL.md": skill("other", "Again [x](a.md).\n\n\nFirst [x](a.md).\nSee more.md."),
         "skills/other/more.md": "Then [x](b.md).",
     }
     change({"skills/other/SKILL.md": skill("other", before)}, after)

@@ -82,7 +82,10 @@ def test_the_graph_connects_its_parts(skills):
 
 
 def test_check_knows_its_variables_and_built_ins(skills):
-    faults = [each["message"] for each in skills("check", "--json")["findings"] if each["severity"] != "info"]
+    findings = (
+        each for each in skills("check", "--json")["findings"] if not each["code"].endswith("executable")
+    )
+    faults = [each["message"] for each in findings if each["severity"] != "info"]
     named = [word for word in ("gone.sh", "here.sh", "lost.py", "north", "south") if word in " ".join(faults)]
     assert named == ["gone.sh", "lost.py", "south"]
 

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
+from skillgraph.catalog.parts.handlers import record_handler
 from skillgraph.catalog.parts.scripts import command_files, report_missing_script
 from skillgraph.catalog.settings import Setting
 from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.part import Facts, NamedFile
 from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import shorten
 
 _HANDLER_TYPES = ("command", "http", "mcp_tool", "prompt", "agent")
@@ -29,7 +31,7 @@ def find_listed(layout: Layout, path: str) -> list[str]:
 
 def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
     for setting in layout.settings(file):
-        events = _events(setting)
+        events = _events(file, setting)
         for event in map(events.at, events.value if isinstance(events.value, dict) else ()):
             name = str(event.keys[-1])
             if name in _NOT_EVENTS or event.value == []:
@@ -42,14 +44,18 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
                 )
 
 
-def _events(setting: Setting) -> Setting:
+def _events(file: PartFile, setting: Setting) -> Setting:
     """The events stand under `hooks`. In a manifest or in frontmatter, that key need not be repeated."""
     events = setting.at("hooks")
     if events.value is None and setting.keys:
         events = setting
     is_optional = paths.last_part(setting.path) == "settings.json" and isinstance(setting.value, dict)
     if not isinstance(events.value, dict) and (events.value or (setting.value and not is_optional)):
-        events.report(rules.PART_SHAPE, "'hooks' must map each event to a list, so no hook was read.")
+        message = "'hooks' must map each event to a list, so no hook was read."
+        strict = (RUNTIMES[load.runtime] for load in file.loads if load.is_meant and load.package)
+        title = next((each.title for each in strict if each.loader.reports_missing), None)
+        advice = title and f"{title} shows its user an error. Put the events under the key 'hooks'."
+        events.report(rules.PART_SHAPE, message, advice, severity="error" if title else None)
     return events
 
 
@@ -71,6 +77,7 @@ def _hook(layout: Layout, file: PartFile, name: str, event: Setting) -> Definiti
             types.append(type if type in _HANDLER_TYPES else "other")
             named += command_files(layout, file, handler)
             report_missing_script(layout, file, handler)
+            record_handler(layout, file, event, handler, group)
     facts = Facts(name, tuple(matchers), tuple(types), digest=event.digest)
     document = Document(file.path, b"")
     return Definition(

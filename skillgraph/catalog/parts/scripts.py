@@ -23,7 +23,7 @@ _SHELL_ENDINGS = (".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat")
 SCRIPT_ENDINGS = (*_SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 _LARGEST_SCRIPT = 256 * 1024
 _MOST_FOLLOWED = 50
-_SHELL_WORD = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\$\([^()]*+\)|\\ |[^\s"';|&<>()])++|[;|&<>()\n]++""")
+SHELL_WORD = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\$\([^()]*+\)|\\ |[^\s"';|&<>()])++|[;|&<>()\n]++""")
 _PATH = re.compile(r"[\w.@+/-]++")
 # The joints of `join(root, "skills", "plan")` and of `root / "skills" / "plan"`.
 _JOINT = re.compile(r"""["'] ?[,/] ?["']""")
@@ -34,7 +34,7 @@ _LAUNCHER = re.compile(
 # What follows one of these may run only if it is there.
 _TESTS = frozenset({"[", "[[", "test", "if"})
 # No space, because what follows one may be an argument.
-_PLAIN_PATH = re.compile(r"(?:\$\{(\w+)\}/|\$(\w+)/)?([\w.@+/-]+)")
+PLAIN_PATH = re.compile(r"(?:\$\{(\w+)\}/|\$(\w+)/)?([\w.@+/-]+)")
 # A build or an installation makes these, so they are rightly missing from a checkout.
 _MADE_LATER = frozenset({"build", "dist", "node_modules", "out", "target", "vendor", "venv", ".venv"})
 
@@ -67,9 +67,7 @@ def command_words(handler: Setting) -> Iterator[list[tuple[str, Setting]]]:
     for command in map(handler.at, ("command", "bash", "powershell")):
         if isinstance(command.value, str):
             # With `args` there is no shell, and so a space is part of the path.
-            words = (
-                _SHELL_WORD.findall(command.value) if handler.at("args").value is None else [command.value]
-            )
+            words = SHELL_WORD.findall(command.value) if handler.at("args").value is None else [command.value]
             yield [(re.sub(r"""["']|\\(?= )""", "", word), command) for word in words] + arguments
 
 
@@ -108,8 +106,8 @@ def _files_in(layout: Layout, text: str, bases: list[str], bases_of_bare_names: 
 
 
 def report_missing_script(layout: Layout, file: PartFile, handler: Setting, noun: str = "") -> None:
-    for program in (each for words in command_words(handler) for each in _programs(words)):
-        found = _PLAIN_PATH.fullmatch(program[0].replace("${/}", "/").replace("\\", "/"))
+    for program in (each for words in command_words(handler) for each in programs_in(words)):
+        found = PLAIN_PATH.fullmatch(program[0].replace("${/}", "/").replace("\\", "/"))
         if not found or not _MADE_LATER.isdisjoint(found[3].split("/")):
             continue
         variable, written = found[1] or found[2], found[3]
@@ -134,7 +132,7 @@ def report_missing_programs(layout: Layout, package: Package) -> None:
                 report_missing_script(layout, file, each, noun)
 
 
-def _programs(words: list[tuple[str, Setting]]) -> Iterator[tuple[str, Setting]]:
+def programs_in(words: list[tuple[str, Setting]]) -> Iterator[tuple[str, Setting]]:
     """The files that a line runs. There are none if it provides for their failing."""
     if any(word == "||" for word, _ in words):
         return

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
+from skillgraph.catalog.parts.handlers import record_handler
 from skillgraph.catalog.parts.scripts import command_files, report_missing_script
 from skillgraph.catalog.settings import Setting
 from skillgraph.model import paths
@@ -38,6 +39,7 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
             )
         if isinstance(server.value, dict):
             report_missing_script(layout, file, server)
+            record_handler(layout, file, server, server)
             yield Definition(
                 file,
                 Document(file.path, b""),

@@ -9,6 +9,7 @@ FAMILIES = {
     "files": "Files",
     "kits": "Kits and frontmatter",
     "loading": "What a runtime refuses or skips",
+    "installing": "What fails once it is installed",
     "definitions": "Names, descriptions and tools",
     "references": "References",
     "flows": "Flows",

@@ -18,7 +18,11 @@ UNEXPORTED = Rule(
     "kit-unexported", "info", "A skill or agent is in a kit's folder, but the kit leaves it out."
 )
 REMOTE_PLUGIN = Rule("kit-remote", "info", "A marketplace entry is hosted elsewhere, and is not read.")
-PART_SHAPE = Rule("part-shape", "warning", "A hook, an MCP server or a TOML command has the wrong shape.")
+PART_SHAPE = Rule(
+    "part-shape",
+    "warning",
+    "A hook, an MCP server or a TOML command has the wrong shape. An error, if its user is shown one.",
+)
 SCRIPT_MISSING = Rule("script-missing", "error", "A hook or an MCP server runs a file that does not exist.")
 LISTING_CUT = Rule(
     "description-cut",

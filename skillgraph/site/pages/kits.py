@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
+from skillgraph.graph.budget import listing_in_words
 from skillgraph.model import paths
 from skillgraph.model.catalog import Kit, Marketplace, RemoteEntry
 from skillgraph.model.part import PART_TYPES, Part
@@ -166,6 +167,9 @@ def offer(planner: Planner, kit: Kit) -> dict[str, Any]:
             for part in parts
             if part.facts
         ],
+        "listing": listing_in_words(size)
+        if (size := content.listings.get(kit.id)) and kit.is_plugin
+        else None,
         "ways": planner.install.for_kit(kit),
         "needed_kits": [planner.kit_links.get(each, (each, None)) for each in needed[:_MOST_NEEDED_KITS]]
         + [(name, None) for name in kit.outside_dependencies],

@@ -1,0 +1,1 @@
+"""The faults that show only after an install."""

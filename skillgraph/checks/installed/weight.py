@@ -1,0 +1,105 @@
+"""What a kit costs its users: descriptions past the budget, and bundled files that nothing names."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from skillgraph import limits
+from skillgraph.catalog.parts.scripts import SCRIPT_ENDINGS
+from skillgraph.files.gate import is_hidden
+from skillgraph.files.text import UnreadableError, read_bytes
+from skillgraph.graph.budget import listed_characters, listing_sizes
+from skillgraph.model.catalog import Catalog
+from skillgraph.model.finding import Finding
+from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
+from skillgraph.model.rules import installing as rules
+from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.runtimes import RUNTIMES
+from skillgraph.wording import count, listing
+
+# `README.md` and `LICENSE.md` are for people, and a program finds `__init__.py` and its tests by itself.
+_NEEDS_NO_NAME = re.compile(r"(?:^|/)(?:[A-Z_-]+(?:\.[\w-]+)*\.md|__\w+\.py|test_.*|.*[._]test\.\w+)$")
+
+
+def over_budget(index: Index) -> list[Finding]:
+    return index.of_catalog(_over_budget)
+
+
+def _over_budget(catalog: Catalog) -> list[Finding]:
+    found, is_gate = [], catalog.config.listing_budget is not None
+    for kit_id, runtime, characters, budget in listing_sizes(catalog).values():
+        if budget is None or characters <= budget:
+            continue
+        kit, parts = catalog.kits_by_id[kit_id], [each for each in catalog.parts if each.kit_id == kit_id]
+        # Skills that no runtime loads together are installed one by one.
+        if not is_gate and not any(
+            load.is_meant for part in parts if part.role == "shipped" for load in part.loads
+        ):
+            continue
+        longest = sorted(parts, key=lambda part: -listed_characters(part))[:3]
+        title = RUNTIMES[runtime].title
+        limit = (
+            f"budget.listing is {budget:,}"
+            if is_gate
+            else f"{title} has {budget:,}, and cuts or drops the rest"
+        )
+        message = (
+            f"The descriptions of '{kit_id}' take {characters:,} characters in every conversation; {limit}."
+        )
+        advice = f"Shorten them, or split the kit. The longest: {listing([part.name for part in longest])}."
+        rule = rules.OVER_BUDGET._replace(severity="error") if is_gate else rules.OVER_BUDGET
+        found.append(rule.at(kit.manifest or longest[0].source_path, None, message, advice, subject=kit_id))
+    return found
+
+
+def unnamed_files(index: Index) -> Iterator[Finding]:
+    """A model reads a bundled file only if some text names it or its folder, or a script loads it."""
+    skills = (file for file in index.files.values() if file.owner.owns_folder and not file.is_bundled)
+    doubts = [(file, paths) for file in skills if (paths := index.of_file(file, _not_in_own_text))]
+    reached = {leads.path for file in (index.files.values() if doubts else ()) for _, leads in file.paths}
+    reached.update(named.target for part in index.catalog.parts for named in part.named_files)
+    reached.update(each.target for handler in index.catalog.handlers for each in handler.programs)
+    for file, paths in doubts:
+        skill = file.owner
+        if not (paths := [path for path in paths if path not in reached]):
+            continue
+        texts = {each.path: each.document.utf8 for each in index.files_of(skill)[1:]}
+        texts |= index.of_catalog(_scripts, skill_file=skill.source_path)
+        unnamed = [
+            inside
+            for path in paths
+            if (inside := relative_to(path, skill.folder))
+            if not any(_names(text, inside) for other, text in texts.items() if other != path)
+        ]
+        if unnamed:
+            message = f"Nothing names {count(len(unnamed), 'file')} of this skill: {listing(unnamed, 5)}."
+            advice = "A model will not look there: say when to use each, or remove it."
+            yield rules.UNNAMED_FILE.at(file.path, None, message, advice, subject=skill.name)
+
+
+def _not_in_own_text(index: Index, file: IndexedFile) -> Iterator[str]:
+    for path in index.catalog.files_of(file.owner) if file.owner.role != "copy" else ():
+        inside = relative_to(path, file.owner.folder)
+        is_read = is_markdown(path) or path.endswith(SCRIPT_ENDINGS)
+        if is_read and not _names(file.document.utf8, inside) and not _NEEDS_NO_NAME.search(inside):
+            yield from [path] * (index.judge.roles.of(path) == "bundled" and not is_hidden(inside))
+
+
+def _names(text: bytes, path: str) -> bool:
+    """Whether a text has a file's name or a module's, or one of its folders with no file's name after it."""
+    name = last_part(path) if is_markdown(path) else last_part(path).rpartition(".")[0]
+    if name.encode(errors="replace") in text:
+        return True
+    folders = (last_part(each).encode(errors="replace") for each in upwards(parent(path)) if each)
+    return any(
+        re.search(re.escape(each) + rb"(?:/(?![\w.-])|/[\w-]*[*<{\[]|[`\"'])", text) for each in folders
+    )
+
+
+def _scripts(catalog: Catalog, skill_file: str) -> dict[str, bytes]:
+    texts, skill = {}, catalog.part_at(skill_file)
+    for path in catalog.files_of(skill) if skill else ():
+        if path.endswith(SCRIPT_ENDINGS):
+            with suppress(UnreadableError):
+                texts[path] = read_bytes(catalog.root / path, path, limits.MANIFEST_BYTES)
+    return texts
