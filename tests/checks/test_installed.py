@@ -104,6 +104,7 @@ CASES = {
         body("Run `scripts/s.py`.")
         | {"p/skills/a/scripts/s.py": "import aid", "p/skills/a/scripts/aid.py": ""},
         hook(f'cd "{ROOT}" && sh go.sh'),
+        body("Read `./package.json`.") | {"package.json": {}},
         hook("./gradlew check"),
         hook(f'PLUGIN_ROOT="{ROOT}"; sh "$PLUGIN_ROOT/go.sh"'),
         hook("sh common/x.sh", path=".claude/settings.json"),
@@ -165,6 +166,14 @@ def test_the_mends_leave_nothing_to_find(cli, write, project):
         )
     )
     assert (project / "README.md").read_bytes().endswith(b"install p@m\r\n")
+
+
+def test_a_mend_keeps_the_quotes_around_a_command_and_what_another_runtime_needs(cli, write):
+    write(PLUGIN | body('{"run": "sh p/go.sh -v"}'))
+    assert f'+{{"run": "sh {ROOT}/go.sh -v"}}' in cli("check", "--format", "patch").out
+    write(CODEX | SERVER | body("Run `sh p/go.sh`.", "allowed-tools: mcp__sky__get"))
+    assert found(cli) == ["warning tool-unscoped", "warning path-from-checkout"]
+    assert cli("check", "--format", "patch").out == ""
 
 
 def test_no_patch_quotes_the_hooks_beside_a_fault(cli, write):

@@ -72,7 +72,7 @@ def _found_only_here(
         )
     # Any other path is found from the top of the checkout, where a user has a project of their own.
     is_ours = reference.form in ("link", "variable") or reference.name.startswith("../")
-    if not is_ours and not ("/" in reference.name and _is_file(index, target)):
+    if not is_ours and not (_has_folder(reference) and _is_file(index, target)):
         return None
     if target.startswith(f"{index.listing.top}/../".lstrip("/")) and reference.form not in (
         "link",
@@ -116,7 +116,7 @@ def _outside_its_skill(index: Index, file: IndexedFile) -> Iterator[tuple[str, R
     if owner.role != "shipped" or catalog.kits_by_id[owner.kit_id].manifest or meant_loads(file):
         return
     for reference, (status, target, _) in file.paths:
-        is_outside = status == "found" and "/" in reference.name and catalog.part_at(target) is None
+        is_outside = status == "found" and _has_folder(reference) and catalog.part_at(target) is None
         if is_outside and _is_file(index, target) and _is_needed(file, reference):
             yield parent(target), reference
 
@@ -174,7 +174,8 @@ def _from_checkout(index: Index, file: IndexedFile, loads: list[Load]) -> Iterat
         where = "home folder" if written[0] in "~$" else "project"
         cause = f"{title_of(package)} looks for the scripts of '{package.name}' in its user's {where}"
         message = f"{cause}, so '{written}' fails with: no such file."
-        advice, right = _right_path(file, loads, target, is_quoted=bool(run["quote"]))
+        is_quoted = bool(run["quote"] or run.string.count('"') % 2)
+        advice, right = _right_path(file, loads, target, is_quoted=is_quoted)
         finding = rule.at(
             file.path, line_at(text, start), message, advice, subject=written, cause=f"{cause}."
         )
@@ -223,6 +224,11 @@ def _right_path(
     if owner.owns_folder and any(each.copies(target) for each in packages):
         return f"Write '{posixpath.relpath(f'/{target}', f'/{owner.folder}')}'.", None
     return "Move it into a skill's folder, and give its path from there.", None
+
+
+def _has_folder(reference: Reference) -> bool:
+    """Any project has a `./package.json`."""
+    return "/" in reference.name.removeprefix("./")
 
 
 def _is_file(index: Index, path: str | None) -> bool:

@@ -64,5 +64,6 @@ def _unscoped_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
         advice = f"Write 'mcp__{servers[server]}' for '{found[0]}'."
         finding = rule.at(file.path, line, message, advice, subject=server, cause=f"{cause}.")
         # Another runtime, a project or another plugin has the tool under another name, and needs that too.
-        is_sole = len({(load.runtime, load.package and load.package.name) for load in loads}) == 1
+        users = {(e.runtime, e.package and e.package.name) for e in file.owner.loads if e.is_meant}
+        is_sole = len(users) == 1
         yield replace(finding, edits=((found.start(1), server, servers[server]),) * is_sole)
