@@ -10,6 +10,7 @@ from pathlib import Path
 import jinja2
 
 from skillgraph.catalog.load import publishable
+from skillgraph.checks.api import inspect, require_content
 from skillgraph.edits.api import make_patch, top_of
 from skillgraph.edits.embed import embed
 from skillgraph.edits.install_source import install_source
@@ -21,6 +22,7 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import CONFIG_NAME
 from skillgraph.model.paths import is_markdown
 from skillgraph.wording import one_line
+from skillgraph.workspace import Workspace
 
 _FILES = Path(__file__).parent / "init_files"
 _WORKFLOWS = ".github/workflows"
@@ -37,11 +39,12 @@ def init(catalog: Catalog, *, source: str | None = None) -> Patch:
 
     `source` is where CI installs skillgraph from, by default where this copy came from. What would fail, or
     is there already, is left out and listed in `unsure`. Raises SkillgraphError if CI could not reach the
-    source or the root, or if a fault may hide what is private.
+    source or the root, if the root is empty, or if a fault may hide what is private.
     """
     top = top_of(catalog.root)
     root = catalog.root.relative_to(top).as_posix()
     _require_in_a_checkout(catalog, root)
+    require_content(inspect(Workspace(catalog, phases=False)))
     chosen, left = install_source(source), dict[str, str]()
     if chosen.had_login:
         left[_GATE] = "The source's login or query is left out. See that CI can install without it."

@@ -253,6 +253,11 @@ def test_a_root_that_git_ignores_is_refused(cli, write):
     assert "git ignores 'build'" in cli("init", "--root", "build", "--source", ON_GITHUB).err
 
 
+def test_a_root_with_nothing_to_check_is_refused(cli, write):
+    write({"notes/a.txt": ""})
+    assert "Nothing to check" in cli("init", "--root", "notes", "--source", ON_GITHUB).err
+
+
 def test_only_the_files_whose_regions_are_current_are_checked(cli, write):
     region = "<!-- skillgraph: list -->\n<!-- /skillgraph -->\n"
     write({"docs/good.md": region, "stale.md": region, "bad.md": "<!-- skillgraph: list -->\n"})
