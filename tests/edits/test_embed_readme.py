@@ -62,6 +62,12 @@ def test_a_faulty_inline_region_is_refused(cli, write, text, problem):
     assert problem in cli("embed", "README.md").err and Path("README.md").read_text() == text
 
 
+def test_the_site_shows_a_count_without_its_markers(cli, write):
+    write(KIT | {"README.md": f"# Ours\n\nHello.\n\nWe have {SKILLS.format(skills=2)} skills.\n"})
+    cli("site")
+    assert any("We have 2 skills." in page.read_text("utf-8") for page in Path("build").rglob("*.html"))
+
+
 def test_the_clone_may_have_any_name(cli, write, project, monkeypatch):
     others = {"more/.claude-plugin/plugin.json": {"name": "more"}, "more/skills/a/SKILL.md": skill("a")}
     write(KIT | others | {"README.md": "".join(map(region, ("graph", "graph --all", "list", "needs cook")))})

@@ -15,6 +15,7 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 from skillgraph.site.markdown.html_tags import html_tags_plugin
 
 _MAY_HOLD_MARKUP = re.compile(r"[\n\\`*_~\[<&]")
+_COUNT_MARKER = re.compile(r"<!-- *(?:skillgraph: *count(?: +--[a-z]+[ =][\w.-]+)*|/skillgraph) *-->")
 
 
 @cache
@@ -62,7 +63,7 @@ def _inline_comment(state: StateInline, silent: bool) -> bool:
         state.env["no_comment_in"] = state.src  # Searching again from each later `<!--` would be quadratic.
     if not 0 <= end <= state.posMax - 3:
         return False
-    if not silent:
+    if not silent and not _COUNT_MARKER.fullmatch(state.src, state.pos, end + 3):
         state.pending += state.src[state.pos : end + 3]
     state.pos = end + 3
     return True
