@@ -123,13 +123,13 @@ def _numbered_lines(names: Names, markdown: Markdown) -> Iterator[Sequence]:
                 lists.append([])
                 open_lists[key] = lists[-1]
             open_lists[key].append(match)
+    limits = sorted([*headings, *(each.end for each in markdown.fences), len(text)])
     for items in (each for each in lists if each[1:]):
         # The last item ends with its paragraph, or with what is indented or fenced under it.
         last = re.compile(r"[^\n]*(?:\n+[ \t][^\n]*|\n+```[^`]*```|\n[^\n`#]+)*").match(text, items[-1].end())
         if last and items[-1]["word"]:  # "Step 3" is a title, and has a paragraph of its own.
             last = re.compile(r"(?:\s*[^\s#].*)?").match(text, last.end())
-        limits = (*headings, *(each.end for each in markdown.fences if each.start < items[-1].end()))
-        end = min([last.end() if last else len(text), *(each for each in limits if each > items[-1].end())])
+        end = min(last.end() if last else len(text), limits[bisect_left(limits, items[-1].end())])
         ends = [*(each.start() for each in items[1:]), end]
         spans = [(each, (each.end(), end)) for each, end in zip(items, ends, strict=True)]
         yield from _numbered(names, "numbered steps", spans)
