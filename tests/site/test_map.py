@@ -174,7 +174,7 @@ def test_in_a_large_kit_declared_neighbours_stay_and_the_rest_are_counted(open_m
             body = f"## Workflow Position\nTypically precedes: {others}" * bool(others)
             files[f"skills/{member}/SKILL.md"] = skill(member, body)
     prose = "".join(f"Next, run the `far-{n}-1` skill.\n\n" for n in range(10))
-    position = f"## Workflow Position\nTypically precedes: {', '.join(declared)}"
+    position = f"## Workflow Position\nTypically follows: {', '.join(declared)}"
     page = open_map(files | {"skills/hub/SKILL.md": skill("hub", prose + position)}, heuristic=True)
     jump(page, "hub")
     expect(page.locator(".box.chosen")).to_contain_text("hub+")
