@@ -8,7 +8,7 @@ from functools import partial
 from skillgraph.catalog.guides import guides_of
 from skillgraph.catalog.imports import importers_by_file
 from skillgraph.catalog.load import load_catalog
-from skillgraph.catalog.loads import skips_for_text
+from skillgraph.catalog.skips import skips_for_text
 from skillgraph.files.document import read_document
 from skillgraph.files.frontmatter import read_frontmatter
 from skillgraph.files.gate import is_hidden
@@ -133,6 +133,7 @@ def _catalog_sees(document: Document, facts: FileFacts) -> tuple[object, ...]:
         bool(document.utf8),
         b"$ARGUMENTS" in document.utf8,
         skips_for_text(document),
+        document.has_bom,
         # What a file links to or imports can decide another file's role.
         {(each.form, each.mark, each.qualifier, each.name, each.anchor) for each in facts.paths},
         {(each.name, each.anchor) for each in facts.embedded_links},

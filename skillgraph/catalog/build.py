@@ -133,7 +133,6 @@ class _CatalogBuilder:
         for manifest in layout.manifests:
             self._add_manifest(manifest)
         self._loading = Loading(layout)
-        self._loads = tuple(self._loading.loads)
         for type in PART_TYPES:
             for file in part_files(layout, self._loading, type):
                 self._read(file)
@@ -197,8 +196,8 @@ class _CatalogBuilder:
             kits=tuple(kits),
             marketplaces=tuple(each.marketplace for each in layout.market_files),
             packages=tuple(self._loading.packages),
-            loads=self._loads,
             handlers=tuple(layout.handlers),
+            loads=tuple(self._loading.loads),
             parts=tuple(listed),
             unlisted=tuple(unlisted),
             translations=self._roles.translations if self._roles else frozenset(),

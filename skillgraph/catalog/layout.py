@@ -144,7 +144,8 @@ class Layout:
             if faults or has_settings(document):
                 document, self.frontmatter_settings[path] = without_settings(document, self.other_findings)
             known = self._known.get(path)
-            self._documents[path] = known if known and known.utf8 == document.utf8 else document, faults
+            is_same = known and (known.utf8, known.has_bom) == (document.utf8, document.has_bom)
+            self._documents[path] = known if known and is_same else document, faults
         return self._documents[path]
 
     def settings_at(self, path: str, ending: str) -> list[str]:

@@ -1,18 +1,17 @@
 """What each runtime loads from a root and under which name, with a finding for what it skips."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from skillgraph.catalog.layout import Layout
 from skillgraph.catalog.packages import plugins_of
 from skillgraph.catalog.search import Found, Search
+from skillgraph.catalog.skips import Subjects
 from skillgraph.files.text import UnreadableError
-from skillgraph.files.yaml_data import load_yaml
 from skillgraph.model import paths
-from skillgraph.model.document import Document, as_flag, as_text
+from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.loading import Load, Package
 from skillgraph.model.part import NAMED_TYPES, PART_TYPES
@@ -24,6 +23,7 @@ from skillgraph.runtimes.runtime import Runtime
 from skillgraph.wording import count
 
 _TOPS = frozenset(pattern.partition("/")[0] for patterns in PROJECT_FILES.values() for pattern in patterns)
+_SKILL_TAKERS = [each for each in RUNTIMES.values() if "skill" in each.project_files]
 _PLAIN_TOPS = tuple(name for name in _TOPS if not name.startswith("."))
 
 
@@ -38,7 +38,8 @@ class Loading:
     """All that the runtimes make of a layout. Findings go to its `other_findings`."""
 
     def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+        self.layout, self._reads = layout, cache(layout.reads)
+        self._subjects: dict[str, Subjects] = {}
         self.packages: list[Package] = []
         # By type of part: the files that stand where their author's runtime looks.
         self.offered: dict[str, set[str]] = defaultdict(set)
@@ -62,15 +63,17 @@ class Loading:
 
     def reaches(self, type: str, path: str) -> list[Reach]:
         """Those of a part's file. One that is in no package or project is taken to be copied by its user."""
-        key = (type, self.layout.tree.file(path))
-        if key not in self._reaches and self._package_folders.isdisjoint(paths.upwards(path)):
-            for runtime in _takers(type, path):
-                self._take(runtime, [self._lone(type, path)], None, None, is_meant=False)
-        return self._reaches.get(key, [])
+        if reaches := self._reaches.get((type, self.layout.tree.file(path))):
+            return reaches
+        reaches, found = [], self._lone(type, path)
+        for runtime in _takers(type, path) if self._package_folders.isdisjoint(paths.upwards(path)) else ():
+            name, invocation, skip = self._named(runtime, found, None)
+            reaches.append(Reach(Load(runtime.id, type, path, name, invocation), not skip))
+        return reaches
 
     def invocation(self, runtime: Runtime, type: str, path: str, plugin: str | None) -> str | None:
         """What a user would type for a file that the runtime does not come upon, if it did."""
-        return self._named(runtime, self._lone(type, path), plugin)[1] if type in NAMED_TYPES else None
+        return self._named(runtime, self._lone(type, path), plugin)[1]
 
     def _lone(self, type: str, path: str) -> Found:
         if type == "skill":
@@ -112,11 +115,13 @@ class Loading:
             plugin = next((names[each] for each in paths.upwards(project) if each in names), None)
         for found in files:
             type, path, inside, passed_over = found
-            if (type, path, inside) in taken or not layout.reads(path):
+            # A manifest may hold several commands.
+            key = (type, path, "" if runtime.loader.loads_file_once and path.endswith(".md") else inside)
+            if key in taken or not self._reads(path):
                 continue
             if not passed_over:
-                taken.add((type, path, inside))
-            name, invocation, skip = self._named(runtime, found, plugin) if type in NAMED_TYPES else _UNNAMED
+                taken.add(key)
+            name, invocation, skip = self._named(runtime, found, plugin)
             load = Load(runtime.id, type, path, name, invocation, package, project, is_meant)
             if package and path in package.dropped and not passed_over:
                 found = found._replace(passed_over="linked")
@@ -130,32 +135,24 @@ class Loading:
             elif skip:
                 self._report_skip(runtime, load, skip)
 
-    def _named(self, runtime: Runtime, found: Found, plugin: str | None) -> "_Named":
+    def _named(
+        self, runtime: Runtime, found: Found, plugin: str | None
+    ) -> tuple[str, str | None, Skip | None]:
         """A part's name, what a user types, and the reason for which it is skipped."""
         type, path, inside, _ = found
-        try:
-            document, faults = self.layout.document(path)
-        except UnreadableError:
-            document, faults = Document(path, b""), []
-        is_broken = bool(faults) and _is_beyond_repair(document, faults)
-        if is_broken:
-            document = replace(document, fields={})
+        if type not in NAMED_TYPES:
+            return "", None, None
+        if (subjects := self._subjects.get(path)) is None:
+            try:
+                subjects = self._subjects[path] = Subjects(*self.layout.document(path))
+            except UnreadableError:
+                subjects = Subjects(Document(path, b""))
         kind = "workflow" if path.endswith(".js") else type
-        stated = " ".join((as_text(document.fields.get("name")) or "").split())
         # Only their own runtime knows the endings `.agent.md` and `.prompt.md`.
         inside = inside.removesuffix(runtime.loader.second_endings.get(type, ""))
-        name = runtime.name_of(kind, stated, inside, plugin)
-        is_typed = as_flag(document.fields.get("user-invocable", True)) is not False
-        names = {"own name": stated or paths.last_part(inside), "listed name": name}
-        skips = (
-            skip
-            for skip in runtime.loader.skips
-            if kind in skip.kinds and (skip.in_plugins or not plugin)
-            if re.search(skip.when, names.get(skip.subject) or _subject(document, faults, skip.subject))
-        )
-        if (skip := next(skips, None)) and is_broken:
-            skip = skip._replace(reason="its frontmatter is not valid YAML", mend="Put the values in quotes.")
-        return name, runtime.invocation(type, name) if is_typed else None, skip
+        name = runtime.name_of(kind, subjects.stated, inside, plugin)
+        skip = subjects.skip(runtime.id, kind, bool(plugin), inside.rpartition("/")[2], name)
+        return name, runtime.invocation(type, name) if subjects.is_typed else None, skip
 
     def _report_skip(self, runtime: Runtime, load: Load, skip: Skip) -> None:
         layout = self.layout
@@ -226,44 +223,6 @@ class Loading:
             yield rules.STRAY.at(first.path, None, message, advice, subject=first.name)
 
 
-_Named = tuple[str, str | None, Skip | None]
-_UNNAMED: _Named = ("", None, None)
-
-
-def _subject(document: Document, faults: list[Finding], subject: str) -> str:
-    match subject:
-        case "yaml":
-            return "invalid" * any(each.code == kit_rules.FRONTMATTER_RECOVERED.code for each in faults)
-        case "frontmatter":
-            return document.text[: document.body_start]
-        case "body":
-            return document.body
-        case "text":
-            return document.text
-    return as_text(document.fields.get(subject)) or ""
-
-
-def _is_beyond_repair(document: Document, faults: list[Finding]) -> bool:
-    """Whether runtimes get no field from a file. At most, they put a value of one line in quotes."""
-    if not _subject(document, faults, "yaml"):
-        return False
-    block = re.sub(r"(?m)^---.*", "", document.text[: document.body_start])
-    try:
-        load_yaml(re.sub(r"(?m)^([\w-]++: ++)(?![|>][+-]?$).*[^\w\s.,()/-].*", r"\1''", block), document.path)
-    except UnreadableError:
-        return True
-    return False
-
-
-def skips_for_text(document: Document) -> list[bool]:
-    """All that loading takes from a file beyond its frontmatter."""
-    skips = (skip for each in RUNTIMES.values() for skip in each.loader.skips)
-    return [bool(re.search(s.when, _subject(document, [], s.subject))) for s in skips if s.subject in _TEXTS]
-
-
-_TEXTS = ("body", "text")
-
-
 def _project_folders(layout: Layout) -> list[str]:
     """Those that hold `.claude`, AGENTS.md or the like, but for a skill's own."""
     folders = {""} if layout.root_prefix else set()
@@ -276,6 +235,6 @@ def _project_folders(layout: Layout) -> list[str]:
 def _takers(type: str, path: str) -> list[Runtime]:
     """The runtimes to which a lone part can be copied. Only skills are the same everywhere."""
     if type == "skill":
-        return [each for each in RUNTIMES.values() if type in each.project_files]
+        return _SKILL_TAKERS
     own = [e for e in RUNTIMES.values() if path.endswith(e.loader.second_endings.get(type, "/") + ".md")]
     return [each for each in own or [DEFAULT_RUNTIME] if type in NAMED_TYPES and each.copy_folder(type, path)]

@@ -2,19 +2,23 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from skillgraph import limits
 from skillgraph.catalog.kits import dependencies_of
 from skillgraph.catalog.layout import Layout
 from skillgraph.catalog.manifests.manifest import Manifest
 from skillgraph.catalog.manifests.plugin import MarketFile, is_path
 from skillgraph.catalog.settings import Setting
+from skillgraph.files.text import read_bytes
 from skillgraph.model import paths
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.loading import Package
 from skillgraph.model.part import PART_TYPES
 from skillgraph.model.rules import loading as rules
+from skillgraph.model.rules.kits import MANIFEST
 from skillgraph.runtimes.loader import AGENT_PLUGIN
 from skillgraph.runtimes.runtime import Runtime
 from skillgraph.wording import did_you_mean, listing, shorten
@@ -132,13 +136,20 @@ def _plugin(
     refusals = _Refusals(runtime, (entry or lead).name)
     faults = [*refusals.of_entry(entry, manifest, market)] if entry and market else []
     if read := manifest or _first(layout, folder, runtime.loader.validates):
-        faults += refusals.of_manifest(read)
+        faults += refusals.of_manifest(read, layout.tree.file(read.path))
     # The manifest of Agent Plugins is for several runtimes, and says nothing of who else lists it.
     if is_meant and (entry is None or entry.runtime is runtime or lead.runtime is runtime):
         layout.other_findings += faults
+    name = manifest.setting.text("name") if manifest else None
+    if manifest and not name and runtime.loader.prefix_without_name and not faults:
+        name = manifest.setting.text("version") or runtime.loader.prefix_without_name
+        message = (
+            f"The manifest has no name, so {runtime.title} lists its skills as '{shorten(name, 40)}:...'."
+        )
+        layout.other_findings += [MANIFEST.at(manifest.path, 1, message, "Add 'name'.")] * is_meant
     package = Package(
         runtime=runtime.id,
-        name=(manifest and manifest.setting.text("name")) or (entry or lead).name,
+        name=name or (entry or lead).name,
         kit_id=entry.id if entry and entry.shares_folder else lead.id,
         folder=folder,
         manifest=manifest.path if manifest else None,
@@ -178,12 +189,14 @@ class _Refusals:
         message = f"{self._runtime.title} refuses the plugin '{shorten(self._name, 80)}': {why}."
         return rule.at(at.path, at.line, message, advice, subject=subject or self._name)
 
-    def of_manifest(self, manifest: Manifest) -> Iterator[Finding]:
+    def of_manifest(self, manifest: Manifest, file: str) -> Iterator[Finding]:
         setting, loader = manifest.setting, self._loader
         if not isinstance(setting.value, dict):
             if not loader.survives_bad_manifest:
                 yield self._at(_at_its_fault(setting), "it cannot read its manifest", "Correct the JSON.")
             return
+        if loader.refuses_bom and read_bytes(file, setting.path, limits.MANIFEST_BYTES).startswith(BOM_UTF8):
+            yield self._at(setting, "its manifest starts with a byte order mark", "Save it as plain UTF-8.")
         if loader.needs_name and " " in (setting.text("name") or " "):
             advice = f'Write "name": "{"-".join(self._name.split())}".'
             yield self._at(setting.at("name"), "its manifest needs a 'name' with no space", advice)

@@ -107,7 +107,6 @@ class Search:
                 is_replaced |= type == "skill" and market is not None and market.folder == package.folder
             elif loader.lists[type] == "replaces":
                 is_replaced |= bool(followed) or type not in loader.falls_back
-        yield from listed
         has_any = bool(listed)
         for pattern in patterns:
             # A SKILL.md at the top makes the plugin one skill, if it has no others.
@@ -123,6 +122,7 @@ class Search:
                         and _lists_deep(listed, package.folder)
                     )
                     yield found._replace(passed_over="replaced") if is_out else found
+        yield from listed
 
     def _listed(
         self, plugin: Plugin, lister: Manifest, type: str, group: Setting, patterns: Iterable[str]

@@ -131,7 +131,9 @@ def without_settings(document: Document, findings: list[Finding]) -> tuple[Docum
             setting = Setting(value, document.path, (key,), document.line_of, findings)
             settings[_TYPE_OF_KEY[key.lower()]] = setting
     lines = {keys: line for keys, line in document.field_lines.items() if keys[0] in fields}
-    return Document(document.path, text.encode(), document.body_start, fields, lines), settings
+    return Document(
+        document.path, text.encode(), document.body_start, fields, lines, document.has_bom
+    ), settings
 
 
 def _is_only_names(value: object) -> bool:

@@ -1,6 +1,7 @@
 """A Markdown file as a Document."""
 
 import os
+from codecs import BOM_UTF8
 
 from skillgraph import limits
 from skillgraph.files.frontmatter import read_frontmatter
@@ -16,4 +17,5 @@ def read_document(file: str | os.PathLike[str], path: str) -> tuple[Document, li
     fields, lines, body_start, more = read_frontmatter(text, path)
     # Most files are saved just as a document keeps them, and encoding them again takes time.
     is_as_saved = data.startswith(b"---\n") and b"\r" not in data and not findings
-    return Document(path, data if is_as_saved else text.encode(), body_start, fields, lines), findings + more
+    utf8 = data if is_as_saved else text.encode()
+    return Document(path, utf8, body_start, fields, lines, data.startswith(BOM_UTF8)), findings + more

@@ -25,6 +25,8 @@ class Document:
     body_start: int = 0
     fields: Mapping[str, Any] = field(default_factory=dict)
     field_lines: Mapping[KeyPath, int] = field(default_factory=dict, repr=False)
+    # Whether the file is saved with a byte order mark, which its text leaves out.
+    has_bom: bool = field(default=False, repr=False)
 
     @property
     def text(self) -> str:

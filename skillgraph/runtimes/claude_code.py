@@ -28,6 +28,7 @@ _LOADER = Loader(
     reports_missing=True,
     program_files={"monitors/monitors.json": "monitor", ".lsp.json": "language server"},
     keeps_links="in marketplace",
+    loads_file_once=True,
     finds_hidden=True,
     finds_skills_in_commands=True,
     skips=(

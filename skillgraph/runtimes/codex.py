@@ -1,5 +1,13 @@
 from skillgraph.runtimes.hook_events import COMMON_EVENTS
-from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, LIST_AS_DESCRIPTION, TWO_HINTS, Loader, Skip
+from skillgraph.runtimes.loader import (
+    AGENT_PLUGIN,
+    EMPTY,
+    LIST_AS_DESCRIPTION,
+    REPEATED_KEY,
+    TWO_HINTS,
+    Loader,
+    Skip,
+)
 from skillgraph.runtimes.runtime import Runtime
 
 _LOADER = Loader(
@@ -18,6 +26,8 @@ _LOADER = Loader(
         ".cursor-plugin/plugin.json",
     ),
     needs_manifest=True,
+    refuses_bom=True,
+    prefix_without_name="local",
     needs_entrys_name=True,
     key_types={"version": str, "keywords": list},
     lists=dict.fromkeys(("skill", "command", "hook", "mcp"), "replaces"),
@@ -29,6 +39,9 @@ _LOADER = Loader(
     skips=(
         Skip(("skill", "agent"), "description", EMPTY, "it has no description", "Add one."),
         LIST_AS_DESCRIPTION._replace(kinds=("skill",)),
+        REPEATED_KEY._replace(kinds=("skill",)),
+        Skip(("skill",), "yaml", "marked", "it starts with a byte order mark", "Save it as plain UTF-8."),
+        Skip(("skill",), "yaml", "tabs", "its frontmatter is indented with tabs", "Use spaces."),
         Skip(("skill",), "own name", ".{65}", "its name is over 64 characters", "Shorten it."),
         Skip(("agent",), "name", EMPTY, "it has no name", "Add 'name'."),
         Skip(("agent",), "developer_instructions", EMPTY, "it has no developer_instructions", "Add them."),
@@ -36,7 +49,7 @@ _LOADER = Loader(
         Skip(("command",), "description", EMPTY, "it has no description", rule=None),
         LIST_AS_DESCRIPTION._replace(kinds=("command",), rule=None),
         TWO_HINTS._replace(kinds=("command",), rule=None),
-        Skip(("command",), "yaml", "invalid", "its frontmatter is not valid YAML", rule=None),
+        Skip(("command",), "yaml", ".", "its frontmatter has a fault", rule=None),
         Skip(("command",), "listed name", "-readme$|:[^:]{65}", "its name will not do", rule=None),
         Skip(("command",), "body", r"\$ARGUMENTS|\$\d|\{\{|! ?`|(?<!\S)@\S", "it is a template", rule=None),
         Skip(("command",), "text", r"(?s)\A.{3800}", "it is long", rule=None),

@@ -1,6 +1,6 @@
 from skillgraph.runtimes.claude_code import RUNTIME as CLAUDE_CODE
 from skillgraph.runtimes.hook_events import COMMON_EVENTS_IN_CAMEL_CASE
-from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, Loader, Skip
+from skillgraph.runtimes.loader import AGENT_PLUGIN, EMPTY, REPEATED_KEY, Loader, Skip
 from skillgraph.runtimes.runtime import Runtime
 
 _TYPED = ("skill", "command")
@@ -44,6 +44,7 @@ _LOADER = Loader(
             "YAML reads a value in brackets as a list",
             "Put 'argument-hint' and 'description' in quotes.",
         ),
+        REPEATED_KEY._replace(kinds=_TYPED),
         Skip(_TYPED, "description", r"(?s)\A.{1025}", "its description is over 1,024 characters", "Cut it."),
         Skip(
             _TYPED,

@@ -1,4 +1,4 @@
-"""The words in which a runtime's file says how it loads. `catalog/packages.py` and `loads.py` act on them."""
+"""The words in which a runtime's file says how it loads. `catalog/loads.py` acts on them."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -32,7 +32,8 @@ class Skip(NamedTuple):
     """A reason to pass over a part: the regular expression `when` is found in its `subject`.
 
     `kinds` are types of part, or `workflow`. The subject is a field, or one of `own name` (as stated, else as
-    on disk), `listed name`, `frontmatter` (as written), `yaml` (`invalid` or empty), `body` and `text`.
+    on disk), `listed name`, `frontmatter` (as written), `body`, `text` and `yaml`. That has any of the words
+    `invalid`, `tabs`, `repeated` (a key) and `marked` (a byte order mark).
     """
 
     kinds: tuple[str, ...]
@@ -73,7 +74,10 @@ class Loader(NamedTuple):
     # Whether a plugin needs a manifest, or else an entry that says something of it.
     needs_manifest: bool = False
     survives_bad_manifest: bool = False
+    refuses_bom: bool = False
     needs_name: bool = False
+    # The prefix for a manifest with no name and no version, where the version would stand in for the name.
+    prefix_without_name: str = ""
     needs_entrys_name: bool = False
     # The keys at which any other type of value makes it refuse the plugin.
     key_types: Mapping[str, type] = {}
@@ -109,6 +113,8 @@ class Loader(NamedTuple):
     finds_hidden: bool = False
     # Whether a folder with a SKILL.md is one skill even among commands.
     finds_skills_in_commands: bool = False
+    # Whether a file that is found twice, under two names, loads only as it is found first.
+    loads_file_once: bool = False
     skips: tuple[Skip, ...] = ()
 
     # The name of each kind of part; `{name}` by default. That is the stated name, else `{own}`: its folder's
@@ -127,6 +133,7 @@ class Loader(NamedTuple):
 
 
 # Reasons that several runtimes share.
+REPEATED_KEY = Skip((), "yaml", "repeated", "a key is given twice in its frontmatter", "Remove one.")
 LIST_AS_DESCRIPTION = Skip(
     (),
     "frontmatter",

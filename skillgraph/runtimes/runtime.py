@@ -87,23 +87,20 @@ class Runtime(NamedTuple):
     def name_of(self, kind: str, stated: str, path: str, plugin: str | None) -> str:
         """The name under which a part loads. `path` is its place in the folder searched, such as `git/ci`."""
         loader, (folders, slash, own) = self.loader, path.rpartition("/")
-        form = (loader.plugin_names if plugin else loader.names).get(kind, "{name}")
-        name = stated or own
+        form, name = (loader.plugin_names if plugin else loader.names).get(kind, "{name}"), stated or own
         if kind != "agent" and " " in name and loader.spaced_name != "kept":
             name = own if loader.spaced_name == "own" else name.replace(" ", "-")
         if kind != "agent" and plugin and loader.prefixes_once:
             name = name.removeprefix(f"{plugin}:")
         if form == "{name}":
             return name
-        folders, slug = (
-            (folders + slash).replace("/", ":"),
-            re.sub("[^a-z0-9]+", "-", path.lower()).strip("-"),
-        )
+        folders = (folders + slash).replace("/", ":")
+        slug = re.sub("[^a-z0-9]+", "-", path.lower()).strip("-") if "{slug}" in form else ""
         return form.format(name=name, own=own, folders=folders, slug=slug, path=stated or path, plugin=plugin)
 
     def invocation(self, type: str, name: str) -> str | None:
         """What a user types to run the part that loads under a name."""
-        return self.invoke[type].format(name=name.lstrip("/")) if type in self.invoke else None
+        return self.invoke[type].replace("{name}", name.lstrip("/")) if type in self.invoke else None
 
     def copy_folder(self, type: str, path: str) -> str:
         """The project's folder to which the part at a path is copied. Empty if a copy would not load."""

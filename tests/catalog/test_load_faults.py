@@ -104,6 +104,7 @@ MONITORS = [{"name": "m", "command": '"${CLAUDE_PLUGIN_ROOT}"/gone.sh --key SECR
         (plugin(CODEX, skills="skills/"), None),
         (plugin(".github/plugin/plugin.json", skills="skills/a"), None),
         (plugin(f"x/{PLUGIN}", skills="./../skills"), ("plugin-path", "error", "./../skills")),
+        ({CODEX: {}}, ("kit-manifest", "warning", None)),
         (plugin(version=1), ("plugin-refused", "error", "p")),
         ({PLUGIN: {}}, ("plugin-refused", "error", "project")),
         (listed(strict=False) | plugin(skills="./skills/a"), None),

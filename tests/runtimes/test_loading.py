@@ -1,5 +1,7 @@
 """Which runtimes load a part, under which name, and what an install copies."""
 
+import random
+
 import pytest
 
 from skillgraph import SkillgraphError, list_parts, load_catalog
@@ -136,3 +138,23 @@ def test_rename_changes_a_name_that_no_frontmatter_gives(cli, write, old):
     assert cli("rename", old, "fresh", "--root", ".", "--apply").code == 0
     loaded = {load.name.removeprefix("p:") for load in load_catalog(".").loads}
     assert loaded == {"berth", "hail", "inspect", "lookout", "fresh"} - {old}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_value_in_a_manifest_stops_the_rest_from_loading(write, seed):
+    dice = random.Random(seed)
+    odd = [None, 7, True, "", " ", ".", "./", "../..", "/", "*", "{x}", [], [None, 7, [], "./"], {}, {"a": 7}]
+    odd += [{"source": "local"}, {"source": "local", "path": ""}, {"a": {"source": "../../x"}}, "./p0"]
+    keys = ["name", "source", "strict", "version", "skills", "agents", "commands", "hooks", "mcpServers"]
+    keys += ["dependencies", "author"]
+    places = [f".{each}-plugin/plugin.json" for each in ("claude", "codex", "cursor")] + ["plugin.json"]
+
+    def spoilt(**sound):
+        return sound | {key: dice.choice(odd) for key in dice.sample(keys, 3)}
+
+    names = [f"p{number}" for number in range(20)]
+    write({f"{name}/{dice.choice(places)}": spoilt(name=name) for name in names})
+    write({f"{name}/skills/{name}/SKILL.md": skill(name) for name in names})
+    for folder in (".claude-plugin", ".agents/plugins", ".github/plugin", ".cursor-plugin"):
+        write({f"{folder}/marketplace.json": market(*(spoilt(name=e, source=f"./{e}") for e in names))})
+    assert {part.name for part in load_catalog(".").skills} == set(names)

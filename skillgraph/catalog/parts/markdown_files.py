@@ -49,7 +49,7 @@ def may_define_part(layout: Layout, path: str) -> bool:
 
 def markdown_at(layout: Layout, path: str) -> list[str]:
     """The definitions in a folder, or the file at a path, whose ending may be left out."""
-    below = [each for each in layout.files_under(path) if _is_definition(paths.last_part(each))]
+    below = [each for each in layout.files_under(path) if may_define_part(layout, each)]
     return below + [each for each in (path, path + ".md") if layout.is_file(each)]
 
 

@@ -1,7 +1,7 @@
 """Which kits each file of parts belongs to or is built into."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from skillgraph.catalog.layout import Layout, PartFile, holder_of
 from skillgraph.catalog.loads import Loading, Reach
@@ -81,9 +81,11 @@ def _listers(layout: Layout, type: str) -> dict[str, list[Manifest]]:
         if type in manifest.inline:
             listers[manifest.path].append(manifest)
         for entry in manifest.listed.get(type, ()):
-            found = _files_listed(layout, type, entry)
+            found: Sequence[str] = _files_listed(layout, type, entry)
             for path in found:
                 listers[path].append(manifest)
+            # Claude Code takes a skill's folder for a command.
+            found = found or (layout.skills_under(entry.path) if type == "command" else ())
             if not found or (
                 "*" in entry.path and manifest.runtime and manifest.runtime.loader.reports_missing
             ):
