@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: site serve test lint bench clean
+.PHONY: site serve test lint bench conformance clean
 
 site: $(VENV)/.has-mermaid
 	$(BIN)/skills site --root kits -o build/site
@@ -23,6 +23,9 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+conformance: $(VENV)/.has-test
+	$(BIN)/python -m conformance $(ARGS)
 
 clean:
 	rm -rf $(VENV) build/site
