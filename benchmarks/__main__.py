@@ -5,66 +5,75 @@ import compileall
 import os
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import skillgraph
-from benchmarks import flows, runs, skills, transcripts
+from benchmarks import flows, runs, transcripts
 from benchmarks.generate import generate
+from benchmarks.skills import Bench
 from benchmarks.timing import Cost
 
+_GROUPS = ("graph", "check", "site", "serve", "questions")
 # For each piece of work: its name, and the one that its time is compared with.
 _WORK = {
-    "script": ("A script that only reads frontmatter", None),
-    "graph": ("`graph --json`", "script"),
-    "whole": ("`graph --json --all --heuristic`", "script"),
-    "agnix": ("agnix", None),
-    "check": ("`check`, cold", "agnix"),
-    "recheck": ("`check` after one edit", "agnix"),
-    "zensical": ("Zensical, cold", None),
-    "site": ("`site`, cold", "zensical"),
-    "rebuild": ("`site` after one edit", "zensical"),
-    "serve": ("`serve`, from saving a file to the reloaded page", "zensical"),
+    "edit": ("`serve`, from a save to the page", "check"),
+    "describe": ("`serve`, after changing a description", "check"),
+    "add": ("`serve`, after adding a skill", "check"),
+    "rename": ("`serve`, after renaming a skill", "check"),
     "first_page": ("`serve`, from its start to the first page", "check"),
+    "recheck": ("`check` after one edit", "agnix"),
+    "check": ("`check`, cold", "agnix"),
+    "rebuild": ("`site` after one edit", "Zensical"),
+    "site": ("`site`, cold", "Zensical"),
+    "whole": ("`graph --json --all --heuristic`", "the script"),
+    "graph": ("`graph --json`", "the script"),
     "show": ("`show`", None),
     "needs": ("`needs`", None),
     "diff": ("`diff` against a folder", None),
+    "agnix": ("agnix", None),
+    "Zensical": ("Zensical, cold", None),
+    "the script": ("A script that only reads frontmatter", None),
 }
-_LARGEST_WITH_PEERS = 1000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000], help="numbers of skills")
-    parser.add_argument("--root", type=Path, help="measure a copy of this folder instead of generated kits")
-    parser.add_argument("--skills-of", type=Path, help="measure every SKILL.md under this folder, as one kit")
-    parser.add_argument("--repeats", type=int, default=3)
+    add = parser.add_argument
+    add("--skills-of", type=Path, nargs="+", default=[], help="every SKILL.md under each folder, as one kit")
+    add("--root", type=Path, nargs="+", default=[], help="a copy of each folder")
+    add("--sizes", type=int, nargs="+", default=[], help="generated kits, compared with the first size")
+    add("--rows", nargs="+", choices=_GROUPS, default=_GROUPS, help="only these groups of rows")
+    add("--runs", action="store_true", help="flows, runs and transcripts")
+    add("--repeats", type=int, default=1, help="tries of each; quick commands on real roots get 5 for each")
     options = parser.parse_args()
+    if not (options.skills_of or options.root or options.sizes or options.runs):
+        options.sizes, options.runs = [1000, 10_000], True
     compileall.compile_dir(Path(skillgraph.__file__).parent, quiet=1)  # As an install does.
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SKILLGRAPH_CACHE_DIR"] = os.path.join(scratch, "cache")
-        if source := options.root or options.skills_of:
-            root = Path(scratch, source.resolve().name)
-            if options.root:
+        real, generated = {}, {}
+        for source in (*options.skills_of, *options.root):
+            root = Path(tempfile.mkdtemp(dir=scratch), source.resolve().name)
+            if source in options.root:
                 shutil.copytree(source, root, symlinks=True)
             else:
                 _gather_skills(source, root)
-            _print_table(root.name, skills.measure(root, Path(scratch), options.repeats, peers=True), {})
-            return
-        at_1000: dict[str, Cost] = {}
-        for size in sorted(options.sizes):
-            workdir = Path(scratch, str(size))
-            generate(workdir / "kits", size)
-            with_peers = size <= _LARGEST_WITH_PEERS
-            costs = skills.measure(workdir / "kits", workdir, options.repeats, peers=with_peers)
-            _print_table(f"{size:,} skills", costs, at_1000)
-            at_1000 = costs if size == 1000 else at_1000
-            shutil.rmtree(workdir)
-        print("\n| Flows and runs | Cost |\n|---|---|")
-        for what, figure in (
-            row for each in (flows, runs, transcripts) for row in each.measure(Path(scratch))
-        ):
-            print(f"| {what} | {figure} |", flush=True)
+            real[str(source)] = Bench(root, options.repeats, is_real=True).measure(options.rows)
+        _print_table(real, against_first=False)
+        for size in options.sizes:
+            root = Path(tempfile.mkdtemp(dir=scratch), "kits")
+            generate(root, size)
+            generated[f"{size:,} generated"] = Bench(root, options.repeats, is_real=False).measure(
+                options.rows
+            )
+        _print_table(generated, against_first=True)
+        if options.runs:
+            print("\n| Flows and runs | Cost |\n|---|---|")
+            for each in (flows, runs, transcripts):
+                for what, figure in each.measure(Path(scratch)):
+                    print(f"| {what} | {figure} |", flush=True)
 
 
 def _gather_skills(source: Path, root: Path) -> None:
@@ -76,19 +85,32 @@ def _gather_skills(source: Path, root: Path) -> None:
         shutil.copyfile(file, folder / "SKILL.md")
 
 
-def _print_table(title: str, costs: dict[str, Cost], at_1000: dict[str, Cost]) -> None:
-    print(f"\n| {title} | Time | Memory | Ratio |\n|---|---:|---:|---|")
+def _print_table(roots: Mapping[str, Mapping[str, Cost]], *, against_first: bool) -> None:
+    """A column for each root. Times are compared with a peer's, or with the first root's."""
+    if not roots:
+        return
+    first = next(iter(roots.values()))
+    print(f"\n| | {' | '.join(roots)} |\n|{'---|' * (len(roots) + 1)}")
     for key, (name, peer) in _WORK.items():
-        if key not in costs:
-            continue
-        cost, ratio = costs[key], ""
-        if key in at_1000:
-            ratio = f"{cost.seconds / at_1000[key].seconds:.1f} × the time of 1,000"
-        elif peer == "zensical" and peer in costs:
-            ratio = f"{costs[peer].seconds / cost.seconds:.1f} × faster than Zensical"
-        elif peer in costs:
-            ratio = f"{cost.seconds / costs[peer].seconds:.1f} × the time of {peer}"
-        print(f"| {name} | {cost.seconds:.2f} s | {cost.megabytes:.0f} MB | {ratio} |", flush=True)
+        if key in first:
+            cells = (
+                f"**{costs[key].seconds / first[key].seconds:.1f} times**: {costs[key]}"
+                if against_first and costs is not first
+                else _against_peer(costs, key, peer)
+                for costs in roots.values()
+            )
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def _against_peer(costs: Mapping[str, Cost], key: str, peer: str | None) -> str:
+    if peer not in costs:
+        return str(costs[key])
+    ratio = costs[key].seconds / costs[peer].seconds
+    if peer == "Zensical":
+        return f"**{1 / ratio:.1f} times faster** than Zensical: {costs[key]}"
+    if peer == "check":
+        return f"**{ratio:.0%}** of a cold `check`: {costs[key]}"
+    return f"**{ratio:.1f} times** {peer}: {costs[key]}"
 
 
 if __name__ == "__main__":

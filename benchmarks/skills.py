@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from urllib.error import HTTPError
@@ -17,53 +19,130 @@ from skillgraph import load_catalog
 from skillgraph.files.document import read_document
 
 _PEERS = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+_DESCRIPTION = re.compile(r"""^description:\s*(?:[>|][-+]?\s+|["'])?""", re.MULTILINE)
 
 
-def measure(root: Path, workdir: Path, repeats: int, *, peers: bool) -> dict[str, Cost]:
-    """The cost of each piece of work on a root, which is edited on the way. A missing peer is left out."""
-    skills = partial(run, *SKILLS, "--root", root, folder=workdir)
-    site = workdir / "site"
-    edited = sorted(root.rglob("SKILL.md"))[0]
+class Bench:
+    """Measures a root, which is edited on the way. Its parent folder takes the outputs.
 
-    def check(prepare: Callable[[Path], object], path: Path) -> Cost:
-        prepare(path)
-        return skills("check", exit_codes=(0, 1))
+    A real root is also given to the peers that are installed, and its quick commands get more tries.
+    """
 
-    def cold_site() -> Cost:
-        _forget(site)
-        return skills("site", "-o", site)
+    def __init__(self, root: Path, repeats: int, *, is_real: bool) -> None:
+        self._root, self._site, self._is_real = root, root.parent / "site", is_real
+        self._repeats, self._quick_repeats = repeats, repeats * (5 if is_real else 1)
+        self._skills = partial(run, *SKILLS, "--root", root, folder=root.parent)
+        self._edited = sorted(root.rglob("SKILL.md"))[0]
 
-    def site_after_edit() -> Cost:
-        _edit(edited)
-        return skills("site", "-o", site)
+    def measure(self, groups: Collection[str]) -> dict[str, Cost]:
+        """The cost of each piece of work in some groups of rows."""
+        costs = self._graph() if "graph" in groups else {}
+        costs |= self._check() if "check" in groups or "serve" in groups else {}
+        costs |= self._questions() if "questions" in groups else {}
+        costs |= self._build() if "site" in groups else {}
+        return costs | (self._serve() if "serve" in groups else {})
 
-    costs = best(
-        repeats * 3,
-        script=partial(run, sys.executable, Path(__file__).with_name("frontmatter_only.py"), root),
-        graph=partial(skills, "graph", "--json"),
-        whole=partial(skills, "graph", "--json", "--all", "--heuristic"),
-    )
-    checkers = {"check": partial(check, _forget, site), "recheck": partial(check, _edit, edited)}
-    if peers and (agnix := shutil.which("agnix", path=_PEERS)):
-        checkers["agnix"] = partial(run, agnix, "--max-files", "0", root, folder=workdir, exit_codes=(0, 1))
-    costs |= best(repeats * 3, **checkers)
+    def _peer(self, name: str) -> str | None:
+        return shutil.which(name, path=_PEERS) if self._is_real else None
 
-    builders = {"site": cold_site, "rebuild": site_after_edit}
-    if peers and (zensical := shutil.which("zensical", path=_PEERS)):
-        builders["zensical"] = partial(_zensical, zensical, root, workdir / "zensical")
-    costs |= best(repeats, **builders)
-    _forget(site)
-    costs["first_page"], costs["serve"] = _serve(root, workdir, edited, repeats)
+    def _graph(self) -> dict[str, Cost]:
+        script = Path(__file__).with_name("frontmatter_only.py")
+        return best(
+            self._quick_repeats,
+            graph=partial(self._skills, "graph", "--json"),
+            whole=partial(self._skills, "graph", "--json", "--all", "--heuristic"),
+            **{"the script": partial(run, sys.executable, script, self._root)},
+        )
 
-    base = shutil.copytree(root, workdir / "base", symlinks=True)
-    _edit(edited)
-    show = partial(skills, "show", edited.parent.name)
-    return costs | best(
-        repeats,
-        show=show,
-        needs=partial(skills, "needs", edited.parent.name),
-        diff=partial(skills, "diff", base, exit_codes=(0, 1)),
-    )
+    def _check(self) -> dict[str, Cost]:
+        def check(prepare: Callable[[Path], object], path: Path) -> Cost:
+            prepare(path)
+            return self._skills("check", exit_codes=(0, 1))
+
+        checkers = {
+            "check": partial(check, _forget, self._site),
+            "recheck": partial(check, _edit, self._edited),
+        }
+        if agnix := self._peer("agnix"):
+            command = (agnix, "--max-files", "0", self._root)
+            checkers["agnix"] = partial(run, *command, folder=self._root.parent, exit_codes=(0, 1))
+        return best(self._quick_repeats, **checkers)
+
+    def _questions(self) -> dict[str, Cost]:
+        def cold(*arguments: object) -> Cost:
+            _forget(self._site)
+            return self._skills(*arguments, exit_codes=(0, 1) if arguments[0] == "diff" else (0,))
+
+        base = shutil.copytree(self._root, self._root.parent / "base", symlinks=True)
+        _edit(self._edited)
+        name = self._edited.parent.name
+        return best(
+            self._repeats,
+            show=partial(cold, "show", name),
+            needs=partial(cold, "needs", name),
+            diff=partial(cold, "diff", base),
+        )
+
+    def _build(self) -> dict[str, Cost]:
+        def build(prepare: Callable[[Path], object], path: Path) -> Cost:
+            prepare(path)
+            return self._skills("site", "-o", self._site)
+
+        builders = {
+            "site": partial(build, _forget, self._site),
+            "rebuild": partial(build, _edit, self._edited),
+        }
+        if zensical := self._peer("zensical"):
+            builders["Zensical"] = partial(_zensical, zensical, self._root, self._root.parent / "zensical")
+        return best(self._repeats, **builders)
+
+    def _serve(self) -> dict[str, Cost]:
+        """From the start to a skill's page, with no cache; and from each change to the page that has it."""
+        _forget(self._site)
+        edited, times = self._edited, defaultdict(list)
+        page = _address_of(self._root, edited)
+        added = edited.parent.with_name("added-for-the-benchmark")
+
+        def add() -> tuple[str, str]:
+            added.mkdir()
+            (added / "SKILL.md").write_text(f"---\nname: {added.name}\ndescription: Is new.\n---\nText.\n")
+            return page.replace(f"{edited.parent.name.lower()}/", f"{added.name}/"), "Is new."
+
+        def rename() -> tuple[str, str]:
+            file = added.rename(added.with_name(f"renamed-{time.time_ns()}")) / "SKILL.md"
+            file.write_text(file.read_text().replace(added.name, file.parent.name))
+            return page.replace(f"{edited.parent.name.lower()}/", f"{file.parent.name}/"), "Is new."
+
+        changes = {"edit": lambda: (page, _edit(edited)), "describe": lambda: (page, _describe(edited))}
+        changes |= {"add": add, "rename": rename} if self._is_real else {}
+        command = [*SKILLS, "serve", "-q", "--port", "0", "--root", str(self._root)]
+        started = time.perf_counter()
+        with subprocess.Popen(
+            command, cwd=self._root.parent, stdout=subprocess.PIPE, text=True, stderr=subprocess.DEVNULL
+        ) as server:
+            try:
+                url = server.stdout.readline().split()[2]
+                _read(url + page)
+                times["first_page"].append(time.perf_counter() - started)
+                for name, change in [*changes.items()] * self._repeats:
+                    times[name].append(_until_shown(url, change))
+            finally:
+                server.terminate()
+            peak = megabytes(os.wait4(server.pid, 0)[2].ru_maxrss)
+        return {name: Cost(min(seconds), peak) for name, seconds in times.items()}
+
+
+def _until_shown(url: str, change: Callable[[], tuple[str, str]]) -> float:
+    """The seconds from a change, which gives a page and words, until the reloaded page has those words."""
+    _read(f"{url}no-such-file", missing_ok=True)  # Only the whole site can answer this, so the server rests.
+    version = json.loads(_read(f"{url}__skillgraph__/state"))["version"]
+    started = time.perf_counter()
+    page, words = change()
+    while time.perf_counter() - started < 300:
+        before, version = version, json.loads(_read(f"{url}__skillgraph__/state?after={version}"))["version"]
+        if version != before and words in _read(url + page, missing_ok=True):
+            return time.perf_counter() - started
+    raise SystemExit(f"{page} never showed the change.")
 
 
 def _forget(site: Path) -> None:
@@ -77,6 +156,14 @@ def _edit(file: Path) -> str:
     paragraph = f"Edited at {time.time_ns()}."
     file.write_text(f"{head}{rule}\n{paragraph}\n{body}", encoding="utf-8")
     return paragraph
+
+
+def _describe(file: Path) -> str:
+    """Put a new word at the start of the description, however that is quoted."""
+    word = f"Edited{time.time_ns()}"
+    text = file.read_text(encoding="utf-8")
+    file.write_text(_DESCRIPTION.sub(rf"\g<0>{word} ", text, count=1), encoding="utf-8")
+    return word
 
 
 def _zensical(program: str, root: Path, project: Path) -> Cost:
@@ -93,33 +180,6 @@ def _zensical(program: str, root: Path, project: Path) -> Cost:
     (project / "docs/index.md").write_text("# Home\n")
     (project / "mkdocs.yml").write_text("site_name: Benchmark\nnav: [index.md]\n")
     return run(program, "build", "-f", "mkdocs.yml", folder=project)
-
-
-def _serve(root: Path, workdir: Path, edited: Path, repeats: int) -> tuple[Cost, Cost]:
-    """From the start to a skill's page, with no cache; and from saving its file to the page with the edit."""
-    command = [*SKILLS, "serve", "-q", "--port", "0", "--root", str(root)]
-    page, times = _address_of(root, edited), []
-    started = time.perf_counter()
-    with subprocess.Popen(
-        command, cwd=workdir, stdout=subprocess.PIPE, text=True, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            url = server.stdout.readline().split()[2]
-            _read(url + page)
-            first_page = time.perf_counter() - started
-            for version in range(repeats):
-                _read(f"{url}no-such-file", missing_ok=True)  # Only the whole site can answer this.
-                started, paragraph = time.perf_counter(), _edit(edited)
-                while f'"version": {version},' in _read(f"{url}__skillgraph__/state?after={version}"):
-                    if time.perf_counter() - started > 300:
-                        raise SystemExit("The server did not rebuild.")
-                if paragraph not in _read(url + page):
-                    raise SystemExit("The reloaded page lacks the edit.")
-                times.append(time.perf_counter() - started)
-        finally:
-            server.terminate()
-        peak = megabytes(os.wait4(server.pid, 0)[2].ru_maxrss)
-    return Cost(first_page, peak), Cost(min(times), peak)
 
 
 def _address_of(root: Path, file: Path) -> str:
