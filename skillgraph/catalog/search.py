@@ -122,7 +122,8 @@ class Search:
                         and _lists_deep(listed, package.folder)
                     )
                     yield found._replace(passed_over="replaced") if is_out else found
-        yield from listed
+        # Of two listed folders that hold one file, the nearer comes to it first.
+        yield from sorted(listed, key=lambda each: each.inside.count("/"))
 
     def _listed(
         self, plugin: Plugin, lister: Manifest, type: str, group: Setting, patterns: Iterable[str]
