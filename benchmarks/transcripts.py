@@ -60,7 +60,8 @@ def _records(number: int) -> Iterator[dict[str, Any]]:
     for line, (kind, fields) in enumerate(messages()):
         ids = {"uuid": f"{number:018}{line + 1:018}", "parentUuid": f"{number:018}{line:018}"}
         time = (start + timedelta(seconds=4 * line)).isoformat(timespec="milliseconds") + "Z"
-        yield common | ids | fields | {"type": kind, "timestamp": time}
+        # In the order in which Claude Code writes them.
+        yield common | ids | {"type": kind, "message": fields["message"], "timestamp": time} | fields
 
 
 def measure(workdir: Path) -> list[tuple[str, str]]:

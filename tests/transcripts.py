@@ -22,7 +22,9 @@ class _Transcript:
     def save(self, path):
         file = Path(path)
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("".join(json.dumps(each) + "\n" for each in self.records), encoding="utf-8")
+        file.write_text(
+            "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in self.records), encoding="utf-8"
+        )
         return file
 
 
@@ -31,7 +33,14 @@ class Claude(_Transcript):
 
     def __init__(self, day=0, **common):
         super().__init__(day)
-        self.common = {"sessionId": "main", "version": "2.1.200", "cwd": "/CANARY", "slug": "CANARY"} | common
+        self.common = {
+            "parentUuid": None,
+            "isSidechain": False,
+            "sessionId": "main",
+            "version": "2.1.200",
+            "cwd": "/CANARY",
+            "slug": "CANARY",
+        } | common
 
     def record(self, type, after=1, **fields):
         return self.add({"type": type, "uuid": f"u{next(_ids)}", **self.common, **fields}, after)

@@ -20,7 +20,7 @@ def line_batches(
     if os.path.exists(file) and not file.is_file():
         raise UnreadableError(rules.UNREADABLE.at(path, None, "This is not a regular file."))
     try:
-        with open(file, "rb") as raw:
+        with io.BufferedReader(io.FileIO(file), max(size, io.DEFAULT_BUFFER_SIZE)) as raw:
             text, done = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), "replace"), 0
             while lines := text.readlines(size):
                 on_bytes(raw.tell() - done)

@@ -279,7 +279,7 @@ def _notes(run: Run) -> Iterator[str]:
 
 def _conversation_notes(conversation: Conversation) -> Iterator[str]:
     yield "A step's tokens include all that it called, and its time leaves out idle time. Dates are in UTC."
-    if any(each.end_estimated and each.ending != "unfinished" for each in conversation.activities()):
+    if any(each.end_estimated and each.ending != "unfinished" for each in conversation.activities):
         yield (
             "~ marks an estimate: the transcript has no end for that skill or command, so it is taken to "
             "last until the turn ends or the next skill is loaded."

@@ -4,7 +4,7 @@ import re
 import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -33,6 +33,10 @@ class TokenCounts(NamedTuple):
 
 
 NO_TOKENS = TokenCounts()
+
+
+def sum_tokens(counts: Iterable[tuple[int, ...]]) -> TokenCounts:
+    return TokenCounts(*map(sum, zip(*counts, strict=True)))
 
 
 @dataclass(eq=False, slots=True)
@@ -71,7 +75,7 @@ class Activity:
     @property
     def tokens_within(self) -> TokenCounts:
         """Its tokens with those of all that it called."""
-        return TokenCounts(*map(sum, zip(*(each.tokens for each in self.walk()), strict=True)))
+        return sum_tokens(each.tokens for each in self.walk()) if self.children else self.tokens
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +86,8 @@ class Conversation:
     start: datetime
     end: datetime
     top: tuple[Activity, ...] = field(repr=False)
+    # All of them with all below them, each before its children.
+    activities: tuple[Activity, ...] = field(repr=False)
     by_model: Mapping[str, TokenCounts]
     # The stretches in which nothing ran, in order.
     idle: tuple[Span, ...] = field(repr=False)
@@ -90,13 +96,9 @@ class Conversation:
     # Whether the runtime's version is one that records too few output tokens.
     undercounts: bool = False
 
-    def activities(self) -> Iterator[Activity]:
-        for each in self.top:
-            yield from each.walk()
-
     def counts(self, kind: Kind) -> Counter[str]:
         """How often each name of one kind ran."""
-        return Counter(each.name for each in self.activities() if each.kind == kind)
+        return Counter(each.name for each in self.activities if each.kind == kind)
 
     @property
     def seconds(self) -> float:
@@ -105,11 +107,11 @@ class Conversation:
 
     @property
     def tokens(self) -> TokenCounts:
-        return TokenCounts(*map(sum, zip(*self.by_model.values(), strict=True)))
+        return sum_tokens(self.by_model.values())
 
     @property
     def agents_without_records(self) -> int:
-        return sum(each.lacks_records for each in self.activities())
+        return sum(each.lacks_records for each in self.activities)
 
     @property
     def at_least(self) -> bool:

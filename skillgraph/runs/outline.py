@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from skillgraph.output.units import UNKNOWN, duration
-from skillgraph.runs.conversation import Activity, Conversation, TokenCounts
+from skillgraph.runs.conversation import Activity, Conversation, TokenCounts, sum_tokens
 from skillgraph.runs.run import Run
 from skillgraph.runs.words import ENDING_LOOKS, KIND_LOOKS, Look
 
@@ -35,7 +35,7 @@ class OutlineRow(NamedTuple):
 
     @property
     def tokens(self) -> TokenCounts:
-        return TokenCounts(*map(sum, zip(*(each.tokens_within for each in self.activities), strict=True)))
+        return sum_tokens(each.tokens_within for each in self.activities)
 
     def time(self, conversation: Conversation) -> str:
         seconds = sum(conversation.working_seconds(each.start, each.end) for each in self.activities)
@@ -74,7 +74,7 @@ def outline(run: Run, conversation: Conversation) -> list[OutlineRow]:
         else:
             rows += rows_of([first, *rest], 0)
     rows += rows_of([each for each in conversation.top if each.kind not in ("turn", "hook")], 0)
-    return [*rows, *rows_of([each for each in conversation.activities() if each.kind == "hook"], 0)]
+    return [*rows, *rows_of([each for each in conversation.activities if each.kind == "hook"], 0)]
 
 
 def _calls(activity: Activity) -> list[Activity]:

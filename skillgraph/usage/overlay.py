@@ -58,7 +58,7 @@ class Overlay:
         names: dict[str, Counter[str]] = {kind: Counter() for kind in (*_INVOKED, "mcp")}
         others = Counter[Pair]()
         built_in = RUNTIMES[conversation.runtime].built_in_commands.split()
-        for each in conversation.activities():
+        for each in conversation.activities:
             if parts := self._names.parts_of(each, conversation.runtime):
                 ids[each] = [part.id for part in parts]
             if each.kind in names and (parts or each.kind != "command" or each.name not in built_in):
@@ -70,7 +70,7 @@ class Overlay:
             conversation.seconds,
             conversation.tokens,
             conversation.at_least,
-            sum(each.failed for each in conversation.activities() if each.kind == "agent"),
+            sum(each.failed for each in conversation.activities if each.kind == "agent"),
             *(dict(sorted(counts.items())) for counts in names.values()),
         )
         return self._tally(conversation, ids), row, +others

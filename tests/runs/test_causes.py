@@ -9,6 +9,7 @@ import pytest
 import skillgraph
 from skillgraph.runs.comparison import Cause
 from tests.run_states import RUNS, SLOW_RUNS, node, state
+from tests.support import DEMO
 
 NOT_TAKEN = {"status": "skipped", "output_data": {"_skipped_reason": "[gate]"}}
 
@@ -220,3 +221,9 @@ def test_parts_add_up_to_the_headline_largest_first(write):
                 assert 0 < part.change / ((part.newest or 0) - (part.previous or 0)) <= 1 + 1e-9
         assert "Job" in skillgraph.render_comparison(skillgraph.Comparison(pipelines=(series,)))
     assert seen == set(get_args(Cause))
+
+
+def test_a_pause_is_not_shown_as_a_steps_time(cli):
+    rows = cli("compare", DEMO / "marketing/runs", "--format", "markdown").out.splitlines()
+    assert any(row.endswith("| 1 more pass | pause of 2 s | pause of 2 min 12 s |") for row in rows)
+    assert any(row.endswith("| slower | 1 min 16 s | 1 min 28 s |") for row in rows)

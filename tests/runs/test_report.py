@@ -131,3 +131,12 @@ def test_a_page_to_share_holds_no_absolute_path(cli, write, command, format):
     page = cli(command, folder / "state.json", "--format", format).out
     assert "state.json:" in page
     assert str(folder) not in page
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"), [(0, "a person refused"), (600, "a person refused"), (60, "timed out after 1 min")]
+)
+def test_a_rejection_says_who_made_it(cli, write, limit, said):
+    gate = node(0, 60, type="approval", timeout_seconds=limit, output_data={"approved": False})
+    write({"state.json": state({"gate": gate}, 60)})
+    assert cli("report", "state.json", "--json").data["verdict"] == f"Rejected at 'gate' ({said})."

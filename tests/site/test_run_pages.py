@@ -202,3 +202,34 @@ def test_the_list_of_runs_sorts_and_filters(visit, site):
     expect_files("slow")
     page.get_by_label("Filter the table").fill("nothing")
     expect(page.locator(".table-tools")).to_contain_text("Nothing matches.")
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKILLGRAPH_CACHE_DIR", str(folder / "cache"))
+        return build_site(load_catalog(DEMO), folder / "site").output
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_no_table_of_a_run_or_of_usage_is_cut_off(visit, demo, screen):
+    for address in (
+        "runs",
+        "runs/marketing-runs-launch-post-2026-03-31",
+        "flows/marketing-pipelines-launch-post",
+        "usage",
+    ):
+        tables = visit((demo / address / "index.html").as_uri(), **screen).locator(".run-table").all()
+        assert tables and not any(each.evaluate("t => t.scrollWidth > t.clientWidth") for each in tables), (
+            address
+        )
+
+
+def test_the_list_and_the_newest_report_give_the_comparison(demo):
+    def has_it(address):
+        text = (demo / address / "index.html").read_text(encoding="utf-8")
+        return "50.2% slower" in text and 'launch-post/index.html#page.runs"' in text
+
+    assert has_it("runs") and has_it("runs/marketing-runs-launch-post-2026-03-31")
+    assert not has_it("runs/marketing-runs-launch-post-2026-03-24")

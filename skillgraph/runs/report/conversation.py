@@ -31,12 +31,12 @@ def totals(run: Run, conversation: Conversation) -> list[Figure]:
 def leaders(conversation: Conversation) -> list[Figure]:
     """The three parts that took the longest and the three with the most tokens, if there are several."""
     seconds, tokens = Counter[str](), Counter[str]()
-    for each in conversation.activities():
+    for each in conversation.activities:
         if each.kind in ("command", "skill", "agent", "mcp"):
             name = "/" * (each.kind == "command") + each.name
             seconds[name] += round(conversation.working_seconds(each.start, each.end))
             tokens[name] += sum(each.tokens_within)
-    estimated = {each.name for each in conversation.activities() if each.end_estimated}
+    estimated = {each.name for each in conversation.activities if each.end_estimated}
     bound = "at least " * conversation.at_least
     ranked = {
         "Most time": [

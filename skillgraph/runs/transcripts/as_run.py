@@ -54,7 +54,7 @@ def read_transcript(file: Path) -> Run:
 def _steps(conversation: Conversation) -> dict[Activity, RunStep]:
     steps: dict[Activity, RunStep] = {}
     numbers = Counter[str]()
-    for each in conversation.activities():
+    for each in conversation.activities:
         numbers[each.kind] += 1
         name = f"/{each.name}" if each.kind == "command" else each.name or "agent"
         steps[each] = RunStep(
@@ -78,7 +78,7 @@ def _outcome(conversation: Conversation) -> RunOutcome:
     last = next((each.ending for each in reversed(conversation.top) if each.kind == "turn"), "succeeded")
     if last in ("unfinished", "failed"):
         return "running" if last == "unfinished" else "failed"
-    return "degraded" if any(each.ending == "failed" for each in conversation.activities()) else "succeeded"
+    return "degraded" if any(each.ending == "failed" for each in conversation.activities) else "succeeded"
 
 
 def _flow(name: str, path: str, conversation: Conversation, steps: dict[Activity, RunStep]) -> Flow:

@@ -10,8 +10,15 @@ from typing import Any
 
 from skillgraph import limits
 from skillgraph.files.text import UnreadableError, read_text
-from skillgraph.runs.conversation import Activity, Ending, TokenCounts, as_name
-from skillgraph.runs.transcripts.recorder import Head, Record, Recorder, Thread, TranscriptFormat
+from skillgraph.runs.conversation import Activity, Ending, as_name
+from skillgraph.runs.transcripts.recorder import (
+    Head,
+    Record,
+    Recorder,
+    Thread,
+    TranscriptFormat,
+    record_before,
+)
 from skillgraph.runtimes.claude_code import RUNTIME
 
 _BUILT_IN = frozenset(RUNTIME.built_in_commands.split())
@@ -21,6 +28,7 @@ _BOOKKEEPING = {
     *("file-history-delta", "file-history-snapshot", "last-prompt", "permission-mode", "pr-link", "summary"),
     *("tag", "worktree-state"),
 }
+_NEEDED = {"type", "uuid", "parentUuid", "isSidechain", "timestamp", "message"}
 _COMMAND = re.compile(r"<command-name>/?([^\s/]+?)(?:\s[^<]*)?</command-name>")
 _NOTIFICATION = re.compile(
     r"<task-id>([^<]*)</task-id>\s*(?:<tool-use-id>([^<]*)<)?.{0,2000}?<status>(\w+)</status>", re.DOTALL
@@ -65,10 +73,24 @@ class _Reader:
         elif self._own.agent and head.id.startswith("acompact"):
             self._own.agent.name = "compaction"
 
+    def skim(self, line: str) -> Record | None:
+        record = record_before(line, "toolUseResult", 1)
+        if record and record.keys() >= _NEEDED:
+            blocks = record["message"]["content"]
+            return (
+                record
+                if len(blocks) == 1 and blocks[0].get("tool_use_id") not in self._recorder.calls
+                else None
+            )
+        return None
+
     def read(self, record: Record) -> None:
         recorder, get = self._recorder, record.get
-        if (uuid := get("uuid")) and not recorder.is_new(uuid):
-            return
+        if uuid := get("uuid"):
+            # `Recorder.is_new`, written out, as this runs for every line.
+            if (number := hash(uuid)) in recorder.seen:
+                return
+            recorder.seen.add(number)
         if timestamp := get("timestamp"):
             recorder.tick(timestamp)
         thread, kind = self._own, get("type")
@@ -86,9 +108,7 @@ class _Reader:
             if (data := record["data"])["type"] == "hook_progress" and data.get("command") != "callback":
                 thread.hook(as_name(data["hookEvent"]), get("toolUseID"), data.get("command", ""), None)
         elif kind == "system":
-            for each in record["hookInfos"] if get("subtype") == "stop_hook_summary" else ():
-                if (command := each.get("command", "")) != "callback":
-                    thread.hook("Stop", get("toolUseID"), command, each.get("durationMs", 0) / 1000)
+            _stop_hooks(record, thread)
         elif kind == "queue-operation":
             self._notification(get("content"))
         elif kind not in _BOOKKEEPING:
@@ -102,7 +122,8 @@ class _Reader:
                 thread.stop("failed")
             return
         self._errors.clear()
-        thread.attribute(record.get("attributionSkill"))
+        if thread.skill or "attributionSkill" in record:
+            thread.attribute(record.get("attributionSkill"))
         owner = thread.work()
         thread.ending = "unfinished" if message.get("stop_reason") == "tool_use" else "succeeded"
         for block in () if isinstance(content := message["content"], str) else content:
@@ -110,7 +131,7 @@ class _Reader:
                 thread.ending = "unfinished"
                 self._call(block, thread)
         if usage := message.get("usage"):
-            tokens = TokenCounts(
+            tokens = (
                 usage.get("input_tokens") or 0,
                 usage.get("output_tokens") or 0,
                 usage.get("cache_read_input_tokens") or 0,
@@ -140,12 +161,13 @@ class _Reader:
 
     def _user(self, record: Record, thread: Thread) -> None:
         content = record["message"]["content"]
-        if not isinstance(content, str):
-            results = [block for block in content if block["type"] == "tool_result"]
-            for block in results:
+        is_result = False
+        for block in () if isinstance(content, str) else content:
+            if block["type"] == "tool_result":
+                is_result = True
                 self._result(block, record.get("toolUseResult"), thread)
-            if results:
-                return
+        if is_result:
+            return
         text = _text_of(content)
         if thread.agent and thread.prompt is None and not record.get("isMeta"):
             thread.prompt = hash(text)
@@ -206,6 +228,12 @@ class _Reader:
             call = self._recorder.calls.get(found[2]) or self._recorder.callers.get(found[1])
             self._recorder.close(call, _STATUS[found[3]])
         return True
+
+
+def _stop_hooks(record: Record, thread: Thread) -> None:
+    for each in record["hookInfos"] if record.get("subtype") == "stop_hook_summary" else ():
+        if (command := each.get("command", "")) != "callback":
+            thread.hook("Stop", record.get("toolUseID"), command, each.get("durationMs", 0) / 1000)
 
 
 def _text_of(content: str | list[Record]) -> str:

@@ -8,8 +8,15 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from skillgraph.runs.conversation import Activity, Ending, TokenCounts, as_name
-from skillgraph.runs.transcripts.recorder import Head, Record, Recorder, Thread, TranscriptFormat
+from skillgraph.runs.conversation import Activity, Ending, as_name
+from skillgraph.runs.transcripts.recorder import (
+    Head,
+    Record,
+    Recorder,
+    Thread,
+    TranscriptFormat,
+    record_before,
+)
 from skillgraph.runtimes.codex import RUNTIME
 
 _BOOKKEEPING = ("session_meta", "compacted", "world_state", "token_usage_record")
@@ -55,6 +62,12 @@ class _Reader:
         self._loaded: set[str] = set()
         # Whether the records are a parent's past, and whether they are that or a copy of a turn already read.
         self._is_forking = self._is_replaying = False
+
+    def skim(self, line: str) -> Record | None:
+        record = record_before(line, "output", 2)
+        item = record.get("payload", {}) if record and record.keys() >= {"timestamp", "type"} else {}
+        is_output = item.get("type", "").endswith("_call_output") and "call_id" in item
+        return record if is_output and item["call_id"] not in self._recorder.calls else None
 
     def read(self, record: Record) -> None:
         if timestamp := record.get("timestamp"):
@@ -108,7 +121,7 @@ class _Reader:
         if not self._is_replaying:
             last = info["last_token_usage"]
             cached = last.get("cached_input_tokens", 0)
-            tokens = TokenCounts(last.get("input_tokens", 0) - cached, last.get("output_tokens", 0), cached)
+            tokens = last.get("input_tokens", 0) - cached, last.get("output_tokens", 0), cached, 0
             self._recorder.request(
                 (self._id, self._recorder.now, str(self._total)), self._thread.work(), self._model, tokens
             )

@@ -17,7 +17,7 @@ from skillgraph.files.text import UnreadableError
 from skillgraph.model.rules import runs as rules
 from skillgraph.runs.conversation import Conversation
 from skillgraph.runs.transcripts import claude_code, codex
-from skillgraph.runs.transcripts.recorder import Head, Recorder, TranscriptFormat
+from skillgraph.runs.transcripts.recorder import Head, Recorder, TranscriptFormat, decode
 from skillgraph.runtimes import RUNTIMES
 
 # To add a runtime's transcripts, write its file and list it here.
@@ -27,8 +27,7 @@ ENDING = ".jsonl"
 _LINES_IN_HEAD = 500
 # What a line that is cut, or a record of an unexpected shape, raises. The message may quote private text.
 _MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
-# `json.loads` without its checks of the text around the value, which take long beside a short line.
-_decode = json.JSONDecoder().raw_decode
+_WORTH_SKIMMING = 2000
 
 
 class Transcript(NamedTuple):
@@ -111,15 +110,12 @@ class TranscriptReader:
     def _stream(self, transcript: Transcript, recorder: Recorder) -> None:
         file, format, head = transcript
         self._read.add(head)
-        read = format.reader(recorder, head, file).read
+        reader = format.reader(recorder, head, file)
+        read, skim = reader.read, reader.skim
         for lines in line_batches(file, file.name, limits.MEGABYTE // 4, self._on_bytes):
             for line in lines:
                 try:
-                    record = _decode(line)[0] if line[0] == "{" else json.loads(line.lstrip("\ufeff"))
+                    record = skim(line) if len(line) > _WORTH_SKIMMING else None
+                    read(record or decode(line if line[0] == "{" else line.lstrip("\ufeff \t"))[0])
                 except _MISSHAPEN:
                     recorder.broken_lines += not line.isspace()
-                    continue
-                try:
-                    read(record)
-                except _MISSHAPEN:
-                    recorder.broken_lines += 1

@@ -3,12 +3,15 @@
 The rules of nesting and time are here, so that a reader only says what each record is.
 """
 
+import json
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from skillgraph.runs.conversation import (
+    NO_TOKENS,
     Activity,
     Conversation,
     Ending,
@@ -17,9 +20,12 @@ from skillgraph.runs.conversation import (
     TokenCounts,
     as_name,
     fingerprints,
+    sum_tokens,
 )
 
 Record = dict[str, Any]
+# `json.loads` without its checks of the text around the value, which take long beside a short line.
+decode: Callable[[str], tuple[Record, int]] = json.JSONDecoder().raw_decode
 
 # A shell command may take this long. A longer silence within a turn is a wait for a person.
 _LONGEST_SILENCE = timedelta(minutes=10)
@@ -38,6 +44,21 @@ class Head(NamedTuple):
 class Reader(Protocol):
     def read(self, record: Record) -> None:
         """Take the file's next record. It may raise on one of an unexpected shape."""
+
+    def skim(self, line: str) -> Record | None:
+        """A long line's record without a tool's output, if all that matters comes before that."""
+
+
+def record_before(line: str, key: str, depth: int) -> Record | None:
+    """The record in a whole line, up to a key that is `depth` objects deep. Most of a file is past such keys.
+
+    Within a string the key's quotes would be escaped, and at another depth the braces would not match.
+    """
+    cut = line.find(f',"{key}":')
+    try:
+        return decode(line[:cut] + "}" * depth)[0] if cut > 0 and line.endswith("}\n") else None
+    except ValueError:
+        return None
 
 
 class TranscriptFormat(NamedTuple):
@@ -65,7 +86,7 @@ class Recorder:
         self.threads: list[Thread] = []
         self.broken_lines = self.unknown_records = 0
         self.undercounts = False
-        self._requests: dict[Hashable, tuple[Activity, object, TokenCounts]] = {}
+        self._requests: dict[Hashable, tuple[Activity, str, tuple[int, ...]]] = {}
         self._heard: list[Span] = []
         self._from = self._to = _NEVER
 
@@ -89,15 +110,20 @@ class Recorder:
         self.seen.add(number)
         return True
 
-    def request(self, key: Hashable, owner: Activity, model: object, tokens: TokenCounts) -> None:
-        """Count a request to a model once. Its records repeat its tokens, and the early ones have too few."""
+    def request(self, key: Hashable, owner: Activity, model: object, tokens: tuple[int, ...]) -> None:
+        """Count a request to a model once. Its records repeat its tokens, and the early ones have too few.
+
+        `tokens` are the fields of `TokenCounts`, as a plain tuple is much quicker to make.
+        """
+        known = self._requests.get(key)
+        if known and known[2] == tokens:
+            return
         if type(sum(tokens)) is not int or min(tokens) < 0:
             raise ValueError
-        if (known := self._requests.get(key)) is None:
-            if self.is_new(key):
-                self._requests[key] = owner, model, tokens
-        elif known[2] != tokens:
-            self._requests[key] = known[0], model, TokenCounts(*map(max, known[2], tokens))
+        if known:
+            self._requests[key] = known[0], known[1], tuple(map(max, known[2], tokens))
+        elif self.is_new(key):
+            self._requests[key] = owner, model if isinstance(model, str) else "", tokens
 
     def close(self, call: Activity | None, ending: Ending) -> None:
         """End a call now, unless it has ended."""
@@ -113,12 +139,16 @@ class Recorder:
         heard = sorted(span for span in (*self._heard, (self._from, self._to)) if span[0] != _NEVER)
         for thread in self.threads:
             thread.finish()
-        by_model: dict[str, TokenCounts] = {}
+        by_owner: dict[Activity, list[tuple[int, ...]]] = defaultdict(list)
+        by_model: dict[str, list[tuple[int, ...]]] = defaultdict(list)
         for owner, model, tokens in self._requests.values():
-            if any(tokens):
-                owner.tokens = owner.tokens.plus(tokens)
-                name = as_name(model)
-                by_model[name] = by_model.get(name, TokenCounts()).plus(tokens)
+            by_owner[owner].append(tokens)
+            by_model[model].append(tokens)
+        for owner, requests in by_owner.items():
+            owner.tokens = sum_tokens(requests)
+        models: dict[str, TokenCounts] = {}
+        for model, requests in by_model.items():
+            models[as_name(model)] = sum_tokens([*requests, models.get(as_name(model), NO_TOKENS)])
         self._attach_agents()
         if not heard or all(each.kind == "hook" for each in self.top):
             return None
@@ -136,7 +166,8 @@ class Recorder:
             start=start,
             end=end,
             top=tuple(self.top),
-            by_model=by_model,
+            activities=tuple(each for top in self.top for each in top.walk()),
+            by_model=models,
             idle=_idle(activities, heard, start, end),
             broken_lines=self.broken_lines,
             unknown_records=self.unknown_records,

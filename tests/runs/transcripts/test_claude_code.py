@@ -205,3 +205,13 @@ def test_another_file_is_refused(cli, write, command, content):
 def test_an_agents_file_is_refused_as_a_run(cli):
     result = cli("report", Claude(isSidechain=True).prompt().reply().save("agent-a.jsonl"))
     assert result.code == 1 and "Name the main file" in result.err
+
+
+def test_long_results_give_the_same_as_short_ones(report):
+    def transcript(output):
+        made = Claude().prompt().use(tool("Bash"), 9, stdout=output)
+        made.agent("scout", 0, agentId="a", status="async_launched", prompt=output)
+        return made.use(tool("mcp__docs__find", first=output, toolUseResult=1), text=output)
+
+    short, long = (report(transcript("CANARY" * length)) for length in (1, 1000))
+    assert long == short and long["by_label"]["scout"]["inBackground"] and "docs" in long["by_label"]

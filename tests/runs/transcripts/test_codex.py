@@ -81,3 +81,10 @@ def test_a_server_call_that_is_written_in_two_ways_counts_once(report):
         ("Turn 1", "rejected"),
         ("docs", "failed"),
     ]
+
+
+def test_long_outputs_give_the_same_as_short_ones(report):
+    def transcript(text):
+        return Codex().turn().call("shell", text).call("spawn_agent", json.dumps({"task_name": text})).done()
+
+    assert report(transcript("CANARY" * 1000)) == report(transcript("CANARY"))
