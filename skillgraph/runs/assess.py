@@ -292,6 +292,7 @@ def _conversation_notes(conversation: Conversation) -> Iterator[str]:
     if conversation.undercounts:
         yield "This version of the runtime records too few output tokens."
     if conversation.broken_lines:
-        yield f"Skipped {count(conversation.broken_lines, 'line')} that could not be read."
+        lines = count(conversation.broken_lines, "line")
+        yield f"Skipped {lines} that could not be read, from {conversation.first_broken} on."
     if conversation.unknown_records:
         yield f"Skipped {count(conversation.unknown_records, 'record')} of an unknown type."

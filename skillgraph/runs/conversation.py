@@ -92,6 +92,8 @@ class Conversation:
     # The stretches in which nothing ran, in order.
     idle: tuple[Span, ...] = field(repr=False)
     broken_lines: int = 0
+    # The file's name and the line.
+    first_broken: str = ""
     unknown_records: int = 0
     # Whether the runtime's version is one that records too few output tokens.
     undercounts: bool = False

@@ -42,6 +42,7 @@ class Sources:
         self._others = Counter[Pair]()
         self._skipped = Counter[str]()
         self._notes: list[str] = []
+        self._broken: list[str] = []
         self._added: dict[str, Tally] = {}
 
     def add_paths(self, paths: Sequence[Path], progress: Progress | None) -> None:
@@ -75,6 +76,7 @@ class Sources:
         """Raises SkillgraphError if there was no conversation."""
         notes = [*self._notes]
         notes += (f"Skipped {count(n, what)} {_LEFT_OUT[what]}." for what, n in (+self._skipped).items())
+        notes += [f"Each conversation's first unread line: {listing(self._broken, 3)}."] * bool(self._broken)
         if not self._tally.totals.conversations:
             since = f" since {self._since}" if self._since > date.min else ""
             usual = "Claude Code keeps its transcripts in ~/.claude/projects, and Codex in ~/.codex/sessions."
@@ -141,6 +143,7 @@ class Sources:
                 whole.add(tally)
                 self._rows.append(row)
                 self._others.update(others)
+                self._broken += [conversation.first_broken] * bool(conversation.broken_lines)
                 self._skipped.update(line=conversation.broken_lines, record=conversation.unknown_records)
         self._skipped["agent's file"] += sum(not reader.was_read(each) for each in found if each.head.parent)
         if whole.totals.conversations:

@@ -112,10 +112,15 @@ class TranscriptReader:
         self._read.add(head)
         reader = format.reader(recorder, head, file)
         read, skim = reader.read, reader.skim
-        for lines in line_batches(file, file.name, limits.MEGABYTE // 4, self._on_bytes):
-            for line in lines:
-                try:
-                    record = skim(line) if len(line) > _WORTH_SKIMMING else None
-                    read(record or decode(line if line[0] == "{" else line.lstrip("\ufeff \t"))[0])
-                except _MISSHAPEN:
-                    recorder.broken_lines += not line.isspace()
+        batches = line_batches(file, file.name, limits.MEGABYTE // 4, self._on_bytes)
+        for number, line in enumerate(chain.from_iterable(batches), 1):
+            try:
+                if len(line) <= _WORTH_SKIMMING or not (record := skim(line)):
+                    record, end = decode(line) if line[0] == "{" else ({}, 0)
+                    if end < len(line) - 1 or not end:  # Space around it is fine, and more text is not.
+                        record = json.loads(line.lstrip("\ufeff"))
+                read(record)
+            except _MISSHAPEN:
+                if not line.isspace():
+                    recorder.broken_lines += 1
+                    recorder.first_broken = recorder.first_broken or f"{file.name}:{number}"

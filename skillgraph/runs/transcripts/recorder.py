@@ -85,6 +85,7 @@ class Recorder:
         self.prompted: dict[int, list[Activity]] = {}
         self.threads: list[Thread] = []
         self.broken_lines = self.unknown_records = 0
+        self.first_broken = ""
         self.undercounts = False
         self._requests: dict[Hashable, tuple[Activity, str, tuple[int, ...]]] = {}
         self._heard: list[Span] = []
@@ -150,6 +151,7 @@ class Recorder:
         for model, requests in by_model.items():
             models[as_name(model)] = sum_tokens([*requests, models.get(as_name(model), NO_TOKENS)])
         self._attach_agents()
+        self.threads.clear()  # They refer back here, which would keep all of this in memory.
         if not heard or all(each.kind == "hook" for each in self.top):
             return None
         start, end = heard[0][0], self.last_heard
@@ -170,6 +172,7 @@ class Recorder:
             by_model=models,
             idle=_idle(activities, heard, start, end),
             broken_lines=self.broken_lines,
+            first_broken=self.first_broken,
             unknown_records=self.unknown_records,
             undercounts=self.undercounts,
         )

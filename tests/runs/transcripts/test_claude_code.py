@@ -183,6 +183,7 @@ def test_what_cannot_be_read_is_skipped_and_counted(cli):
     file.write_text(file.read_text() + '\n{"type": "assistant", "mess')
     found = cli("report", file, "--json").data["conversation"]
     assert (found["brokenLines"], found["unknownRecords"], found["atLeast"]) == (2, 1, True)
+    assert all("a.jsonl:3" in cli(command, file).out for command in ("report", "usage"))
     assert found["tokens"] == tokens(1)
 
 
