@@ -11,16 +11,16 @@ from skillgraph.wording import count
     "--all",
     "all_parts",
     is_flag=True,
-    help="Compare the relations of all parts, and list what requires a change.",
+    help="Compare the relations of all parts, and name the users of a change.",
 )
 @click.option("--heuristic", is_flag=True, help="Read prose too. Without --all, this adds `related` edges.")
 @click.option("--agents", is_flag=True, help="Also compare the edges to and from agents.")
 @click.option("--merge-base", is_flag=True, help="Compare with the commit where your branch left BASE.")
 def diff(invocation: Invocation, base: str, new: str | None, merge_base: bool, **scope: bool) -> int:
-    """Show what a change does to the parts, edges, flows and findings.
+    """Show what a change breaks, what users will notice, and what differs.
 
     Compares the root as it is now with BASE, a git ref or a folder. With NEW, compares two flow files or
-    two folders. Exits 1 only on new errors.
+    two folders. Exits 1 only on new errors. -V cuts no list short.
 
     \b
     Examples:

@@ -210,7 +210,8 @@ class _Change:
         reference, (_, owner) = then.reference, self._owners_today[id(then.owner)]
         if not then.matches or reference.context.is_embedded or self._head.resolver.is_external(reference):
             return None
-        now = self._head.judge.resolve(reference, document, owner)
+        # The word before its parentheses may have become a name, and that breaks nothing.
+        now = self._head.judge.resolve(reference._replace(comment_on=None), document, owner)
         is_lost = self._is_lost(then, now)
         is_replaced = bool(now.matches) and not any(map(self._pairing.successor, then.matches))
         if not (is_lost or is_replaced) or then.certainty == "word" or then.stance == "past":
@@ -228,11 +229,15 @@ class _Change:
         # A pattern that fits nothing does no harm, unless what it was for is now elsewhere.
         if path.endswith((".gitignore", ".gitattributes")) and not self._pairing.successor(part):
             return None
+        after = self._pairing.successor(part)
         if then.resolution.home is not None:
-            return self._lost_path(path, then)
-        if now.matches[1:] and reference.form != "known" and not self._pairing.successor(part):
+            found = self._lost_path(path, then)
+        elif now.matches[1:] and reference.form != "known" and not after:
             return self._advice.lost_edge(path, owner, reference, now)
-        return self._lost_name(path, then)
+        else:
+            found = self._lost_name(path, then)
+        fate = "was removed" if not after else "has moved" if after.id == part.id else f"is now {after.id}"
+        return replace(found, cause=f"{part.id} {fate}.") if found and part.document.utf8 else found
 
     def _is_lost(self, then: Verdict, now: Resolution) -> bool:
         answers_for, home = self._pairing.answers_for, then.resolution.home
@@ -258,6 +263,8 @@ class _Change:
         else:
             fate = "was renamed" if after.id == part.id else f"is now {after.id}"
             advice = f"{part.id} {fate}: write '{self._respelt(reference, part, after)}'."
+            if advice.endswith(f"'{written}'."):  # Only another runtime's copy is left.
+                advice = f"This file does not see the one at {after.source_path}."
         if rule is rules.BROKEN_BY_CHANGE:
             message = f"'{written}' worked before this change, and now names nothing."
             # A link is a path too, and that finding says where its file is now.
@@ -267,6 +274,7 @@ class _Change:
         fate, noun = "was removed", PART_TYPES[part.type].noun
         if after := self._pairing.successor(part):
             fate = f"is now {after.id}" if after.name == part.name else f"is now '{after.name}'"
+            fate = "has moved" if (after.id, after.name) == (part.id, part.name) else fate
         message = f"The text still says '{written}', but that {noun} {fate}."
         if rule is rules.UNSURE_NAME:
             message = f"'{written}' may mean the {noun} that {fate}."
@@ -311,7 +319,9 @@ def _rule(then: Verdict) -> Rule:
     if then.certainty == "doubtful":
         return rules.UNSURE_NAME
     is_broken = then.certainty == "sure" and then.stance == "meant" and then.is_in_a_loaded_file
-    return rules.BROKEN_BY_CHANGE if is_broken else rules.STALE_NAME
+    # No runtime runs an agent as `/name`, so that cannot be shown to have worked.
+    is_typed_agent = then.reference.written[0] == "/" and then.matches[0].type == "agent"
+    return rules.BROKEN_BY_CHANGE if is_broken and not is_typed_agent else rules.STALE_NAME
 
 
 def _runner(parts: Iterable[Part], script: str, settings: str) -> Part | None:

@@ -1,7 +1,7 @@
 """What differs between two states of a root, or of a flow."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow, Link, Step
@@ -11,6 +11,34 @@ from skillgraph.model.tokens import NO_TOKENS, Tokens
 
 Status = Literal["added", "removed", "renamed", "changed"]
 STATUSES: tuple[Status, ...] = ("added", "removed", "renamed", "changed")
+BreakingKind = Literal[
+    "kit-removed", "kit-renamed", "part-removed", "invocation-changed",
+    "tools-widened", "hook-added", "server-added", "model-changed",
+]  # fmt: skip
+BREAKING_KINDS: tuple[BreakingKind, ...] = get_args(BreakingKind)
+
+
+class Breaking(NamedTuple):
+    """What users of the repository will notice. `subject` is an id: the earlier one, if a name is lost."""
+
+    kind: BreakingKind
+    subject: str
+    message: str
+
+
+class KitVersion(NamedTuple):
+    """The version of a plugin that differs, on each side. None if it states none."""
+
+    kit: str
+    before: str | None
+    after: str | None
+    # The titles of the runtimes whose users get a change only with another version.
+    waiting: tuple[str, ...] = ()
+
+    @property
+    def changed(self) -> bool:
+        """Whether the version has moved."""
+        return self.before != self.after
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +101,11 @@ class Diff:
     """
 
     base: str
+    breaking: tuple[Breaking, ...] = ()
+    versions: tuple[KitVersion, ...] = ()
+    # The characters of all descriptions that a runtime puts into every conversation.
+    listing_before: int = 0
+    listing_after: int = 0
     parts: tuple[PartChange, ...] = ()
     all_parts: bool = False
     required_by: tuple[Edge, ...] = ()

@@ -3,16 +3,27 @@
 from collections.abc import Sequence
 from typing import Any
 
-from skillgraph.diffs.changes import STATUSES, Diff, FlowChange, LinkChange, PartChange, StepChange
+from skillgraph.diffs.changes import (
+    BREAKING_KINDS,
+    STATUSES,
+    Diff,
+    FlowChange,
+    LinkChange,
+    PartChange,
+    StepChange,
+)
 from skillgraph.graph.json import EDGE, edge_data
 from skillgraph.model.flow import Link
 from skillgraph.output.json import (
+    BOOLEAN,
     FINDING,
+    INTEGER,
     TEXT,
     Schema,
     array,
     envelope,
     finding_data,
+    nullable,
     one_of,
     present,
     record,
@@ -60,7 +71,14 @@ SCHEMA = record(
         "estimatedTokens": record({"before": TOKENS, "after": TOKENS, "change": TOKENS}),
         "warnings": array(TEXT),
     },
-    {"requiredBy": array(EDGE)},
+    {
+        "requiredBy": array(EDGE),
+        "breaking": array(record({"kind": one_of(*BREAKING_KINDS), "subject": TEXT, "message": TEXT})),
+        "versions": array(
+            record({"kit": TEXT, "before": nullable(TEXT), "after": nullable(TEXT), "changed": BOOLEAN})
+        ),
+        "listing": record({"before": INTEGER, "after": INTEGER}),
+    },
 )
 
 
@@ -69,6 +87,11 @@ def diff_json(diff: Diff) -> str:
     tokens = {"before": before, "after": after, "change": after.since(before)}
     data = {
         "base": diff.base,
+        "breaking": [each._asdict() for each in diff.breaking],
+        "versions": [
+            {"kit": e.kit, "before": e.before, "after": e.after, "changed": e.changed} for e in diff.versions
+        ],
+        "listing": {"before": diff.listing_before, "after": diff.listing_after},
         "parts": _parts(diff.parts),
         "skills": _parts(diff.skills),
         "agents": _parts(diff.agents),

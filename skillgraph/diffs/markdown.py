@@ -1,153 +1,217 @@
-"""A diff as a pull-request comment, with pictures of only what has changed."""
+"""A diff as a pull-request comment: one screen, with the rest folded for as long as there is room."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
-from skillgraph.checks.formats import shown_findings
-from skillgraph.diffs.changes import Diff, FlowChange, PartChange, Status
+from skillgraph.diffs.changes import Breaking, Diff, PartChange, Status
+from skillgraph.diffs.pictures import flow_change_picture, graph_change_picture
 from skillgraph.diffs.text import (
-    by_type,
+    BROKEN,
+    direct_users,
     earlier_id,
     edge_changes,
     flow_facts,
     flow_rows,
-    link_detail,
+    listing_lines,
     other_neighbours,
     requirements,
     stated_at,
     summary,
     token_change,
     token_totals,
+    version_lines,
+    worst_first,
 )
-from skillgraph.flows.picture import SHAPES
-from skillgraph.graph.picture import bundle_edges, part_box
-from skillgraph.model.finding import SEVERITIES, Finding
-from skillgraph.model.flow import Link, Step
+from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Edge
-from skillgraph.model.part import Part
+from skillgraph.model.part import PART_TYPES
 from skillgraph.output.markdown import code, escape, fence, table
 from skillgraph.output.picture.mermaid import draw_mermaid
-from skillgraph.output.picture.model import Arrow, Box, Picture, Stroke, Tone
+from skillgraph.output.picture.model import Picture
 from skillgraph.wording import count, listing, shorten
 
 Item = TypeVar("Item")
 
-# GitHub counts characters. Counting bytes is safe by any measure.
+# GitHub's limit, and what a reviewer will read. Both count characters; counting bytes is safe by any measure.
 COMMENT_BYTES = 65_536
+SHORT_BYTES = 7_900
 # Lets a job find its earlier comment, and replace it.
 MARKER = "<!-- skillgraph-diff -->"
 
-_ROW_LIMITS = (200, 100, 50, 25, 10, 5, 2, 1, 0)
-_FOLDED_FROM = 15
+_ROW_LIMITS = (1000, 200, 100, 50, 25, 10, 7, 5, 3, 2, 1, 0)
+_SHORT_ROWS = 10
+_MOST_OF_A_RULE = 3
 _PICTURE_CHARACTERS = 12_000
 _LONGEST_CELL = 300
-_TONES: dict[Status, Tone] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
-_STROKES: dict[Status, Stroke] = {"added": "thick", "removed": "dashed", "changed": "thick"}
-_NOUNS = {
-    "related": "mention",
-    "delegates_to": "delegation",
-    "uses": "use",
-    "requires": "requirement",
-    "alternative": "alternative",
-}
-_CONTEXT_LABELS = {"requires": "requires", "alternative": "or instead"}
-# More unchanged arrows than this would hide the changed ones.
-_MOST_CONTEXT = 12
-_LONGEST_LABEL = 60
+_STATUS_ORDER = ("removed", "renamed", "changed", "added")
 
 
 def diff_markdown(diff: Diff, *, verbose: bool = False) -> str:
-    """New findings, a picture, then the lists, each cut as short as the whole needs it to be."""
-    for most in _ROW_LIMITS:
-        text = "\n\n".join(_Comment(diff, most, verbose).blocks()) + "\n"
-        if len(text.encode("utf-8", "replace")) <= COMMENT_BYTES:
+    """New findings, what users will notice, versions, the listing and the parts; then the details that fit.
+
+    Nothing is folded where no part has changed. With `verbose`, only GitHub's limit cuts a list.
+    """
+    is_whole = verbose or not diff.parts
+    room = COMMENT_BYTES if verbose else SHORT_BYTES
+    for most in (each for each in _ROW_LIMITS if is_whole or each <= _SHORT_ROWS):
+        comment = _Comment(diff, most, verbose)
+        blocks, details = [*comment.lead()], {title: own for title, own in comment.details() if own}
+        if is_whole:
+            blocks += (each for title, own in details.items() for each in (f"### {title}", *own))
+            details = {}
+        if _size([*blocks, _not_shown([*details])]) <= room:
             break
-    return text
+    left = [*details]
+    for title, own in details.items():
+        folded = [f"<details><summary>{title}</summary>", *own, "</details>"]
+        if _size([*blocks, *folded, _not_shown(left)]) <= room:
+            blocks += folded
+            left.remove(title)
+    return "\n\n".join(filter(None, [*blocks, _not_shown(left)])) + "\n"
+
+
+def _size(blocks: list[str]) -> int:
+    return sum(len(block.encode("utf-8", "replace")) + 2 for block in blocks)
+
+
+def _not_shown(titles: list[str]) -> str:
+    return f"Left out: {', '.join(titles).lower()}. `skills diff -V` prints all." if titles else ""
 
 
 class _Comment:
     def __init__(self, diff: Diff, most_rows: int, verbose: bool) -> None:
         self._diff, self._most, self._verbose = diff, most_rows, verbose
+        self._users = direct_users(diff)
+        # How many of a row's files or users are named.
+        self._few = most_rows if verbose else min(3, most_rows)
 
-    def blocks(self) -> Iterator[str]:
+    def lead(self) -> Iterator[str]:
         diff = self._diff
         yield f"{MARKER}\n## Skill changes against {_code(diff.base)}"
         phrases = summary(diff, verbose=self._verbose)
         if phrases and diff.has_new_errors:
             phrases[0] = f"**{phrases[0]}**"
-        lines = [*phrases, *filter(None, [token_totals(diff)])]
-        yield "\n".join(f"- {line.rstrip('.')}" for line in lines) if phrases else "No changes."
+        yield f"{'. '.join(phrases) or 'No changes'}."
         yield from (f"> {_text(note)}" for note in diff.notes[: self._most])
-        yield from self._findings("New findings", diff.new_findings, is_new=True)
-        yield from self._picture(graph_change_picture(diff))
-        for title, changes in by_type(diff):
-            headers = ["Change", title, "What differs", "Estimated tokens"]
-            yield from self._table(f"{title}s", headers, changes, _part_row)
-        headers = ["Part", "Requires", "Which is", "Stated at"]
-        yield from self._table("What requires a change", headers, list(requirements(diff)), _requirement_row)
-        headers = ["Change", "From", "Kind", "To", "Stated at"]
-        yield from self._table("Edges", headers, list(edge_changes(diff)), _edge_row)
-        if (neighbours := other_neighbours(diff)) and self._most:
-            yield "### Next to a change"
-            yield listing([_code(part.id) for part in neighbours], self._most)
-        yield from self._flows()
-        yield from self._findings("Fixed findings", diff.fixed_findings, is_new=False)
+        sections = {
+            "New findings": self._findings(diff.new_findings, is_new=True),
+            "What users will notice": self._breaking(diff.breaking),
+            "Versions": self._list([*map(_text, version_lines(diff))], self._most),
+            "Listing": [*listing_lines(diff), *filter(None, [token_totals(diff)] * self._verbose)],
+            "What changed": self._parts(),
+        }
+        for title, blocks in sections.items():
+            yield from (f"### {title}", *blocks) if blocks else ()
 
-    def _findings(self, title: str, findings: Sequence[Finding], *, is_new: bool) -> Iterator[str]:
-        shown = shown_findings(findings, verbose=self._verbose)
-        shown.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-        row = partial(_finding_row, with_advice=is_new)
-        yield from self._table(title, ["Severity", "Where", "What", "Rule"], shown, row, folds=not is_new)
+    def details(self) -> Iterator[tuple[str, list[str]]]:
+        diff = self._diff
+        yield "Fixed findings", self._findings(diff.fixed_findings, is_new=False)
+        yield "Flows", [*self._flows()]
+        headers = ["Change", "From", "Kind", "To", "Stated at"]
+        yield "Edges", self._table(headers, [*edge_changes(diff)], _edge_row)
+        yield "Picture", self._picture(graph_change_picture(diff))
+        if self._verbose:
+            headers = ["Part", "Requires", "Which is", "Stated at"]
+            yield "What requires a change", self._table(headers, [*requirements(diff)], _requirement_row)
+        if (neighbours := other_neighbours(diff, self._verbose)) and self._most:
+            yield "Next to a change", [listing([_code(part.id) for part in neighbours], self._most)]
+
+    def _findings(self, findings: Sequence[Finding], *, is_new: bool) -> list[str]:
+        """One item for each cause, or for a rule that has many."""
+        causes = defaultdict(list)
+        for each in worst_first(findings, self._verbose):
+            causes[each.severity, each.code, each.cause or each.message].append(each)
+        # Thirty dead links in a new file must not hide another kind of fault.
+        numbers = Counter(key[:2] for key in causes)
+        items: dict[object, list[Finding]] = defaultdict(list)
+        for key, same in causes.items():
+            is_alike = numbers[key[:2]] > _MOST_OF_A_RULE and not self._verbose and key[1] not in BROKEN
+            items[key[:2] if is_alike else key] += same
+        return self._list([self._cause(same, is_new) for same in items.values()], 2 * self._most)
+
+    def _cause(self, findings: list[Finding], with_advice: bool) -> str:
+        first, lines = findings[0], defaultdict[str, list[str]](list)
+        for each in findings:
+            lines[each.path] += [str(each.line)] if each.line else []
+        places = [
+            _code(f"{path}:{_lines(numbers, max(5, self._few))}" if numbers else path)
+            for path, numbers in lines.items()
+        ]
+        words = _text(first.message) + f" {_text(first.suggestion or '')}".rstrip() * with_advice
+        where = listing(places, max(1, 2 * self._few))
+        is_one_cause = len({each.cause or each.message for each in findings}) == 1
+        number = f"{count(len(findings), 'place')}{'' if is_one_cause else ' like this'}: "
+        number *= len(findings) > 1
+        return f"**{first.severity}** {words} {code(first.code)}<br>{number}{where}"
+
+    def _breaking(self, breaking: Sequence[Breaking]) -> list[str]:
+        """Each kind gets its share, so that thirty renames cannot hide one new hook."""
+        kinds = defaultdict(list)
+        for each in breaking:
+            kinds[each.kind].append(_text(each.message))
+        share = max(1, self._most // len(kinds)) if len(breaking) > self._most else self._most
+        items = []
+        for kind, messages in kinds.items():
+            items += messages[:share]
+            items[-1] += f" And {len(messages) - share:,} more: {code(kind)}." * (len(messages) > share)
+        return self._list(items, len(items))
+
+    def _parts(self) -> list[str]:
+        """A table, with the most used first. What is new or has only moved takes one line."""
+        rows, lines = [], defaultdict(list)
+        for each in sorted(self._diff.parts, key=self._rank):
+            if not self._verbose and (each.status == "added" or each.aspects == ("location",)):
+                lines["Added" if each.status == "added" else "Only moved"].append(_code(each.id))
+            else:
+                rows.append(each)
+        headers = ["Change", "Part", "What differs", *["Used by"] * any(e.id in self._users for e in rows)]
+        headers += ["Estimated tokens"] * self._verbose
+        blocks = self._table(headers, rows, lambda each: self._part_row(each, headers))
+        return blocks + [f"{title}: {listing(ids, max(1, 2 * self._few))}." for title, ids in lines.items()]
+
+    def _rank(self, change: PartChange) -> tuple[int, int]:
+        return _STATUS_ORDER.index(change.status), -len(self._users.get(change.id, ()))
+
+    def _part_row(self, change: PartChange, headers: list[str]) -> list[str]:
+        cells = {
+            "Change": f"{PART_TYPES[change.type].noun} {change.status}",
+            "Part": " → ".join(map(_code, filter(None, [earlier_id(change), change.id]))),
+            "What differs": _text(listing(change.aspects, max(1, self._few))),
+            "Used by": listing([*map(_code, self._users.get(change.id, ()))], max(1, self._few)),
+            "Estimated tokens": token_change(change.tokens),
+        }
+        return [cells[each] for each in headers]
 
     def _flows(self) -> Iterator[str]:
         flows = self._diff.flows
         for change in flows[: self._most]:
-            yield f"### Flow {_code(change.flow.id)}: {change.status}"
+            yield f"#### Flow {_code(change.flow.id)}: {change.status}"
             yield _text(f"{change.flow.name} ({flow_facts(change)})")
             yield from self._picture(flow_change_picture(change))
-            rows = list(flow_rows(change))
-            yield from self._table(
-                "", ["Change", "Step or link", "Detail"], rows, lambda row: [*map(_text, row)]
-            )
-        if len(flows) > self._most:
-            yield _more(len(flows) - self._most, "more flow")
+            headers = ["Change", "Step or link", "Detail"]
+            yield from self._table(headers, [*flow_rows(change)], lambda row: [*map(_text, row)])
+        yield from _more(len(flows) - self._most, "more flow")
 
-    def _picture(self, picture: Picture | None) -> Iterator[str]:
+    def _picture(self, picture: Picture | None) -> list[str]:
         if picture and self._most > 1:
-            yield fence(draw_mermaid(picture, _PICTURE_CHARACTERS).text, "mermaid")
+            return [fence(draw_mermaid(picture, _PICTURE_CHARACTERS).text, "mermaid")]
+        return []
+
+    def _list(self, items: list[str], most: int) -> list[str]:
+        shown = "\n".join(f"- {item}" for item in items[:most])
+        return [*filter(None, [shown]), *_more(len(items) - most, "more item")]
 
     def _table(
-        self,
-        title: str,
-        headers: list[str],
-        items: Sequence[Item],
-        row: Callable[[Item], list[str]],
-        *,
-        folds: bool = True,
-    ) -> Iterator[str]:
-        if title and items:
-            yield f"### {title}"
+        self, headers: list[str], items: Sequence[Item], row: Callable[[Item], list[str]]
+    ) -> list[str]:
         rows = [row(item) for item in items[: self._most]]
-        if folds and len(rows) >= _FOLDED_FROM:
-            yield f"<details><summary>{count(len(rows), 'row')}</summary>"
-            yield table(headers, rows)
-            yield "</details>"
-        elif rows:
-            yield table(headers, rows)
-        if len(items) > len(rows):
-            yield _more(len(items) - len(rows), "more row")
+        return [table(headers, rows)] * bool(rows) + _more(len(items) - len(rows), "more row")
 
 
-def _finding_row(finding: Finding, *, with_advice: bool) -> list[str]:
-    advice = f" {_text(finding.suggestion)}" if with_advice and finding.suggestion else ""
-    return [finding.severity, _code(finding.place), _text(finding.message) + advice, code(finding.code)]
-
-
-def _part_row(change: PartChange) -> list[str]:
-    ids = " → ".join(map(_code, filter(None, [earlier_id(change), change.id])))
-    return [change.status, ids, _text(listing(change.aspects)), token_change(change.tokens)]
+def _lines(numbers: list[str], most: int) -> str:
+    numbers = [*dict.fromkeys(numbers)]
+    return ",".join(numbers[:most]) + ",…" * (len(numbers) > most)
 
 
 def _edge_row(change: tuple[Status, Edge]) -> list[str]:
@@ -161,8 +225,8 @@ def _requirement_row(requirement: tuple[Edge, str]) -> list[str]:
     return [_code(edge.source), _code(edge.target), fate, place]
 
 
-def _more(number: int, noun: str) -> str:
-    return f"{count(number, noun)} did not fit in a comment. `skills diff` prints them all."
+def _more(number: int, noun: str) -> list[str]:
+    return [f"{count(number, noun)} did not fit. `skills diff -V` prints all."] * (number > 0)
 
 
 def _text(text: str) -> str:
@@ -171,133 +235,3 @@ def _text(text: str) -> str:
 
 def _code(text: str) -> str:
     return code(shorten(text, _LONGEST_CELL))
-
-
-# Each change is said in words too, so none rests on colour.
-def graph_change_picture(diff: Diff) -> Picture | None:
-    """Changed parts and edges, in workflow order. None if the graph has kept its shape.
-
-    In the graph of all parts, an edited part is drawn too, with what requires it.
-    """
-    changes = {each.id: each for each in diff.parts if diff.all_parts or each.type in ("skill", "agent")}
-    today = {earlier: change.id for change in changes.values() if (earlier := earlier_id(change))}
-    removed = [
-        replace(edge, source=today.get(edge.source, edge.source), target=today.get(edge.target, edge.target))
-        for edge in diff.removed_edges
-    ]
-    kept = bundle_edges(diff.kept_edges)
-    arrows = [
-        _edge_arrow(edges[0], status, stated_again=ends in kept)
-        for status, group in zip(_STROKES, (diff.added_edges, removed), strict=False)
-        for ends, edges in bundle_edges(group).items()
-    ]
-    drawn = {(arrow.source, arrow.target) for arrow in arrows}
-    # An edit inside a skill moves nothing in the graph, so the lists say all there is to say about it.
-    moved = {key for key, change in changes.items() if diff.all_parts or change.status != "changed"}
-    required = {edge.order: _context_arrow([edge]) for edge in diff.required_by if edge.order not in drawn}
-    context = [
-        _context_arrow(edges)
-        for ends, edges in kept.items()
-        if ends not in drawn and ends not in required and moved.intersection(ends)
-    ]
-    # The nearest come first, and the list under the picture has the rest.
-    arrows += [*required.values()][:_MOST_CONTEXT]
-    if len(context) + len(required) <= _MOST_CONTEXT:
-        arrows, captions = arrows + context, list[str]()
-    else:
-        left_out = len(context) + max(0, len(required) - _MOST_CONTEXT)
-        captions = [f"Not drawn: {count(left_out, 'unchanged edge')} next to these."]
-    shown = {end for arrow in arrows for end in (arrow.source, arrow.target)}
-    if len(moved - shown) <= _MOST_CONTEXT:
-        shown |= moved
-    elif shown:
-        captions.append(f"Not drawn: {len(moved - shown):,} more that have no changed edge.")
-    if not shown:
-        return None
-    members = {member.id: member for member in (*diff.neighbours, *diff.requirers)}
-    members |= {key: member for key, change in changes.items() if (member := change.after or change.before)}
-    several_kits = len({member.kit_id for member in members.values()}) > 1
-    boxes = []
-    for key in sorted(shown):
-        box = _member_box(members[key], several_kits)
-        if change := changes.get(key):
-            old = change.before if change.status == "renamed" else None
-            was = old and (old.name if old.name != box.label else old.id)
-            box = _marked(box, change.status, f"was {was}" if was else None)
-        boxes.append(box)
-    return Picture(
-        "Changes to the skill graph", tuple(boxes), tuple(arrows), direction="right", captions=tuple(captions)
-    )
-
-
-def flow_change_picture(change: FlowChange) -> Picture | None:
-    """The steps and links that have changed, and the steps that lead into and out of them."""
-    if change.before is None or not change.changes_shape:
-        return None
-    steps = {**change.before.steps_by_id, **change.flow.steps_by_id}
-    statuses = {each.step.id: each.status for each in change.steps}
-    affected = {end for each in change.links for end in (each.link.source, each.link.target)}
-    affected |= {key for key, status in statuses.items() if status != "changed"}
-    arrows = [
-        replace(
-            _link_arrow(each.link),
-            label=_change_label(each.status, link_detail(each)),
-            stroke=_STROKES[each.status],
-            tone=_TONES[each.status],
-        )
-        for each in change.links
-    ]
-    changed = {each.link for each in change.links}
-    kept = [_link_arrow(link) for link in change.flow.links if link not in changed]
-    arrows += [arrow for arrow in kept if arrow.source in affected and arrow.target in affected]
-    ways = [arrow for arrow in kept if (arrow.source in affected) != (arrow.target in affected)]
-    captions = _left_out(ways, "link")
-    arrows += [] if captions else ways
-    shown = affected | {end for arrow in arrows for end in (arrow.source, arrow.target)}
-    boxes = [
-        _step_box(step, statuses.get(key), key in affected) for key, step in steps.items() if key in shown
-    ]
-    return Picture(f"Changes to {change.flow.name}", tuple(boxes), tuple(arrows), captions=captions)
-
-
-def _left_out(context: list[Arrow], noun: str) -> tuple[str, ...]:
-    too_many = len(context) > _MOST_CONTEXT
-    return (f"Not drawn: {count(len(context), f'unchanged {noun}')} next to these.",) if too_many else ()
-
-
-def _edge_arrow(edge: Edge, status: Status, *, stated_again: bool) -> Arrow:
-    """If another statement gives the same arrow, it is only this statement that comes or goes."""
-    noun = _NOUNS.get(edge.kind, "one statement" if stated_again else "")
-    return Arrow(*edge.order, f"{noun} {status}".strip(), _STROKES[status], _TONES[status])
-
-
-def _context_arrow(edges: list[Edge]) -> Arrow:
-    edge = next((each for each in edges if each.kind != "related"), edges[0])
-    return Arrow(*edge.order, _CONTEXT_LABELS.get(edge.kind), "dotted" if edge.kind == "related" else "solid")
-
-
-def _member_box(member: Part, with_kit: bool) -> Box:
-    """Its shape gives its type, as colour here gives what has become of it."""
-    box = part_box(member, in_kit=False)
-    return replace(box, details=box.details + (member.kit_id,) * with_kit, tone="plain")
-
-
-def _step_box(step: Step, status: Status | None, is_affected: bool) -> Box:
-    box = Box(step.id, step.label or step.type, SHAPES[step.role], tone="plain" if is_affected else "grey")
-    return _marked(box, status) if status else box
-
-
-def _marked(box: Box, status: Status, detail: str | None = None) -> Box:
-    return replace(
-        box, details=(*box.details, detail or status), tone=_TONES[status], dashed=status == "removed"
-    )
-
-
-def _link_arrow(link: Link) -> Arrow:
-    return Arrow(
-        link.source, link.target, link.label and shorten(link.label, _LONGEST_LABEL), back=link.kind == "loop"
-    )
-
-
-def _change_label(status: Status, detail: str) -> str:
-    return f"{status}: {shorten(detail, _LONGEST_LABEL)}" if detail else status

@@ -50,6 +50,14 @@ class Pairing:
             self.pairs += _take_pairs(old, new, before)
             self.removed += old
             self.added += new
+        # The parts of a renamed kit keep their names, however much of their text held its prefix.
+        self.pairs += pair_by(
+            self.removed,
+            self.added,
+            lambda part: None if part.kit_id in head.kits_by_id else (part.type, part.name),
+            lambda part: None if part.kit_id in base.kits_by_id else (part.type, part.name),
+        )
+        self.pairs += pair_by(self.removed, self.added, _typed_name, _typed_name)
         # Renamed on disk but not in its kit's manifest, a skill is gone from the kit and yet still there.
         unlisted = {id(part) for part in head.unlisted}
         unexported = [part for part in self.added if id(part) in unlisted]
@@ -137,6 +145,12 @@ def _file(part: Part) -> Hashable:
 
 def _name_in_kit(part: Part) -> Hashable:
     return part.type, part.kit_id, part.name
+
+
+def _typed_name(part: Part) -> Hashable:
+    """A command that has become a skill, or the other way round."""
+    name = part.document.fields.get("name") or part.name
+    return (part.kit_id, str(name)) if part.type in ("skill", "command") and part.role != "copy" else None
 
 
 def _whole_text(part: Part) -> Hashable:

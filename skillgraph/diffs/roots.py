@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from skillgraph.diffs.breaking import breaking_changes, kit_fates
 from skillgraph.diffs.broken import SameContent, TextSearch, with_breaks
 from skillgraph.diffs.changes import Diff, PartChange, Status
 from skillgraph.diffs.findings import LineText, new_and_fixed
 from skillgraph.diffs.flows import flow_changes, with_new_agent_names
 from skillgraph.diffs.pairing import Pairing
-from skillgraph.diffs.versions import unchanged_versions
+from skillgraph.diffs.versions import kit_versions, unchanged_versions
+from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.tokens import tokens_of
@@ -84,8 +86,13 @@ def diff_roots(
     lost = (edge for edge in map(today, removed) if edge.target in gone)
     required = _edges_to_changes(changes, [*after, *lost])
     requirers = {edge.source for edge in required}
+    fates = kit_fates(old, new, pairing)
     return Diff(
         base=label,
+        breaking=breaking_changes(old, new, pairing, fates),
+        versions=tuple(kit_versions(new, fates, changes)),
+        listing_before=sum(size.characters for size in listing_sizes(old).values()),
+        listing_after=sum(size.characters for size in listing_sizes(new).values()),
         parts=tuple(changes),
         all_parts=choice.all_parts,
         required_by=required,

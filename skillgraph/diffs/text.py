@@ -1,49 +1,61 @@
 """A diff for reading in a terminal, and the wording that its Markdown shares."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from skillgraph.checks.formats import finding_lines, lines_by_cause, shown_findings, tally
 from skillgraph.diffs.changes import STATUSES, Diff, FlowChange, LinkChange, PartChange, Status
+from skillgraph.model.finding import SEVERITIES, Finding
 from skillgraph.model.flow import Link, Step
 from skillgraph.model.graph import Edge
 from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.rules import references as rules
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 from skillgraph.output.terminal import Painter, Style, painter
 from skillgraph.wording import count, listing, shorten
 
 _STYLES: dict[Status, Style] = {"added": "green", "removed": "red", "renamed": "blue", "changed": "yellow"}
 _LONGEST_LABEL = 80
+# The rules for what worked before a change.
+BROKEN = (rules.BROKEN_BY_CHANGE.code, rules.STALE_NAME.code)
+_MOST_ROWS = 12
+_USES = ("requires", "delegates_to", "uses")
 
 
 def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str:
-    """What has changed, with the new findings and the counts last, where a terminal leaves them in view."""
+    """New findings, what users will notice, what has changed, and last the counts. `verbose` cuts nothing."""
     paint = painter(colour)
     phrases = summary(diff, verbose=verbose)
     if not phrases:
         return paint(f"No changes against {diff.base}.", "green") + "\n"
+
+    def cut(rows: Iterable[str]) -> list[str]:
+        shown = list(rows)
+        if verbose or len(shown) <= _MOST_ROWS + 1:
+            return shown
+        return [*shown[:_MOST_ROWS], paint(f"and {len(shown) - _MOST_ROWS:,} more (-V shows all)", "dim")]
+
+    users = direct_users(diff)
     sections = {
-        **{f"{title}s": _part_rows(changes, paint) for title, changes in by_type(diff)},
-        "Edges": (
+        "New findings": lines_by_cause(worst_first(diff.new_findings, verbose), paint, verbose=verbose),
+        "What users will notice": cut(paint(each.message, "") for each in diff.breaking),
+        "Versions": cut(paint(each, "") for each in version_lines(diff)),
+        "Listing": (paint(each, "") for each in listing_lines(diff)),
+        **{f"{title}s": cut(_part_rows(changes, users, paint)) for title, changes in by_type(diff)},
+        "Edges": cut(
             _row(paint, status, f"{edge.source} {edge.kind} {edge.target}", stated_at(edge))
             for status, edge in edge_changes(diff)
         ),
         "What requires a change": (
-            "  ".join(
-                [
-                    paint(f"{edge.source} requires {edge.target}", ""),
-                    paint(f"{fate}; {stated_at(edge)}", "dim"),
-                ]
-            )
+            f"{paint(f'{edge.source} requires {edge.target}', '')}  "
+            + paint(f"{fate}; {stated_at(edge)}", "dim")
             for edge, fate in requirements(diff)
+            if verbose
         ),
-        "Next to a change": (paint(part.id, "") for part in other_neighbours(diff)),
-        "Flows": _flows(diff, paint),
-        "Fixed findings": (
+        "Next to a change": cut(paint(part.id, "") for part in other_neighbours(diff, verbose)),
+        "Flows": cut(_flows(diff, paint)) if diff.parts else _flows(diff, paint),
+        "Fixed findings": cut(
             finding_lines(each, paint)[0] for each in shown_findings(diff.fixed_findings, verbose=verbose)
-        ),
-        "New findings": lines_by_cause(
-            shown_findings(diff.new_findings, verbose=verbose), paint, verbose=verbose
         ),
     }
     lines: list[str] = []
@@ -57,16 +69,52 @@ def diff_text(diff: Diff, *, colour: bool = False, verbose: bool = False) -> str
     return "\n".join(lines) + "\n"
 
 
+def worst_first(findings: Iterable[Finding], verbose: bool) -> list[Finding]:
+    """By severity, and within one, what worked before the change comes before what never did."""
+    return sorted(
+        shown_findings(findings, verbose=verbose),
+        key=lambda each: (SEVERITIES.index(each.severity), each.code not in BROKEN),
+    )
+
+
+def version_lines(diff: Diff) -> Iterator[str]:
+    """Those that have not moved come first. A plugin with no version is updated with each commit."""
+    for each in sorted(diff.versions, key=lambda each: each.changed):
+        if each.changed:
+            yield f"'{each.kit}' goes from {each.before or 'no version'} to {each.after or 'no version'}."
+        elif each.after:
+            result = f", so users of {listing(each.waiting)} get no update" * bool(each.waiting)
+            yield f"'{each.kit}' is still {each.after}{result}."
+
+
+def listing_lines(diff: Diff) -> Iterator[str]:
+    before, after = diff.listing_before, diff.listing_after
+    if before != after:
+        yield f"Descriptions in every conversation: {before:,} → {after:,} characters ({after - before:+,})."
+
+
+def direct_users(diff: Diff) -> dict[str, list[str]]:
+    """By the id of a part: the others that call it, or did until it was removed."""
+    gone = {change.id for change in diff.parts if change.status == "removed"}
+    today = {earlier: change.id for change in diff.parts if (earlier := earlier_id(change))}
+    users: dict[str, set[str]] = defaultdict(set)
+    for edge in (*diff.kept_edges, *diff.added_edges, *(e for e in diff.removed_edges if e.target in gone)):
+        if edge.kind in _USES and edge.source not in gone:
+            users[edge.target].add(today.get(edge.source, edge.source))
+    return {target: sorted(sources) for target, sources in users.items()}
+
+
 def _row(paint: Painter, status: Status, name: str, detail: str) -> str:
     row = f"{paint(status, _STYLES[status])}{' ' * (9 - len(status))}{paint(name, '')}"
     return f"{row}  {paint(detail, 'dim')}" if detail else row
 
 
-def _part_rows(changes: Iterable[PartChange], paint: Painter) -> Iterator[str]:
+def _part_rows(changes: Iterable[PartChange], users: dict[str, list[str]], paint: Painter) -> Iterator[str]:
     for change in changes:
         name = " → ".join(filter(None, [earlier_id(change), change.id]))
         tokens = token_change(change.tokens)
-        details = [listing(change.aspects), tokens and f"tokens: {tokens}"]
+        used_by = listing(users.get(change.id, []), 5)
+        details = [listing(change.aspects), tokens and f"tokens: {tokens}", used_by and f"used by {used_by}"]
         yield _row(paint, change.status, name, "; ".join(filter(None, details)))
 
 
@@ -84,6 +132,8 @@ def summary(diff: Diff, *, verbose: bool) -> list[str]:
     phrases = [
         new and f"New: {new}",
         fixed and f"Fixed: {fixed}",
+        f"Users will notice {count(len(diff.breaking), 'change')}" if diff.breaking else "",
+        _counts("Versions", ("changed" for each in diff.versions if each.changed)),
         *(_counts(f"{title}s", (each.status for each in changes)) for title, changes in by_type(diff)),
         _counts("Edges", edges),
         _counts("Flows", (change.status for change in diff.flows)),
@@ -104,9 +154,11 @@ def requirements(diff: Diff) -> Iterator[tuple[Edge, str]]:
         yield edge, statuses.get(edge.target, "affected")
 
 
-def other_neighbours(diff: Diff) -> list[Part]:
-    """Those that are not listed already for requiring a change."""
-    listed = {part.id for part in diff.requirers}
+def other_neighbours(diff: Diff, verbose: bool) -> list[Part]:
+    """Those that are not listed already as users of a change."""
+    users = direct_users(diff)
+    listed = {user for change in diff.parts for user in users.get(change.id, ())}
+    listed.update(part.id for part in diff.requirers if verbose)
     return [part for part in diff.neighbours if part.id not in listed]
 
 

@@ -1,13 +1,28 @@
-"""Plugins that have changed while their version has not."""
+"""The versions of the plugins that have changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from skillgraph.diffs.changes import PartChange
-from skillgraph.model.catalog import Catalog
+from skillgraph.diffs.changes import KitVersion, PartChange
+from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules.installing import VERSION_UNCHANGED
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import shorten
+
+
+def kit_versions(
+    head: Catalog, fates: Iterable[tuple[Kit, Kit | None]], changes: Sequence[PartChange]
+) -> Iterator[KitVersion]:
+    """Of each plugin that has another version, or a change to a part that it installs."""
+    parts = (part for change in changes for part in (change.before, change.after) if part)
+    touched = {load.package.kit_id for part in parts for load in part.loads if load.package}
+    for before, after in fates:
+        if after and after.is_plugin and (before.version != after.version or after.id in touched):
+            runtimes = (RUNTIMES[each.runtime] for each in head.packages if each.kit_id == after.id)
+            waiting = sorted(
+                {each.title for each in runtimes if each.updates_by_version and before.id == after.id}
+            )
+            yield KitVersion(after.id, before.version, after.version, tuple(waiting))
 
 
 def unchanged_versions(base: Catalog, head: Catalog, changes: Iterable[PartChange]) -> Iterator[Finding]:

@@ -58,6 +58,8 @@ class Facts(NamedTuple):
     transport: str | None = None
     # Differs whenever the settings do. It is only compared, and never shown.
     digest: int = 0
+    # How many handlers a hook has.
+    handlers: int = 0
 
 
 class NamedFile(NamedTuple):

@@ -10,7 +10,7 @@ from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part
 from skillgraph.resolve.kinds import A_STEP, Reading
-from skillgraph.resolve.wording import JOINER, MARKED, Wording
+from skillgraph.resolve.wording import JOINER, MARKED, ORDER_BEFORE, Wording
 from skillgraph.runtimes import BUILT_IN_AGENTS, BUILT_IN_COMMANDS
 
 Certainty = Literal["sure", "likely", "doubtful", "word"]
@@ -113,6 +113,13 @@ class Mention:
         if self._target.type == "agent":
             # An agent is named for a role, so "the producer" may well be that agent, and "a producer" is not.
             return "word" if _INDEFINITE.search(self._before[-12:]) else "doubtful"
+        # "After brainstorming" may be the skill as well as the activity.
+        if (
+            self._is_loaded
+            and ORDER_BEFORE.search(self._before[-16:])
+            and not _NOUN_FOLLOWS.match(self._after)
+        ):
+            return "doubtful"
         # As in `plan: {...}`, which must agree with the `"plan"` that looks it up.
         is_key = self._wording.is_in_a_program and self._after.startswith(": ") and self._is_item
         return "doubtful" if is_key and f'"{self._name}"' in self._wording.document.text else "word"

@@ -56,16 +56,20 @@ class PartPaths:
         fits = [each for each in fits if each.fit == best > 0]
         return [] if not fits or self._reaches_a_namesake(written, file, fits) else fits
 
+    def is_own_address(self, address: str) -> bool:
+        """Whether a web address leads into a repository that a manifest names."""
+        return any(f"/{each}/" in address.lower() for each in self._repositories)
+
     def certainty(self, reference: Reference, resolution: Resolution) -> Certainty:
         lead, name, part = reference.lead, reference.name, resolution.matches[0]
-        if "://" in lead and not any(f"/{each}/" in lead.lower() for each in self._repositories):
+        if "://" in lead and not self.is_own_address(lead):
             return "doubtful"
         is_a_file = self._listing.spelling(
             normalised(resolution.home or "", reference.tail.partition("/")[2])
         )
         # `/opt/skills/test/b` is some other program's, unless it is a file that the skill has.
         is_foreign = lead.startswith("/") and RUNTIME_FOLDERS.keys().isdisjoint(lead.split("/"))
-        if is_foreign and lead.count("/") > 2 and not (reference.tail and is_a_file):
+        if is_foreign and lead.count("/") > 2 and not ("/" in reference.tail and is_a_file):
             return "doubtful"
         if part.type == "instructions":
             # Every project has a CLAUDE.md or AGENTS.md of its own, which a text may mean as well.

@@ -8,6 +8,7 @@ from contextlib import suppress
 from skillgraph.languages import Cue
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Context, Mark, Reference
+from skillgraph.resolve.wording import AN_INSTALLERS_SKILL, ORDER_BEFORE
 from skillgraph.scan.markdown import Markdown, OverLimitError
 from skillgraph.scan.markdown.regions import without_regions
 
@@ -85,6 +86,8 @@ def _spellings(text: str, names: Collection[str], doers: Container[str], most: i
             or name in doers
             or _STANDS_OUT.match(after)
             or before.endswith(("→ ", "-> "))
+            or ("skill" in before and AN_INSTALLERS_SKILL.search(before))
+            or ORDER_BEFORE.search(before[-16:])
         ):
             found.append(reference)
             if len(found) == most:

@@ -9,6 +9,7 @@ from skillgraph.languages import Cue
 from skillgraph.model.document import Document
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Reference
+from skillgraph.runtimes.installers import SKILL_ARGUMENT
 
 # `optional` may be absent, and `example` only illustrates. What is `shown` stands in a template, a comment
 # or a program: it is the name, but says nothing of the file's own part. `past` tells how things once were.
@@ -34,6 +35,8 @@ _KEY_BEFORE = Cue(
     rf"""(?:--(?=\w+[ =]\S*\Z)|(?=\S+?["']? ?[:=(])){_KEY}["']?[\s:=(\[]+(?:["']?[\w:-]+["']?,\s*)*["']?\Z"""
 )
 _KEY_ABOVE = Cue(rf"{_KEY}:\n(?: *- (?:name: )?\S+\n)* *- (?:name: )?[\"']?\Z")
+AN_INSTALLERS_SKILL = re.compile(SKILL_ARGUMENT + r"\Z")
+ORDER_BEFORE = Cue(r"(?:{before.typically_follows}|{before.typically_precedes}) \Z", any_case=True)
 _VALUE_ENDS = re.compile(r"""["']?(?: *(?:$|[\n,)\]};#])| -)|["']""")
 
 _PAST_BEFORE = Cue(r"{past_before}\W*\Z")
@@ -113,6 +116,8 @@ class Wording:
     def type_asked_for(self) -> str | None:
         """The type of part that a noun or a key beside the name asks for."""
         before, after = self.before, self.after
+        if "skill" in before and AN_INSTALLERS_SKILL.search(before):
+            return "skill"
         if _VALUE_ENDS.match(after) and ("skill" in (above := self.above) or "agent" in above):
             line = (
                 above.rpartition("\n")[2] if self.reference.context.block not in ("code", "field") else above

@@ -6,3 +6,8 @@ SKILLS_LOCK = "skills-lock.json"
 APM_LOCK = "apm.lock.yaml"
 APM_MODULES = "apm_modules"
 APM_SOURCES = ".apm"
+# What stands before the name in `npx skills update plan`, and in `/plugin install shop`.
+_VERBS = r"(?:install|uninstall|update|remove|rm|enable|disable)"
+_OPTIONS = r"(?:(?:-s|--scope) \w+ |--?\w[\w=-]* )*"
+SKILL_ARGUMENT = rf"\b(?:npx|bunx|dlx|gemini|gh) (?:-y )?skills?(?:@\S+)? {_VERBS} {_OPTIONS}(?:\w[\w-]* )*"
+PLUGIN_ARGUMENT = rf"(?:\b(?:plugins?|extensions) (?:add|{_VERBS}) {_OPTIONS}|/add-plugin |--kit[ =])"

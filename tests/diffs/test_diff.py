@@ -324,9 +324,11 @@ def test_a_huge_change_fits_in_a_comment_and_says_what_is_left_out(cli, change):
     body = f"[x]({'查' * 80}.md)\n{AFTER_EDIT}"
     change(after={f"skills/{name}/SKILL.md": skill(name, body) for name in names})
     comment = cli("diff", "../base", "--format", "markdown").out
-    assert 20_000 < len(comment.encode()) <= 65_536
-    assert "New: 300 errors" in comment and "more rows did not fit" in comment
-    assert comment.count("<details>") == comment.count("</details>") and len(pictures(comment)) == 1
+    assert len(comment) < 8_000 and "New: 300 errors" in comment and "300 places" in comment
+    assert comment.count("<details>") == comment.count("</details>") and "Left out: " in comment
+    whole = cli("diff", "../base", "--format", "markdown", "-V").out
+    assert 20_000 < len(whole.encode()) <= 65_536
+    assert "more rows did not fit" in whole and len(pictures(whole)) == 1
 
 
 @pytest.mark.parametrize(

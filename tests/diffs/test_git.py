@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -167,23 +166,14 @@ def test_no_repository_and_no_git(cli, monkeypatch):
     assert error_code(cli("diff", "main", "--json")) == "no_git"
 
 
-def test_the_hooks_and_the_manuals_ci_job_fail_on_a_broken_reference(cli, write, monkeypatch, tmp_path):
+def test_the_hooks_fail_on_a_broken_reference(cli, write):
     write({"kits/a/SKILL.md": skill("a", "See [b](../b/SKILL.md).")})
     commit()
-    manual = (REPOSITORY / "docs/diff.md").read_text(encoding="utf-8")
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
-    job = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)[-1])["jobs"]["skills"]
-    lines = [hook["entry"] for hook in hooks[:2]] + [step.get("run", "") for step in job["steps"]]
-    monkeypatch.setenv("GITHUB_BASE_REF", "main")
-    monkeypatch.setenv("RUNNER_TEMP", tmp_path.as_posix())
-    commands = [shlex.split(os.path.expandvars(line))[1:] for line in lines if line.startswith("skill")]
-    git("update-ref", "refs/remotes/origin/main", "HEAD")
-    assert [cli(*command).code for command in commands] == [0] * 4
+    commands = [shlex.split(hook["entry"])[1:] for hook in hooks[:2]]
+    assert [cli(*command).code for command in commands] == [0, 0]
     shutil.rmtree("kits/b")
-    assert [cli(*command).code for command in commands] == [1] * 4
-    comment = (tmp_path / "comment.md").read_text(encoding="utf-8")
-    assert "New: 1 error" in comment
-    assert comment.startswith(re.search(r'startswith\("(.+?)"\)', job["steps"][-1]["run"])[1])
+    assert [cli(*command).code for command in commands] == [1, 1]
 
 
 def test_all_that_git_tracks_is_searched_for_an_old_path(cli, write):

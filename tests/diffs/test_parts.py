@@ -115,10 +115,13 @@ def test_the_comment_draws_a_change_and_lists_what_requires_it(cli, change, text
     comment = cli("diff", "../base", "--all", "--format", "markdown").out
     drawn = mermaid_text(re.search(r"(?s)```mermaid\n(.*?)```", comment)[1])
     assert f"plan {status}" in drawn and "chef" in drawn and "other" not in drawn
-    assert f"| `kit/cook` | `kit/plan` | {status} | `skills/cook/SKILL.md:4` |" in comment
-    assert (
-        "kit/agents/chef requires kit/cook  affected; agents/chef.md:4" in cli("diff", "../base", "--all").out
-    )
+    assert re.search(rf"\| skill {status} \| `kit/plan` \|.*\| `kit/cook` \|", comment)
+    assert "What requires a change" not in comment
+    whole = cli("diff", "../base", "--all", "--format", "markdown", "-V").out
+    assert f"| `kit/cook` | `kit/plan` | {status} | `skills/cook/SKILL.md:4` |" in whole
+    assert "used by kit/cook" in cli("diff", "../base", "--all").out
+    text = cli("diff", "../base", "--all", "-V").out
+    assert "kit/agents/chef requires kit/cook  affected; agents/chef.md:4" in text
     assert "requiredBy" not in cli("diff", "../base", "--json").data
 
 

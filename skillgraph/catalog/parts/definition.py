@@ -44,10 +44,11 @@ def _joined(same: list[Definition]) -> Definition:
     facts = [each.facts for each in same if each.facts]
     matchers = tuple({matcher: None for each in facts for matcher in each.matchers})
     types = tuple({type: None for each in facts for type in each.types})
+    digest, handlers = sum(each.digest for each in facts), sum(each.handlers for each in facts)
     loads = tuple({load: None for each in same for load in each.file.loads})
     return same[0]._replace(
         file=same[0].file._replace(loads=loads),
-        facts=facts[0]._replace(matchers=matchers, types=types, digest=sum(each.digest for each in facts)),
+        facts=facts[0]._replace(matchers=matchers, types=types, digest=digest, handlers=handlers),
         named_files=tuple({named: None for each in same for named in each.named_files}),
     )
 

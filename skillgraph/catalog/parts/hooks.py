@@ -78,7 +78,7 @@ def _hook(layout: Layout, file: PartFile, name: str, event: Setting) -> Definiti
             named += command_files(layout, file, handler)
             report_missing_script(layout, file, handler)
             record_handler(layout, file, event, handler, group)
-    facts = Facts(name, tuple(matchers), tuple(types), digest=event.digest)
+    facts = Facts(name, tuple(matchers), tuple(types), digest=event.digest, handlers=len(types))
     document = Document(file.path, b"")
     return Definition(
         file, document, name, name, name, line=event.line, facts=facts, named_files=tuple(named)
