@@ -20,6 +20,7 @@ def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: st
     """Print a patch, and apply it if that is asked for."""
     from skillgraph.edits.api import apply_patch, require_applicable
     from skillgraph.edits.patch import for_terminal, render_patch
+    from skillgraph.files.removal import copy_of
 
     text = render_patch(patch, format=invocation.format)
     if invocation.format == "patch" and invocation.output is None and streams.is_terminal(sys.stdout):
@@ -53,6 +54,9 @@ def deliver(invocation: Invocation, patch: "Patch", *, apply: bool, if_empty: st
         reasons = ", ".join(f"{number} as {reason}" for reason, number in sorted(kept.items()))
         way = "" if invocation.verbose else " -V shows them."
         invocation.hint(f"The old name stays on {count(len(patch.kept), 'other line')}: {reasons}.{way}")
+    is_removed = apply and any(each.status == "deleted" for each in patch.files)
+    if is_removed and (copy := copy_of(patch.top, patch.patch)):
+        streams.say(one_line(f"To have the removed files back: git apply -R {copy}"), sys.stderr)
     files = count(len(patch.files), "file")
     done = f"Changed {files}." if apply else f"This would change {files}. Add --apply to do it."
     left = f" Left for you to judge: {count(len(patch.unsure), 'place')}." if patch.unsure else ""

@@ -6,13 +6,23 @@ import json
 import os
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
 from skillgraph import limits
-from skillgraph.edits.patch import Changes, Edit, Patch, PatchedFile, Remark, UnprintableError, file_patch
+from skillgraph.edits.patch import (
+    NOT_MERGED,
+    Changes,
+    Edit,
+    Patch,
+    PatchedFile,
+    Remark,
+    UnprintableError,
+    file_patch,
+    removal_patch,
+)
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.apply import (
     FileChange,
@@ -24,6 +34,7 @@ from skillgraph.files.apply import (
 from skillgraph.files.gate import HISTORY_FOLDERS, repository_top
 from skillgraph.files.ignored import unignored_by
 from skillgraph.files.moves import entries_under, moved, new_link_target, real_moves, true_place
+from skillgraph.files.removal import entries_to_remove, keep_copy, require_committed
 from skillgraph.files.text import UnreadableError, decode, read_bytes
 from skillgraph.wording import count, one_line
 
@@ -33,14 +44,18 @@ _FILES_SHOWN = 10
 def apply_patch(patch: Patch) -> None:
     """Change the files. Raises SkillgraphError, with none changed, unless all can be."""
     if patch.files:
-        apply_operations(patch.top, require_applicable(patch))
+        operations = require_applicable(patch)
+        if operations.deletions:
+            keep_copy(patch.top, patch.patch)
+        apply_operations(patch.top, operations)
 
 
 def require_applicable(patch: Patch) -> Operations:
-    """Raise if a file has changed since the patch was planned, or if git would stop ignoring one."""
+    """Raise if a file has changed since it was read, would be lost, or would cease to be ignored."""
     if patch.operations is None:
         raise SkillgraphError("Only a patch that skillgraph has planned can be applied.", "apply_failed")
     require_as_planned(patch.top, patch.operations)
+    require_committed(patch.top, patch.operations.deletions)
     if files := unignored_by(patch.top, patch.operations):
         lines = [new for _, new in files[:_FILES_SHOWN]] + ["..."] * (len(files) > _FILES_SHOWN)
         message = (
@@ -57,7 +72,7 @@ def top_of(root: Path) -> Path:
     return repository_top(root) or (here if root.is_relative_to(here) else root)
 
 
-def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch:
+def make_patch(root: Path, changes: Changes, links: Sequence[str] = ()) -> Patch:
     """The patch for some changes. Those of the symbolic `links` that lead to what moves follow it."""
     require_finished(root)
     top, unsure = top_of(root), list(changes.unsure)
@@ -69,7 +84,8 @@ def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch
 
     edits: dict[Path, list[Edit]] = defaultdict(list)
     for edit in changes.edits:
-        edits[real(edit.path)].append(edit)
+        if edit.old != edit.new:
+            edits[real(edit.path)].append(edit)
 
     @cache
     def from_top(file: Path) -> str:
@@ -81,13 +97,18 @@ def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch
 
     parts: dict[Path, tuple[FileChange, str]] = {}
     moving = [file for old in moves for file in entries_under(old)]
-    _require_movable(top, moving)
+    removed = entries_to_remove(root, top, changes.removals) if changes.removals else []
+    _require_movable(top, [*moving, *removed])
+    deletions = {from_top(file): _to_remove(file) for file in removed}
+    unsure += _dead_links(root, changes.removals, links, removed)
     parts |= {file: change(file) for file in moving if file.is_symlink() or file.is_file()}
     for link in {*(true_place(root / each) for each in links), *filter(Path.is_symlink, moving)}:
         if (target := new_link_target(link, moves)) != os.readlink(link):
             parts[link] = change(link, os.fsencode(os.readlink(link)), os.fsencode(target))
     left = set()
     for file, own in edits.items():
+        if from_top(file) in deletions:  # It has another path too.
+            continue
         try:
             if not file.is_relative_to(top):
                 raise InexactError("it is outside the project")
@@ -108,18 +129,39 @@ def make_patch(root: Path, changes: Changes, links: Iterable[str] = ()) -> Patch
     operations = Operations(
         root=from_top(root),
         writes=tuple(made for made, _ in ordered if made.before != made.after or not made.old_path),
+        deletions=tuple((path, content) for path, (_, content) in deletions.items()),
         moves=tuple((from_top(old), from_top(new)) for old, new in moves.items() if old != new),
     )
     unsure += _no_longer_ignored(top, operations)
     return Patch(
         top=top,
-        patch="".join(text for _, text in ordered),
-        files=tuple(_summary(made) for made, _ in ordered),
+        patch=NOT_MERGED * bool(deletions)
+        + "".join(text for _, text in ordered)
+        + "".join(removal_patch(path, *facts) for path, facts in deletions.items()),
+        files=(*(_summary(made) for made, _ in ordered), *(PatchedFile(e, "deleted") for e in deletions)),
         reasons=placed(each for path, each in changes.reasons if real(path) not in left),
         unsure=placed(unsure),
         kept=placed(changes.kept),
         operations=operations,
     )
+
+
+def _dead_links(root: Path, homes: list[str], links: Iterable[str], removed: list[Path]) -> Iterator[Remark]:
+    for link in {true_place(root / each) for each in links}.difference(removed) if homes else ():
+        if any(Path(os.path.realpath(link)).is_relative_to(os.path.realpath(root / e)) for e in homes):
+            yield Remark(str(link.parent), 1, "", f"The link {link.name} leads to what is removed.")
+
+
+def _to_remove(file: Path) -> tuple[int, bytes]:
+    """A file's mode as git has it, and its content."""
+    if file.is_symlink():
+        return 0o120000, os.fsencode(os.readlink(file))
+    try:
+        content = read_bytes(file, file.name, limits.STATE_BYTES)
+    except UnreadableError as error:
+        message = f"A patch must hold what it removes. {error.finding} Move or delete it first."
+        raise SkillgraphError(message, "cannot_merge") from None
+    return 0o100755 if file.stat().st_mode & 0o100 else 0o100644, content
 
 
 def _require_movable(top: Path, files: list[Path]) -> None:

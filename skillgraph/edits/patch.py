@@ -1,9 +1,14 @@
 """Planned changes to a user's files, the patch that holds them, and its formats: git's and JSON."""
 
+import base64
+import contextlib
 import difflib
+import hashlib
 import io
 import os
 import re
+import string
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby, zip_longest
@@ -16,7 +21,7 @@ from skillgraph.output.json import LINE, TEXT, array, envelope, one_of, present,
 from skillgraph.output.terminal import Style, styled
 from skillgraph.wording import printable
 
-FileStatus = Literal["added", "modified", "renamed"]
+FileStatus = Literal["added", "modified", "renamed", "deleted"]
 
 
 # Why a line keeps the old name after a rename, where no person need look.
@@ -27,6 +32,9 @@ ORDINARY_WORD, THE_PAST, ANOTHER_PART = KEPT_REASONS = (
 )
 _REMARKS = array(record({"path": TEXT, "line": LINE, "quote": TEXT, "reason": TEXT}))
 _CONTEXT = 3
+_LENGTHS = string.ascii_uppercase + string.ascii_lowercase
+# git passes over what stands before the first file.
+NOT_MERGED = "The text of the removed part is not merged. This patch holds it.\n"
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]|(?<=##)\[')
 _STYLES: dict[str, Style] = {"+": "green", "-": "red", "@": "blue", "d": "bold", "r": "bold", "n": "bold"}
@@ -61,6 +69,8 @@ class Changes:
     edits: list[Edit] = field(default_factory=list)
     # Each file or folder that gets another name. Edits use the old paths.
     moves: dict[str, str] = field(default_factory=dict)
+    # Each file or folder that is removed.
+    removals: list[str] = field(default_factory=list)
     new_files: dict[str, str] = field(default_factory=dict)
     # What the edits in each file are for. A file that cannot be patched takes its reasons with it.
     reasons: list[tuple[str, Remark]] = field(default_factory=list)
@@ -133,11 +143,37 @@ def file_patch(change: FileChange) -> str:
         # The tab tells where a name with spaces ends.
         source = _quoted(f"a/{old}") + "\t" * (" " in old) if change.old_path else "/dev/null"
         lines += [f"--- {source}", f"+++ {_quoted(f'b/{new}')}" + "\t" * (" " in new)]
-    hunks = b"".join(_hunks(change.before, change.after))
+    return "\n".join([*lines, _printable_hunks(change.before, change.after)])
+
+
+def removal_patch(path: str, mode: int, content: bytes) -> str:
+    """The part of a patch that removes a file. It holds all of it, so `git apply -R` brings it back."""
+    lines = [f"diff --git {_quoted(f'a/{path}')} {_quoted(f'b/{path}')}", f"deleted file mode {mode:o}"]
+    with contextlib.suppress(UnprintableError):
+        if content and b"\0" not in content:
+            source = _quoted(f"a/{path}") + "\t" * (" " in path)
+            return "\n".join([*lines, f"--- {source}", "+++ /dev/null", _printable_hunks(content, b"")])
+    name = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    lines += [f"index {name}..{'0' * 40}", "GIT binary patch", *_literal(b""), *_literal(content)]
+    return "\n".join(lines) + "\n"
+
+
+def _literal(content: bytes) -> Iterator[str]:
+    """Bytes in git's binary format: deflated, in base 85, each line after a letter for its length."""
+    packed = zlib.compress(content)
+    yield f"literal {len(content)}"
+    for start in range(0, len(packed), len(_LENGTHS)):
+        piece = packed[start : start + len(_LENGTHS)]
+        yield _LENGTHS[len(piece) - 1] + base64.b85encode(piece, pad=True).decode()
+    yield ""
+
+
+def _printable_hunks(before: bytes, after: bytes) -> str:
+    hunks = b"".join(_hunks(before, after))
     if re.search(rb"##\[|\r[^\S\n]*::", hunks):
         raise UnprintableError("a line near the change would be a command in a GitHub Actions log")
     try:
-        return "\n".join([*lines, hunks.decode()])
+        return hunks.decode()
     except UnicodeDecodeError:
         raise UnprintableError("a line near the change is not UTF-8") from None
 

@@ -21,7 +21,7 @@ from skillgraph.runtimes import BUILT_IN_COMMANDS
 _QUOTED = re.compile(r"""(["'`])\w+\1""")
 _BY_A_SLASH = re.compile(r"(?<=/)\w++(?!-)|(?<!-)\w+/")
 _ID_OPENS = re.compile(r"""\b(?:id|name)=["']\Z""")
-_NOT_OURS = {
+NOT_OURS = {
     "sample": "It is in a sample, which may mean a part of its own.",
     "installed": "It is in an installed part, which is not yours to change.",
 }
@@ -40,9 +40,9 @@ def change_places(
         edits[edit.path].append(edit)
     for document, verdicts in judged:
         outcomes = [*_in_entries(document, entries, renaming), *_in_text(verdicts, renaming)]
-        if reason := _NOT_OURS.get(index.catalog.role_at(document.path) or ""):
+        if reason := NOT_OURS.get(index.catalog.role_at(document.path) or ""):
             outcomes = [
-                (end, None, doubt or _remark(document, end, reason))
+                (end, None, doubt or remark_at(document, end, reason))
                 for end, edit, doubt in outcomes
                 if edit or doubt
             ]
@@ -50,12 +50,16 @@ def change_places(
         edits[document.path] += [*own, *_link_labels(document, own)]
         changed = {offset for edit in edits[document.path] for offset in range(edit.start, edit.end)}
         changes.unsure += (doubt for end, edit, doubt in outcomes if doubt and (edit or end not in changed))
-    in_text = _apart(edit for own in edits.values() for edit in own)
-    changes.edits = _apart([*in_text, *_anchor_edits(index, in_text)])
+    changes.edits = apart(edit for own in edits.values() for edit in own if not renaming.removes(edit.path))
     return changes
 
 
-def _remark(document: Document, offset: int, reason: str) -> Remark:
+def with_anchors(index: Index, edits: list[Edit]) -> list[Edit]:
+    """The edits, and those that keep links to a changed heading working."""
+    return apart([*edits, *_anchor_edits(index, edits)])
+
+
+def remark_at(document: Document, offset: int, reason: str) -> Remark:
     line = document.text.count("\n", 0, offset) + 1
     return Remark(document.path, line, document.quote(offset, offset + 1), reason)
 
@@ -225,7 +229,7 @@ def _in_anchor(name: str) -> str:
     return re.sub(r"[^\w -]", "", name.lower()).replace(" ", "-")
 
 
-def _apart(edits: Iterable[Edit]) -> list[Edit]:
+def apart(edits: Iterable[Edit]) -> list[Edit]:
     """Both `ak:plan` and its `plan` may have been changed. The wider edit stays."""
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda each: (each.path, each.start, -len(each.old))):
@@ -245,7 +249,7 @@ def account_for_the_rest(
     changed: dict[str, set[int]] = defaultdict(set)
     for edit in changes.edits:
         changed[edit.path].update(range(edit.start, edit.end))
-    changes.unsure += _own_titles(renaming, changed)
+    changes.unsure += () if renaming.into else _own_titles(renaming, changed)
     listed = {(each.path, each.line) for each in changes.unsure}
     for document, verdicts in judged:
         is_record = index.judge.roles.of(document.path) == "record"
@@ -259,7 +263,7 @@ def account_for_the_rest(
             (changes.unsure if _needs_a_look(remark) else changes.kept).append(remark)
     changes.unsure += _namesake_files(index, renaming, files, {path for path in changed if changed[path]})
     for part in index.catalog.parts:
-        if not renaming.holds(part) and is_twin(part, renaming.parts[0]):
+        if not renaming.holds(part) and part is not renaming.into and is_twin(part, renaming.parts[0]):
             changes.unsure.append(
                 Remark(part.source_path, 1, "", f"{part.id} has the same text, and is not renamed.")
             )

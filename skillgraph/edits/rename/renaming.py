@@ -30,6 +30,11 @@ class Renaming:
     flat_names: dict[str, str]
     # Namesakes in the same repository, beyond the root.
     outsiders: tuple[str, ...] = ()
+    # In a merge, the part that the references go to. The homes in `moves` are then removed.
+    into: Part | None = None
+
+    def removes(self, path: str) -> bool:
+        return self.into is not None and any(f"{path}/".startswith(f"{home}/") for home in self.moves)
 
     def holds(self, part: Part) -> bool:
         return any(part is each for each in self.parts)
@@ -54,12 +59,33 @@ def plan_renaming(
     catalog: Catalog, matches: Sequence[Part], old: str, new: str, real_path: Callable[[str], str]
 ) -> Renaming:
     """`matches` are the parts that `old` fits. Raises SkillgraphError if the rename cannot be right."""
+    part, parts = chosen_parts(catalog, matches, old, real_path)
+    leads = {name: lead for each in parts for name, lead in _leads(catalog, each)}
+    word = new.lstrip("/$")
+    for lead in (f"{part.kit_id}:", *filter(None, leads.values())):
+        word = word.removeprefix(lead)
+    names = {name: _titled(name, word, part) if " " in name else lead + word for name, lead in leads.items()}
+    require_well_formed(part.type, word, max(map(len, names.values())))
+    if not (names := {name: right for name, right in names.items() if name != right}):
+        raise SkillgraphError(f"{part.id} has that name already.", "name_taken")
+    return with_names(catalog, part, parts, names)
+
+
+def chosen_parts(
+    catalog: Catalog,
+    matches: Sequence[Part],
+    old: str,
+    real_path: Callable[[str], str],
+    *,
+    is_changed: bool = True,
+) -> tuple[Part, tuple[Part, ...]]:
+    """The one part that some matches are, then it with its copies."""
     part = next((each for each in matches if each.type in _TYPES), matches[0])
     if part.type not in _TYPES:
         raise SkillgraphError(
             f"{part.id} is no skill, agent or command, so it is not renamed.", "cannot_rename"
         )
-    if part.role == "installed":
+    if part.role == "installed" and is_changed:
         message = f"{part.id} is installed from elsewhere, and its next update would undo a rename."
         raise SkillgraphError(message, "cannot_rename")
     # A name that fits the same text in several kits means them all. An id means only one.
@@ -68,14 +94,11 @@ def plan_renaming(
     if others := [each for each in matches if each.type in _TYPES and each.id not in {p.id for p in parts}]:
         ids = listing([each.id for each in (part, *others)])
         raise SkillgraphError(f"'{old}' could mean {ids}. Give one of these ids.", "ambiguous_name")
-    leads = {name: lead for each in parts for name, lead in _leads(catalog, each)}
-    word = new.lstrip("/$")
-    for lead in (f"{part.kit_id}:", *filter(None, leads.values())):
-        word = word.removeprefix(lead)
-    names = {name: _titled(name, word, part) if " " in name else lead + word for name, lead in leads.items()}
-    _require_well_formed(part, word, max(map(len, names.values())))
-    if not (names := {name: right for name, right in names.items() if name != right}):
-        raise SkillgraphError(f"{part.id} has that name already.", "name_taken")
+    return part, parts
+
+
+def with_names(catalog: Catalog, part: Part, parts: tuple[Part, ...], names: dict[str, str]) -> Renaming:
+    """All that follows from the new for each old name."""
     moves = {
         home: normalised(parent(home), names[name] + last_part(home).removeprefix(name))
         for each in parts
@@ -100,7 +123,8 @@ def require_free(index: Index, renaming: Renaming) -> None:
             continue
         problem = f"The name is taken by the {PART_TYPES[other.type].noun} {other.id}"
         if other.kit_id in kits:
-            raise SkillgraphError(f"{problem}, at {other.source_path}.", "name_taken")
+            message = f"{problem}, at {other.source_path}. --merge sends the references there."
+            raise SkillgraphError(message, "name_taken")
         for file in index.files.values():
             for owner in file.owners:
                 for verdict in file.names[owner.id]:
@@ -153,8 +177,8 @@ def _titled(title: str, word: str, part: Part) -> str:
     return word.replace("-", " ").title() if spells_file and "-" in word else word
 
 
-def _require_well_formed(part: Part, word: str, length: int) -> None:
-    if part.type == "skill":
+def require_well_formed(type: str, word: str, length: int) -> None:
+    if type == "skill":
         is_sound = word == word.lower() and re.fullmatch(r"[^\W_]+(?:-[^\W_]+)*", word)
         rule = "lower-case letters and digits, with single hyphens between"
     else:
