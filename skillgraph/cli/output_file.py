@@ -27,6 +27,7 @@ _FORMS = (
     r'(?:```mermaid\n)?(?:flowchart (?:LR|TD)\n  (?:subgraph g\d+|n\d+|caption)[^\w\s]+"'
     r"|gantt\n  title .*\n  dateFormat YYYY-MM-DD HH:mm:ss\.SSS\n).*\n(?:  .*\n)*+(?:```\n)?\Z",
     r"diff --git (?:.*\n(?!index ))*+\Z",  # git's own patches have an `index` line.
+    r"The text of the removed part is not merged\. ",
     r"<!-- skillgraph-diff -->\n",
     r"\| Name \| Type \|(?: Kit \|)? Invoked \| Description \|\n(?:\|.*\n)*+\Z",
     r"# Runs compared\n",
@@ -37,7 +38,11 @@ _FORMS = (
 
 
 def require_replaceable(output: Path, inputs: list[Path], root: Path | None) -> None:
-    """Raise if `output` is a loop of links, one of the command's `inputs`, or a person's work."""
+    """Raise if `output` is a loop of links, one of the command's `inputs`, a source or a person's work."""
+    if _has_a_sources_path(output, root):
+        verb = "replace" if os.path.lexists(output) else "create"
+        message = f"-o would {verb} {output.as_posix()}, which is a source that skillgraph reads."
+        raise SkillgraphError(f"{message} Choose another file.", "output_refused")
     try:
         size = output.stat().st_size
     except OSError as error:
@@ -48,7 +53,7 @@ def require_replaceable(output: Path, inputs: list[Path], root: Path | None) -> 
         return
     if _is_among(output, inputs):
         what = "this command's input"
-    elif not size or _is_own_output(output, size):
+    elif _is_own_output(output, size) if size else not _is_tracked(output.resolve()):
         return
     elif _is_in_project(output, root):
         message = (
@@ -74,14 +79,44 @@ def _is_in_project(output: Path, root: Path | None) -> bool:
     with contextlib.suppress(SkillgraphError):  # A command that is given a file needs no root.
         root = locate(root)[0]
     tops = filter(None, (top_of((root or here).resolve()), repository_top(here)))
-    places = (Path(os.path.abspath(output)), output.resolve())
+    places = (Path(os.path.abspath(output)), Path(os.path.realpath(output)))
     return any(place.is_relative_to(top) for top in tops for place in places)
+
+
+def _has_a_sources_path(output: Path, root: Path | None) -> bool:
+    """Whether a file would be read as a config, a manifest or a part, be it there yet or not."""
+    from skillgraph.model.part import PART_TYPES
+    from skillgraph.runtimes import project_pattern
+
+    for file in {Path(os.path.abspath(output)), Path(os.path.realpath(output))}:
+        path = file.as_posix()
+        if file.name.lower() in _SOURCE_NAMES:
+            return True
+        is_in_a_kit = file.suffix == ".md" and file.parent.name in ("agents", "commands")
+        is_a_part = (
+            is_in_a_kit or file.name == "hooks.json" or any(project_pattern(e, path) for e in PART_TYPES)
+        )
+        if is_a_part and _is_in_project(file, root):
+            return True
+    return False
+
+
+def _is_tracked(file: Path) -> bool:
+    """An empty file is as `mktemp` leaves it, unless git tracks it."""
+    from skillgraph.files.gate import repository_top
+    from skillgraph.files.git import run_git
+
+    try:
+        question = ("ls-files", "--", f":(literal){file.name}")
+        return bool(repository_top(file.parent) and run_git(file.parent, *question).stdout)
+    except FileNotFoundError:
+        return True
 
 
 def _is_source(file: Path, inputs: list[Path]) -> bool:
     from skillgraph import compare_runs, read_flows
 
-    if file.name.lower() in _SOURCE_NAMES or file.suffix.lower() == ".jsonl":
+    if file.suffix.lower() == ".jsonl":
         return True
     if file.suffix.lower() in _DATA_ENDINGS:
         readings: list[Callable[[], object]] = [lambda: read_flows(file), lambda: compare_runs(file)]

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -129,3 +130,18 @@ def test_a_loop_of_links_is_a_message(cli, sources, line):
     assert result.code == 1 and "Cannot write loop" in result.err and os.path.islink("loop")
     with pytest.raises(SkillgraphError, match="Cannot write the site"):
         build_site(load_catalog(), "loop")
+
+
+@pytest.mark.parametrize("path", ["skillgraph.toml", "skills/new/SKILL.md", "agents/new.md", ".mcp.json"])
+def test_no_source_is_created(cli, write, project, path):
+    write({"skills/plan/SKILL.md": skill("plan"), "skills/new/x.txt": "x", "agents/x.txt": "x"})
+    result = cli("list", "-o", path)
+    assert result.code == 1 and "would create" in result.err and not (project / path).exists()
+
+
+def test_an_empty_file_is_replaced_unless_git_tracks_it(cli, write, project):
+    write({"skills/plan/SKILL.md": skill("plan"), "py.typed": b"", "out.txt": b""})
+    for arguments in (["init"], ["add", "py.typed"]):
+        subprocess.run(["git", *arguments], check=True, capture_output=True)
+    assert cli("list", "-o", "py.typed").code == 1 and not (project / "py.typed").read_bytes()
+    assert cli("list", "-o", "out.txt").code == 0 and (project / "out.txt").read_bytes()
