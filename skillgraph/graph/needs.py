@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from skillgraph.errors import require_format
 from skillgraph.graph.json import COST, EDGE, edge_data
+from skillgraph.graph.mentions import Mention, mentions_of
 from skillgraph.graph.parts import part_counts, part_link
 from skillgraph.graph.picture import relations_picture
 from skillgraph.graph.relations import whole_graph
@@ -19,7 +20,7 @@ from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import files_under
 from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.model.tokens import Cost
-from skillgraph.output.json import BOOLEAN, TEXT, array, envelope, nullable, one_of, present, record
+from skillgraph.output.json import BOOLEAN, LINE, TEXT, array, envelope, nullable, one_of, present, record
 from skillgraph.output.markdown import escape, table
 from skillgraph.output.terminal import Painter, painter
 from skillgraph.resolve.index import Index
@@ -28,6 +29,7 @@ from skillgraph.wording import count, listing, one_line, shorten
 from skillgraph.workspace import index_of
 
 _MOST_FILES = 20
+_MOST_USERS = 8
 _DEEPEST_INDENT = 12
 
 _NEED = record(
@@ -48,7 +50,8 @@ SCHEMA = record(
         **dict.fromkeys(("files", "kits", "otherKits", "warnings"), array(TEXT)),
         "estimatedTokens": COST,
         "namedBy": array(EDGE),
-    }
+    },
+    {"namedIn": array(record({"path": TEXT, "line": LINE, "sure": BOOLEAN}))},
 )
 
 
@@ -70,7 +73,7 @@ class Needs:
     """The `parts` that were asked for, then all that they require; with `reverse`, all that requires them.
 
     `kits` start with those of the parts asked for. `named_by` has, for `reverse`, the other edges that
-    would lose their target.
+    would lose their target, and `named_in` each line of any other text file that has their name or path.
     """
 
     parts: tuple[Need, ...]
@@ -81,6 +84,7 @@ class Needs:
     edges: tuple[Edge, ...]
     named_by: tuple[Edge, ...] = ()
     warnings: tuple[str, ...] = ()
+    named_in: tuple[Mention, ...] = ()
 
     @property
     def other_kits(self) -> tuple[str, ...]:
@@ -89,7 +93,7 @@ class Needs:
         return tuple(kit for kit in self.kits if kit not in own)
 
 
-def _reached_from(graph: Graph, parts: Sequence[Part], reverse: bool) -> list[Need]:
+def _reached_from(graph: Graph, parts: Sequence[Part], reverse: bool, depth: int | None) -> list[Need]:
     """The parts, then all that `requires` edges lead to, each by the surest way and then the shortest."""
     nodes, costs = {node.id: node for node in graph.nodes}, graph.costs or {}
     onward: dict[str, list[tuple[str, Edge]]] = defaultdict(list)
@@ -100,12 +104,16 @@ def _reached_from(graph: Graph, parts: Sequence[Part], reverse: bool) -> list[Ne
     order = itertools.count()
     queue = [(0, 0, next(order), Need(part, None, None, "explicit", costs[part.id])) for part in parts]
     found: dict[str, Need] = {}
+    fewest: dict[str, int] = {}
     while queue:
         doubt, steps, _, need = heapq.heappop(queue)
-        if found.setdefault(need.part.id, need) is not need:
+        # Within a depth, a way that is less sure but shorter reaches further.
+        if need.part.id in found and (depth is None or steps >= fewest[need.part.id]):
             continue
-        for there, edge in onward[need.part.id]:
-            if there not in found:
+        found.setdefault(need.part.id, need)
+        fewest[need.part.id] = steps
+        for there, edge in onward[need.part.id] if depth is None or steps < depth else ():
+            if there not in found or depth is not None:
                 weakest = max(doubt, CONFIDENCES.index(edge.confidence))
                 further = Need(nodes[there], need.part.id, edge, CONFIDENCES[weakest], costs[there])
                 heapq.heappush(queue, (weakest, steps + 1, next(order), further))
@@ -118,8 +126,8 @@ def _total_cost(needs: Sequence[Need]) -> Cost:
     return Cost(*map(sum, zip(*costs.values(), strict=True)))
 
 
-def _needs_of(index: Index, graph: Graph, parts: Sequence[Part], *, reverse: bool) -> Needs:
-    found = _reached_from(graph, parts, reverse)
+def _needs_of(index: Index, graph: Graph, parts: Sequence[Part], reverse: bool, depth: int | None) -> Needs:
+    found = _reached_from(graph, parts, reverse, depth)
     asked, reached = {part.id for part in parts}, {need.part.id for need in found}
     kits = list(dict.fromkeys(need.part.kit_id for need in found))
     known = index.catalog.kits_by_id
@@ -175,19 +183,26 @@ def files_named_by(index: Index, part: Part) -> Iterator[str]:
 
 
 def needs(
-    catalog: Catalog, parts: str | Iterable[str], *, reverse: bool = False, declared: bool = False
+    catalog: Catalog,
+    parts: str | Iterable[str],
+    *,
+    reverse: bool = False,
+    declared: bool = False,
+    depth: int | None = None,
 ) -> Needs:
     """All that some parts require, through any number of steps; with `reverse`, all that requires them.
 
-    Each is an id, a name or a path, and stands for every part that it fits. `declared` leaves prose out.
-    Raises SkillgraphError for an unknown part.
+    Each is an id, a name or a path, and stands for every part that it fits. `declared` leaves prose out,
+    and `depth` all that is more steps away. Raises SkillgraphError for an unknown part.
     """
     chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
     index = index_of(catalog, ALL_REFERENCES, prose=not declared)
     graph = whole_graph(index, heuristic=not declared)
-    found = _needs_of(
-        index, graph, [part for matches in chosen.values() for part in matches], reverse=reverse
-    )
+    asked = [part for matches in chosen.values() for part in matches]
+    found = _needs_of(index, graph, asked, reverse, depth)
+    if reverse:
+        edges = [edge for edge in graph.edges if any(edge.target == part.id for part in asked)]
+        found = replace(found, named_in=mentions_of(index, asked, edges, search=not declared))
     warnings = (each for name, matches in chosen.items() for each in namesake_warnings(name, matches))
     return replace(found, warnings=tuple(warnings))
 
@@ -210,20 +225,49 @@ def render_needs(result: Needs, *, format: str = "text", colour: bool = False, v
 def needs_text(needs: Needs, *, colour: bool = False, verbose: bool = False) -> str:
     """A tree with the reason for each part, then the totals. `verbose` lists every file."""
     paint = painter(colour)
-    others = [need.part for need in needs.parts if need.via]
-    asked = listing([need.part.id for need in needs.parts if not need.via])
     if needs.reverse:
-        verdict = f"Required by {part_counts(others)}." if others else f"Nothing requires {asked}."
-    else:
-        verdict = f"Needs {part_counts(others)}." if others else "Needs no other part."
-    lines = [*_tree(needs, paint), "", paint(verdict, "bold")]
-    if needs.named_by:
-        lines += ["", paint("Without needing it, these name it too", "bold")]
-        for edge in needs.named_by:
-            lines += [f"  {paint(edge.source, 'blue')}  {edge.kind}", f"    {_evidence(edge, paint)}"]
-    if not needs.reverse:
-        lines += _totals(needs, paint, verbose)
-    return "\n".join(lines) + "\n"
+        return "\n".join(_users(needs, paint, verbose)) + "\n"
+    others = [need.part for need in needs.parts if need.via]
+    verdict = f"Needs {part_counts(others)}." if others else "Needs no other part."
+    return (
+        "\n".join([*_tree(needs, paint), "", paint(verdict, "bold"), *_totals(needs, paint, verbose)]) + "\n"
+    )
+
+
+def _users(needs: Needs, paint: Painter, verbose: bool) -> Iterator[str]:
+    """The direct users, the other files that name the parts, and a count; with `verbose`, the whole tree."""
+    asked = [need.part.id for need in needs.parts if not need.via]
+    direct = {e.source: e for e in needs.edges if e.target in asked and e.source not in asked}
+    users = [need.part for need in needs.parts if need.part.id in direct]
+    further = [need.part for need in needs.parts if need.via and need.part.id not in direct]
+    shown = users if verbose else users[:_MOST_USERS]
+    verdict = f"Required by {part_counts(users)}." if users else f"Nothing requires {listing(asked)}."
+    if verbose:
+        yield from (*_tree(needs, paint), "")
+    yield paint(verdict, "bold")
+    for part in () if verbose else shown:
+        edge = direct[part.id]
+        yield f"  {paint(part.id, 'blue')}  {part.type}, {edge.confidence}"
+        yield f"    {_evidence(edge, paint)}"
+    if rest := [part.id for part in users[len(shown) :]]:
+        yield "  " + paint(f"and {listing(rest, _MOST_USERS)}", "")
+    own = {path for part in users for path in (part.source_path, direct[part.id].locations[0].path)}
+    files: dict[str, list[str]] = defaultdict(list)
+    for path, line, sure in needs.named_in:
+        if verbose or (sure and path not in own):
+            files[path].append(f"{line}{'' if sure else '?'}")
+    if files:
+        yield from ("", paint(f"Named in {count(len(files), 'file' if verbose else 'other file')}.", "bold"))
+    most = len(needs.named_in) if verbose else _MOST_USERS
+    yield from (f"  {paint(f'{path}:{listing(lines, most)}', '')}" for path, lines in [*files.items()][:most])
+    if len(files) > most:
+        yield "  " + paint(f"and {len(files) - most:,} more", "dim")
+    doubts = sum(not each.sure for each in needs.named_in)
+    counts = [f"Through those users: {count(len(further), 'more part')}."] * bool(further)
+    counts += [f"{count(doubts, 'doubtful place')}."] * bool(doubts)
+    if not verbose and (counts or rest or len(files) > most):
+        counts.append("-V shows all.")
+    yield from ("", paint(" ".join(counts), "")) if counts else ()
 
 
 def needs_markdown(needs: Needs, *, link_base: str) -> str:
@@ -287,6 +331,7 @@ def needs_json(needs: Needs) -> str:
         "otherKits": needs.other_kits,
         "estimatedTokens": needs.tokens._asdict(),
         "namedBy": [*map(edge_data, needs.named_by)],
+        **present(namedIn=[each._asdict() for each in needs.named_in] if needs.reverse else None),
         "warnings": needs.warnings,
     }
     return envelope("skills.needs", data)
