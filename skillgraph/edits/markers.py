@@ -78,6 +78,7 @@ MARKER_COMMANDS: dict[str, dict[str, dict[str, Any]]] = {
         "PART": {"nargs": "+"},
         "--reverse": _FLAG,
         "--declared": _FLAG,
+        "--depth": {"type": whole_number},
         "--format": {"choices": ["markdown", "mermaid"]},
     },
     "diagram": {
@@ -205,7 +206,9 @@ class _Commands:
         return text, () if parts.nodes else ("No part fits, so the table is empty.",)
 
     def _needs(self, given: Namespace, folder: Path) -> Content:
-        result = needs(self.catalog, given.PART, reverse=given.reverse, declared=given.declared)
+        result = needs(
+            self.catalog, given.PART, reverse=given.reverse, declared=given.declared, depth=given.depth
+        )
         if given.format == "mermaid":
             return fence(render_needs(result, format="mermaid"), "mermaid"), result.warnings
         return needs_markdown(result, link_base=_relative_path(folder, self.catalog.root)), result.warnings
