@@ -13,11 +13,10 @@ from skillgraph.usage.report import figures, headline, sections
 def usage_body(
     usage: Usage, links: Mapping[str, str] | None = None, *, overrides: Overrides | None = None
 ) -> Markup:
-    """All of the report below the page's title. `links` are for the site, whose script sorts tables."""
-    shown = [
-        section._replace(table=section.table._replace(sortable=bool(links) and len(section.table.rows) > 10))
-        for section in sections(usage, links)
-    ]
+    """All of the report below the page's title. `links` are for the site, whose script sorts one table."""
+    shown = [*sections(usage, links)]
+    if links and shown:
+        shown[0] = shown[0]._replace(table=shown[0].table._replace(sortable=True))
     return macro("usage", overrides)(headline(usage), figures(usage.totals), shown, usage.notes)
 
 
