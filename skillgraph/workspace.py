@@ -1,14 +1,15 @@
 """The workspace: a root's catalog and the index of its files, kept current as they are edited."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from skillgraph.catalog.guides import guides_of
-from skillgraph.catalog.imports import importers_by_file
+from skillgraph.catalog.imports import importers_by_file, imports_written
 from skillgraph.catalog.load import load_catalog
-from skillgraph.catalog.skips import skips_for_text
+from skillgraph.catalog.skips import skips_that_fit
 from skillgraph.files.document import read_document
 from skillgraph.files.frontmatter import read_frontmatter
 from skillgraph.files.gate import is_hidden
@@ -16,7 +17,7 @@ from skillgraph.files.globs import glob_matcher
 from skillgraph.files.listing import Listing
 from skillgraph.files.text import UnreadableError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.document import Document
+from skillgraph.model.document import Document, as_text
 from skillgraph.model.part import Part
 from skillgraph.model.paths import PathLike, is_markdown
 from skillgraph.model.rules.files import ENCODING
@@ -25,6 +26,8 @@ from skillgraph.resolve.judge import Judge
 from skillgraph.resolve.scanner import KnownFacts, Scanner
 from skillgraph.scan.facts import FileFacts
 from skillgraph.scan.references.options import ALL_REFERENCES, Topic
+
+_DESCRIPTION = re.compile(r"(?m)^description:.*(?:\n+[ \t].*)*")
 
 
 class Workspace:
@@ -64,8 +67,8 @@ class Workspace:
     def update(self, paths: Iterable[PathLike]) -> None:
         """Take in that these files or folders have changed, come or gone. They may count from the root.
 
-        An edit to the mere text of a file redoes that file, and those that speak of its part. After any
-        other, all is resolved again from the known facts. Raises SkillgraphError as `load_catalog` does.
+        An edit to a file's body or description redoes that file, and those that speak of its part. After
+        any other, all is resolved again from the known facts. Raises SkillgraphError as `load_catalog` does.
         """
         is_behind, self._is_behind = self._is_behind, True
         edited = None if is_behind else self._edited_texts(paths)
@@ -94,7 +97,7 @@ class Workspace:
         root, edited = self.catalog.root, []
         # Symbolic links can give one file several paths.
         for file in () if self._by_real_path else self.index.with_documents():
-            self._by_real_path[os.path.realpath(root / file.path)].append(file.path)
+            self._by_real_path[os.path.realpath(f"{root}/{file.path}")].append(file.path)
         for changed in {os.path.normpath(root / path) for path in paths}:
             if changed not in self._by_real_path or os.path.realpath(changed) != changed:
                 return None
@@ -122,23 +125,37 @@ class Workspace:
         if is_own and faults != [*of_encoding, *read_frontmatter(old.document.text, path)[3]]:
             return None
         [new] = self._scanner.scan([document if is_own else path])
-        return new if _catalog_sees(old.document, old.facts) == _catalog_sees(*new[:2]) else None
+        # A README's links choose the guides, and a finding of the catalog's may be about any field.
+        if path in catalog.readmes and _links(old.facts) != _links(new[1]):
+            return None
+        is_faulted = any(each.path == path for each in (*catalog.findings, *catalog.graph_findings))
+        if is_faulted and old.document.field_lines != new[0].field_lines:
+            return None
+        is_sound = not faults or not is_own
+        before, after = (_catalog_sees(*each, is_sound) for each in ((old.document, old.facts), new[:2]))
+        return new if before == after else None
 
 
-def _catalog_sees(document: Document, facts: FileFacts) -> tuple[object, ...]:
+def _catalog_sees(document: Document, facts: FileFacts, is_sound: bool) -> tuple[object, ...]:
     """All of a Markdown file that a catalog may rest on. Whatever comes to read more adds it here."""
+    head, fields = document.text[: document.body_start], document.fields
+    # A runtime cuts `when_to_use` by the description's length.
+    if is_sound and as_text(fields.get("description")) and "when_to_use" not in fields:
+        head, fields = _DESCRIPTION.sub("description:", head), {**fields, "description": ""}
     return (
-        document.text[: document.body_start],
-        document.fields,
+        head,
+        fields,
         bool(document.utf8),
         b"$ARGUMENTS" in document.utf8,
-        skips_for_text(document),
+        skips_that_fit(document),
         document.has_bom,
-        # What a file links to or imports can decide another file's role.
-        {(each.form, each.mark, each.qualifier, each.name, each.anchor) for each in facts.paths},
-        {(each.name, each.anchor) for each in facts.embedded_links},
+        imports_written(document),
         document.utf8 if facts.is_over_limit else None,
     )
+
+
+def _links(facts: FileFacts) -> set[str]:
+    return {each.written for each in (*facts.paths, *facts.embedded_links) if each.form == "link"}
 
 
 def index_of(

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 from dataclasses import astuple
 from pathlib import Path
@@ -37,6 +38,16 @@ PATHS = (
     "Read `references/notes.md`.",
     "Create `references/notes.md`.",
     "@../notes/steps.md",
+    "[Steps](notes/steps.md)",
+)
+DESCRIPTIONS = (
+    "Use after the `{name}` skill.",
+    "Reviews large pull requests before merging them.",
+    ">\n  Reviews large pull requests\n  before merging them.",
+    "Takes: a <tag>",
+    "[{name}]",
+    "long " * 210,
+    "",
 )
 CONFIGS = (
     "",
@@ -51,7 +62,7 @@ CONFIGS = (
 
 def text(chance, name=None):
     lines = [*chance.sample(WORDS[:-2], 4), *chance.sample(PATHS, 3)]
-    head = f"---\nname: {name}\ndescription: Does {name}.\n---\n" if name else ""
+    head = f"---\ndescription: Does {name}.\nname: {name}\n---\n" if name else ""
     return head + "".join(f"\n{line.format(name=chance.choice(NAMES))}\n" for line in lines)
 
 
@@ -62,7 +73,7 @@ def change(chance, write):
     old, folder = file.read_bytes(), Path("skills", name)
     head, rule, body = old.partition(b"\n---\n") if old.startswith(b"---") else (b"", b"", old)
     kind = chance.choice(
-        ["add words"] * 7 + ["drop words"] * 4 + ["path", "field", "bytes", "file", "move", "config"]
+        ["add words", "drop words", "path", "describe"] * 4 + ["field", "bytes", "file", "move", "config"]
     )
     if kind in ("add words", "path"):
         line = chance.choice(PATHS if kind == "path" else WORDS).format(name=name)
@@ -75,6 +86,9 @@ def change(chance, write):
                 chance.choice([b"## Setup", b"install", b"Create", b"history", b"Pre-", b"Hold a"]), b""
             )
         )
+    elif kind == "describe":
+        said = chance.choice(DESCRIPTIONS).format(name=name).encode()
+        file.write_bytes(re.sub(rb"description:.*(\n .*)*", b"description: " + said, old, count=1))
     elif kind == "field":
         file.write_bytes(
             old.replace(b"name: ", chance.choice([b"name: x", b"hooks: {Stop: []}\nname: ", b"name: ["]), 1)
@@ -102,7 +116,15 @@ def answers(ask, page):
     findings = [astuple(each) for each in content.findings]
     shown = page and OnDemandSite(content).file(f"skills/{content.skills[0].id}/index.html")
     assert shown or not page
-    return content.whole_json, content.graph_json, findings, content.flows, roles, shown
+    return (
+        content.catalog.loads,
+        content.whole_json,
+        content.graph_json,
+        findings,
+        content.flows,
+        roles,
+        shown,
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -137,11 +159,15 @@ def test_random_changes_give_the_answers_of_a_cold_run(write, seed):
         ("tools/commands/run.md", "$ARGUMENTS"),
         ("commands/go.md", "@../notes/steps.md"),
         ("skills/plan/SKILL.md", "```text\nhistory.md\n```"),
+        ("skills/plan/history.md", "\n".join(f"`${{CLAUDE_SKILL_DIR}}/{name}.py`" for name in "bcde")),
     ],
 )
 def test_words_in_a_body_can_change_what_another_file_is(write, path, words):
     write(
-        {"skills/plan/SKILL.md": "---\nname: plan\n---\nSee `history`.\n", "skills/plan/history.md": "Old.\n"}
+        {
+            "skills/plan/SKILL.md": "---\nname: plan\n---\nSee `history`. Run `${CLAUDE_SKILL_DIR}/a.py`.\n",
+            "skills/plan/history.md": "Old.\n",
+        }
     )
     write({"commands/go.md": "Go.\n", "notes/steps.md": "Run `/plan`.\n", "tools/commands/run.md": "Run.\n"})
     write({"skillgraph.toml": '[site]\npages = ["tools/**"]'})
@@ -173,6 +199,16 @@ def test_an_edit_to_a_text_keeps_the_catalog_and_every_other_file(write, parsed)
     assert parsed[3:] == ["skills/b/SKILL.md"] and workspace.catalog is before.catalog
     assert workspace.index.files["skills/a/SKILL.md"] is before.files["skills/a/SKILL.md"]
     assert workspace.catalog.skills[1].document.body == "New words.\n"
+
+
+def test_a_new_description_or_link_keeps_the_catalog(write):
+    write({"skills/a/SKILL.md": "---\nname: a\ndescription: Old.\n---\n"})
+    workspace = Workspace(load_catalog())
+    catalog = workspace.catalog
+    write({"skills/a/SKILL.md": "---\nname: a\ndescription: >\n  New.\n---\n[Gone](gone.md)\n"})
+    workspace.update(["skills/a/SKILL.md"])
+    assert workspace.catalog is catalog and catalog.skills[0].description == "New."
+    assert [leads.status for _, leads in workspace.index.files["skills/a/SKILL.md"].paths] == ["missing"]
 
 
 def test_a_new_name_is_found_in_files_whose_facts_are_kept(write, parsed):

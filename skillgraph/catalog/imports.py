@@ -59,14 +59,14 @@ def importers_by_file(catalog: Catalog, owners: Mapping[str, Sequence[Part]]) ->
     @cache
     def written_in(path: str) -> list[str]:
         try:
-            return _written(read_document(os.path.join(catalog.root, path), path)[0])
+            return imports_written(read_document(os.path.join(catalog.root, path), path)[0])
         except UnreadableError:
             return []
 
     importers: dict[str, list[Part]] = {}
     for part in parts:
         kit_folder, seen = catalog.kits_by_id[part.inherited_from or part.kit_id].path, set()
-        pending = [(part.source_path, each) for each in _written(part.document)]
+        pending = [(part.source_path, each) for each in imports_written(part.document)]
         for file, written in pending:
             path = next((each for each in places_of(written, file, part, kit_folder) if each in known), None)
             if path and path not in seen and path not in owners and not _is_private(path):
@@ -76,7 +76,7 @@ def importers_by_file(catalog: Catalog, owners: Mapping[str, Sequence[Part]]) ->
     return dict(sorted(importers.items()))
 
 
-def _written(document: Document) -> list[str]:
+def imports_written(document: Document) -> list[str]:
     try:
         return [match[1] for match in imports_in(Markdown(document))] if IMPORT.search(document.text) else []
     except OverLimitError:

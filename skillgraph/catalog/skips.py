@@ -83,7 +83,7 @@ def _parses(block: str) -> bool:
     return True
 
 
-def skips_for_text(document: Document) -> list[bool]:
-    """All that loading takes from a file beyond its frontmatter."""
+def skips_that_fit(document: Document) -> list[bool]:
+    """All that loading takes from a file's description and its body."""
     subjects, skips = Subjects(document), (skip for each in RUNTIMES.values() for skip in each.loader.skips)
-    return [bool(re.search(e.when, subjects[e.subject])) for e in skips if e.subject in ("body", "text")]
+    return [subjects.is_broken, *(bool(re.search(each.when, subjects[each.subject])) for each in skips)]

@@ -87,7 +87,7 @@ class Part:
     folder_name: str
     # Its name without a prefix that its kit uses.
     slug: str
-    description: str | None = None
+    description: str | None = field(default=None, hash=False)  # And this.
     inherited_from: str | None = None
     category: str | None = None
     tags: tuple[str, ...] = ()

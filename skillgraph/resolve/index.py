@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from skillgraph.catalog.roles import FileRole
 from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.document import Document
+from skillgraph.model.document import Document, as_text
 from skillgraph.model.graph import Location
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, parent
@@ -90,7 +90,7 @@ class Index:
         return cast("list[Answer]", file.answers[key])
 
     def of_catalog(self, work: Callable[..., Answer], **options: Hashable) -> Answer:
-        """`work(catalog, **options)`, kept until the catalog is read again. It may read no Markdown body."""
+        """`work(catalog, **options)`, kept until the catalog changes. It may read no Markdown body."""
         if (key := (work, *options.items())) not in self._answers:
             self._answers[key] = work(self.catalog, **options)
         return cast("Answer", self._answers[key])
@@ -167,33 +167,28 @@ def build_index(
 
 
 def with_edits(index: Index, edited: Iterable[Scanned]) -> Index:
-    """The index after edits that leave the catalog as it is, but for the texts of its parts.
+    """The index after edits that leave the catalog as it is, but for its parts' texts and descriptions.
 
     Those are replaced in place. Every verdict holds parts, so new ones would mean judging all files again.
     """
-    fresh = {each[0].path: each for each in edited}
-    parts = {
-        id(each): each
-        for each in (*index.catalog.parts, *index.catalog.unlisted)
-        if each.source_path in fresh
-    }
-    for part in parts.values():
-        if part.document.utf8:
-            object.__setattr__(part, "document", fresh[part.source_path][0])
+    fresh, answers = {each[0].path: each for each in edited}, index._answers
     # A link to a skill's folder has the anchors of its SKILL.md.
-    places = {*fresh, *map(parent, fresh)}
+    changed: set[object] = {*fresh, *map(parent, fresh)}
+    for part in (*index.catalog.parts, *index.catalog.unlisted):
+        if part.document.path in fresh and part.document.utf8:
+            document = fresh[part.source_path][0]
+            if (description := as_text(document.fields.get("description"))) != part.description:
+                answers = {}
+            object.__setattr__(part, "document", document)
+            object.__setattr__(part, "description", description)
+            changed.add(id(part))
+    # What one file of a skill links to bears on the findings of the others.
+    changed.update(
+        ("of", id(part)) for path in fresh if path in index.files for part in index.files[path].owners
+    )
 
     def is_outdated(file: IndexedFile) -> bool:
-        """A part's text bears on the roles of its files, and on how sure a word is to be its name."""
-        named = (part for verdicts in file.names.values() for each in verdicts for part in each.matches)
-        return (
-            file.path in fresh
-            or not parts.keys().isdisjoint(map(id, (*file.owners, *named)))
-            or any(
-                reference.anchor and leads.path in places
-                for reference, leads in (*file.paths, *file.embedded_links)
-            )
-        )
+        return not changed.isdisjoint(index.of_file(file, _rests_on))
 
     def facts_of(path: str) -> FileFacts | None:
         file = index.files.get(path) or index.documents.get(path) or index.imported.get(path)
@@ -210,7 +205,19 @@ def with_edits(index: Index, edited: Iterable[Scanned]) -> Index:
     files, documents, guides, imported = map(
         redone, (index.files, index.documents, index.guides, index.imported)
     )
-    return replace(index, files=files, documents=documents, guides=guides, imported=imported, anchors=anchors)
+    kept = replace(index, anchors=anchors, _answers=answers)
+    return replace(kept, files=files, documents=documents, guides=guides, imported=imported)
+
+
+def _rests_on(_: Index, file: IndexedFile) -> set[object]:
+    """A part's text bears on the roles of its files, and on how sure a word is to be its name."""
+    named = (part for verdicts in file.names.values() for each in verdicts for part in each.matches)
+    return {
+        file.path,
+        *map(id, (*file.owners, *named)),
+        *(("of", id(part)) for part in file.owners),
+        *(leads.path for reference, leads in (*file.paths, *file.embedded_links) if reference.anchor),
+    }
 
 
 def _judged(
