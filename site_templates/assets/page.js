@@ -78,7 +78,7 @@ window.skillgraph = (() => {
     sidebar.scrollTop = current.offsetTop - sidebar.clientHeight / 2;
   }
 
-  for (const block of document.querySelectorAll(".code")) {
+  for (const block of document.querySelectorAll(".code:not([data-blank])")) {
     const code = block.querySelector("code");
     const button = element("button", { type: "button", class: "copy", "aria-live": "polite" }, "Copy");
     button.addEventListener("click", async () => {

@@ -24,7 +24,7 @@ SHARED_MANIFEST, SHARED_MARKETPLACE = "plugin.json", "marketplace.json"
 SHARED_SCHEMA_HOST = "agent-plugins.org"
 # The client that installs skills for any runtime. If it finds one in these folders, it searches no others.
 SKILLS_CLIENT = "npx skills add {source}"
-SKILLS_CLIENT_LOOKS_IN = r"[^/]*|(?:\.[^/]+/)?skills(?:/[^/]+){1,3}"
+SKILLS_CLIENT_LOOKS_IN = r"[^/]*|(?:\.(?!cursor/|gemini/)[^/]+/)?skills(?:/[^/]+){1,3}"
 # Of runtimes that have no row: their folders, their words before a name, and OpenClaw's `{baseDir}`.
 _OTHER_FOLDERS = (".agent", ".apm", ".windsurf")
 # And the files of Antigravity's projects and of APM's packages.

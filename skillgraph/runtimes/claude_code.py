@@ -114,6 +114,7 @@ RUNTIME = Runtime(
     plugin_server="plugin_{plugin}_{server}",
     ignored_fields=_IGNORED_FIELDS,
     updates_by_version=True,
+    start_agent="@agent-{name}",
     invoke={"skill": "/{name}", "command": "/{name}"},
     name_prefixes=("project", "user", "agent"),
     model_runs_commands=True,

@@ -93,6 +93,7 @@ RUNTIME = Runtime(
     hook_events=f"""{COMMON_EVENTS_IN_CAMEL_CASE} {CLAUDE_CODE.hook_events}
         userPromptSubmitted postToolUseFailure permissionRequest notification agentStop errorOccurred
     """,
+    start_agent="copilot --agent {quoted}",
     invoke={"skill": "/{name}", "command": "/{name}"},
     install_plugin=(
         "copilot plugin marketplace add {repository}",

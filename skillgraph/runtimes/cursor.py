@@ -39,6 +39,7 @@ RUNTIME = Runtime(
         afterMCPExecution beforeReadFile afterFileEdit afterAgentResponse afterAgentThought beforeTabFileRead
         afterTabFileEdit workspaceOpen
     """,
+    start_agent="/{name}",
     invoke={"skill": "/{name}", "command": "/{name}"},
     in_runtime_support=True,
     built_in_commands="automate babysit canvas create-skill rules summarize",

@@ -36,6 +36,7 @@ RUNTIME = Runtime(
         SessionStart SessionEnd BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel
         BeforeToolSelection PreCompress Notification
     """,
+    start_agent="@{name}",
     invoke={"skill": "/{name}", "command": "/{name}"},
     install_plugin=("gemini extensions install {url}",),
     install_skill=("gemini skills install {url} --path {folder}",),

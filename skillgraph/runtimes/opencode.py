@@ -26,6 +26,7 @@ RUNTIME = Runtime(
         ),
         names=dict.fromkeys(("agent", "command"), "{path}"),
     ),
+    start_agent="@{name}",
     invoke={"command": "/{name}"},
     built_in_skills="customize-opencode",
     built_in_agents="build general",

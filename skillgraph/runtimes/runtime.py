@@ -58,6 +58,8 @@ class Runtime(NamedTuple):
     updates_by_version: bool = False
     # What a user types, with {name}: the one under which the part loads.
     invoke: Mapping[str, str] = {}
+    # What starts an agent, with its {name}, or that {quoted} for the shell.
+    start_agent: str = "Use the {name} agent"
     # The words that it puts before any name, as in `/project:plan`.
     name_prefixes: tuple[str, ...] = ()
     model_runs_commands: bool = False

@@ -30,9 +30,10 @@ class _Sets(NamedTuple):
 class Closures:
     """Each part of a graph of all parts, with all that it requires through any number of steps."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, *, prose: bool = True) -> None:
         self._nodes = graph.nodes
-        self._circles = _circles([(e.source, e.target) for e in graph.edges if e.kind == "requires"])
+        edges = (each for each in graph.edges if prose or each.confidence != "heuristic")
+        self._circles = _circles([(each.source, each.target) for each in edges if each.kind == "requires"])
         self._parts, self._kits = self._sets(lambda part: part.id), self._sets(lambda part: part.kit_id)
         # A file that several kits inherit counts once.
         self._files = self._sets(lambda part: (part.source_path, bool(part.document.utf8)))

@@ -288,6 +288,11 @@ class Content:
         return Closures(self.whole)
 
     @cached_property
+    def sure_closures(self) -> Closures:
+        """Without what was only read from prose."""
+        return Closures(self.whole, prose=False)
+
+    @cached_property
     def named(self) -> dict[str | None, list[Part]]:
         """Skills, commands and agents by their names, without case."""
         return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.name.casefold())

@@ -26,7 +26,9 @@ def ways(address):
     pieces = Page(SITE / address / "index.html").html.split('<div class="way">')[1:]
     return {
         re.search("<h3>(.*?)</h3>", piece)[1]: [
-            html.unescape(each) for each in re.findall('step"><pre[^>]*><code>(.*?)</code>', piece, re.DOTALL)
+            line
+            for each in re.findall('step"[^>]*><pre[^>]*><code>(.*?)</code>', piece, re.DOTALL)
+            for line in html.unescape(each).split("\n")
         ]
         for piece in pieces
     }
@@ -60,6 +62,10 @@ def test_a_plugins_skill_is_installed_with_what_it_needs_and_typed_as_each_runti
     assert ways("skills/ship/go") == {
         "Claude Code": [ADD, "/plugin install ship@acme", "/plugin install lint@acme"],
         "Codex": ["codex plugin marketplace add acme/tools", "codex plugin add ship@acme"],
+        "Copilot": [
+            "copilot plugin marketplace add acme/tools",
+            *(f"copilot plugin install {name}@acme" for name in ("ship", "lint")),
+        ],
         "Any agent": ["npx skills add acme/tools --skill release --skill tidy"],
     }
     assert "Then type /ship:release." in text("skills/ship/go") and "Then type $ship:release." in text(
@@ -94,6 +100,7 @@ def test_claude_code_installs_a_declared_dependency_itself(cli, plugins, write):
             {
                 ".github/plugin/marketplace.json": {
                     "name": "m",
+                    "owner": {"name": "o"},
                     "plugins": [{"name": "project", "source": "./"}],
                 }
             },
@@ -182,8 +189,8 @@ def test_a_way_names_the_files_elsewhere_that_it_does_not_install(cli, write):
     )
     cli("site")
     assert "It also refers to flows/go.md, which this does not install." in text("commands/project/go")
-    assert text("skills/project/a").count("refers to common/style.md, skills/b/more.md, which") == 2
-    assert text("skills/project/b").count("refers to common/style.md, which") == 2
+    assert text("skills/project/a").count("refers to common/style.md, skills/b/more.md, which") == 1
+    assert text("skills/project/b").count("refers to common/style.md, which") == 1
     assert "It also refers" not in text("skills/project/c")
 
 
@@ -257,12 +264,12 @@ def test_the_tabs_copy_and_remember_the_runtime(plugins, visit):
     page.get_by_role("tab", name="Claude Code").press("ArrowRight")
     page.get_by_role("tabpanel").get_by_role("button", name="Copy").last.click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == "codex plugin add ship@acme"
+    assert page.evaluate("navigator.clipboard.readText()").endswith("acme/tools\ncodex plugin add ship@acme")
     assert serious_violations(page) == []
     page.goto((site / "kits/ship/index.html").as_uri())
     expect(page.get_by_role("tab", selected=True)).to_have_text("Codex")
     plain = visit(address, java_script_enabled=False)
-    assert [each.is_visible() for each in plain.locator(".way").all()] == [True] * 3
+    assert [each.is_visible() for each in plain.locator(".way").all()] == [True] * 4
 
 
 INSTALLABLE = '[site]\ninstallable = true\nbase_url = "https://example.org/ai/"'

@@ -89,15 +89,16 @@ def test_an_editors_lock_file_starts_no_build_and_gives_no_warning(server, visit
     assert result.code == 0 and ".#" not in result.out
 
 
-def test_the_open_page_follows_a_renamed_folder_and_a_new_base_url(server, visit, write):
-    page = visit(server.url + "skills/project/a/index.html#page.body")
-    Path("skills/a").rename("skills/b")
-    expect(page).to_have_url(server.url + "skills/project/b/index.html#page.body", **SLOW)
-    write({"skillgraph.toml": ""})
-    top = server.url.removesuffix("my/kit/")
-    expect(page).to_have_url(top + "skills/project/b/index.html#page.body", **SLOW)
-    expect(page.locator("article")).to_contain_text("filler")
-    page.close()
+def test_the_open_page_follows_a_renamed_folder_and_a_new_base_url(server, browser, write):
+    with browser.new_page() as page:
+        page.goto(server.url + "skills/project/a/index.html#page.body")
+        Path("skills/a").rename("skills/b")
+        expect(page).to_have_url(server.url + "skills/project/b/index.html#page.body", **SLOW)
+        expect(page.locator("article")).to_contain_text("filler", **SLOW)
+        write({"skillgraph.toml": ""})
+        top = server.url.removesuffix("my/kit/")
+        expect(page).to_have_url(top + "skills/project/b/index.html#page.body", **SLOW)
+        expect(page.locator("article")).to_contain_text("filler", **SLOW)
 
 
 def test_a_page_reloads_when_the_server_is_started_again(server, browser, write):

@@ -219,7 +219,9 @@ def _remote_card(planner: Planner, marketplace: Marketplace, entry: RemoteEntry)
         "description": entry.description,
         "source": repository.address if repository else entry.source,
         "url": _web_address(repository.url if repository else None),
-        "steps": planner.install.for_entry(RUNTIMES[marketplace.runtime], entry.name, marketplace.name),
+        "steps": planner.install.for_entry(
+            RUNTIMES[marketplace.runtime], entry.name, marketplace.name, marketplace.path
+        ),
     }
 
 

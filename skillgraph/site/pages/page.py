@@ -56,6 +56,7 @@ class Site(NamedTuple):
     language: str | None = None
     # What the collection is made of: "plugin" or "kit".
     kit_noun: str = "kit"
+    has_repository: bool = True
 
 
 class Menu(NamedTuple):

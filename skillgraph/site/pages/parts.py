@@ -7,7 +7,6 @@ from urllib.parse import quote
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text, field_at
 from skillgraph.model.part import Part
-from skillgraph.runtimes import RUNTIMES
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
@@ -83,12 +82,11 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
     return {
         "role": part.role,
         "copies": [(path, planner.targets.source_url(path)) for path in part.copies],
-        "invocation": part.invocation,
+        "invocation": planner.install.how_to_start(part) if part.type == "agent" else part.invocation,
         "arguments": as_text(fields.get("argument-hint")),
         "by_user": part.user_invocable,
         "by_model": part.model_invocable,
         "hidden_by": winner and planner.card(winner, part.kit_id),
-        "called_as": _agent_name(part),
         "when_to_use": lead(as_text(fields.get("when_to_use"))),
         "category": part.category if part.type == "skill" else None,
         "inherited_from": part.inherited_from,
@@ -97,12 +95,6 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
         "place": planner.content.places.get(part.id),
         **{key: stated(key) for key in ("version", "compatibility", "license", "author")},
     }
-
-
-def _agent_name(agent: Part) -> str | None:
-    """A plugin's agent is called with the plugin's name, and its subfolders, before its own."""
-    load = agent.load_in(agent.runtime or "") if agent.type == "agent" else None
-    return load.name if load and load.package and RUNTIMES[load.runtime].agents_need_prefix else None
 
 
 def _files(planner: Planner, part: Part) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from skillgraph.model.paths import last_part
 from skillgraph.site import addresses as at
 from skillgraph.site.addresses import Addresses, finding_id
 from skillgraph.site.content import Content, grouped
-from skillgraph.site.install import InstallCommands
+from skillgraph.site.install.commands import InstallCommands
 from skillgraph.site.jobs import Job
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.pages.page import Link, Menu, Page, Site, render_page
@@ -69,6 +69,7 @@ class Planner:
             templates=theme_templates(content.catalog),
             language=settings.language,
             kit_noun=kit_noun,
+            has_repository=content.repository is not None,
         )
         self.kit_menus = Menus(
             self.kits_section,
