@@ -9,11 +9,10 @@ from functools import partial
 from skillgraph.catalog.guides import guides_of
 from skillgraph.catalog.imports import importers_by_file, imports_written
 from skillgraph.catalog.load import load_catalog
+from skillgraph.catalog.pages import pages_of
 from skillgraph.catalog.skips import skips_that_fit
 from skillgraph.files.document import read_document
 from skillgraph.files.frontmatter import read_frontmatter
-from skillgraph.files.gate import is_hidden
-from skillgraph.files.globs import glob_matcher
 from skillgraph.files.listing import Listing
 from skillgraph.files.text import UnreadableError
 from skillgraph.model.catalog import Catalog
@@ -78,14 +77,8 @@ class Workspace:
             self.index, self._is_behind = with_edits(self.index, edited), False
 
     def _load(self, catalog: Catalog, listing: Listing | None) -> None:
-        patterns = catalog.config.site.pages if self._has_pages else ()
-        matches, markdown = glob_matcher(patterns), filter(is_markdown, catalog.files if patterns else ())
-        self.pages = tuple(
-            path
-            for path in markdown
-            if matches(path) and not is_hidden(path) and catalog.role_at(path) != "installed"
-        )
         judge = Judge(catalog, listing or Listing(catalog))
+        self.pages = pages_of(catalog, judge.roles) if self._has_pages else ()
         self._known.start_afresh()
         self._scanner = Scanner(judge, self._topics, self._prose, self._known)
         self.index = _index(judge, self._scanner, None, (*catalog.readmes, *self.pages))

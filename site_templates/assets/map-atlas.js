@@ -7,6 +7,7 @@ skillgraph.MapAtlas = class {
     this.parts = new Map(this.list.map((part) => [part.id, part]));
     this.scopes = new Map(index.scopes.map((scope) => [scope.id, scope]));
     this.kits = new Map(index.scopes.filter((scope) => scope.kit).map((scope) => [scope.kit, scope]));
+    this.groups = index.groups;
     this.firstScope = firstScope;
     // Parts that share a name, a type and a kit are told apart by the rest of their ids.
     for (const same of Map.groupBy(this.list, (part) => `${part.kit}\n${part.noun}\n${part.name}`).values()) {
@@ -45,12 +46,9 @@ skillgraph.MapAtlas = class {
     }
   }
 
-  // The parts of a scope that have no arrow in its topic.
-  unconnected({ scope, topic, withProse }) {
-    const kits = scope.kit ? [scope] : [...this.kits.values()];
-    const views = kits.flatMap((kit) => kit.tabs[topic]?.series[Number(withProse)].views ?? []);
-    const connected = new Set(views.flatMap((view) => this.#ids(view)));
-    return this.list.filter((part) => (!scope.kit || part.kit === scope.kit) && !connected.has(part.id));
+  // The parts of a scope that are not among the ids that are drawn.
+  undrawn(scope, drawn) {
+    return this.list.filter((part) => (!scope.kit || part.kit === scope.kit) && !drawn.includes(part.id));
   }
 
   // What tells a part from others of its name, as seen from a kit.

@@ -4,23 +4,17 @@
 // `actions` has `choose(choice)`, `go(id)` and `showProse()`. `passes(source)` applies the filter and the switch.
 skillgraph.mapPanel = (atlas, actions, passes) => {
   const { element, top } = skillgraph;
-  const MOST_LISTED = 12, MOST_UNCONNECTED = 40;
+  const MOST_LISTED = 12, MOST_UNDRAWN = 500;
   const VERBS = {
     typically_follows: "comes after", typically_precedes: "comes before", requires: "needs",
     alternative: "points, for another need, to", related: "mentions",
   };
-  const SOURCES = { explicit: "Set in frontmatter or settings", derived: "Stated in the text", heuristic: "Read from prose" };
-  // Each list's topic, and the kind of edge that it takes from the part and to the part.
-  const LISTS = [
-    ["Before it", "order", "typically_follows", "typically_precedes"],
-    ["After it", "order", "typically_precedes", "typically_follows"],
-    ["It needs", "needs", "requires", null],
-    ["Needed by", "needs", null, "requires"],
-    ["For another need", "mentions", "alternative", null],
-    ["Offered in place of", "mentions", null, "alternative"],
-    ["It mentions", "mentions", "related", null],
-    ["Mentioned by", "mentions", null, "related"],
-  ];
+  const SOURCES = {
+    explicit: "Set in frontmatter or settings", derived: "Stated in the text",
+    backed: "Read from prose, well supported", heuristic: "Read from prose", weak: "A weak hint",
+  };
+  const NOTES = { heuristic: "from prose", weak: "a weak hint" };
+  const { isProse } = skillgraph.MapStage;
 
   const button = (text, click, attributes = {}) => element("button", { type: "button", click, ...attributes }, text);
   const link = (url, text) => element("a", { href: top + url }, text);
@@ -31,23 +25,24 @@ skillgraph.mapPanel = (atlas, actions, passes) => {
   // An edge's ends in the direction of its arrow.
   const ends = (source, kind, target) => (kind === "typically_follows" ? [target, source] : [source, target]);
 
-  function neighbours(part, [title, , outward, inward]) {
-    const ties = [
-      ...part.out.filter((tie) => tie.kind === outward).map((tie) => [tie, ends(part.id, tie.kind, tie.other)]),
-      ...part.in.filter((tie) => tie.kind === inward).map((tie) => [tie, ends(tie.other, tie.kind, part.id)]),
-    ].filter(([tie]) => tie.sources.some(passes));
-    const isProse = ([tie]) => tie.sources.find(passes) === "heuristic";
-    const rows = [...Map.groupBy(ties.sort((a, b) => isProse(a) - isProse(b)), ([tie]) => tie.other)];
-    return rows.length ? [
-      element("h4", {}, title),
-      element("ul", {}, rows.slice(0, MOST_LISTED).map(([id, [first]]) => {
-        const [other, [from, to]] = [atlas.parts.get(id), first[1]];
-        const notes = [atlas.where(other, part.kit), isProse(first) && "from prose"].filter(Boolean).join(" · ");
+  // Each neighbour once, in the build's order. One that has several ties stands where the map shows it.
+  function neighbours(part, topic) {
+    const ties = part.ties.map(([group, id, isOnward, sources]) => ({ group, id, isOnward, source: sources.find(passes) }))
+      .filter((tie) => tie.source);
+    const isOff = (tie) => atlas.groups[tie.group][1] !== topic;
+    const doubt = (tie) => Object.keys(SOURCES).indexOf(tie.source);
+    const best = Map.groupBy(ties.toSorted((a, b) => isOff(a) - isOff(b) || (isOff(a) ? 0 : doubt(a) - doubt(b))), (tie) => tie.id);
+    const shown = ties.filter((tie) => best.get(tie.id)[0] === tie).sort((a, b) => isOff(a) - isOff(b));
+    return [...Map.groupBy(shown, (tie) => tie.group)].flatMap(([group, rows]) => [
+      element("h4", {}, atlas.groups[group][0]),
+      element("ul", {}, rows.slice(0, MOST_LISTED).map(({ id, isOnward, source }) => {
+        const [other, [from, to]] = [atlas.parts.get(id), isOnward ? [part.id, id] : [id, part.id]];
+        const notes = [atlas.where(other, part.kit), NOTES[source]].filter(Boolean).join(" · ");
         return element("li", {},
           element("span", {}, button(other.name, () => actions.go(id)), " ", small(notes)),
           button("why", () => actions.choose({ from, to }), { class: "why", "aria-label": `Why ${other.name}` }));
       }), more(rows.length - MOST_LISTED, part.url)),
-    ] : [];
+    ]);
   }
 
   const evidence = (part, tie, other) => [...Map.groupBy(tie.places, ([source]) => source)]
@@ -61,9 +56,8 @@ skillgraph.mapPanel = (atlas, actions, passes) => {
 
   return {
     part(part, place, isDrawn) {
-      const ties = [...part.out, ...part.in];
-      const hasHiddenProse = !place.withProse && ties.some((tie) => tie.sources[0] === "heuristic");
-      const lists = LISTS.toSorted((a, b) => (b[1] === place.topic) - (a[1] === place.topic));
+      const { ties } = part;
+      const hasHiddenProse = !place.withProse && ties.some(([, , , sources]) => isProse(sources[0]));
       const absence = ties.length ? "It has no arrow in this view." : "It is not on the map: it names no other part, and none names it.";
       return [
         heading(part.name),
@@ -73,7 +67,7 @@ skillgraph.mapPanel = (atlas, actions, passes) => {
         part.description && element("p", { class: "description" }, part.description),
         element("p", { class: "map-actions" }, link(part.url, "Open its page →"),
           isDrawn && place.isMain && button("Show all around it", () => actions.go(part.id))),
-        ...lists.flatMap((list) => neighbours(part, list)),
+        ...neighbours(part, place.topic),
         hasHiddenProse && element("p", { class: "map-actions" }, button("Show what its prose adds", actions.showProse)),
       ];
     },
@@ -94,11 +88,13 @@ skillgraph.mapPanel = (atlas, actions, passes) => {
 
     unknown: (typed) => [heading("Not found"), element("p", {}, `Nothing is called “${typed}”.`)],
 
-    unconnected: (parts, scope) => [
+    gone: (id) => [heading("Not found"), element("p", {}, `This link is to “${id}”, which has been renamed or removed.`)],
+
+    undrawn: (parts, scope) => [
       element("summary", {}, `Not in this view (${parts.length.toLocaleString("en")})`),
       element("ul", {},
-        parts.slice(0, MOST_UNCONNECTED).map((part) => element("li", {}, link(part.url, part.name), " ", small(atlas.where(part, scope.kit)))),
-        more(parts.length - MOST_UNCONNECTED, scope.kit ? `${scope.url}#page.skills` : scope.url)),
+        parts.slice(0, MOST_UNDRAWN).map((part) => element("li", {}, link(part.url, part.name), " ", small(atlas.where(part, scope.kit)))),
+        more(parts.length - MOST_UNDRAWN, scope.catalogue)),
     ],
   };
 };

@@ -2,7 +2,8 @@
 "use strict";
 
 skillgraph.MapStage = class {
-  static STROKES = { explicit: "thick", derived: "solid", heuristic: "dotted" };
+  static STROKES = { explicit: "thick", derived: "solid", backed: "dashed", heuristic: "dotted", weak: "dotted" };
+  static isProse = (source) => !["explicit", "derived"].includes(source);
   static NO_VIEW = { svg: "", boxes: [], arrows: [] };
 
   constructor(element, onMove) {
@@ -19,11 +20,18 @@ skillgraph.MapStage = class {
     element.innerHTML = view.svg; // Made and escaped by the build.
     element.hidden = !view.svg;
     for (const link of element.querySelectorAll("a")) link.setAttribute("href", skillgraph.top + link.getAttribute("href"));
+    this.width = element.firstElementChild?.width.baseVal.value ?? 0;
     if (hadFocus) element.focus({ preventScroll: true });
   }
 
   get chosen() {
     return this.element.querySelector(".chosen");
+  }
+
+  // Whether the picture could be read only in part, on a screen that has little room to pan it.
+  get isNarrow() {
+    const room = this.element.clientWidth;
+    return room < 600 && this.width * 0.85 + 8 > room;
   }
 
   // The id of the part, or the arrow, that an element belongs to.
@@ -37,7 +45,10 @@ skillgraph.MapStage = class {
     if (!this.view.svg) return;
     // Labels are 13 px, so they open at 12 px. Until now, the page's own picture has stood.
     this.viewport ??= new skillgraph.Viewport(this.element, this.onMove, 0.925);
-    this.viewport.show(this.element.firstElementChild);
+    const svg = this.element.firstElementChild;
+    if (this.isNarrow) skillgraph.mapColumn(svg, this.view, this.element.clientWidth - 8);
+    this.viewport.show(svg);
+    if (this.isNarrow) return this.viewport.place(4, 4, Math.min(1, (this.element.clientWidth - 8) / this.viewport.width));
     // To see all of it is worth labels of 11 px.
     if (this.viewport.width * 0.85 + 8 <= this.element.clientWidth) this.viewport.fit(0.85);
     const [x, y, scale] = centre.split(",").map(Number);
@@ -48,6 +59,7 @@ skillgraph.MapStage = class {
   revealChoice() {
     const lit = [...this.element.querySelectorAll(".box.lit")];
     if (!lit.length) return;
+    if (this.isNarrow) return this.viewport.revealAll([this.chosen ?? lit[0]]);
     const { viewport } = this;
     if (viewport.revealAll([...this.element.querySelectorAll(".box, .group")]) || viewport.revealAll(lit, 0.8)) return;
     const middle = this.chosen ?? lit[0];
@@ -79,7 +91,8 @@ skillgraph.MapStage = class {
     for (const part of this.element.querySelectorAll("[data-arrow]")) {
       const arrow = arrows[part.dataset.arrow];
       const strongest = arrow.sources.find(passes);
-      for (const [source, stroke] of Object.entries(this.constructor.STROKES)) part.classList.toggle(stroke, source === strongest);
+      const { STROKES } = this.constructor;
+      for (const stroke of Object.values(STROKES)) part.classList.toggle(stroke, stroke === STROKES[strongest]);
       // A filter may have taken away the longer way for which an arrow was left out.
       const isSpare = arrow.spare && arrows.every((each) => each.spare || shown.includes(each));
       part.classList.toggle("filtered", !strongest || (isSpare && !lit.includes(arrow)));

@@ -12,45 +12,59 @@
   if (!index) return;
 
   const NO_CHOICE = { skill: "", from: "", to: "" };
-  const opening = { view: map.dataset.view, show: "", prose: "", hide: "", ...NO_CHOICE, centre: "" };
+  const opening = { view: map.dataset.view, show: "", prose: "", hide: "", ...NO_CHOICE, centre: "", full: "", section: "" };
   const atlas = new MapAtlas(index, opening.view);
-  let state = opening, place = atlas.place(state), saving, requests = 0;
+  let state = opening, place = atlas.place(state), saving, requests = 0, lastMenu, lastFocused;
 
   const stage = new MapStage(map.querySelector(".map-stage"), () => {
     state = { ...state, centre: stage.viewport.centre.map((number, n) => number.toFixed(n === 2 ? 2 : 0)).join(",") };
     clearTimeout(saving);
     saving = setTimeout(save, 200);
   });
-  const passes = (source) => (source === "heuristic" ? place.withProse : !state.hide.split(",").includes(source));
+  const passes = (source) => (MapStage.isProse(source) ? place.withProse : !state.hide.split(",").includes(source));
   const words = skillgraph.mapPanel(atlas, { choose, go, showProse: () => showProse(true, true) }, passes);
 
   function save(method = "replaceState") {
     clearTimeout(saving);
     const changed = new URLSearchParams(Object.entries(state).filter(([name, value]) => value !== opening[name]));
-    const hash = String(changed).replace(/%2F/g, "/").replace(/%2C/g, ",");
-    history[method](null, "", hash ? `#${hash}` : location.href.split("#")[0]);
+    const isPlain = state.section && changed.size === 1;
+    const hash = isPlain ? encodeURI(state.section) : String(changed).replace(/%2F/g, "/").replace(/%2C/g, ",");
+    history[method]("map", "", hash ? `#${hash}` : location.href.split("#")[0]);
   }
 
   async function restore() {
-    const isMaps = location.hash.includes("="); // A plain anchor belongs to the page.
-    if (stage.view && location.hash && !isMaps) return;
-    const given = new URLSearchParams(location.hash.slice(1));
+    const isMaps = location.hash.includes("="), isBack = Boolean(stage.view);
+    const anchor = isMaps ? "" : document.querySelector(":target")?.id ?? "";
+    lastMenu = null;
+    // A link within the page keeps the view. The map has marked every entry of the history that it has seen.
+    if (isBack && location.hash && !isMaps && !history.state) {
+      state = { ...state, section: new URLSearchParams(`a=${location.hash.slice(1).replaceAll("+", "%2B")}`).get("a") };
+      return void (saving = setTimeout(save)); // After the browser has gone to the anchor.
+    }
+    const given = new URLSearchParams(isMaps ? location.hash.slice(1) : { section: anchor });
     const next = Object.fromEntries(Object.entries(opening).map(([name, value]) => [name, given.get(name) ?? value]));
     // The link may be older than this build's views.
     const moved = !atlas.place(next).members.includes(next.skill) && atlas.find(next.skill, next, { anyTopic: !next.show });
+    const focused = lastFocused;
+    history.replaceState("map", "");
     await draw(moved ? { ...next, ...moved, centre: "" } : next, { reframe: true });
-    if (isMaps) bringIntoView();
+    if (isBack && focused && document.activeElement === document.body) (focused.isConnected ? focused : stage.element).focus({ preventScroll: true });
+    if (isMaps && next.section) document.getElementById(next.section)?.scrollIntoView();
+    else if (isMaps) bringIntoView();
   }
 
-  async function change(changes) {
-    const next = { ...state, ...changes };
+  // Going through a `menu` with the arrow keys is one step of the history.
+  async function change(changes, menu) {
+    const next = { ...state, section: "", ...changes };
     if (atlas.place(next).file !== place.file) next.centre = "";
     const isStep = Object.entries(changes).some(([name, value]) => name !== "hide" && value && value !== state[name]);
-    if (await draw(next)) save(isStep ? "pushState" : "replaceState");
+    if (!(await draw(next))) return;
+    save(isStep && !(menu && menu === lastMenu) ? "pushState" : "replaceState");
+    lastMenu = menu;
   }
 
-  async function choose(choice) {
-    await change({ ...NO_CHOICE, ...choice });
+  async function choose(choice, menu) {
+    await change({ ...NO_CHOICE, ...choice }, menu);
     if (choice.skill || choice.from) bringIntoView();
   }
 
@@ -79,7 +93,10 @@
       fault.scrollIntoView({ block: "nearest" });
       return false;
     }
-    const [view, part, from, to] = loaded, isNewPicture = view !== stage.view, hadPanel = !side.hidden;
+    const [view, part, from, to] = loaded, hadPanel = !side.hidden;
+    const gone = [next.skill, next.from, next.to].find((id) => id && !atlas.parts.has(id));
+    fillWindow(Boolean(next.full));
+    const isNewPicture = view !== stage.view || Boolean(!stage.isNarrow && stage.element.querySelector(".column"));
     // The map takes its true height only now, which must not push away what a link below it opened on.
     const { bottom } = map.getBoundingClientRect(), isPassed = !stage.view && scrollY > 0 && bottom < innerHeight;
     [state, place] = [next, nextPlace];
@@ -87,9 +104,9 @@
     showControls();
     showCaption();
     const kinds = tabs.find((tab) => tab.value === place.topic)?.dataset.kinds.split(" ") ?? [];
-    say(part ? words.part(part, place, view.boxes.includes(part.id)) : from && to ? words.arrow(from, to, kinds) : []);
+    say(gone ? words.gone(gone) : part ? words.part(part, place, view.boxes.includes(part.id)) : from && to ? words.arrow(from, to, kinds) : []);
     stage.highlight(state, passes, place.topic !== "mentions");
-    if (reframe || isNewPicture || (hadPanel && side.hidden && !state.centre)) stage.frame(state.centre);
+    if (reframe || isNewPicture || stage.isNarrow || (hadPanel && side.hidden && !state.centre)) stage.frame(state.centre);
     stage.revealChoice();
     if (isPassed) scrollBy(0, map.getBoundingClientRect().bottom - bottom);
     return true;
@@ -125,19 +142,19 @@
     const spares = arrows.filter((arrow) => arrow.spare).length;
     for (const item of map.querySelectorAll("[data-source]")) item.hidden = !sources.has(item.dataset.source);
     says("meaning").textContent = svg && tabs.find((tab) => tab.value === place.topic).dataset.meaning;
-    says("prose").hidden = !sources.has("heuristic");
+    says("prose").hidden = ![...sources].some((source) => source && MapStage.isProse(source));
     says("extent").textContent = !isMain ? "" :
-      `These are the main ${members.length} of ${series.connected.toLocaleString("en")} connected parts: pick a ${scope.kit ? "group" : map.dataset.kitNoun} for the rest.`;
-    says("hint").textContent = svg && (spares ? "Some arrows appear only when you choose a part." : "Choose a part or an arrow for more.");
+      `These are the main ${members.length} of ${series.connected.toLocaleString("en")} connected parts: the menu has the rest.`;
+    says("hint").textContent = svg && (spares ? "Choose a part to see all its arrows." : "Choose a part or an arrow for more.");
     says("only-prose").hidden = !place.topic;
     says("nothing").hidden = Boolean(place.topic);
     says("nothing").textContent = `No part of ${scope.kit} names another, and none is named.`;
     map.querySelector(".map-empty").hidden = Boolean(svg);
     Object.assign(map.querySelector(".map-page"),
       { hidden: !scope.kit || scope.id === opening.view, href: top + scope.url, textContent: `Open the page of ${scope.kit} →` });
-    const unconnected = atlas.unconnected(place);
-    rest.replaceChildren(...words.unconnected(unconnected, scope));
-    rest.hidden = !unconnected.length;
+    const undrawn = atlas.undrawn(scope, stage.view.boxes);
+    rest.replaceChildren(...words.undrawn(undrawn, scope));
+    rest.hidden = !undrawn.length;
   }
 
   // Scroll no further than is needed to see the choice, what is near it, and the panel.
@@ -156,14 +173,15 @@
     scrollBy(0, Math.min(start - first, Math.max(0, end - last)));
   }
 
-  function expand(on) {
+  function fillWindow(on) {
+    if (on === map.classList.contains("expanded")) return;
     map.querySelector("[data-expand]").setAttribute("aria-pressed", map.classList.toggle("expanded", on));
     // What the map covers must take no focus.
     for (let inner = map; inner !== document.body; inner = inner.parentElement) {
       for (const other of inner.parentElement.children) if (other !== inner && !other.matches("dialog")) other.inert = on;
     }
-    draw({ ...state, centre: "" }, { reframe: true }).then(() => save());
   }
+  const expand = (on) => draw({ ...state, centre: "", full: on ? "1" : "" }, { reframe: true }).then(() => save());
 
   stage.element.addEventListener("click", async (event) => {
     if (!stage.view) return;
@@ -208,14 +226,20 @@
   proseSwitch.addEventListener("change", () => showProse(proseSwitch.checked));
   filters.addEventListener("change", () =>
     change({ hide: [...filters.querySelectorAll("input:not(:checked)")].map((input) => input.value).join(",") }));
-  groups.addEventListener("change", () => choose({ view: place.scope.id + (groups.selectedIndex ? `.${groups.value}` : "") }));
-  kits.addEventListener("change", () => choose({ view: kits.value }));
-  kits.hidden = atlas.kits.size < 2;
-  kits.append(...index.scopes.map((scope) => new Option(scope.kit ?? `All ${map.dataset.kitNoun}s`, scope.id)));
+  groups.addEventListener("change", () => choose({ view: place.scope.id + (groups.selectedIndex ? `.${groups.value}` : "") }, groups));
+  kits.addEventListener("change", () => choose({ view: kits.value }, kits));
+  for (const menu of [kits, groups]) for (const type of ["blur", "pointerdown"]) menu.addEventListener(type, () => (lastMenu = null));
+  addEventListener("focusin", (event) => (lastFocused = map.contains(event.target) ? event.target : null));
+  const listed = index.scopes.filter((scope) => scope.offered || scope.id === opening.view);
+  const options = (scopes) => scopes.map((scope) => new Option(scope.kit ?? `All ${map.dataset.kitNoun}s`, scope.id));
+  const empty = options(listed.filter((scope) => !scope.first));
+  kits.hidden = listed.filter((scope) => scope.kit).length < 2;
+  kits.append(...options(listed.filter((scope) => scope.first)));
+  if (empty.length) kits.append(skillgraph.element("optgroup", { label: "With no connections" }, empty));
 
   const isNear = (id) => stage.view?.boxes.includes(id) || atlas.parts.get(id).kit === place.scope.kit;
-  skillgraph.mapJump(map.querySelector(".map-jump"), atlas, isNear, async (id, typed) => {
-    if (id) return go(id);
+  skillgraph.mapJump(map.querySelector(".map-jump"), atlas, map.dataset.kitNoun, isNear, async (found, typed) => {
+    if (found) return found.scope ? choose({ view: found.scope.id }) : go(found.id);
     await choose({});
     say(words.unknown(typed));
     bringIntoView();

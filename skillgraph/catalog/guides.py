@@ -42,6 +42,24 @@ def guides_of(catalog: Catalog, roles: FileRoles) -> list[str]:
     return [*(path for path in readmes.values() if roles.of(path) == "documentation"), *others[:_MOST]]
 
 
+def is_called_a_guide(path: str) -> bool:
+    words = last_part(path).replace("_", " ").replace("-", " ")
+    return bool(_CALLED_A_GUIDE.search(words)) and not is_hidden(path)
+
+
+def linked_guides(catalog: Catalog, roles: FileRoles) -> set[str]:
+    """The documentation that the root's README links to, by its path or by that of its folder."""
+    at_top = sorted((path for path in catalog.readmes if "/" not in path), key=len)
+    linked = {each for path in at_top[:1] for each in _linked(catalog, path)}
+    linked |= {f"{folder}/README.md" for folder in linked}
+    return {
+        path
+        for path in linked.intersection(catalog.files).difference(catalog.readmes)
+        if is_markdown(path) and roles.of(path) == "documentation"
+        if not _NO_GUIDE.search(path.replace("_", " ").replace("-", " "))
+    }
+
+
 def _linked(catalog: Catalog, readme: str) -> Iterator[str]:
     with suppress(OverLimitError):
         for link in Markdown(read_bundled(catalog, readme)[0]).structure.links:

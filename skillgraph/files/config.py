@@ -128,6 +128,7 @@ class _ConfigFile:
                 source_url=self._address("site.source_url"),
                 language=get("site.language"),
                 pages=self._patterns("site.pages", get("site.pages", ())),
+                publishes_guides=get("site.pages") is None,
                 repository=self._repository(),
                 installable=get("site.installable", False),
                 logo=self._path(get("site.logo")),

@@ -14,8 +14,8 @@ def main_line(edges: Iterable[Edge], start: Sequence[str] = ()) -> list[str]:
     """The ids along the best-supported path. There may be none, and it takes no weak step."""
     orders = [each for each in edges if each.kind in WORKFLOW_KINDS and each.support != "weak"]
     sure = ((edge, worth) for edge in orders if (worth := _worth(edge)))
-    # Where little is borne out, lone witnesses are all that there is.
-    return _line(sure, start) or _line(((e, 1 if e.support == "medium" else 3) for e in orders), start)
+    # Where nothing is borne out, one guide is all that there is.
+    return _line(sure, start) or _line(((e, 1) for e in orders if e.support != "medium"), start)
 
 
 def _worth(edge: Edge) -> int | None:

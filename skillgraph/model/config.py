@@ -62,6 +62,8 @@ class SiteConfig:
     include_errors: bool = False
     include_ignored: bool = False
     pages: tuple[str, ...] = ()
+    # Whether `pages` is not set at all, so that the guides that the README links to are published.
+    publishes_guides: bool = True
     repository: Repository | None = None
     installable: bool = False
     # Whether the map opens with what is read from prose. With None, it does where little is declared.

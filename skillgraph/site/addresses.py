@@ -17,7 +17,7 @@ from skillgraph.site.content import Content, grouped
 HOME = "index.html"
 KITS, FLOWS, RUNS = "kits/index.html", "flows/index.html", "runs/index.html"
 REPORTS, FINDINGS = "reports/index.html", "reports/findings.html"
-DOCS, USAGE = "docs/index.html", "usage/index.html"
+DOCS, USAGE, CATALOGUE = "docs/index.html", "usage/index.html", "catalogue/index.html"
 PAGED_TYPES = ("skill", "command", "agent")
 
 _LONGEST = 60

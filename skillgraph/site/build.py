@@ -76,7 +76,7 @@ def build_site(
 
 
 def _unmatched_pages(content: Content) -> Iterator[str]:
-    if content.chosen_pages and not content.catalog.kits:
+    if content.catalog.config.site.pages and content.chosen_pages and not content.catalog.kits:
         yield "warning: site.pages is not published, as the root holds no kit."
     for pattern in content.catalog.config.site.pages:
         if not any(map(glob_matcher([pattern]), content.chosen_pages)):

@@ -10,12 +10,13 @@ from typing import TypeVar
 from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
+from skillgraph.graph.main_line import main_line
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import select_graph
 from skillgraph.model.catalog import Catalog, Kit, Marketplace, RemoteEntry
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.graph import Edge, Graph
+from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Graph
 from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part, parent, relative_to
 from skillgraph.model.repository import Repository
@@ -26,6 +27,7 @@ from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.site.closures import Closures
+from skillgraph.site.neighbours import Neighbours
 from skillgraph.site.titles import title_of
 from skillgraph.site.usage import SiteUsage
 
@@ -65,7 +67,7 @@ class Content:
     whole: Graph
     heuristic: bool
     repository: Repository | None
-    # The files that `site.pages` matches, and the one kit that `--kit` chose.
+    # The other Markdown to publish, and the one kit that `--kit` chose.
     chosen_pages: tuple[str, ...]
     kit: str | None
     flows: tuple[Flow, ...]
@@ -225,6 +227,11 @@ class Content:
         return [*own, *self.gathered_in[kit_id]]
 
     @cached_property
+    def automatic_in(self) -> dict[str, list[Part]]:
+        """The hooks and servers that come with each kit, which run by themselves."""
+        return {kit.id: [each for each in self.installed_with(kit.id) if each.facts] for kit in self.kits}
+
+    @cached_property
     def members_in(self) -> dict[str, list[Part]]:
         """A kit's parts that have a page: its skills, then its commands, then its agents."""
         return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.kit_id)
@@ -286,6 +293,31 @@ class Content:
     @cached_property
     def closures(self) -> Closures:
         return Closures(self.whole)
+
+    @cached_property
+    def start(self) -> tuple[str, ...]:
+        """Where a newcomer begins. With `site.heuristic = false`, only the config can say."""
+        config = self.catalog.config
+        return self.whole.start if config.workflow.start or config.site.heuristic is not False else ()
+
+    @cached_property
+    def main_lines(self) -> dict[str | None, list[str]]:
+        """The main line of work by kit, and under None the root's. Its steps are what a user runs."""
+        with_prose = self.catalog.config.site.heuristic is not False
+        steps = {part.id for part in (*self.skills, *self.commands) if part.role == "shipped"}
+        edges = [
+            edge
+            for edge in self.whole.edges
+            if edge.kind in WORKFLOW_KINDS and steps.issuperset(edge.order)
+            if with_prose or edge.confidence != "heuristic"
+        ]
+        within = grouped(edges, lambda edge: frozenset(self.nodes[end].kit_id for end in edge.order))
+        lines = {kit.id: main_line(within[frozenset([kit.id])], self.start) for kit in self.kits}
+        return dict([(None, main_line(edges, self.start)), *lines.items()])
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.nodes, self.relations_from, self.relations_to, self.main_lines.values())
 
     @cached_property
     def sure_closures(self) -> Closures:

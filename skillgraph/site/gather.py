@@ -50,7 +50,8 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         whole=whole,
         heuristic=heuristic,
         repository=repository_of(catalog),
-        chosen_pages=workspace.pages,
+        # One kit's site does not show the README that links to the guides.
+        chosen_pages=() if kit and settings.publishes_guides else workspace.pages,
         kit=kit,
         flows=inspection.flows,
         runs=inspection.runs.runs,

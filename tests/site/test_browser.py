@@ -228,9 +228,9 @@ def test_the_catalogue_filters_and_sorts(visit, folder):
     page.get_by_label("Category").select_option("development")
     page.get_by_label("Order", exact=True).select_option("tokens")
     expect(names).to_have_text(["ak:cook", "ak:scout", "ak:fix"])
-    page.get_by_label("Filter skills").fill("CODEBASE")
+    page.get_by_label("Filter the catalogue").fill("CODEBASE")
     expect(names).to_have_text(["ak:scout"])
-    page.get_by_label("Filter skills").fill("")
+    page.get_by_label("Filter the catalogue").fill("")
     page.get_by_label("Tag").select_option("faults")
     expect(names).to_have_text(["ak:fix"])
 
@@ -296,7 +296,7 @@ def test_a_tag_leads_to_the_catalogue_whose_filters_are_in_the_address(visit, si
     page.get_by_role("link", name="development").click()
     names = page.locator(".catalogue-list a")
     expect(names).to_have_text(["ak:cook", "ak:fix", "ak:scout"])
-    page.get_by_label("Filter skills").fill("codebase")
+    page.get_by_label("Filter the catalogue").fill("codebase")
     expect(page).to_have_url(re.compile("text=codebase"))
     expect(visit(page.url).locator(".catalogue-list a")).to_have_text(["ak:scout"])
 

@@ -51,7 +51,7 @@ def test_its_page_shows_what_it_gets_and_what_of_that_runs_by_itself(cli):
     assert "skills/project/tag/index.html" in html and "agents/project/pilot/index.html" in html
     assert "skills/project/tidy/" not in html
     assert "When it is built, it gets parts from project." in text("kits/ship")
-    assert "Runs by itself radar" in text("kits/ship")
+    assert "Runs by itself: 1 MCP server radar" in text("kits/ship")
     assert "1 skill 1 agent 1 MCP server" in text("kits")
 
 

@@ -47,6 +47,7 @@ def shop(write):
         {
             ".claude-plugin/marketplace.json": {
                 "name": "acme",
+                "owner": {"name": "Acme"},
                 "description": "Our plugins.",
                 "plugins": entries,
             },
@@ -88,13 +89,13 @@ def test_a_plugins_page_says_what_it_holds_and_what_runs_by_itself(cli, shop):
     cli("site")
     text = Page(SITE / "kits/ship/index.html").text
     order = [
-        "Command1 Hook1 MCP server1 Version 1.10 By Platform Licence: MIT",
-        "Runs by itself",
+        "1 command Version 1.10 By Platform Licence: MIT",
+        "Ships with go.",
+        "/plugin install ship@acme",
+        "Runs by itself: 1 hook and 1 MCP server",
         "Before a tool is used, it runs a command on your machine. Only for Bash.",
         "hooks/hooks.json · guard.sh",
         "It starts a program on your machine",
-        "/plugin install ship@acme",
-        "Ships with go.",
     ]
     assert sorted(order, key=text.index) == order
     assert "It has no hooks and no MCP servers" in Page(SITE / "kits/lint/index.html").text
@@ -196,7 +197,12 @@ def test_a_marketplace_of_remote_entries_alone_has_a_site(cli, write):
 
 def test_a_plugin_in_which_no_part_is_found_is_still_listed(cli, write):
     entries = [{"name": name, "source": f"./{name}"} for name in ("lsp", "dev")]
-    write({".claude-plugin/marketplace.json": {"name": "acme", "plugins": entries}, "lsp/.lsp.json": {}})
+    write(
+        {
+            ".claude-plugin/marketplace.json": {"name": "acme", "owner": {"name": "o"}, "plugins": entries},
+            "lsp/.lsp.json": {},
+        }
+    )
     write({"dev/skills/a/SKILL.md": skill("a", fields="requires: [b]"), "dev/skills/b/SKILL.md": skill("b")})
     assert cli("site").code == 0 and link_faults(SITE) == []
     text = Page(SITE / "kits/lsp/index.html").text

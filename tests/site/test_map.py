@@ -88,7 +88,7 @@ def test_every_type_of_part_is_drawn_and_says_what_it_is(open_map):
 def test_with_little_declared_it_opens_on_prose_and_says_so(open_map):
     page = open_map(PROSE)
     expect(page.locator(DRAWN + ".dotted")).to_have_count(1)
-    expect(page.get_by_text("Dotted arrows were read from prose")).to_be_visible()
+    expect(page.get_by_text("Broken arrows were read from prose")).to_be_visible()
     assert b"heuristic" not in contents("build/site")["graph.json"]
     page.get_by_role("switch", name="Read from prose").uncheck()
     expect(page.locator(".map-empty")).to_contain_text("only in prose", use_inner_text=True)
@@ -206,9 +206,9 @@ def test_unrelated_small_groups_are_not_named_as_one(open_map):
     expect(page.locator(".map-group option")).to_have_text(
         ["Main parts", "Around long-1 (30)", "Small groups: pair-0-a, pair-1-a and 1 more (6)"]
     )
-    page.get_by_text("Not in this view (43)").click()
-    page.get_by_role("link", name="and 3 more").click()
-    expect(page.locator(".catalogue-tools")).to_be_in_viewport()
+    page.get_by_text(f"Not in this view ({79 - len(names(page))})").click()
+    listed = page.locator(".map-rest a").all_text_contents()
+    assert len({*listed, *names(page)}) == 79
 
 
 def test_parts_that_share_a_name_are_told_apart(open_map):
@@ -240,7 +240,7 @@ def test_an_edit_of_words_redraws_no_view(cli, write, project):
     assert b"Now invoke" in contents("build/site")["maps/parts/0.js"]
 
 
-def test_a_parts_own_diagram_has_every_type_and_kind(cli, write):
+def test_a_parts_own_diagram_has_every_type_and_all_but_mentions(cli, write):
     body = (
         "Delegate to the `plan-critic` agent.\n\nFor small fixes, use the `quick-fix` skill instead.\n\n"
         "See also `style-guide`.\n\n## Workflow Position\nTypically precedes: build-it"
@@ -260,11 +260,10 @@ def test_a_parts_own_diagram_has_every_type_and_kind(cli, write):
         "Needed by",
         "After it",
         "It needs",
-        "For another need",
-        "It mentions",
+        "Use instead",
         "agent",
         "command",
         "read from prose",
     ]:
         assert f">{words}<" in drawn
-    assert drawn.count("<a ") == 5
+    assert drawn.count("<a ") == 4

@@ -172,7 +172,7 @@ def test_a_view_that_cannot_be_loaded_says_so_and_puts_the_switch_back(browser, 
         expect(page.get_by_role("switch")).not_to_be_checked()
         shutil.move(tmp_path / "aside", site / "maps/order-prose")
         page.get_by_role("switch").click()
-        expect(page.get_by_text("Dotted arrows")).to_be_visible()
+        expect(page.get_by_text("Broken arrows")).to_be_visible()
         expect(page.get_by_role("alert")).to_be_hidden()
 
 
@@ -184,10 +184,10 @@ def test_a_filtered_catalogue_opens_in_view_and_follows_the_address_back(visit, 
     expect(names).to_be_in_viewport()
     box(page, "ak:plan").click()
     expect(page.locator(".box.chosen")).to_have_count(1)
-    page.get_by_label("Filter skills").fill("zzz")
+    page.get_by_label("Filter the catalogue").fill("zzz")
     expect(names).to_have_count(0)
     page.go_back()
-    expect(page.get_by_label("Filter skills")).to_have_value("test")
+    expect(page.get_by_label("Filter the catalogue")).to_have_value("test")
     expect(names).to_have_text(["ak:cook"])
 
 

@@ -54,7 +54,6 @@ def test_a_page_says_how_its_part_stands_to_others_in_the_order_of_work(cli, wri
     assert rows("skills/project/start") == {
         "After it": ["zip", "mail", "archive"],
         "It needs": ["helper"],
-        "And through them": ["zip"],
         "Needed by": ["go"],
         "Use instead": ["legacy-port"],
     }

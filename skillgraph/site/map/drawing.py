@@ -1,19 +1,18 @@
 """Laying out one view. It is the costly step, so a sheet holds nothing that the picture does not show."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from skillgraph.graph.picture import STROKES
-from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.output.picture.layout import Layout, Rect, Route, curve, lay_out, ranks_of
-from skillgraph.output.picture.model import Arrow, Box, Group, Picture
+from skillgraph.output.picture.model import Arrow, Box, Group, Picture, Tone
 from skillgraph.output.picture.svg import inline_svg
 from skillgraph.site.jobs import Output, data_file
 from skillgraph.site.map.views import Ends
+from skillgraph.site.neighbours import GRADES, STROKES, Grade
 
 # What the map's window holds on a laptop, at the smallest size that can be read.
 _WIDTH, _HEIGHT = 990, 1100
@@ -27,7 +26,7 @@ _ALWAYS_WHOLE = 14
 
 
 class Sheet(NamedTuple):
-    """A view to draw. Links are from the site's top, and an arrow has each of its statements' confidence.
+    """A view to draw. Links are from the site's top, and an arrow has each of its statements' grade.
 
     `pieces` are sets of boxes to draw apart: an arrow between two appears when its part is chosen.
     An order reads best as one flow, so with `is_flow` they stay joined if that fits the window.
@@ -35,9 +34,11 @@ class Sheet(NamedTuple):
 
     title: str
     boxes: tuple[Box, ...]
-    arrows: dict[Ends, tuple[Confidence, ...]]
+    arrows: dict[Ends, tuple[Grade, ...]]
     pieces: tuple[list[str], ...]
     is_flow: bool
+    # The arrows of the main line of work, which are always drawn.
+    line: tuple[Ends, ...] = ()
 
 
 def view_script(address: str, sheet: Sheet) -> Output:
@@ -61,12 +62,15 @@ def _draw(sheet: Sheet, *, with_spares: bool = True) -> tuple[str, list[Ends], i
     groups = tuple(Group(kit, kit) for kit in dict.fromkeys(box.group for box in sheet.boxes) if kit)
 
     def arrows_of(all_ends: list[Ends]) -> tuple[Arrow, ...]:
-        return tuple(Arrow(*ends, stroke=STROKES[sheet.arrows[ends][0]]) for ends in all_ends)
+        return tuple(Arrow(*ends, None, STROKES[sheet.arrows[ends][0]], tone_of(ends)) for ends in all_ends)
+
+    def tone_of(ends: Ends) -> Tone:
+        return "accent" if ends in sheet.line else "grey" if sheet.arrows[ends][0] == "weak" else "plain"
 
     for pieces in ((), sheet.pieces) if sheet.is_flow and sheet.pieces else (sheet.pieces,):
         piece_of = {box: number for number, piece in enumerate(pieces) for box in piece}
         within = {ends: each for ends, each in sheet.arrows.items() if len({*map(piece_of.get, ends)}) == 1}
-        main = sorted(main_arrows(within))
+        main = sorted(main_arrows(within, sheet.line))
         picture, layout = _best_layout(Picture(sheet.title, sheet.boxes, arrows_of(main), groups, "right"))
         if layout.width <= _WIDEST_WHOLE:
             break
@@ -103,13 +107,18 @@ def _direct_route(source: Rect, target: Rect) -> Route:
     return Route([(-x, -y) for x, y in points], (-tip[0], -tip[1]))
 
 
-def main_arrows(arrows: Mapping[Ends, tuple[Confidence, ...]]) -> set[Ends]:
+def main_arrows(arrows: Mapping[Ends, tuple[Grade, ...]], line: Collection[Ends] = ()) -> set[Ends]:
     """The arrows that a dense view draws at rest: enough to hold it together, the best attested first."""
     boxes = {end for ends in arrows for end in ends}
+    # A weak arrow is drawn only where a part has no better one.
+    held = {end for ends, grades in arrows.items() if grades[0] != "weak" for end in ends}
+    arrows = {ends: it for ends, it in arrows.items() if it[0] != "weak" or not held.issuperset(ends)}
     if len(arrows) <= max(_ALWAYS_WHOLE, _WHOLE * len(boxes)):
         return set(arrows)
-    ranked = sorted(arrows, key=lambda ends: (CONFIDENCES.index(arrows[ends][0]), -len(arrows[ends]), ends))
-    direct = _without_shortcuts(ranked)
+    ranked = sorted(
+        arrows, key=lambda ends: (ends not in line, GRADES.index(arrows[ends][0]), -len(arrows[ends]), ends)
+    )
+    direct = [*(ends for ends in ranked if ends in line), *_without_shortcuts(ranked)]
     island = {box: {box} for box in boxes}
     kept = set()
     for source, target in direct:

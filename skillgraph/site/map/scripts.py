@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 from urllib.parse import quote
 
@@ -16,6 +17,7 @@ from skillgraph.site.jobs import Job, data_file
 from skillgraph.site.link_targets import LinkTargets
 from skillgraph.site.map.drawing import Sheet, view_script
 from skillgraph.site.map.views import TOPICS, Scope, Series, View, scopes_of
+from skillgraph.site.neighbours import GRADES, GROUPS, Tie, grade_of
 from skillgraph.wording import shorten
 
 _PARTS_A_FILE = 40
@@ -28,6 +30,7 @@ class Maps:
     def __init__(self, content: Content, addresses: at.Addresses, targets: LinkTargets) -> None:
         self._content, self._addresses, self._targets = content, addresses, targets
         self._scopes = scopes_of(content, addresses)
+        self._offered = {kit.id for kit in content.offered_kits}
         self._numbers = {part.id: number for number, part in enumerate(content.whole.nodes)}
 
     def opening(self, kit_id: str | None) -> tuple[dict[str, Any] | None, Sheet | None]:
@@ -58,7 +61,11 @@ class Maps:
                     address = f"{series.folder}.{number}.js"
                     yield Job(address, view_script, (address, self._sheet(scope, series, view)))
         yield from _panel_jobs(self._content, self._targets)
-        index = {"scopes": [*map(self._scope_row, scopes)], "parts": [*self._part_rows()]}
+        index = {
+            "groups": [each[:2] for each in GROUPS],
+            "scopes": [*map(self._scope_row, scopes)],
+            "parts": [*self._part_rows()],
+        }
         yield Job("maps/index.js", data_file, ("maps/index.js", index))
 
     def _sheet(self, scope: Scope, series: Series, view: View) -> Sheet:
@@ -76,7 +83,10 @@ class Maps:
                 notes.append(f"+{undrawn:,} more")
             notes += filter(None, [self._content.usage and self._content.usage.brief(part_id)])
             small_print = (" · ".join(notes),) if notes else ()
-            return replace(plain, details=small_print, dashed=is_guest, href=self._addresses.urls[part_id])
+            tone = "accent" if part_id in series.line else "plain" if series.line else plain.tone
+            return replace(
+                plain, tone=tone, details=small_print, dashed=is_guest, href=self._addresses.urls[part_id]
+            )
 
         arrows = {
             ends: network.arrows[ends]
@@ -88,7 +98,8 @@ class Maps:
         }
         title = f"{network.topic.title}: {view.title or scope.kit_id or 'all'}"
         boxes = tuple(map(box, (*view.members, *view.guests)))
-        return Sheet(title, boxes, arrows, view.cores, is_flow=network.topic.name == "order")
+        line = tuple(ends for ends in pairwise(series.line) if ends in arrows)
+        return Sheet(title, boxes, arrows, view.cores, network.topic.name == "order", line)
 
     def _scope_row(self, scope: Scope) -> dict[str, Any]:
         def row(series: Series) -> dict[str, Any]:
@@ -100,7 +111,15 @@ class Maps:
             for name, tab in scope.tabs.items()
         }
         url = quote(self._addresses.kits[scope.kit_id] if scope.kit_id else at.KITS)
-        return {"id": scope.id, "kit": scope.kit_id, "url": url, "first": scope.first_tab, "tabs": tabs}
+        return {
+            "id": scope.id,
+            "kit": scope.kit_id,
+            "url": url,
+            "first": scope.first_tab,
+            "tabs": tabs,
+            "catalogue": f"{url}#page.filters" if scope.kit_id else at.CATALOGUE,
+            "offered": scope.kit_id is None or scope.kit_id in self._offered,
+        }
 
     def _part_rows(self) -> Iterator[list[Any]]:
         for part in self._content.whole.nodes:
@@ -118,12 +137,13 @@ def _panel_jobs(content: Content, targets: LinkTargets) -> Iterator[Job]:
 
     def stated(edge: Edge) -> dict[str, Any]:
         places = [
-            [confidence, quote, f"{path}:{line}", targets.source_url(path, line)]
+            [grade_of(edge, confidence), quote, f"{path}:{line}", targets.source_url(path, line)]
             for (path, line, quote), confidence in zip(
                 edge.locations[:_MOST_PLACES], edge.confidences, strict=False
             )
         ]
-        return _tie(edge, edge.target) | {"places": places, "more": len(edge.locations) - len(places)}
+        more = len(edge.locations) - len(places)
+        return {"other": edge.target, "kind": edge.kind, "places": places, "more": more}
 
     parts = content.whole.nodes
     for number, members in grouped(parts, lambda part: str(_panel_file(part.id, len(parts)))).items():
@@ -131,7 +151,7 @@ def _panel_jobs(content: Content, targets: LinkTargets) -> Iterator[Job]:
             part.id: {
                 "description": shorten(part.description or "", 400),
                 "out": [*map(stated, content.relations_from[part.id])],
-                "in": [_tie(edge, edge.source) for edge in content.relations_to[part.id]],
+                "ties": [*map(_tie, content.neighbours.ties(part))],
             }
             for part in members
         }
@@ -139,5 +159,8 @@ def _panel_jobs(content: Content, targets: LinkTargets) -> Iterator[Job]:
         yield Job(address, data_file, (address, details))
 
 
-def _tie(edge: Edge, other: str) -> dict[str, Any]:
-    return {"other": other, "kind": edge.kind, "sources": [*dict.fromkeys(edge.confidences)]}
+def _tie(tie: Tie) -> list[Any]:
+    """The group's number, the other part, whether the arrow leads to that, and the arrow's grades."""
+    grades = {grade_of(edge, each) for edge in tie.edges for each in edge.confidences}
+    is_onward = tie.edges[0].order[1] == tie.other.id
+    return [GROUPS.index(tie.group), tie.other.id, is_onward, sorted(grades, key=GRADES.index)]

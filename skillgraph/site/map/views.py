@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.part import Part
-from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
+from skillgraph.site.neighbours import FROM_PROSE, GRADES, Grade, grade_of
 from skillgraph.wording import listing
 
 Ends = tuple[str, str]
@@ -18,6 +19,10 @@ _MOST_GUESTS = 12
 _MAIN_PARTS, _MAIN_GROUPS = 24, 4
 # A smaller group shares its view with other small ones.
 _SMALL_GROUP = 7
+
+# An order with more parts than this opens on its main line, with up to so many of its branches.
+_PLAIN_ORDER, _BRANCHES = 14, 8
+_WEIGHTS: dict[Grade, int] = {"explicit": 2, "derived": 2, "backed": 2}
 
 # The id of the scope that holds every kit.
 ALL = "all"
@@ -53,18 +58,20 @@ class Network:
 
     def __init__(self, edges: Iterable[Edge], topic: Topic, *, prose: bool) -> None:
         self.topic = topic
-        stated: dict[Ends, list[Confidence]] = defaultdict(list)
+        stated: dict[Ends, list[Grade]] = defaultdict(list)
         for edge in edges:
             if edge.kind in topic.kinds and (prose or edge.confidence != "heuristic"):
-                stated[edge.order] += (each for each in edge.confidences if prose or each != "heuristic")
-        # For each arrow, the confidence of every statement behind it, strongest first.
-        self.arrows = {ends: tuple(sorted(each, key=CONFIDENCES.index)) for ends, each in stated.items()}
-        # Each part's neighbours on either side. A declared tie counts double.
+                stated[edge.order] += (
+                    grade_of(edge, each) for each in edge.confidences if prose or each != "heuristic"
+                )
+        # For each arrow, the grade of every statement behind it, strongest first.
+        self.arrows = {ends: tuple(sorted(each, key=GRADES.index)) for ends, each in stated.items()}
+        # Each part's neighbours on either side. A declared or well-supported tie counts double.
         self.ties: dict[str, dict[str, int]] = {}
-        for (source, target), confidences in sorted(self.arrows.items()):
+        for (source, target), grades in sorted(self.arrows.items()):
             for one, other in ((source, target), (target, source)):
                 ties = self.ties.setdefault(one, {})
-                ties[other] = max(ties.get(other, 0), 1 if confidences[0] == "heuristic" else 2)
+                ties[other] = max(ties.get(other, 0), _WEIGHTS.get(grades[0], 1))
 
     def strength(self, part: str, among: Collection[str]) -> int:
         """How strongly a part is tied to a set of others."""
@@ -103,15 +110,28 @@ class Divider:
         self._network, self._parts = network, parts
         self._split_before: dict[tuple[str, ...], list[list[str]]] = {}
 
-    def views(self, members: list[str], *, with_groups: bool) -> list[View]:
+    def views(self, members: list[str], line: list[str], *, with_groups: bool) -> list[View]:
         """One view of them all, or else their main parts and then their groups."""
+        main = self._around(line, members) if line and len(members) > _PLAIN_ORDER else members
+        lead = [View("", main, [])] if len(main) < len(members) else []
         if len(members) <= _MOST_PARTS:
-            return [self._view("", members)] if members else []
+            return [*lead, self._view("All parts" if lead else "", members)] if members else []
         groups = sorted(self._groups(members), key=lambda group: (-len(group), group[0]))
         cores = self._cores(groups)
         main = sorted(part for core in cores for part in core)
         first = View("", main, [], cores) if main else self._view("", members[:_MAIN_PARTS])
-        return [first, *(self._group_views(groups) if with_groups else ())]
+        return [*(lead or [first]), *(self._group_views(groups) if with_groups else ())]
+
+    def _around(self, line: list[str], members: list[str]) -> list[str]:
+        """A main line, and the parts that the most statements tie to it for sure."""
+        arrows, steps = self._network.arrows, line[:_MOST_PARTS]
+        said: Counter[str] = Counter()
+        for step in steps:
+            for other in sorted(self._network.ties[step].keys() & set(members) - set(line)):
+                grades = (*arrows.get((step, other), ()), *arrows.get((other, step), ()))
+                said[other] += sum(grade in _WEIGHTS for grade in grades)
+        room = min(_BRANCHES, max(0, _MAIN_PARTS - len(steps)))
+        return sorted([*steps, *(part for part, number in said.most_common(room) if number)])
 
     def _view(self, title: str, members: list[str]) -> View:
         ties, inside = self._network.ties, set(members)
@@ -199,6 +219,8 @@ class Series(NamedTuple):
     network: Network
     connected: list[str]
     views: list[View]
+    # The main line of work, if this network has all its arrows.
+    line: list[str]
 
     @property
     def pairs(self) -> int:
@@ -227,7 +249,9 @@ class Scope(NamedTuple):
 
     @property
     def first_tab(self) -> str | None:
-        """The tab that tells most, where what is declared tells more than what is read from prose."""
+        """The order, if it has a main line. Else the tab that tells most, where prose tells less."""
+        if "order" in self.tabs and self.tabs["order"].opening.line:
+            return "order"
 
         def worth(tab: Tab) -> tuple[float, int]:
             reached = len(tab.opening.connected) + len(tab.declared.connected)
@@ -248,7 +272,7 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
     for topic in TOPICS:
         declared, with_prose = (Network(content.whole.edges, topic, prose=each) for each in (False, True))
         dividers = {each: Divider(each, content.nodes) for each in (declared, with_prose)}
-        in_prose = {end for ends, each in with_prose.arrows.items() if "heuristic" in each for end in ends}
+        in_prose = {end for ends, each in with_prose.arrows.items() if each[-1] in FROM_PROSE for end in ends}
         for scope in scopes.values():
             parts = [
                 part.id for part in (content.parts_in[scope.kit_id] if scope.kit_id else content.whole.nodes)
@@ -256,9 +280,11 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
             series = []
             for network in (declared,) if in_prose.isdisjoint(parts) else (declared, with_prose):
                 connected = [part for part in parts if part in network.ties]
-                views = dividers[network].views(connected, with_groups=scope.kit_id is not None)
+                line = content.main_lines[scope.kit_id] if topic.name == "order" else []
+                line = line if all(ends in network.arrows for ends in pairwise(line)) else []
+                views = dividers[network].views(connected, line, with_groups=scope.kit_id is not None)
                 folder = f"maps/{topic.name}{'-prose' * (network is with_prose)}/{scope.id}"
-                series.append(Series(folder, network, connected, views))
+                series.append(Series(folder, network, connected, views, line))
             if series[-1].views:
                 is_little = series[0].pairs < _ENOUGH_DECLARED * series[-1].pairs
                 scope.tabs[topic.name] = Tab(series[0], series[-1], is_little if fixed is None else fixed)

@@ -149,6 +149,8 @@ def draw_fence(source: str, language: str) -> Diagram:
         if find_spec("mmdr") is None:
             return Diagram()
         svg, scale = run_python(_MERMAID, source), 1.0
+    elif "{" not in source:  # A few lines of a graph are an example of code.
+        return Diagram()
     elif _NAMES_A_FILE.search(re.sub(r'\\\n|"\s*\+\s*"', "", source)):
         return Diagram(problem="This diagram names a file, so it was not drawn.")
     else:

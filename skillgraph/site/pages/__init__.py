@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.scripts import Maps
-from skillgraph.site.pages import assets, flows, kits, parts, reports, runs, usage
+from skillgraph.site.pages import assets, catalogue, flows, home, kits, parts, reports, runs, usage
 from skillgraph.site.pages.planner import Planner
 
 
@@ -21,7 +21,7 @@ def all_jobs(planner: Planner) -> Iterator[Job]:
 def overview_jobs(planner: Planner) -> Iterator[Job]:
     """Those that belong to no one part."""
     maps = Maps(planner.content, planner.addresses, planner.targets)
-    yield from kits.home_jobs(planner, maps)
+    yield from home.jobs(planner, maps)
     yield from kits.jobs(planner, maps)
     yield from parts.doc_jobs(planner)
     yield from maps.jobs()
@@ -29,3 +29,4 @@ def overview_jobs(planner: Planner) -> Iterator[Job]:
     yield from runs.jobs(planner)
     yield from usage.jobs(planner)
     yield from reports.jobs(planner)
+    yield from catalogue.jobs(planner)

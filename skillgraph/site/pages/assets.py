@@ -14,10 +14,10 @@ from skillgraph.site.markdown.page_text import IMAGE_ENDINGS
 from skillgraph.site.pages.planner import Planner
 from skillgraph.site.theme import extra_styles, theme_file
 
-_STYLES = ("base", "viewer", "run", "layout", "components", "prose", "offer", "map", "flow", "search")
+_STYLES = ("base", "viewer", "run", "layout", "components", "prose", "offer", "home", "map", "flow", "search")
 _SEARCH_SCRIPTS = ("search-words", "search-rank", "search-passage", "search")
 _SCRIPTS = ("page", *_SEARCH_SCRIPTS, "catalogue", "install", "table-tools", "viewport", "viewer", "flow")
-_MAP_SCRIPTS = ("map-atlas", "map-panel", "map-stage", "map-jump", "map")
+_MAP_SCRIPTS = ("map-atlas", "map-column", "map-stage", "map-panel", "map-jump", "map")
 
 # A line of llms.txt: a name, its address and its description.
 _Entry = tuple[str, str, str | None]

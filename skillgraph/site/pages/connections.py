@@ -1,110 +1,87 @@
 """How a part stands to the others, in lists and a diagram, and what it costs with all that it pulls in."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from skillgraph.graph.picture import STROKES, part_box
-from skillgraph.model.graph import WORKFLOW_KINDS, Edge
+from skillgraph.graph.picture import part_box
 from skillgraph.model.part import Part
-from skillgraph.model.reference import CONFIDENCES
 from skillgraph.model.tokens import Cost
-from skillgraph.output.picture.layout import Layout, Rect, curve, ranks_of
-from skillgraph.output.picture.model import Arrow, Box, Group, Picture, Stroke
+from skillgraph.output.picture.layout import Layout, Rect, curve
+from skillgraph.output.picture.model import Arrow, Box, Picture, Stroke
+from skillgraph.output.picture.model import Group as Outline
 from skillgraph.output.picture.shapes import group_title, measure_box
 from skillgraph.output.picture.svg import inline_svg
-from skillgraph.site.content import Content, grouped
+from skillgraph.site.content import Content
+from skillgraph.site.neighbours import (
+    AFTER,
+    ALTERNATIVE_TO,
+    BEFORE,
+    FROM_PROSE,
+    GRADES,
+    GROUPS,
+    INSTEAD,
+    NEEDED_BY,
+    NEEDS,
+    STROKES,
+    Group,
+    Tie,
+)
 from skillgraph.site.pages.planner import Planner
 
 _MOST_QUOTES, _MOST_INDIRECT = 2, 60
 
 Row = dict[str, Any]
 
-# For each side, the lists of a part's page that it draws, and their titles.
-_SIDES = (
-    {
-        "before": "Before it",
-        "needed_by": "Needed by",
-        "suggested_by": "Offered by",
-        "mentioned_by": "Mentioned by",
-    },
-    {"after": "After it", "needs": "It needs", "instead": "For another need", "mentions": "It mentions"},
-)
-_BOXES_A_SIDE = 10
+# The groups that each side of the diagram draws.
+_SIDES = ((BEFORE, NEEDED_BY, ALTERNATIVE_TO), (AFTER, NEEDS, INSTEAD))
+# What a neighbour's row says of a second tie. A mere mention adds nothing.
+_ALSO = {BEFORE: "also before", AFTER: "also after", NEEDS: "needed", NEEDED_BY: "needs it"}
+_BOXES_A_SIDE = 6
 _COLUMN_GAP, _FRAME_GAP, _ROW_GAP, _PADDING, _HEADER = 44, 10, 6, 8, 26
 _SELF = "self"
+_LEGEND: tuple[tuple[Stroke, str], ...] = (("dashed", "well supported"), ("dotted", "read from prose"))
 
 
-class Connections:
+def connections_of(planner: Planner, part: Part, top: str) -> dict[str, Any]:
     """The variables of connections.html."""
+    content, lists = planner.content, {group: list[Row]() for group in GROUPS}
+    for tie, others in content.neighbours.each_once(part):
+        lists[tie.group].append(_row(planner, part, tie, [each for each in others if each.group in _ALSO]))
+    direct = {edge.target for edge in content.relations_from[part.id] if edge.kind == "requires"}
+    needed = content.closures.count(part)
+    listed = {row["id"] for rows in lists.values() for row in rows}
+    is_few = 0 < needed - len(direct) <= _MOST_INDIRECT
+    indirect = [each for each in content.closures.parts(part) if each.id not in listed] if is_few else []
+    return {
+        "neighbours": {group.title: rows for group, rows in lists.items()},
+        "indirect": [planner.card(each, part.kit_id) for each in indirect],
+        "indirect_count": len(indirect) if is_few else needed - len(direct),
+        "needed_count": needed,
+        "is_connected": bool(listed),
+        "diagram": neighbourhood(content, part, lists, top),
+        "cost": rounded(content.costs[part.id]),
+        "total_cost": rounded(content.closures.cost(part)) if direct else None,
+    }
 
-    def __init__(self, planner: Planner) -> None:
-        self._planner, self._content = planner, planner.content
-        order = [Arrow(*edge.order) for edge in self._content.whole.edges if edge.kind in WORKFLOW_KINDS]
-        self._rank = ranks_of(self._content.nodes, order)
 
-    def of(self, part: Part, top: str) -> dict[str, Any]:
-        content = self._content
-        outgoing = grouped(content.relations_from[part.id], lambda edge: edge.kind)
-        incoming = grouped(content.relations_to[part.id], lambda edge: edge.kind)
-        before = self._rows(part, [*outgoing["typically_follows"], *incoming["typically_precedes"]], True)
-        after = self._rows(part, [*outgoing["typically_precedes"], *incoming["typically_follows"]], True)
-        related = {
-            "before": before,
-            "after": after,
-            "needs": self._rows(part, outgoing["requires"], True),
-            "needed_by": self._rows(part, incoming["requires"]),
-            "instead": self._rows(part, outgoing["alternative"]),
-            "suggested_by": self._rows(part, incoming["alternative"]),
-            "mentions": self._rows(part, outgoing["related"]),
-            "mentioned_by": self._rows(part, incoming["related"]),
-        }
-        direct = {edge.target for edge in outgoing["requires"]}
-        indirect = content.closures.count(part) - len(direct)
-        pulled_in = content.closures.parts(part) if 0 < indirect <= _MOST_INDIRECT else ()
-        return {
-            **related,
-            "indirect": [
-                self._planner.card(each, part.kit_id) for each in pulled_in if each.id not in direct
-            ],
-            "indirect_count": indirect,
-            "is_connected": bool(content.relations_from[part.id] or content.relations_to[part.id]),
-            "diagram": neighbourhood(content, part, related, top),
-            "cost": rounded(content.costs[part.id]),
-            "total_cost": rounded(content.closures.cost(part)) if direct else None,
-        }
-
-    def _rows(self, part: Part, edges: Iterable[Edge], in_order: bool = False) -> list[Row]:
-        """The other ends of some edges, each once, with its evidence. By name, or in the order of work."""
-        rows = []
-        ends = grouped(edges, lambda edge: edge.target if edge.source == part.id else edge.source)
-        for other_id, shared in ends.items():
-            other = self._content.nodes[other_id]
-            shared.sort(key=lambda edge: CONFIDENCES.index(edge.confidence))
-            places = list(dict.fromkeys(location for edge in shared for location in edge.locations))
-            quotes = [
-                {
-                    "text": words,
-                    "path": path,
-                    "line": line,
-                    "url": self._planner.targets.source_url(path, line),
-                }
-                for path, line, words in places[:_MOST_QUOTES]
-            ]
-            row = self._planner.card(other, part.kit_id) | {
-                "id": other.id,
-                "confidence": shared[0].confidence,
-                "quotes": quotes,
-            }
-            # Where the workflow does not decide, the order is that in which the part names them.
-            stated = [(p.line, p.quote.find(other.slug)) for p in places if p.path == part.source_path]
-            place = (self._rank[other.id], not stated, min(stated, default=(0, 0))) if in_order else ()
-            rows.append(((place, other.name.casefold(), other.id), row))
-        return [row for _, row in sorted(rows, key=lambda pair: pair[0])]
+def _row(planner: Planner, part: Part, tie: Tie, others: list[Tie]) -> Row:
+    places = [*dict.fromkeys(place for edge in tie.edges for place in edge.locations)][:_MOST_QUOTES]
+    places = [*dict.fromkeys([*places, *(each.edges[0].locations[0] for each in others)])]
+    return planner.card(tie.other, part.kit_id) | {
+        "id": tie.other.id,
+        "grade": tie.grade,
+        "is_from_prose": tie.grade in FROM_PROSE,
+        "also": [_ALSO[each.group] for each in others if each.grade != "weak"],
+        "quotes": [
+            {"text": words, "path": path, "line": line, "url": planner.targets.source_url(path, line)}
+            for path, line, words in places
+        ],
+    }
 
 
 def rounded(cost: Cost) -> Cost:
@@ -120,26 +97,24 @@ class Frame(NamedTuple):
 
 
 def neighbourhood(
-    content: Content, part: Part, lists: Mapping[str, list[dict[str, Any]]], top: str
+    content: Content, part: Part, lists: Mapping[Group, list[Row]], top: str
 ) -> partial[Markup] | None:
     """The small diagram of what leads to a part and what it leads to, if there is anything to draw."""
-    with_prose = content.catalog.config.site.heuristic is not False
+    drawn = GRADES[:2] if content.catalog.config.site.heuristic is False else GRADES[:-1]
 
-    def frames(side: dict[str, str]) -> Iterator[Frame]:
+    def frames(side: tuple[Group, ...]) -> Iterator[Frame]:
         kept = {
-            title: rows
-            for name, title in side.items()
-            if (rows := [row for row in lists[name] if with_prose or row["confidence"] != "heuristic"])
+            group.title: rows
+            for group in side
+            if (rows := [row for row in lists[group] if row["grade"] in drawn])
         }
         # Each kind gets two boxes, and the first kinds the rest.
         spare = _BOXES_A_SIDE - sum(min(2, len(rows)) for rows in kept.values())
         for title, rows in kept.items():
             room = min(len(rows), 2 + spare)
             spare -= max(0, room - 2)
-            # What is declared keeps its place when there is no room for all.
-            surest = sorted(rows, key=lambda row: row["confidence"] == "heuristic")
-            shown = rows if len(rows) <= room else [row for row in rows if row in surest[: room - 1]]
-            frame = Frame(title, [(box(title, row), STROKES[row["confidence"]]) for row in shown])
+            shown = rows if len(rows) <= room else rows[: room - 1]
+            frame = Frame(title, [(box(title, row), STROKES[row["grade"]]) for row in shown])
             if rest := len(rows) - len(shown):
                 frame.boxes.append((Box(title, f"{rest:,} more, listed below", dashed=True), None))
             yield frame
@@ -175,8 +150,8 @@ def _svg(middle: Box, left: list[Frame], right: list[Frame]) -> Markup:
         f"The connections of {middle.label}",
         (middle, *(box for frame in frames for box, _ in frame.boxes)),
         arrows,
-        tuple(Group(frame.title, frame.title) for frame in frames),
-        legend=(("dotted", "read from prose"),) * any(arrow.stroke == "dotted" for arrow in arrows),
+        tuple(Outline(frame.title, frame.title) for frame in frames),
+        legend=tuple(each for each in _LEGEND if any(arrow.stroke == each[0] for arrow in arrows)),
     )
     return fitted(inline_svg(picture, layout))
 

@@ -1,4 +1,4 @@
-"""The home page, each kit's page, and the list from which a visitor chooses one."""
+"""Each kit's page, and the list from which a visitor chooses one."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,60 +18,13 @@ from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.drawing import page_svg
 from skillgraph.site.map.scripts import Maps
+from skillgraph.site.pages.catalogue import catalogue_of
 from skillgraph.site.pages.page import Page
 from skillgraph.site.pages.planner import ROLE_HEADINGS, Planner
-from skillgraph.site.pages.reports import health
-from skillgraph.site.pages.runs import runs_table
-
-_HOME_KITS, _HOME_PARTS_OF_A_TYPE, _HOME_FLOWS, _HOME_RUNS = 12, 18, 8, 5
+from skillgraph.site.pages.way_in import way_in
 
 _MOST_FILES = 6
 _MOST_NEEDED_KITS = 24
-_MOST_TAGS = 30
-
-
-def home_jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
-    content, only_kit = planner.content, planner.content.only_kit
-    numbers = Counter(part.type for part in content.whole.nodes if part.role == "shipped")
-    kit_count = len(content.offered_kits) + len(content.remote_entries)
-    figures = {
-        planner.kits_section[0]: 0 if only_kit else kit_count,
-        "Skills": numbers["skill"],
-        "Commands": numbers["command"],
-        "Agents": numbers["agent"],
-        "Hooks": numbers["hook"],
-        "MCP servers": numbers["mcp"],
-        "Flows": len(content.flows),
-        "Runs": len(content.runs),
-    }
-    largest = sorted(content.offered_kits, key=lambda kit: -len(content.parts_in[kit.id]))[:_HOME_KITS]
-    # A flow that someone wrote says more than one inferred from a skill's headings.
-    flows = sorted(content.flows, key=lambda flow: flow.traits.is_inferred)[:_HOME_FLOWS]
-    menus = planner.member_menus(only_kit.id) if only_kit else planner.kit_menus.around()
-    everything = (*content.skills, *content.commands, *content.agents)
-    members = grouped((each for each in everything if each.role == "shipped"), lambda each: each.type)
-    offered = {kit.id for kit in content.offered_kits}
-    page = Page(at.HOME, "home", content.title, content.description, menus=menus)
-    page, findings = planner.with_readme(page, content.readmes.get(None))
-    yield planner.job(
-        page,
-        figures={name: number for name, number in figures.items() if number},
-        **offer(planner, only_kit) if only_kit else {"kit": None, "ways": planner.install.for_marketplaces()},
-        **map_of(maps, None, at.HOME),
-        kits=[kit_card(planner, kit) for kit in content.offered_kits if kit in largest],
-        kit_count=kit_count,
-        categories=categories(planner),
-        members=[
-            (noun, len(parts), [part_card(planner, part) for part in parts[:_HOME_PARTS_OF_A_TYPE]])
-            for noun, parts in members.items()
-            if parts and only_kit
-        ],
-        apart=_apart(planner, [each for each in everything if only_kit or each.kit_id not in offered]),
-        flows=[planner.flow_row(flow) for flow in flows],
-        runs=runs_table(planner, content.runs[:_HOME_RUNS], at.HOME),
-        health=health(content),
-        findings=findings,
-    )
 
 
 def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
@@ -89,10 +42,7 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
         address, gathered = planner.addresses.kits[kit.id], content.gathered_in[kit.id]
         own = content.members_in[kit.id]
         inherited = grouped(own, lambda each: each.inherited_from)
-        members = grouped(
-            (each for each in (*own, *gathered) if each.role == "shipped"), lambda each: each.type
-        )
-        skills = members["skill"]
+        shipped = [e for e in (*own, *gathered) if e.role == "shipped" and e.type in at.PAGED_TYPES]
         trail = () if kit is content.only_kit else (planner.kits_section,)
         page = Page(
             address, "kit", kit.id, kit.description, trail, planner.member_menus(kit.id), kit.keywords
@@ -102,18 +52,16 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
             page,
             **offer(planner, kit),
             **map_of(maps, kit.id, address),
-            skills=[_skill_row(planner, skill) for skill in skills],
-            categories=sorted({skill.category for skill in skills if skill.category}, key=str.casefold),
-            tags=_commonest_tags(skills),
-            commands=[part_card(planner, each) for each in members["command"]],
-            agents=[part_card(planner, each) for each in members["agent"]],
+            **catalogue_of(planner, shipped, kit.id),
+            way_in=None if kit is content.only_kit else way_in(planner, kit.id),
+            is_only_kit=kit is content.only_kit,
             gathered_from=[planner.kit_links[each] for each in sorted({part.kit_id for part in gathered})],
             instructions=[
                 _unpaged_row(planner, each)
                 for each in content.parts_in[kit.id]
                 if each.type == "instructions"
             ],
-            apart=_apart(planner, content.parts_in[kit.id]),
+            apart=set_apart(planner, content.parts_in[kit.id]),
             inherited=[
                 (
                     parent,
@@ -122,12 +70,12 @@ def jobs(planner: Planner, maps: Maps) -> Iterator[Job]:
                 )
                 for parent in kit.ancestors
             ],
-            flows=[planner.flow_row(flow) for flow in flows_in[kit.id]],
+            flows=[planner.flow_row(flow) for flow in flows_in[kit.id] if not flow.traits.is_inferred],
             findings=findings,
         )
 
 
-def _apart(planner: Planner, parts: Sequence[Part]) -> dict[str, dict[str, Any]]:
+def set_apart(planner: Planner, parts: Sequence[Part]) -> dict[str, dict[str, Any]]:
     """By role, the parts that a visitor does not get: cards, and the rows of hooks and servers."""
     by_role = grouped((each for each in parts if each.type != "instructions"), lambda each: each.role)
     return {
@@ -144,12 +92,6 @@ def _apart(planner: Planner, parts: Sequence[Part]) -> dict[str, dict[str, Any]]
 def map_of(maps: Maps, kit_id: str | None, page: str) -> dict[str, Any]:
     facts, sheet = maps.opening(kit_id)
     return {"map": facts, "map_svg": sheet and partial(page_svg, sheet, at.href("", page))}
-
-
-def _commonest_tags(skills: list[Part]) -> list[str]:
-    """Few enough for a menu. The text filter finds the others."""
-    uses = Counter(tag for skill in skills for tag in skill.tags)
-    return sorted((tag for tag, _ in uses.most_common(_MOST_TAGS)), key=lambda tag: (tag.casefold(), tag))
 
 
 def offer(planner: Planner, kit: Kit) -> dict[str, Any]:
@@ -189,7 +131,6 @@ def kit_card(planner: Planner, kit: Kit) -> dict[str, Any]:
         "license": kit.license,
         "category": kit.category,
         "homepage": _web_address(kit.homepage),
-        "runtimes": [each.title for each in RUNTIMES.values() if each.id in kit.runtimes],
         "holds": [
             (each.noun, each.plural, numbers[name]) for name, each in PART_TYPES.items() if numbers[name]
         ],
@@ -256,16 +197,4 @@ def _unpaged_row(planner: Planner, part: Part) -> dict[str, Any]:
         "files": places[:shown],
         "more_files": places[shown:],
         "loads": [planner.card(content.nodes[each], part.kit_id) for each in sorted(named)],
-    }
-
-
-def _skill_row(planner: Planner, skill: Part) -> dict[str, Any]:
-    content = planner.content
-    edges = (*content.relations_from[skill.id], *content.relations_to[skill.id])
-    return part_card(planner, skill) | {
-        "category": skill.category,
-        "tags": skill.tags,
-        "inherited_from": skill.inherited_from,
-        "links": len({end for edge in edges for end in edge.order} - {skill.id}),
-        "tokens": content.costs[skill.id].body,
     }

@@ -12,7 +12,7 @@ from skillgraph.output.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.search import Listing, Record, make_record, record_address
-from skillgraph.wording import one_line, printable
+from skillgraph.wording import one_line, printable, shorten_at_word
 
 if TYPE_CHECKING:
     from skillgraph.site.markdown.body import Body
@@ -36,6 +36,10 @@ _BLOCK = re.compile(r"<(?:p|h[1-6r]|div|ul|ol|table|blockquote|details)\b")
 _WRAPPER = re.compile(r'<div(?: align="\w+")?>')
 # In characters of text. A row of badges is no opening, and a screen of text is more than one.
 _SHORTEST_OPENING, _LONGEST_OPENING = 60, 700
+_SHORTEST_SUMMARY = 20
+_PARAGRAPH = re.compile(r"<p\b[^>]*>(.*?)</p>", re.DOTALL)
+_LINK = re.compile(r'<a\b.*?</a>|<span class="[^"]*image-name.*?</span>', re.DOTALL)
+_FIRST_STEPS = re.compile(r"get(?:ting)? started|quick[ -]?start|first steps|快速[开上]", re.IGNORECASE)
 
 _CODE_AND_TAGS = re.compile(r"<code>.*?</code>|<[^>]*>", re.DOTALL)
 _HAN, _KANA, _HANGUL = map(re.compile, ("[\u3400-\u9fff]", "[\u3041-\u30ff]", "[\uac00-\ud7a3]"))
@@ -93,9 +97,17 @@ def render_page(site: Site, page: Page, context: dict[str, Any]) -> Output:
             page = page._replace(title=body.title.title)
     values = {name: each() if isinstance(each, partial) else each for name, each in context.items()}
     top = "../" * page.address.count("/")
-    values["lead"] = lead(page.description)
     if page.kind in ("home", "kit"):
-        values["opening"], values["rest"] = split_introduction(body.html if body else "", page.description)
+        readme = body.html if body else Markup()
+        if values["way_in"] or values.get("kits_svg"):  # These take the opening's place.
+            values["opening"], values["rest"] = "", readme
+            page = page._replace(description=page.description or first_paragraph(readme))
+        else:
+            values["opening"], values["rest"] = split_introduction(readme, page.description)
+        values["first_steps"] = (
+            next((h for h in body.headings if _FIRST_STEPS.search(h.title)), None) if body else None
+        )
+    values["lead"] = lead(page.description)
     values["lang"] = site.language or language_of(
         f"{page.title} {page.description or ''}", str(body.html) if body else ""
     )
@@ -156,6 +168,14 @@ def split_introduction(html: str, description: str | None = None) -> tuple[Marku
     opening, rest = _split(html)
     is_repeat = description and opening.striptags().rstrip(".") == one_line(description).rstrip(".")
     return (Markup(), Markup(html)) if is_repeat else (opening, rest)
+
+
+def first_paragraph(html: str) -> str | None:
+    """The words of the first paragraph that is more than links and badges, if the opening has one."""
+    for paragraph in _PARAGRAPH.finditer(_split(html)[0]):
+        if len(Markup(_LINK.sub("", paragraph[1])).striptags()) >= _SHORTEST_SUMMARY:
+            return shorten_at_word(Markup(paragraph[1].replace("<br>", " ")).striptags(), _SHORTEST_LEAD)
+    return None
 
 
 def _split(html: str) -> tuple[Markup, Markup]:

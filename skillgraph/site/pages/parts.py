@@ -6,29 +6,30 @@ from urllib.parse import quote
 
 from skillgraph.model import paths
 from skillgraph.model.document import as_list, as_text, field_at
+from skillgraph.model.flow import Flow, Step
 from skillgraph.model.part import Part
 from skillgraph.site import addresses as at
 from skillgraph.site.content import grouped
 from skillgraph.site.jobs import Job
-from skillgraph.site.pages.connections import Connections
+from skillgraph.site.pages.connections import connections_of
 from skillgraph.site.pages.page import Page, lead
 from skillgraph.site.pages.planner import Menus, Planner
 from skillgraph.site.pages.usage import part_usage
 
-_MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 30, 12
+_MOST_FILES, _MOST_PHASES, _MOST_NAMESAKES = 300, 12, 12
 
 
 def jobs(planner: Planner, near: str | None = None) -> Iterator[Job]:
     """The pages of every part, or with `near` of the one in whose folder that address is."""
-    content, connections = planner.content, Connections(planner)
+    content = planner.content
     for kit in content.kits:
         for part in content.members_in[kit.id]:
             if near is None or near.startswith(planner.addresses.nodes[part.id].removesuffix("index.html")):
-                yield _part(planner, connections, part)
+                yield _part(planner, part)
                 yield from _bundled(planner, part) if part.owns_folder else ()
 
 
-def _part(planner: Planner, connections: Connections, part: Part) -> Job:
+def _part(planner: Planner, part: Part) -> Job:
     content, address = planner.content, planner.addresses.nodes[part.id]
     page = Page(
         address,
@@ -45,27 +46,38 @@ def _part(planner: Planner, connections: Connections, part: Part) -> Job:
     own_flows = (
         content.flows_in_folder[part.folder] if part.owns_folder else content.flows_of_command[part.id]
     )
+    inferred = (each for each in own_flows if each.traits.is_inferred and each.path == part.source_path)
+    procedure = next(inferred, None)
     namesakes = content.named[part.name.casefold()]
     return planner.job(
         page,
         part=_facts(planner, part),
-        **connections.of(part, at.href("", address)),
+        **connections_of(planner, part, at.href("", address)),
         namesakes=[planner.card(each) for each in namesakes[: _MOST_NAMESAKES + 1] if each is not part],
         ways=planner.install.for_part(part),
-        phases=[
-            planner.flow_row(flow)
-            | {"labels": [step.label for step in flow.steps if not step.reference][:_MOST_PHASES]}
-            for flow in own_flows
-            if flow.traits.is_inferred
-        ],
+        procedure=procedure and _procedure(planner, part, procedure),
         flows=[
-            *(planner.flow_row(flow) for flow in own_flows if not flow.traits.is_inferred),
-            *(planner.flow_row(flow) for flow in content.flows_naming[part.id]),
+            planner.flow_row(it) for it in (*own_flows, *content.flows_naming[part.id]) if it is not procedure
         ],
         usage=part_usage(planner, part),
+        automatic_count=len(content.automatic_in[part.kit_id]) if part.plugin else 0,
         **_files(planner, part),
         findings=planner.file_findings(part.source_path),
     )
+
+
+def _procedure(planner: Planner, part: Part, flow: Flow) -> dict[str, Any]:
+    """Its main steps, each with the parts that it calls."""
+    nodes, calls = planner.content.nodes, grouped(flow.links, lambda link: (link.source, link.kind))
+
+    def called(step: Step) -> list[dict[str, Any]]:
+        references = (flow.steps_by_id[link.target].reference for link in calls[step.id, "delegates"])
+        targets = dict.fromkeys(each.target for each in references if each)
+        return [planner.card(nodes[each], part.kit_id) for each in targets if each in nodes]
+
+    steps = [step for step in flow.own_steps if step.parent is None]
+    rows = [(step.label, at.step_anchor(step.id), called(step)) for step in steps[:_MOST_PHASES]]
+    return planner.flow_row(flow) | {"rows": rows, "more": len(steps) - len(rows)}
 
 
 def _facts(planner: Planner, part: Part) -> dict[str, Any]:

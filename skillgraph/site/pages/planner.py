@@ -50,8 +50,9 @@ class Planner:
         only_kit = self.kit_links[content.only_kit.id][1] if content.only_kit else None
         sections = [
             ("Overview", at.HOME),
-            ("Catalogue" if content.commands else "Skills", only_kit) if only_kit else None,
+            ("Catalogue", only_kit) if only_kit else None,
             self.kits_section if not only_kit and (content.offered_kits or content.remote_entries) else None,
+            ("Catalogue", at.CATALOGUE) if content.offered_kits[1:] else None,
             ("Docs", at.DOCS) if content.docs else None,
             ("Flows", at.FLOWS) if content.flows else None,
             ("Runs", at.RUNS) if content.has_runs else None,
@@ -158,7 +159,10 @@ class Planner:
         title, url = self.kit_links[kit_id]
         by_role = grouped(self.content.members_in[kit_id], lambda part: part.role)
         for noun, members in grouped(by_role["shipped"], lambda part: part.type).items():
-            heading = (title if noun == "skill" else f"{noun.title()}s", f"{url}#page.{noun}s")
+            heading = (
+                title if noun == "skill" and not self.content.only_kit else f"{noun.title()}s",
+                f"{url}#page.{noun}s",
+            )
             yield Menus(heading, [*map(self.link, members)], noun)
         for role, words in ROLE_HEADINGS.items():
             yield Menus((words, f"{url}#page.{role}"), [*map(self.link, by_role[role])], "part")
