@@ -26,6 +26,7 @@ bench: $(VENV)/.has-bench
 
 conformance: $(VENV)/.has-test
 	$(BIN)/python -m conformance $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m conformance.site_commands)
 
 clean:
 	rm -rf $(VENV) build/site

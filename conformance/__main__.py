@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -12,20 +10,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from conformance import layouts
-from conformance.ask import ASK, Sandbox, entries_in
+from conformance.ask import ASK, Sandbox, entries_in, install
 from conformance.compare import RECORDED, differences, our_answers, read_recorded
 from conformance.sanitise import sanitised
 
 LEAST_AGREEMENT = {"claude-code": 0.99, "codex": 0.99, "copilot": 0.99, "opencode": 0.95}
-
-
-def install(folder: Path) -> Path:
-    """The folder of the runtimes' programs."""
-    if not (folder / "node_modules").is_dir():
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(Path(__file__).with_name("package.json"), folder)
-        subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=folder, check=True)
-    return folder.resolve() / "node_modules" / ".bin"
 
 
 def their_answer(tools: Path, files: layouts.Files, runtime: str) -> set[str]:

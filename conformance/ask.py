@@ -5,6 +5,7 @@ gives the names that load, such as `ferry:moor` and `agent ferry:pilot`, and `re
 """
 
 import json
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,6 +21,15 @@ _MARKETPLACES = (
     ".codex-plugin/marketplace.json",
     ".cursor-plugin/marketplace.json",
 )
+
+
+def install(folder: Path) -> Path:
+    """The folder of the runtimes' programs."""
+    if not (folder / "node_modules").is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(Path(__file__).with_name("package.json"), folder)
+        subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=folder, check=True)
+    return folder.resolve() / "node_modules" / ".bin"
 
 
 def entries_in(folder: Path) -> dict[str, str]:
