@@ -26,7 +26,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
 
 
 def catalogue_of(planner: Planner, parts: Sequence[Part], kit_id: str | None) -> dict[str, Any]:
-    """The variables of listing.html. The list of all kits has no figures, so that few edits change it."""
+    """The variables of lists.html. The list of all kits has no figures, so that few edits change it."""
     rows: dict[str, list[dict[str, Any]]] = {noun: [] for noun in at.PAGED_TYPES}
     for part in parts:
         rows[part.type].append(_row(planner, part, kit_id))
