@@ -114,6 +114,10 @@ window.skillgraph = (() => {
       element("details", { class: "toc folded" }, element("summary", {}, "On this page"), contents.cloneNode(true)));
   }
 
+  // Not every browser opens a fold that a link leads into.
+  const unfold = () => document.querySelector(":target")?.closest("details:not([open])")?.setAttribute("open", "");
+  for (const type of ["load", "hashchange"]) addEventListener(type, unfold);
+
   const entries = [...document.querySelectorAll(".aside .toc a")]
     .map((link) => [link, document.getElementById(decodeURIComponent(link.hash.slice(1)))])
     .filter(([, heading]) => heading);

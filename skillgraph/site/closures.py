@@ -5,6 +5,7 @@ bits of an integer, and parts that need each other share one.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from skillgraph.model.graph import Graph
@@ -34,11 +35,22 @@ class Closures:
         self._nodes = graph.nodes
         edges = (each for each in graph.edges if prose or each.confidence != "heuristic")
         self._circles = _circles([(each.source, each.target) for each in edges if each.kind == "requires"])
-        self._parts, self._kits = self._sets(lambda part: part.id), self._sets(lambda part: part.kit_id)
-        # A file that several kits inherit counts once.
-        self._files = self._sets(lambda part: (part.source_path, bool(part.document.utf8)))
-        costs = [(graph.costs or {})[f.id] if f.document.utf8 else Cost() for f in self._files.members]
-        self._digits = [_binary_digits(column) for column in zip(*costs, strict=True)]
+        self._costs = graph.costs or {}
+        self._parts = self._sets(lambda part: part.id)
+
+    @cached_property
+    def _kits(self) -> _Sets:
+        return self._sets(lambda part: part.kit_id)
+
+    @cached_property
+    def _files(self) -> _Sets:
+        """A file that several kits inherit counts once."""
+        return self._sets(lambda part: (part.source_path, bool(part.document.utf8)))
+
+    @cached_property
+    def _digits(self) -> list[list[int]]:
+        costs = [self._costs[each.id] if each.document.utf8 else Cost() for each in self._files.members]
+        return [_binary_digits(column) for column in zip(*costs, strict=True)]
 
     def count(self, part: Part) -> int:
         """How many other parts it pulls in."""

@@ -50,9 +50,9 @@ def test_the_first_screen_says_what_it_is_where_to_start_and_what_runs_by_itself
     )
     expect(page.locator(".lead")).to_have_text("Takes a boat from a sketch to the sea.")
     expect(page.locator(".hero .step-name")).to_have_text(STEPS)
-    expect(page.locator(".line li").first).to_contain_text("start here")
+    expect(page.locator(".rail li").first).to_contain_text("start here")
     expect(page.locator(".automatic summary")).to_have_text("Runs by itself: 2 hooks")
-    for each in (".line", ".install", ".automatic", ".guides"):
+    for each in (".rail", ".install", ".automatic", ".guides"):
         expect(page.locator(each)).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("When a session starts")).to_be_hidden()
     expect(page.locator(".map-tabs [aria-pressed=true]")).to_have_text("Order of work")

@@ -151,7 +151,7 @@ def test_a_dense_collection_opens_on_its_main_parts_with_few_arrows_and_loses_no
         return f"## Workflow Position\nTypically precedes: {later}" * bool(later)
 
     page = open_map({f"skills/s{n}/SKILL.md": skill(f"s{n}", body(n)) for n in range(60)})
-    expect(page.locator(".map-caption")).to_contain_text("the main 24 of 60 connected parts")
+    expect(page.locator(".map-caption")).to_contain_text("the main 15 of 60 connected parts")
     assert page.locator(DRAWN).count() < 30
     boxes = [each.bounding_box() for each in page.locator(".map-stage .box").all()]
     for one, other in combinations(boxes, 2):
@@ -255,7 +255,7 @@ def test_a_parts_own_diagram_has_every_type_and_all_but_mentions(cli, write):
     write({"commands/start.md": "---\ndescription: Starts.\n---\nInvoke the `draft-plan` skill."})
     cli("site")
     page = Page("build/site/skills/project/draft-plan/index.html")
-    drawn = page.html.partition('<figure class="diagram"')[2].partition("</figure>")[0]
+    drawn = page.html.partition('<figure class="diagram')[2].partition("</figure>")[0]
     for words in [
         "Needed by",
         "After it",

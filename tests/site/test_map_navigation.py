@@ -47,12 +47,13 @@ def test_the_address_keeps_the_view_through_a_link_within_the_page_and_the_full_
 
 def test_the_plugin_menu_is_near_marks_empty_maps_and_is_one_step_of_the_history(visit, home):
     page = with_map(visit(home, **LAPTOP))
-    menu, entries = page.locator(".map-kit"), page.evaluate("history.length")
+    menu = page.locator(".map-kit")
     expect(menu.locator("option")).to_have_text(["All plugins", "deck", "hull", "keel", "idle"])
     expect(menu.locator("optgroup[label='With no connections'] option")).to_have_text(["idle"])
     for key in ("Tab", "Tab", "Enter", "Tab", "Tab", "Tab", "Tab"):
         page.keyboard.press(key)
     expect(menu).to_be_focused()
+    entries = page.evaluate("history.length")
     for name in ("deck", "hull", "keel"):
         page.keyboard.press("ArrowDown")
         page.wait_for_function("name => location.hash.includes(name)", arg=name)

@@ -32,11 +32,8 @@ class InstallCommands:
         self._content, self._kits = content, content.catalog.kits_by_id
         self._client, self._copying = SkillsClient(content, well_known, files_of), Copying(content, files_of)
         self._repository = content.repository or PLACEHOLDER
-        # For each kit and runtime, the best package that it has commands for.
-        self._packages: dict[tuple[str, str], Package] = {}
-        for each in sorted(content.catalog.packages, key=lambda it: (not it.entry, not it.is_meant)):
-            if not each.refusal and self._steps(each):
-                self._packages.setdefault((each.kit_id, each.runtime), each)
+        installing = (each for each in content.catalog.packages if not each.refusal)
+        self._packages = grouped(installing, lambda each: (each.kit_id, each.runtime))
         # The parts that plugins are built from are meant for those plugins' runtimes.
         self._runtimes_of = {kit.id: {*kit.runtimes} for kit in self._kits.values()}
         for plugin, parts in content.gathered_in.items():
@@ -53,7 +50,7 @@ class InstallCommands:
             needed_kits, ways = self._content.closures.kits(parts), []
             copies = (each.runtime for part in parts for each in self._with_copies(part))
             for runtime, is_meant in _runtimes({*self._runtimes_of[kit.id], *copies}):
-                package = self._packages.get((kit.id, runtime.id))
+                package = self._package(kit.id, runtime)
                 loaded = [part for part in parts if package and _name_in(package, part) is not None]
                 if package and (loaded or (is_meant and not parts)):
                     note = coverage(loaded, parts, (), is_kit=True)
@@ -74,7 +71,7 @@ class InstallCommands:
         ways: list[Way | None] = []
         for runtime, is_meant in _runtimes(meant or self._runtimes_of[part.kit_id]):
             packages = (load.package for load in part.loads if load.package and load.runtime == runtime.id)
-            package = next(filter(None, (self._packages.get((e.kit_id, runtime.id)) for e in packages)), None)
+            package = next(filter(None, (self._package(e.kit_id, runtime) for e in packages)), None)
             own = self._copy_for(runtime, part)
             if package and (name := _name_in(package, part)) is not None:
                 way: Way | None = self._as_plugin(package, self._content.closures.kits([part]))
@@ -101,9 +98,8 @@ class InstallCommands:
         for runtime in RUNTIMES.values():
             listed = [
                 (each.marketplace_path, each.marketplace, each.entry)
-                for each in self._packages.values()
-                if each.runtime == runtime.id and each.marketplace_path and each.marketplace and each.entry
-                if each.kit_id in self._content.parts_in or each.is_meant
+                for each in filter(None, (self._package(kit.id, runtime) for kit in self._content.kits))
+                if each.marketplace_path and each.marketplace and each.entry
             ]
             remote = (pair for pair in self._content.remote_entries if pair[0].runtime == runtime.id)
             listed += ((market.path, market.name, entry.name) for market, entry in remote)
@@ -120,6 +116,11 @@ class InstallCommands:
         """The steps for an entry of the marketplace whose file is at a path."""
         commands = runtime.install_plugin if runtime.marketplaces else ()
         return self._filled(commands, _folder_of(runtime, path), entry=entry, marketplace=marketplace)
+
+    def _package(self, kit_id: str, runtime: Runtime) -> Package | None:
+        """The best of a kit's packages that the runtime has commands for."""
+        packages = sorted(self._packages[kit_id, runtime.id], key=lambda it: (not it.entry, not it.is_meant))
+        return next(filter(self._steps, packages), None)
 
     def _with_copies(self, part: Part) -> list[Part]:
         return [part, *self._copies.get(part.source_path, ())]
@@ -154,7 +155,7 @@ class InstallCommands:
             *(declared if runtime.installs_dependencies and package.entry else ()),
         }
         needed = (each for each in dict.fromkeys([*declared, *needed_kits]) if each not in comes_with_it)
-        listed = [it for each in needed if (it := self._packages.get((each, runtime.id))) and it.entry]
+        listed = [it for each in needed if (it := self._package(each, runtime)) and it.entry]
         others = (step for each in listed[:_MOST_OTHER_PLUGINS] for step in self._steps(each))
         if runtime.load_plugin and not package.entry:
             note = f"This loads it for one session. {note}"
