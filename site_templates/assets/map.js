@@ -48,7 +48,11 @@
     const focused = lastFocused;
     history.replaceState("map", "");
     await draw(moved ? { ...next, ...moved, centre: "" } : next, { reframe: true });
-    if (isBack && focused && document.activeElement === document.body) (focused.isConnected ? focused : stage.element).focus({ preventScroll: true });
+    // Going back, the browser takes the focus away a moment later.
+    setTimeout(() => {
+      if (!isBack || !focused || document.activeElement !== document.body) return;
+      (focused.isConnected ? focused : stage.element).focus({ preventScroll: true });
+    });
     if (isMaps && next.section) document.getElementById(next.section)?.scrollIntoView();
     else if (isMaps) bringIntoView();
   }
@@ -166,7 +170,8 @@
     const isSheet = getComputedStyle(side).position === "sticky";
     const first = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
     const last = innerHeight - 16 - (isSheet ? side.offsetHeight : 0);
-    const middle = stage.chosen?.getBoundingClientRect() ?? lit[0], reach = (last - first - middle.height) / 2;
+    const middle = stage.chosen?.getBoundingClientRect() ?? lit[0], room = last - first - middle.height;
+    const reach = stage.isNarrow ? room : room / 2;
     const panelEnd = isSheet ? -Infinity : side.getBoundingClientRect().top + panel.offsetHeight;
     const start = Math.max(middle.top - reach, Math.min(...lit.map((box) => box.top)));
     const end = Math.min(middle.bottom + reach, Math.max(panelEnd, ...lit.map((box) => box.bottom)));
