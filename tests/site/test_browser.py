@@ -108,9 +108,10 @@ def test_choosing_on_the_map(visit, site):
 
     box(page, "ak:cook").click()
     expect(panel).to_contain_text("Carry out a plan")
-    assert sorted(page.locator(".box.lit").all_text_contents()) == ["ak:cook", "ak:plan", "ak:test"]
+    lit = page.locator(".box.lit").evaluate_all("all => all.map(box => box.ariaLabel)")
+    assert sorted(lit) == ["ak:cook", "ak:plan", "ak:test"]
     with_map(page.reload() and page)
-    expect(page.locator(".box.chosen")).to_have_text("ak:cook")
+    expect(page.locator(".box.chosen")).to_have_attribute("aria-label", "ak:cook")
 
     cook, test = box(page, "ak:cook").bounding_box(), box(page, "ak:test").bounding_box()
     middle = [
@@ -147,6 +148,7 @@ def test_filtering_the_map(visit, site):
 def test_moving_the_map_by_mouse_and_keyboard(visit, site):
     page = with_map(visit(site + "index.html"))
     cook = box(page, "ak:cook")
+    cook.scroll_into_view_if_needed()
     start = cook.bounding_box()
     page.mouse.move(start["x"] + 5, start["y"] + 5)
     page.mouse.down()
@@ -170,7 +172,7 @@ def test_moving_the_map_by_mouse_and_keyboard(visit, site):
 
 def test_a_phone(visit, site):
     page = with_map(visit(site + "index.html", **PHONE))
-    page.locator(".map-stage").scroll_into_view_if_needed()
+    page.locator(".map-stage").evaluate("stage => stage.scrollIntoView()")
     cook, stage = box(page, "ak:cook"), page.locator(".map-stage").bounding_box()
     width = cook.bounding_box()["width"]
     touch = page.context.new_cdp_session(page)
@@ -249,10 +251,10 @@ def test_going_back_undoes_a_choice_on_the_map(visit, site):
     page = with_map(visit(site + "index.html"))
     box(page, "ak:cook").click()
     page.locator(".map-panel").get_by_role("button", name="ak:test", exact=True).click()
-    expect(page.locator(".box.chosen")).to_have_text("ak:test")
+    expect(page.locator(".box.chosen")).to_have_attribute("aria-label", "ak:test")
     expect(page.locator(".map-panel")).to_be_focused()
     page.go_back()
-    expect(page.locator(".box.chosen")).to_have_text("ak:cook")
+    expect(page.locator(".box.chosen")).to_have_attribute("aria-label", "ak:cook")
     page.go_back()
     expect(page.locator(".box.chosen")).to_have_count(0)
 

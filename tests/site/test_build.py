@@ -250,7 +250,9 @@ def test_a_file_that_vanishes_during_the_build_is_reported_and_the_rest_is_built
 def test_an_edit_rebuilds_only_what_it_changes(kit, write):
     build_site(load_catalog())
     write({"skills/plan/references/guide.md": "# Guide\n## Use\nLast the `cook` skill."})
-    assert build_site(load_catalog()).rebuilt == 3  # Its own page, and the two that quote its line.
+    assert build_site(load_catalog()).rebuilt == 1
+    write({"skills/cook/SKILL.md": skill("cook", "## Workflow Position\nTypically follows: `/plan` (early)")})
+    assert build_site(load_catalog()).rebuilt == 2  # Its own page, and the one that quotes its line.
 
 
 @pytest.mark.parametrize("damage", ["cache", "page", "missing page"])

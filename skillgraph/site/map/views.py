@@ -113,7 +113,8 @@ class Divider:
     def views(self, members: list[str], line: list[str], *, with_groups: bool) -> list[View]:
         """One view of them all, or else their main parts and then their groups."""
         main = self._around(line, members) if line and len(members) > _PLAIN_ORDER else members
-        lead = [View("", main, [])] if len(main) * 3 < len(members) * 2 else []
+        is_a_choice = len(main) * 2 < len(members) or len(main) <= _MOST_PARTS < len(members)
+        lead = [View("", main, [])] if is_a_choice else []
         if len(members) <= _MOST_PARTS:
             return [*lead, self._view("All parts" if lead else "", members)] if members else []
         groups = sorted(self._groups(members), key=lambda group: (-len(group), group[0]))
