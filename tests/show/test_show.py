@@ -52,7 +52,8 @@ def test_all_that_touches_a_skill_comes_with_its_evidence(cli):
     assert (guide["estimatedTokens"], guide["namedAt"]["line"]) == (100, 6)
     assert logo == {"path": "skills/plan/logo.png"}
     assert [(each["path"], each["code"]) for each in data["findings"]] == [
-        ("skills/plan/SKILL.md", "link-dead")
+        ("skills/plan/SKILL.md", "name-built-in"),
+        ("skills/plan/SKILL.md", "link-dead"),
     ]
 
 
