@@ -143,11 +143,12 @@ def test_folded_and_long_errors_are_printed(opened):
 @pytest.mark.parametrize(("run", "steps"), [(WIDE, 10), (late_failure(49), 50)], ids=["wide", "chain"])
 def test_every_step_of_a_large_diagram_is_printed_whole_and_can_be_read(opened, run, steps):
     page = on_paper(opened("report", run, **PHONE))
-    pictures = page.locator(".viewer svg:visible").all()
+    # Where the whole is too small to read, its pieces follow it.
+    pictures = page.locator(".viewer-pieces svg:visible").all() or page.locator(".viewer svg:visible").all()
     boxes = [(box, picture) for picture in pictures for box in picture.locator(".box").all()]
     assert len(boxes) == steps and all(is_within(box, picture) for box, picture in boxes)
     assert all(picture.bounding_box()["height"] < PAPER["height"] - 60 for picture in pictures)
-    assert text_size(page.locator(".viewer .box.red:visible text").first) >= 8
+    assert text_size(page.locator(".viewer .box.red:visible text").last) >= 8
 
 
 @pytest.fixture
