@@ -36,6 +36,7 @@ def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Cat
     """Everything under a resolved root. Files that are the same in `like` share their memory with it."""
     tree, excludes, faults = _walk_sources(root, config)
     catalog = _read_tree(tree, root, config, like)
+    faults += catalog.config_faults
     return replace(catalog, unmatched_excludes=tuple(excludes.unmatched()), config_faults=faults)
 
 
@@ -55,6 +56,7 @@ def without_ignored(catalog: Catalog) -> Catalog:
         # A kit stays internal, though the file that makes it so is ignored.
         internal = {kit.id for kit in catalog.kits if kit.internal}
         read = _read_tree(tree, root, config, catalog, internal)
+        faults += read.config_faults
         catalog = replace(read, unmatched_excludes=catalog.unmatched_excludes, config_faults=faults)
     return replace(catalog, ignored_files=len(whole.files) - len(tree.files))
 
@@ -205,6 +207,7 @@ class _CatalogBuilder:
             files=tuple(layout.files),
             findings=in_order([*self._findings, *layout.other_findings]),
             graph_findings=in_order(self._findings),
+            config_faults=tuple(layout.lock_faults),
         )
 
     def _folder_of(self, kit_id: str) -> str:
@@ -215,7 +218,9 @@ class _CatalogBuilder:
     def _add_manifest(self, manifest: Manifest) -> None:
         self._manifests[manifest.id].append(manifest)
         if self._folders.setdefault(manifest.id, manifest.folder) != manifest.folder:
-            other = self._manifests[manifest.id][0].path
+            other, file = self._manifests[manifest.id][0].path, self._layout.tree.file
+            if any(file(each.path) == file(manifest.path) for each in self._manifests[manifest.id][:-1]):
+                return  # A symbolic link reaches the same plugin again.
             message = f"The kit ID '{manifest.id}' is also given by {other}; both are read as one kit."
             self._findings.append(
                 rules.DUPLICATE_KIT.at(

@@ -60,6 +60,8 @@ class Layout:
         self.root_name, self.root_prefix = root_name, root_prefix
         self.findings = self.tree.findings
         self.other_findings: list[Finding] = []
+        # What is wrong with each lock file that cannot be read, so that what it locks is not known.
+        self.lock_faults: list[str] = []
         self.handlers: list[Handler] = []
         self._known = known
         self._documents: dict[str, tuple[Document, list[Finding]]] = {}

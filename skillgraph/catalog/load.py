@@ -39,7 +39,7 @@ def require_known_excludes(catalog: Catalog) -> None:
     """Raise if the catalog may hold files that were meant to be neither published nor changed."""
     if catalog.config_faults:
         message = (
-            "Nothing was written, as a fault in a config may hide what it excludes. "
+            "Nothing was written, as a fault in a config or a lock file may hide what is to be left out. "
             "Mend it, or if it is only a sample, add it to the root's exclude."
         )
         raise SkillgraphError("\n  ".join([message, *catalog.config_faults]), "bad_config")

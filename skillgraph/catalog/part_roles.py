@@ -208,11 +208,14 @@ def _locked_places(layout: Layout) -> Iterator[str]:
         folder, _, name = path.rpartition("/")
         if name not in (SKILLS_LOCK, APM_LOCK) or not layout.reads(path):
             continue
+        earlier = len(layout.other_findings)
         lock = read_settings(layout.tree.file(path), path, layout.other_findings)
         key, shape = ("skills", dict) if name == SKILLS_LOCK else ("dependencies", list)
         entries = lock.at(key)
         if not isinstance(lock.value, dict | None) or not isinstance(entries.value, shape | None):
             entries.report(rules.MANIFEST, f"The lock file's '{key}' cannot be read, so it locks nothing.")
+        if len(layout.other_findings) > earlier and not isinstance(entries.value, shape):
+            layout.lock_faults.append(str(layout.other_findings[-1]))
         elif name == APM_LOCK:
             deployed = (
                 each for entry in entries.items() for each in as_list(entry.at("deployed_files").value)

@@ -53,7 +53,9 @@ _TESTS = frozenset({"test", "tests", "__tests__", "evals"})
 SAMPLE_FOLDERS = (_EXAMPLES | _FIXTURES | _TESTS, _FIXTURES | _TESTS, frozenset[str]())
 _TEMPLATE = re.compile(
     rf"(?i)(?:^|/)(?:{'|'.join(SAMPLE_FOLDERS[0] - {'test'})})/|(?:^|[/._-])template\.\w+$"
+    r"|(?:^|/)(?:expected|example|sample)[-_]outputs?/"
 )
+_DATA = (".json", ".jsonl", ".yaml", ".yml")
 _PART_FOLDERS = ("skills", "agents", "commands")
 DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "website", "content", "man"})
 _LANGUAGE = re.compile(r"(?:^|/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
@@ -147,6 +149,15 @@ class Samples:
                     verdict = False
             self._verdicts[folder] = verdict
         return self._verdicts[folder]
+
+
+def without_fixtures(catalog: Catalog) -> Sequence[str]:
+    """The files that may be flows or runs of the root's own. If it has no part, its fixtures are those."""
+    names = SAMPLE_FOLDERS[1 if catalog.parts else 2]
+    samples = Samples(catalog.files, names, StatedRoles(catalog.config, catalog.root))
+    # A plugin may itself be kept in `tests/`.
+    samples.rescue(kit.path for kit in catalog.kits if kit.manifest)
+    return [path for path in catalog.files if not (path.endswith(_DATA) and samples.holds(path))]
 
 
 def findings_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterator[Finding]:

@@ -1,7 +1,10 @@
 """Calls that name a part which exists, but that the runtime will not carry out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from skillgraph.checks.installed.shared import meant_loads, packages_of
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference
@@ -18,8 +21,7 @@ def refused_calls(index: Index, file: IndexedFile) -> Iterator[Finding]:
 
 
 def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part) -> Iterator[Finding]:
-    owner, written = file.owner, reference.written
-    kit = index.catalog.kits_by_id[owner.kit_id]
+    written = reference.written
     is_user_only = not target.model_invocable and "disable-model-invocation" in target.document.fields
     if is_user_only and reference.cue in ("Skill()", "skills"):
         message = f"'{written}' has disable-model-invocation, so a model cannot call it."
@@ -36,18 +38,36 @@ def _faults(index: Index, file: IndexedFile, reference: Reference, target: Part)
     ):
         right = f"{target.plugin}:{written}"
         message = f"{strict} knows a plugin's agent only with its prefix, so it will not find '{written}'."
-        cause = "`subagent_type` needs a plugin's agent with its prefix."
+        cause = f"`subagent_type` needs the agents of '{target.plugin}' with their prefix."
         yield rules.UNPREFIXED_AGENT.at(
             file.path, reference.line, message, f"Write '{right}'.", subject=written, cause=cause
         ).mended_by(right)
-    declared = {kit.id, *kit.ancestors, *(each.kit_id for each in kit.dependencies)}
-    can_declare = any(each.installs_dependencies and each.id in kit.runtimes for each in runtimes)
-    if owner.plugin and can_declare and target.kit_id not in declared:
-        message = (
-            f"'{written}' is in the plugin '{target.plugin}', which is not installed with '{owner.plugin}'."
-        )
-        advice = f'Add "{target.plugin}" to `dependencies` in {kit.manifest}.'
-        cause = f"'{owner.plugin}' calls into the plugin '{target.plugin}' without depending on it."
-        yield rules.UNDECLARED_PLUGIN.at(
-            file.path, reference.line, message, advice, subject=written, cause=cause
-        )
+    if finding := _undeclared_plugin(index, file, reference, target):
+        yield finding
+
+
+def _undeclared_plugin(index: Index, file: IndexedFile, reference: Reference, target: Part) -> Finding | None:
+    kit = index.catalog.kits_by_id[file.owner.kit_id]
+    if target.kit_id in {kit.id, *kit.ancestors, *(each.kit_id for each in kit.dependencies)}:
+        return None
+    for package in packages_of(meant_loads(file)):
+        # A plugin's folder may hold skills that its marketplace also offers singly.
+        is_held = (package.runtime, package.name, target.source_path) in index.of_catalog(_packaged)
+        if RUNTIMES[package.runtime].installs_dependencies and not is_held:
+            written, entry = reference.written, f'"{target.plugin}"'
+            manifest = package.manifest or package.marketplace_path or kit.manifest
+            message = (
+                f"'{written}' is in the plugin '{target.plugin}', "
+                f"which is not installed with '{package.name}'."
+            )
+            advice = f"Add {entry} to `dependencies` in {manifest}."
+            cause = f"'{package.name}' calls into plugins that are not installed with it."
+            finding = rules.UNDECLARED_PLUGIN.at(
+                file.path, reference.line, message, advice, subject=written, cause=cause
+            )
+            return replace(finding, lacks=(manifest, entry) if manifest else None)
+    return None
+
+
+def _packaged(catalog: Catalog) -> set[tuple[str, str, str]]:
+    return {(each.runtime, each.package.name, each.path) for each in catalog.loads if each.package}

@@ -9,19 +9,22 @@ from typing import Any
 from urllib.parse import quote
 
 from skillgraph._version import __version__
+from skillgraph.checks.causes import Cause, by_cause
 from skillgraph.model.finding import SEVERITIES, Finding, Severity
 from skillgraph.model.rules import all_rules
-from skillgraph.output.json import FINDING, INTEGER, array, envelope, finding_data, record
+from skillgraph.output.json import FINDING, INTEGER, array, envelope, finding_data, present, record
 from skillgraph.output.terminal import Painter, Style, painter
-from skillgraph.wording import count, one_line, printable
+from skillgraph.wording import count, listing, one_line, printable
 
 _STYLES: dict[Severity, Style] = {"error": "red", "warning": "yellow", "info": "blue"}
 _MOST_PLACES = 12
-SCHEMA = record({"findings": array(FINDING), "counts": record(dict.fromkeys(SEVERITIES, INTEGER))})
+_CAUSE = FINDING | {"properties": FINDING["properties"] | {"count": INTEGER, "places": array(FINDING)}}
+SCHEMA = record({"findings": array(_CAUSE), "counts": record(dict.fromkeys(SEVERITIES, INTEGER))})
 _GITHUB_COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _SARIF_RESULTS, _SARIF_ZIPPED_BYTES = 25_000, 9_500_000
+_SARIF_PLACES = 100
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 
 
@@ -36,7 +39,7 @@ def findings_text(
     shown = shown_findings(findings, verbose=verbose)
     lines = list(lines_by_cause(shown, paint, verbose=verbose))
     summary = paint(verdict(shown, checked), "bold" if shown else "green")
-    if hidden := len(findings) - len(shown):
+    if hidden := 0 if verbose else len(by_cause(each for each in findings if each.severity == "info")):
         summary += " " + paint(f"-V shows {count(hidden, 'note')}.", "dim")
     return (
         "\n".join([*lines, *([""] if lines else []), summary, *_config_lines(shown, external, paint)]) + "\n"
@@ -48,23 +51,37 @@ def shown_findings(findings: Iterable[Finding], *, verbose: bool) -> list[Findin
 
 
 def lines_by_cause(findings: Iterable[Finding], paint: Painter, *, verbose: bool) -> Iterator[str]:
-    """Findings with one cause stand together: the first in full, and the others' places under it."""
-    groups: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.code, finding.severity, finding.cause or finding.message), []).append(
-            finding
-        )
-    for first, *others in groups.values():
+    """Each cause in full, with its other places under it. Those that read alike stand together too."""
+    groups: dict[object, list[Cause]] = {}
+    for cause in by_cause(findings):
+        first = cause.finding
+        groups.setdefault((first.code, first.severity, first.cause or first.message), []).append(cause)
+    for cause, *alike in groups.values():
+        first, others = cause.finding, [*cause.others, *(each for other in alike for each in other.places)]
         yield from finding_lines(first, paint)
         if others:
-            differs = any(each.message != first.message for each in others)
-            cause = f" {first.cause}" if differs else ""
-            yield "    " + paint(f"The same in {count(len(others), 'more place')}.{cause}", "dim")
+            yield "    " + paint(_elsewhere(cause, others), "dim")
         for finding in others if verbose else others[:_MOST_PLACES]:
             subject = finding.subject if finding.message != first.message else None
             yield f"      {paint(finding.place, '')}  {paint(subject or '', 'dim')}".rstrip()
         if not verbose and others[_MOST_PLACES:]:
             yield "      " + paint(f"and {len(others) - _MOST_PLACES:,} more (-V shows all)", "dim")
+
+
+def _elsewhere(cause: Cause, others: Sequence[Finding]) -> str:
+    first = cause.finding
+    if first is not cause.places[0]:
+        return f"It shows in {count(len(others), 'place')}."
+    differs = any(each.message != first.message for each in others)
+    return f"The same in {count(len(others), 'more place')}." + f" {first.cause}" * differs
+
+
+def _in_one_line(cause: Cause) -> str:
+    """The message, the advice and the other places."""
+    words = [cause.finding.message, cause.finding.suggestion or ""]
+    if others := cause.others:
+        words += [_elsewhere(cause, others), f"See {listing([each.place for each in others], _MOST_PLACES)}."]
+    return one_line(" ".join(words))
 
 
 def finding_lines(finding: Finding, paint: Painter) -> list[str]:
@@ -78,8 +95,8 @@ def verdict(findings: Iterable[Finding], checked: str) -> str:
 
 
 def tally(findings: Iterable[Finding]) -> str:
-    """`2 errors, 1 warning`, or nothing."""
-    counts = Counter(finding.severity for finding in findings)
+    """`2 errors, 1 warning`, or nothing. It counts causes."""
+    counts = Counter(cause.finding.severity for cause in by_cause(findings))
     return ", ".join(
         count(counts[each], "note" if each == "info" else each) for each in SEVERITIES if counts[each]
     )
@@ -98,24 +115,31 @@ def _config_lines(findings: Iterable[Finding], external: Sequence[str], paint: P
 
 
 def check_json(findings: Sequence[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
-    data = {"findings": [*map(finding_data, findings)], "counts": {each: counts[each] for each in SEVERITIES}}
+    causes = by_cause(findings)
+    counts = Counter(cause.finding.severity for cause in causes)
+    data = {"findings": [*map(_cause_data, causes)], "counts": {each: counts[each] for each in SEVERITIES}}
     return envelope("skills.check", data)
+
+
+def _cause_data(cause: Cause) -> dict[str, Any]:
+    places = [*map(finding_data, cause.places)] if cause.others else None
+    return {**finding_data(cause.finding), **present(count=len(cause.places), places=places)}
 
 
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C", "\t": " "})
 
 
 def findings_github(findings: Sequence[Finding], checked: str) -> str:
-    """A GitHub Actions command for each finding, then a count for the log.
+    """A GitHub Actions command for each cause, then a count for the log.
 
     Paths count from the repository's top. Errors come first, as GitHub shows only so many.
     """
     lines = []
-    for finding in sorted(findings, key=lambda each: SEVERITIES.index(each.severity)):
+    for cause in sorted(by_cause(findings), key=_gravity):
+        finding = cause.finding
         line = f",line={finding.line}" if finding.line else ""
         properties = f"file={printable(finding.path.translate(_IN_PROPERTY))}{line},title={finding.code}"
-        message = one_line(f"{finding.message} {finding.suggestion or ''}").translate(_IN_MESSAGE)
+        message = _in_one_line(cause).translate(_IN_MESSAGE)
         lines.append(f"::{_GITHUB_COMMANDS[finding.severity]} {properties}::{message}\n")
     return "".join(lines) + one_line(verdict(findings, checked)) + "\n"
 
@@ -125,23 +149,25 @@ def findings_sarif(findings: Sequence[Finding]) -> str:
 
     GitHub refuses a whole file that is past its limits, so then only the gravest findings are kept.
     """
-    most = _SARIF_RESULTS
+    most, causes = _SARIF_RESULTS, by_cause(findings)
     while True:
-        kept = findings
-        if len(findings) > most:
-            kept = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))[:most]
-        text = _sarif(kept, left_out=len(findings) - len(kept))
+        kept = sorted(causes, key=_gravity)[:most] if len(causes) > most else causes
+        text = _sarif(kept, left_out=len(causes) - len(kept))
         if len(zlib.compress(text.encode())) < _SARIF_ZIPPED_BYTES:
             return text
         most = len(kept) // 2
 
 
-def _sarif(findings: Sequence[Finding], left_out: int) -> str:
-    indexes = {code: index for index, code in enumerate(sorted({finding.code for finding in findings}))}
+def _gravity(cause: Cause) -> int:
+    return SEVERITIES.index(cause.finding.severity)
+
+
+def _sarif(causes: Sequence[Cause], left_out: int) -> str:
+    indexes = {code: index for index, code in enumerate(sorted({each.finding.code for each in causes}))}
     driver = {"name": "skillgraph", "version": __version__, "rules": [_sarif_rule(code) for code in indexes]}
     run: dict[str, Any] = {
         "tool": {"driver": driver},
-        "results": [_sarif_result(each, indexes[each.code]) for each in findings],
+        "results": [_sarif_result(each, indexes[each.finding.code]) for each in causes],
     }
     if left_out:
         text = f"Left out to stay within GitHub's limits: {count(left_out, 'finding')}. --json gives all."
@@ -162,13 +188,15 @@ def _sarif_rule(code: str) -> dict[str, Any]:
     }
 
 
-def _sarif_result(finding: Finding, rule_index: int) -> dict[str, Any]:
-    location = {
-        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
-        # GitHub shows no result without a line.
-        "region": {"startLine": finding.line or 1},
-    }
-    text = one_line(f"{finding.message} {finding.suggestion or ''}")
+def _sarif_location(finding: Finding) -> dict[str, Any]:
+    file = {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    # GitHub shows no result without a line.
+    return {"physicalLocation": {"artifactLocation": file, "region": {"startLine": finding.line or 1}}}
+
+
+def _sarif_result(cause: Cause, rule_index: int) -> dict[str, Any]:
+    finding, text = cause.finding, _in_one_line(cause)
+    related = [{"id": n, **_sarif_location(each)} for n, each in enumerate(cause.others[:_SARIF_PLACES], 1)]
     return {
         "ruleId": finding.code,
         "ruleIndex": rule_index,
@@ -177,5 +205,6 @@ def _sarif_result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "message": {
             "text": re.sub(r"\{\d+\}", r"{\g<0>}", re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text))
         },
-        "locations": [{"physicalLocation": location}],
+        "locations": [_sarif_location(finding)],
+        **({"occurrenceCount": len(cause.places), "relatedLocations": related} if related else {}),
     }

@@ -14,12 +14,13 @@ from skillgraph.resolve.dead_names import dead_names
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold, names_of
+from skillgraph.resolve.reach import is_loaded
 from skillgraph.runtimes import BUILT_IN_CHORES
 
 # By the form of a dead name: the rule if it is sure, and if it is only likely.
 _RULES: dict[str, tuple[Rule, Rule]] = {
     "delegation": (rules.MISSING_AGENT, rules.MISSING_DELEGATE),
-    "prefixed": (rules.MISSING_SKILL, rules.MISSING_SKILL.as_warning),
+    "prefixed": (rules.MISSING_SKILL.as_warning, rules.MISSING_SKILL.as_warning),
     "call": (rules.MISSING_SKILL, rules.MISSING_SKILL.as_warning),
     "prose": (rules.MISSING_SKILL.as_warning, rules.UNKNOWN_SKILL),
     "slash": (rules.MISSING_COMMAND, rules.UNKNOWN_COMMAND),
@@ -45,7 +46,9 @@ def broken_names(index: Index) -> Iterator[Finding]:
         if reference.relation in WORKFLOW_KINDS or verdict.status == "ambiguous":
             finding = advice.lost_edge(file.path, owner, reference, verdict.resolution)
         else:
-            finding = _dead_name(advice, file.path, owner, verdict, hidden)
+            rule = _rule(verdict)
+            rule = rule.as_warning if rule.severity == "error" and not is_loaded(index, file) else rule
+            finding = _dead_name(advice, rule, file.path, owner, verdict, hidden)
         if finding:
             key = (file.path, reference.line, reference.name)
             found[key] = min(
@@ -77,17 +80,19 @@ def _once_each(faults: Iterable[tuple[IndexedFile, Verdict]]) -> Iterator[tuple[
 
 
 def _dead_name(
-    advice: NameAdvice, path: str, owner: Part, verdict: Verdict, left_out: Part | None
+    advice: NameAdvice, rule: Rule, path: str, owner: Part, verdict: Verdict, left_out: Part | None
 ) -> Finding:
-    reference, rule = verdict.reference, _rule(verdict)
+    reference = verdict.reference
     what = "agent" if reference.wants == "agent" else "skill"
     what += " or command" if reference.form == "slash" else ""
     where = f" in the kit '{owner.kit_id}'" if owner.inherited_from else ""
     message = f"'{reference.written}' names no {what}{where}."
     if left_out:
         mend = f"It is at {left_out.source_path}, but its kit's manifest leaves it out."
-        return rule.at(path, reference.line, message, mend, subject=reference.written)
-    return advice.missing(rule, path, owner, reference, message)
+        finding = rule.at(path, reference.line, message, mend, subject=reference.written)
+    else:
+        finding = advice.missing(rule, path, owner, reference, message)
+    return replace(finding, cause=f"Nothing{where} is called '{fold(reference.written).lstrip('/$')}'.")
 
 
 def _rule(verdict: Verdict) -> Rule:
@@ -97,4 +102,5 @@ def _rule(verdict: Verdict) -> Rule:
     if verdict.is_declared and reference.kind != "related":
         return rules.MISSING_AGENT if reference.wants == "agent" else rules.MISSING_SKILL
     form = "delegation" if reference.relation == "delegates_to" else reference.form
+    form = "call" if form == "prefixed" and reference.cue == "Skill()" else form
     return _RULES[form][verdict.certainty != "sure"] if form in _RULES else rules.MISSING_RELATED

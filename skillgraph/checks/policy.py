@@ -36,7 +36,10 @@ def apply_policy(
     kept: list[Finding] = []
     for path, group in groupby(in_order(findings), key=lambda finding: finding.path):
         from_root = _from_root(base / path, root) if base else path
-        ignored = {code for fits, codes in ignores if fits(from_root) for code in codes}
+        # A report gives the true file behind a symbolic link, so either path may be listed.
+        real = Path(os.path.realpath(root / from_root)) if ignores else root
+        paths = {from_root, _from_root(real, root) if real.parent.is_relative_to(root) else from_root}
+        ignored = {code for fits, codes in ignores if any(map(fits, paths)) for code in codes}
         if "*" not in ignored:
             in_file = list(group)
             is_plain = read and path in read and not may_silence(read[path], in_file[0].line or 0)

@@ -10,6 +10,7 @@ from skillgraph.catalog.load import load_catalog
 from skillgraph.catalog.manifests import is_settings_file
 from skillgraph.catalog.roots import root_for_part, settings_near
 from skillgraph.checks.api import Inspection, inspect, require_content
+from skillgraph.checks.causes import behind_links
 from skillgraph.checks.formats import (
     check_json,
     findings_github,
@@ -96,13 +97,14 @@ def check_paths(paths: Sequence[Path], root: Path | None) -> Report:
 
 def report_text(report: Report, format: str, *, colour: bool = False, verbose: bool = False) -> str:
     """A report as `text`, `json`, `sarif` or `github`. Only JSON holds `info` without `verbose`."""
+    findings = list(in_order(behind_links(report.findings, report.folder)))
     if format == "json":
-        return check_json(report.findings)
+        return check_json(findings)
     if format == "text":
         return findings_text(
-            report.findings, report.checked, colour=colour, verbose=verbose, external=report.external
+            findings, report.checked, colour=colour, verbose=verbose, external=report.external
         )
-    findings = list(_from_top(shown_findings(report.findings, verbose=verbose), report.folder))
+    findings = list(_from_top(shown_findings(findings, verbose=verbose), report.folder))
     if format == "sarif":
         return findings_sarif(findings)
     return findings_github(findings, report.checked)
@@ -110,13 +112,19 @@ def report_text(report: Report, format: str, *, colour: bool = False, verbose: b
 
 def _from_top(findings: list[Finding], folder: Path) -> Iterator[Finding]:
     """With the paths that a code host knows: from the repository's top, and through no symbolic link."""
-    for finding in findings:
-        file = Path(os.path.abspath(folder / finding.path))
+
+    def moved(path: str, *, follows_links: bool) -> str:
+        file = Path(os.path.abspath(folder / path))
         top = repository_top(file.parent) or Path.cwd()
-        # A finding with no line can be about a link itself.
-        real = Path(os.path.realpath(file)) if finding.line else file
+        real = Path(os.path.realpath(file)) if follows_links else file
         inside = next((each for each in (real, file) if each.is_relative_to(top)), None)
-        yield replace(finding, path=inside.relative_to(top).as_posix()) if inside else finding
+        return inside.relative_to(top).as_posix() if inside else path
+
+    for each in findings:
+        # A finding with no line can be about a link itself.
+        path = moved(each.path, follows_links=bool(each.line))
+        lacks = each.lacks and (moved(each.lacks[0], follows_links=True), each.lacks[1])
+        yield replace(each, path=path, lacks=lacks)
 
 
 def _by_folder(findings: Sequence[Finding]) -> dict[Path, list[Finding]]:
@@ -152,7 +160,9 @@ class _PartsOfRoots:
         _, findings, place = self._around(path)
         for finding in findings:
             if place is not None and _is_at(finding.path, place):
-                yield replace(finding, path=(path / finding.path[len(place) :].lstrip("/")).as_posix())
+                typed = path / finding.path[len(place) :].lstrip("/")
+                # The file that would mend it may be none of those that were asked for.
+                yield replace(finding, path=typed.as_posix(), lacks=None)
 
     def _around(self, path: Path) -> tuple[Inspection, tuple[Finding, ...], str | None]:
         whole = path.resolve() if path.is_dir() else path.parent.resolve() / path.name

@@ -103,7 +103,10 @@ class _Handler(BaseHandler):
                 self.findings.append(rules.FRONTMATTER_MISSING.at(self._path, self.first_line, message))
             return {}
         self.lines = data.lines
+        # Dialogue in a description's `<example>` reads as keys. That is one fault, and has its finding.
         for key, line in data.repeats:
+            if self.findings and _is_in_a_tag(fm, line - self.first_line):
+                continue
             message = f"The key '{key}' is given twice; the last value is used."
             self.findings.append(
                 rules.FRONTMATTER_REPEAT.at(self._path, line, message, "Remove one of them.")
@@ -163,6 +166,14 @@ class _Handler(BaseHandler):
             self.findings.append(
                 rules.FRONTMATTER_CUT.at(self._path, line, message, "Put the value in quotes.")
             )
+
+
+def _is_in_a_tag(block: str, index: int) -> bool:
+    """Whether a line stands between tags such as `<example>` and `</example>`."""
+    *above, rest = block.split("\n", index)
+    closing = re.search(r"</([\w-]+)>", rest)
+    tags = re.findall(rf"<(/?){closing[1]}>", "\n".join(above)) if closing else []
+    return tags[-1:] == [""]
 
 
 def recover(block: str, first_line: int, failure: Finding) -> tuple[YamlData, list[Finding]]:

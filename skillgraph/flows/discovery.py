@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skillgraph.catalog.roles import without_fixtures
 from skillgraph.files.text import UnreadableError
 from skillgraph.flows.formats.data_files import DataFiles
 from skillgraph.flows.formats.table import FORMATS, flows_of_file, with_traits
@@ -57,7 +58,7 @@ def _procedures_in(index: Index, file: IndexedFile) -> Iterator[Flow]:
 
 def find_flow_files(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:
     """The flows in the JSON and YAML files that a catalog lists. Nothing that they name is resolved yet."""
-    files = DataFiles(catalog.root, catalog.files, include_values=include_values)
+    files = DataFiles(catalog.root, without_fixtures(catalog), include_values=include_values)
     unread = {path: file for path in files.paths if (file := files.read_if_relevant(path))}
     flows: list[Flow] = []
     for folder in dict.fromkeys(map(posixpath.dirname, unread)):

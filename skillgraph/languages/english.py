@@ -215,6 +215,8 @@ LANGUAGE = Language(
         (ha(s|ve|ving)|without) (an?|the) [^.;]{0,60}?\b(installed|available)
         coming soon|not (\w+ )?yet|to be added|third-party|or (similar|equivalent)
         (?<=\()(optional|planned|todo|external|deprecated)""",
+    if_absent=r"""if (neither|none)( of \w+)?( skills?)? (is|are) (installed|available)
+        if( (it|they|(th\w+ )?(skill|agent|plugin)s?) (is|are))?(n't | not | un)(installed|available)""",
     outdated="""no longer|formerly|deprecated|replaces|(was|been) (renamed|removed)
         (adapted|ported|forked) from""",
     denials=r"there('s| is) no|(not|never|don't) (run|invoke|call|use|suggest)( \w+)?",

@@ -172,6 +172,8 @@ class Language(NamedTuple):
     # Words anywhere in the sentence by which its target may be absent, or may have gone.
     optional: str = ""
     outdated: str = ""
+    # A later sentence's words for the case that what was named is not there.
+    if_absent: str = ""
     # Words just before a name that say that it is not to be had.
     denials: str = ""
     # Words after which the rest of a sentence is an example, and the labels and titles of examples.

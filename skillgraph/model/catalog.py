@@ -116,7 +116,7 @@ class Catalog:
     top_skill_files: frozenset[str] | None = field(default=None, repr=False)
     # The patterns of `exclude` that match nothing. They are about the config, and so in no diff or site.
     unmatched_excludes: tuple[Finding, ...] = field(default=(), repr=False)
-    # What is wrong with each config under the root that could not be read, so that its `exclude` is lost.
+    # What is wrong with each config or lock file under the root that could not be read.
     config_faults: tuple[str, ...] = field(default=(), repr=False)
     # How many files are missing because git ignores them. None if git was not asked.
     ignored_files: int | None = field(default=None, repr=False)

@@ -31,6 +31,8 @@ class Finding:
     edits: tuple[tuple[int, str, str], ...] = field(default=(), compare=False, repr=False)
     # What the config's `external` would list, if the subject may well be installed from elsewhere.
     external: str | None = field(default=None, compare=False, repr=False)
+    # The file in which one entry would mend it, and that entry as the suggestion has it.
+    lacks: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
     def mended_by(self, replacement: str) -> "Finding":
         return replace(self, replacement=replacement)

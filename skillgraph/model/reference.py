@@ -56,6 +56,8 @@ class Context(NamedTuple):
     in_link: bool = False
     # Whether it is in a region that `skills embed` fills.
     is_embedded: bool = False
+    # Whether its author means it to be in a fence, which a fence inside that one has closed too early.
+    is_in_a_template: bool = False
 
 
 class Reference(NamedTuple):

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from skillgraph.languages import Cue
+from skillgraph.model.paths import last_part, parent
 from skillgraph.model.reference import Reference
 from skillgraph.resolve.certainty import Certainty
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold
 from skillgraph.resolve.wording import Sentence, Stance, is_placeholder
-from skillgraph.runtimes import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, BUILT_IN_SKILLS
+from skillgraph.runtimes import BUILT_IN_AGENTS, BUILT_IN_COMMANDS, BUILT_IN_SKILLS, HOSTED_SKILLS
 
 # A certainty, and the stance if the evidence is so thin that the name may well be someone else's.
 _Doubt = tuple[Certainty, Stance | None]
@@ -63,7 +64,14 @@ def dead_names(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
             if verdict.status == "missing" and _is_read(file, verdict.reference):
                 certainty, stance = habits.doubt(file, verdict)
                 if certainty != "doubtful" and verdict.stance != "past":
+                    if not verdict.is_declared and _may_be_absent(verdict):
+                        stance = "optional"
                     yield file, verdict.settled(certainty, stance)
+
+
+def _may_be_absent(verdict: Verdict) -> bool:
+    is_hosted = not verdict.reference.qualifier and fold(verdict.reference.name) in HOSTED_SKILLS
+    return is_hosted or verdict.wording.has_a_fallback_below
 
 
 def _is_read(file: IndexedFile, reference: Reference) -> bool:
@@ -87,6 +95,8 @@ class _Habits:
         # A plugin with no skill or command of its own is put together when it is published.
         typed = (part for part in (*catalog.parts, *catalog.unlisted) if part.type in ("skill", "command"))
         self._assembled_later = self._kit_ids - {fold(part.kit_id) for part in typed}
+        # The folders that hold skills. "A `style` skill" is any of those in `style/`.
+        self._groups = {fold(last_part(parent(skill.folder))) for skill in catalog.skills}
         self._prefixes_in_use = {
             fold(each.reference.qualifier or "")
             for file in index.files.values()
@@ -116,6 +126,8 @@ class _Habits:
             return _DOUBTFUL
         if reference.form == "slash":
             return self._slashes.doubt(file, reference, wording.sentence)
+        if reference.form == "prose" and name in self._groups:
+            return _THIN
         if reference.form == "prose":
             is_marked = reference.certain or fold(reference.qualifier or "") in self._kit_ids
             return _beside_the_noun(reference.name, wording.sentence, is_marked=is_marked)
@@ -212,7 +224,7 @@ class _SlashUse:
             is_a_skill = owner in self._writes_dollars and not file.is_document
             return _typed(sentence, "", is_habit=True) if is_a_skill else _DOUBTFUL
         if (file.path, name) in self._missing_from_index:
-            return _LIKELY
+            return _SURE
         if name in self._defined or file.is_document:
             return _DOUBTFUL
         nearby = file.document.text[max(0, reference.start - _NEARBY) : reference.end + _NEARBY]

@@ -228,7 +228,10 @@ class Verdict:
         is_argument = (
             file.owner.type == "command" and reference.written[0] == "$" and reference.name.isalnum()
         )
-        if self._is_a_bundled_prompt:
+        # Under a label, a plain word is more likely a thing to have at hand than another kit's part.
+        is_plain = reference.form == "name" and reference.context.zone == "prose" and reference.name.isalpha()
+        is_afar = file.is_loaded and self.matches[0].kit_id != file.owner.kit_id
+        if (is_plain and is_afar and not reference.certain) or self._is_a_bundled_prompt:
             return "doubtful"
         best = min(map(self._certainty_of, self.matches[:8]), key=CERTAINTIES.index)
         return "doubtful" if (is_shared or is_argument) and best != "word" else best
@@ -278,7 +281,7 @@ class Verdict:
     @property
     def _is_only_shown(self) -> bool:
         reference, context = self.reference, self.reference.context
-        if self._file.role == "template" or context.is_embedded:
+        if self._file.role == "template" or context.is_embedded or context.is_in_a_template:
             return True
         if reference.form != "known" or reference.mark in ("prefix", "tool"):
             return False

@@ -40,14 +40,13 @@ class PathResolver:
 
     def resolve(self, reference: Reference, document: Document, owner: Part) -> PathResolution:
         """Where a path in a document leads. `owner` is the part that it defines or is bundled with."""
-        if reference.mark == "import":
-            answer = self._import(reference.name, document.path, owner)
-        elif reference.form == "link":
-            answer = self._link(reference.name, document.path, owner)
-        elif reference.form == "variable":
-            answer = self._from_variable(reference, owner)
-        else:
-            answer = self._in_text(reference.name, document, owner)
+        answer = self._leads(reference, document, owner)
+        if answer.status not in ("found", "foreign"):
+            # The paths in a file that a symbolic link reaches were written for its true place.
+            real = self._listing.behind_links(document.path, "")
+            if real and not real.startswith("../"):
+                at_home = Document(real, document.utf8)
+                answer = self._leads(reference, at_home, self._catalog.part_at(real) or owner)
         file = self._skill_files.get(answer.path, answer.path)
         if not reference.anchor or answer.status != "found" or not is_markdown(file):
             return answer
@@ -57,6 +56,15 @@ class PathResolver:
         ):
             return answer
         return answer._replace(anchor=anchor if anchor in anchors else None)
+
+    def _leads(self, reference: Reference, document: Document, owner: Part) -> PathResolution:
+        if reference.mark == "import":
+            return self._import(reference.name, document.path, owner)
+        if reference.form == "link":
+            return self._link(reference.name, document.path, owner)
+        if reference.form == "variable":
+            return self._from_variable(reference, owner)
+        return self._in_text(reference.name, document, owner)
 
     def _import(self, written: str, file: str, owner: Part) -> PathResolution:
         places = places_of(written, file, owner, self._kits[owner.inherited_from or owner.kit_id].path)

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from skillgraph.catalog.roles import without_fixtures
 from skillgraph.files.gate import project_of, refusal
 from skillgraph.files.peek import folders_under, peek
 from skillgraph.files.text import UnreadableError, link_refused
@@ -119,7 +120,7 @@ def find_runs(catalog: Catalog, *, flows: FoundFlows | None = None) -> FoundRuns
     known = (*flows.states, *flows.histories)
     for path in known:
         files.add_file(catalog.root / path, path)
-    for path in named_like_runs(catalog.files, beside=known):
+    for path in named_like_runs(without_fixtures(catalog), beside=known):
         files.add_file(catalog.root / path, path, expected=False)
     files.add_snapshots(catalog.root)
     pipelines = PipelineFinder(flows.flows)

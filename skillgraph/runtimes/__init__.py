@@ -70,6 +70,8 @@ PLUGIN_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each
 
 BUILT_IN_COMMANDS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_commands.split())
 BUILT_IN_SKILLS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_skills.split())
+# Claude's apps supply these for documents, and other hosts may.
+HOSTED_SKILLS = frozenset({"docx", "pdf", "pptx", "xlsx"})
 # The built-in commands that do no work of the sort that a kit's own skill, now gone, might have done.
 BUILT_IN_CHORES = BUILT_IN_COMMANDS - {
     *("code-review", "debug", "plan", "release-notes", "review", "security-review", "summarize"),

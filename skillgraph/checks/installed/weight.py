@@ -11,9 +11,10 @@ from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.graph.budget import listed_characters, listing_sizes
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
-from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
+from skillgraph.model.paths import is_markdown, relative_to
 from skillgraph.model.rules import installing as rules
 from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.reach import names_file
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import count, listing
 
@@ -69,7 +70,7 @@ def unnamed_files(index: Index) -> Iterator[Finding]:
             inside
             for path in paths
             if (inside := relative_to(path, skill.folder))
-            if not any(_names(text, inside) for other, text in texts.items() if other != path)
+            if not any(names_file(text, inside) for other, text in texts.items() if other != path)
         ]
         if unnamed:
             message = f"Nothing names {count(len(unnamed), 'file')} of this skill: {listing(unnamed, 5)}."
@@ -81,19 +82,8 @@ def _not_in_own_text(index: Index, file: IndexedFile) -> Iterator[str]:
     for path in index.catalog.files_of(file.owner) if file.owner.role != "copy" else ():
         inside = relative_to(path, file.owner.folder)
         is_read = is_markdown(path) or path.endswith(SCRIPT_ENDINGS)
-        if is_read and not _names(file.document.utf8, inside) and not _NEEDS_NO_NAME.search(inside):
+        if is_read and not names_file(file.document.utf8, inside) and not _NEEDS_NO_NAME.search(inside):
             yield from [path] * (index.judge.roles.of(path) == "bundled" and not is_hidden(inside))
-
-
-def _names(text: bytes, path: str) -> bool:
-    """Whether a text has a file's name or a module's, or one of its folders with no file's name after it."""
-    name = last_part(path) if is_markdown(path) else last_part(path).rpartition(".")[0]
-    if name.encode(errors="replace") in text:
-        return True
-    folders = (last_part(each).encode(errors="replace") for each in upwards(parent(path)) if each)
-    return any(
-        re.search(re.escape(each) + rb"(?:/(?![\w.-])|/[\w-]*[*<{\[]|[`\"'])", text) for each in folders
-    )
 
 
 def _scripts(catalog: Catalog, skill_file: str) -> dict[str, bytes]:

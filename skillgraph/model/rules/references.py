@@ -21,16 +21,16 @@ MISSING_VARIABLE_PATH = Rule(
 MISSING_SKILL = Rule(
     "skill-missing",
     "error",
-    '`kit:name`, "the `name` skill", a call or a field names no skill. In prose it is a warning.',
+    'A call or a field names no skill. A warning in prose, as for `kit:name` or "the `name` skill".',
 )
 UNKNOWN_SKILL = Rule(
-    "skill-unknown", "warning", 'Words such as "the copy-edit skill" seem to be a name, and no skill has it.'
+    "skill-unknown", "info", 'Words such as "the copy-edit skill" seem to be a name, and no skill has it.'
 )
 MISSING_COMMAND = Rule(
     "command-missing", "warning", "The text runs `/name`, which is no skill, command or built-in command."
 )
 UNKNOWN_COMMAND = Rule(
-    "command-unknown", "warning", "`/name` seems to be a command, and is no skill, command or built-in one."
+    "command-unknown", "info", "`/name` seems to be a command, and is no skill, command or built-in one."
 )
 MISSING_RELATED = Rule(
     "related-missing", "warning", "A list of related skills names one that does not exist."

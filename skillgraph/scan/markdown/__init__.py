@@ -24,6 +24,7 @@ _BLOCK_KINDS: dict[str, BlockKind] = {
 }
 _ATX_START = re.compile(r"#{1,6}\s")
 _TITLE_IN_FENCE = re.compile(r"(?m)^ *(#+ .*|.*[:：]\**) *$")
+_SHORT_FENCE = re.compile(r"(?m)^ *(```) *([^`\s][^`\n]*)?$")
 _FIELD_START = re.compile(r"\n(?=\S)")
 _LONGEST_LEAD_IN = 400
 
@@ -127,7 +128,23 @@ class Markdown:
             kind = "item"
         span = self._own_text(around[0], offset) if block.kind == "Item" else block[:2]
         column = self._column(block, blocks[around[1]], offset) if block.kind == "TableRow" else ""
-        return Context(zone, kind, *span, headings, lead_ins, column, "", bool(self.link_at(offset)))
+        spill = bisect_right(self._spills, (offset, _END)) - 1
+        is_spilt = spill >= 0 and offset < self._spills[spill][1]
+        in_link = bool(self.link_at(offset))
+        return Context(zone, kind, *span, headings, lead_ins, column, "", in_link, False, is_spilt)
+
+    @cached_property
+    def _spills(self) -> list[Span]:
+        """Each fence of Markdown that holds fences as long as its own, up to where its author closes it."""
+        spills, opened = list[Span](), list[int]()
+        starts = {each.start for each in self.fences if each.info.partition(" ")[0] in ("markdown", "md")}
+        for line in _SHORT_FENCE.finditer(self.text, min(starts)) if starts else ():
+            if line[2] and (opened or line.start(1) in starts):
+                opened.append(line.start())
+            elif opened:
+                start = opened.pop()
+                spills += [(start, line.end())] * (not opened)
+        return spills
 
     @cached_property
     def headings(self) -> "list[Heading]":

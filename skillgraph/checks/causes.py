@@ -1,0 +1,51 @@
+"""One finding for each cause, at the file to edit. Until a report is written, each place has its own."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from skillgraph.model.finding import Finding
+
+
+class Cause(NamedTuple):
+    """The `finding` that is reported, and the findings at all the `places` that it stands for."""
+
+    finding: Finding
+    places: tuple[Finding, ...]
+
+    @property
+    def others(self) -> list[Finding]:
+        """The places that the finding itself does not give."""
+        return [each for each in self.places if each is not self.finding]
+
+
+def by_cause(findings: Iterable[Finding]) -> list[Cause]:
+    """In the order of their first places. A note never joins a warning or an error."""
+    groups: dict[object, list[Finding]] = {}
+    for each in findings:
+        key = each.cause or (each.path, each.step, each.message)
+        groups.setdefault((each.code, each.severity, key), []).append(each)
+    return [Cause(_standing_for(places), tuple(places)) for places in groups.values()]
+
+
+def _standing_for(places: list[Finding]) -> Finding:
+    first = places[0]
+    if not (first.lacks and first.cause and first.suggestion and places[1:]):
+        return first
+    entries = ", ".join(sorted({each.lacks[1] for each in places if each.lacks}))
+    advice = first.suggestion.replace(first.lacks[1], entries, 1)
+    return Finding(first.code, first.severity, first.cause, first.lacks[0], None, advice)
+
+
+def behind_links(findings: Iterable[Finding], folder: Path) -> Iterator[Finding]:
+    """Each at its true file, where symbolic links lead to one in the folder that the paths count from."""
+    real: dict[str, str] = {}
+    for finding in findings:
+        if finding.path not in real:
+            file = Path(os.path.realpath(folder / finding.path))
+            is_linked = file != Path(os.path.abspath(folder / finding.path)) and file.is_relative_to(folder)
+            real[finding.path] = file.relative_to(folder).as_posix() if is_linked else finding.path
+        is_moved = real[finding.path] != finding.path and not finding.code.startswith("symlink-")
+        yield replace(finding, path=real[finding.path]) if is_moved else finding

@@ -1,0 +1,205 @@
+"""How sure it is that a path which leads nowhere is meant as one of the root's own files."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillgraph.model.paths import has_file_ending, normalised, parent
+from skillgraph.model.reference import PathResolution, Reference
+from skillgraph.resolve.certainty import Certainty
+from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.path_advice import PathAdvice
+from skillgraph.resolve.paths import STANDARD_FOLDERS
+from skillgraph.resolve.wording import Stance, Wording, is_placeholder
+from skillgraph.runtimes import INSTRUCTION_FILES
+
+# Any project has these, so a text that names one need not mean the skill's own.
+_EVERYDAY_FILES = {
+    *(f"{name}.md" for name in ("readme", "skill", "changelog", "contributing", "license", "security")),
+    *map(str.lower, INSTRUCTION_FILES),
+}
+_SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
+_LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
+_PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
+
+_Doubt = tuple[Certainty, Stance]
+_SURE: _Doubt = ("sure", "meant")
+_LIKELY: _Doubt = ("likely", "meant")
+# The evidence is so thin that the file may well be someone else's.
+_THIN: _Doubt = ("likely", "optional")
+
+
+class DeadPath(NamedTuple):
+    """A path that does not lead to a file as it is written. `meant` is the file that it should reach."""
+
+    file: IndexedFile
+    reference: Reference
+    resolution: PathResolution
+    meant: str | None
+    certainty: Certainty
+    stance: Stance
+
+
+def dead_paths(index: Index) -> Iterator[DeadPath]:
+    """Each path that should lead to a file and does not, with its certainty: sure or likely."""
+    found = [each for file in index.with_documents() for each in index.of_file(file, _dead_in)]
+    # What one line tells the user to create, any other may tell them to read.
+    to_be_created = {path for key, dead in found if not dead for path in key}
+    return (dead for key, dead in found if dead and key.isdisjoint(to_be_created))
+
+
+def _dead_in(index: Index, file: IndexedFile) -> Iterator[tuple[set[str], DeadPath | None]]:
+    """The names of each file that is not there, with None where the text says to create it."""
+    advice = PathAdvice(index)
+    for reference, resolution in file.paths:
+        status, path, _ = resolution
+        if status in ("found", "foreign") or not _counts(file, reference) or file.role == "record":
+            continue
+        if status == "missing" and not _names_one_file(reference, path):
+            continue
+        if status == "case" and _is_namesake(file, reference, path):
+            continue
+        # A path in prose counts from each skill's own folder, but skills share the files that they make.
+        key = {path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
+        wording, is_link = Wording(file.document, reference), reference.form == "link"
+        if (not is_link or status == "missing") and (wording.creates_file or _is_made_in(file, path)):
+            yield key, None
+        elif not is_link and wording.is_example:
+            continue
+        elif status == "missing":
+            meant = advice.file_meant(file, path)
+            doubt = _doubt(_Missing(index, file, reference, wording, path, bool(meant)))
+            yield key, DeadPath(file, reference, resolution, meant, *doubt)
+        elif is_link or reference.written.lower() not in _EVERYDAY_FILES:
+            doubt = _SURE if reference.form in ("link", "variable") else _LIKELY
+            yield key, DeadPath(file, reference, resolution, path, *doubt)
+
+
+def _is_made_in(file: IndexedFile, path: str) -> bool:
+    """Whether the file says to create a path, by its spelling from the top of the user's project."""
+    return any(
+        leads.status == "foreign"
+        and "/" in each.name
+        and f"/{path}".endswith(f"/{each.name}")
+        and Wording(file.document, each).creates_file
+        for each, leads in file.paths
+    )
+
+
+def _may_be_shared(reference: Reference) -> bool:
+    return reference.form != "link" and not reference.name.removeprefix("./").startswith("references/")
+
+
+def _counts(file: IndexedFile, reference: Reference) -> bool:
+    """Code blocks are examples, but a skill runs the shell commands in them that start from a variable."""
+    if file.is_document:  # A README is checked only for what it says of parts.
+        return reference.form == "link" and _LEADS_TO_A_PART.search(reference.name) is not None
+    is_from_its_folder = file.owner.type == "instructions" or reference.name.startswith(
+        ("./", "../", "~", "$")
+    )
+    if reference.mark == "import" and not is_from_its_folder:
+        return False  # In a command or a skill, it counts from the user's project.
+    is_run = reference.form == "variable" and reference.context.language in _SHELLS
+    return reference.certain and (is_run or not reference.is_in_code_block)
+
+
+def _names_one_file(reference: Reference, path: str) -> bool:
+    if is_placeholder(path if reference.mark == "import" else reference.name):
+        return False
+    if reference.form == "variable" or has_file_ending(reference.name):
+        return True
+    if reference.form == "link":
+        # `[text](url)` is a placeholder, and `../../issues` a page on GitHub.
+        return "/" in reference.name and not path.startswith("..")
+    # `scripts/` alone is a convention, and `assets/liabilities` two words.
+    return reference.name.endswith("/") and reference.name.removeprefix("./").count("/") > 1
+
+
+def _is_namesake(file: IndexedFile, reference: Reference, path: str) -> bool:
+    """A file that rightly names its own `references/plan.md` means another by `PLAN.md`."""
+    if reference.form == "link" or "/" in reference.written or parent(path) == parent(file.path):
+        return False
+    return any(resolution[:2] == ("found", path) for _, resolution in file.paths)
+
+
+class _Missing(NamedTuple):
+    """A reference to `path`, where nothing is. It `has_namesake` if a file with a like name is near."""
+
+    root: Index
+    file: IndexedFile
+    reference: Reference
+    wording: Wording
+    path: str
+    has_namesake: bool
+
+    @property
+    def first_folder(self) -> str:
+        return self.reference.name.removeprefix("./").partition("/")[0]
+
+    def exists(self, path: str) -> bool:
+        return self.root.listing.spelling(path) is not None
+
+
+def _doubt(missing: _Missing) -> _Doubt:
+    form = missing.reference.form
+    if missing.file.role == "template" or missing.reference.context.is_in_a_template:
+        return _LIKELY if missing.has_namesake and form == "link" else ("likely", "shown")
+    return {"link": _of_a_link, "variable": _from_a_variable}.get(form, _in_prose)(missing)
+
+
+def _of_a_link(missing: _Missing) -> _Doubt:
+    file, name = missing.file, missing.reference.name
+    if name[0] in "~$":  # An import from where the kit is installed, and an installer may add files.
+        return _LIKELY
+    has_folder = missing.exists(normalised(parent(file.path), missing.first_folder))
+    # `wiki/runbook` has the look of a route.
+    if not (has_file_ending(name) or name[0] == "." or name[-1] == "/" or has_folder):
+        return _THIN
+    if missing.has_namesake or name.endswith("SKILL.md"):
+        return _SURE
+    if missing.wording.is_example or missing.wording.is_optional:
+        return _THIN
+    # Once the part is installed, these may well lead into the user's project.
+    top = missing.root.listing.top
+    leaves = missing.path.startswith(f"{top}/../" if top else "../")
+    is_theirs = _PROJECT_FOLDER.match(name.lstrip("./")) and not missing.exists(parent(missing.path))
+    return _LIKELY if leaves or (is_theirs and file.owner.type != "instructions") else _SURE
+
+
+def _from_a_variable(missing: _Missing) -> _Doubt:
+    if missing.wording.is_optional:
+        return _THIN
+    answers = {
+        reference.name: resolution.status == "found"
+        for file in missing.root.files_of(missing.file.owner)
+        for reference, resolution in file.paths
+        if reference.form == "variable"
+    }
+    # A skill that teaches how to write plugins is full of such paths, and none is its own.
+    if not missing.has_namesake and len(answers) > 3 and sum(answers.values()) * 4 < len(answers):
+        return _THIN
+    # Few runtimes fill in `{baseDir}`, so to the others it is prose.
+    is_prose = missing.reference.is_in_code_block or missing.reference.written.startswith("{")
+    return _LIKELY if is_prose else _SURE
+
+
+def _in_prose(missing: _Missing) -> _Doubt:
+    """The user's own project may have `scripts/`, `assets/` and `docs/` too."""
+    reference, wording, first = missing.reference, missing.wording, missing.first_folder
+    if wording.is_optional or _is_in_a_drawn_layout(missing):
+        return _THIN
+    if missing.has_namesake or first in ("references", "..") or "skills/" in reference.name:
+        return _LIKELY
+    if wording.is_about_the_users_project:
+        return _THIN
+    if first not in STANDARD_FOLDERS:
+        return _LIKELY if missing.exists(parent(missing.path)) else _THIN
+    has_folder = missing.exists(normalised(missing.file.owner.folder, first))
+    return _LIKELY if has_folder or wording.points_at_a_bundled_file else _THIN
+
+
+def _is_in_a_drawn_layout(missing: _Missing) -> bool:
+    """Whether its folder, of which there is none, heads a tree that the text draws."""
+    folder = re.escape(parent(missing.reference.name))
+    is_drawn = re.search(rf"(?m)^{folder}/\n\s*[├└]", missing.file.document.text)
+    return bool(is_drawn) and folder != missing.first_folder and not missing.exists(parent(missing.path))
