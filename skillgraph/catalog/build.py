@@ -213,7 +213,11 @@ class _CatalogBuilder:
     def _folder_of(self, kit_id: str) -> str:
         """A plugin with no skills may have the name of its repository, which holds them."""
         homes = [e.file.kit_folder for e in self._definitions[kit_id, "skill", True] if e.role != "copy"]
-        return self._folders[kit_id] if self._folders[kit_id] in homes or not homes else homes[0]
+        own = self._folders[kit_id]
+        has_parts = any(
+            e.file.plugin for t in ("command", "agent") for e in self._definitions[kit_id, t, True]
+        )
+        return own if own in homes or not homes or has_parts else homes[0]
 
     def _add_manifest(self, manifest: Manifest) -> None:
         self._manifests[manifest.id].append(manifest)

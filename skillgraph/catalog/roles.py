@@ -49,10 +49,12 @@ _MAY_BE_A_RECORD = re.compile(
 _EXAMPLES = frozenset({"assets", "example", "examples", "sample", "samples", "template", "templates"})
 _FIXTURES = frozenset({"fixtures", "__fixtures__", "testdata", "test-fixtures", "test_fixtures"})
 _TESTS = frozenset({"test", "tests", "__tests__", "evals"})
+# What is in one of these has been put out of use.
+_ARCHIVES = frozenset({"archive", "archived", "_archive", "_archived", "attic", "deprecated", "_deprecated"})
 # If a root holds nothing else, its examples are what it offers, and failing those its fixtures.
-SAMPLE_FOLDERS = (_EXAMPLES | _FIXTURES | _TESTS, _FIXTURES | _TESTS, frozenset[str]())
+SAMPLE_FOLDERS = (_EXAMPLES | _ARCHIVES | _FIXTURES | _TESTS, _FIXTURES | _TESTS, frozenset[str]())
 _TEMPLATE = re.compile(
-    rf"(?i)(?:^|/)(?:{'|'.join(SAMPLE_FOLDERS[0] - {'test'})})/|(?:^|[/._-])template\.\w+$"
+    rf"(?i)(?:^|/)(?:{'|'.join(SAMPLE_FOLDERS[0] - _ARCHIVES - {'test'})})/|(?:^|[/._-])template\.\w+$"
     r"|(?:^|/)(?:expected|example|sample)[-_]outputs?/"
 )
 _DATA = (".json", ".jsonl", ".yaml", ".yml")
@@ -143,7 +145,7 @@ class Samples:
             verdict = None if folder in self._loaded else self._verdict(above)
             if verdict is None and folder not in self._loaded and folder not in self._kits:
                 is_skill, name = folder in self._skills, name.lower()
-                if name in self._names and not (is_skill and name in _TESTS):
+                if name in self._names and not (is_skill and name in _TESTS | _ARCHIVES):
                     verdict = True
                 elif is_skill or name in (*_PART_FOLDERS, "rules"):
                     verdict = False

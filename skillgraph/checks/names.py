@@ -45,6 +45,8 @@ def broken_names(index: Index) -> Iterator[Finding]:
             continue
         if reference.relation in WORKFLOW_KINDS or verdict.status == "ambiguous":
             finding = advice.lost_edge(file.path, owner, reference, verdict.resolution)
+            # A runtime chooses among namesakes by itself, so only a statement for the graph is at fault.
+            finding = replace(finding, severity="info") if finding and not verdict.is_declared else finding
         else:
             rule = _rule(verdict)
             rule = rule.as_warning if rule.severity == "error" and not is_loaded(index, file) else rule

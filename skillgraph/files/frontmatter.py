@@ -170,10 +170,9 @@ class _Handler(BaseHandler):
 
 def _is_in_a_tag(block: str, index: int) -> bool:
     """Whether a line stands between tags such as `<example>` and `</example>`."""
-    *above, rest = block.split("\n", index)
-    closing = re.search(r"</([\w-]+)>", rest)
-    tags = re.findall(rf"<(/?){closing[1]}>", "\n".join(above)) if closing else []
-    return tags[-1:] == [""]
+    above = "\n".join(block.split("\n")[:index])
+    tags = set(re.findall(r"</([\w-]+)>", block)[:_MOST_REPORTED])
+    return any(above.rfind(f"<{tag}>") > above.rfind(f"</{tag}>") for tag in tags)
 
 
 def recover(block: str, first_line: int, failure: Finding) -> tuple[YamlData, list[Finding]]:
@@ -188,6 +187,7 @@ def recover(block: str, first_line: int, failure: Finding) -> tuple[YamlData, li
             "Put the value in quotes.",
         )
         for index, key in _quote_bad_values(lines)[:_MOST_REPORTED]
+        if not _is_in_a_tag(block, index)
     ]
     try:
         data = load_yaml("\n".join(lines), path, first_line=first_line)

@@ -208,7 +208,8 @@ LANGUAGE = Language(
     web_words=r"apis?|rest(ful| apis?)|nouns|server|browser|requests?|pages?|mount\w*",
     past_before="""(formerly|previously)( called| named| known as)?( the)?|renamed from|used to be|was called
         (the|now)[ -](retired|former|old|removed|deleted)""",
-    past_after="""(was|has been|is now) (renamed|removed|retired|deleted|merged into)|no longer exists""",
+    past_after=r"""(was|has been|is now) (renamed|removed|retired|deleted|merged into)|no longer exists
+        [—–(-] ?(moved|removed|renamed|retired)(?=\W*$)""",
     past_titles="change ?log|release notes|(version|release|revision) history|what.s new",
     optional=r"""(if|when|where) [^.;]{0,80}?\b(installed|available|present|exists?|enabled)
         if (you have|there is|the (user|project|repo\w*) has)
@@ -217,6 +218,7 @@ LANGUAGE = Language(
         (?<=\()(optional|planned|todo|external|deprecated)""",
     if_absent=r"""if (neither|none)( of \w+)?( skills?)? (is|are) (installed|available)
         if( (it|they|(th\w+ )?(skill|agent|plugin)s?) (is|are))?(n't | not | un)(installed|available)""",
+    elsewhere="install(s|ed|able)?|external|official|upstream|built-in|community",
     outdated="""no longer|formerly|deprecated|replaces|(was|been) (renamed|removed)
         (adapted|ported|forked) from""",
     denials=r"there('s| is) no|(not|never|don't) (run|invoke|call|use|suggest)( \w+)?",
@@ -297,8 +299,9 @@ LANGUAGE = Language(
         \b{_AMOUNT} {_PASSES} (at most|max(imum)?)\b""",
     fallback_labels=r"fallback\b[^*_\n]{0,40}",
     abbreviations=r"e\.g\.|i\.e\.|etc\.",
-    creates="""(creat|writ|sav|generat|produc|stor|mov|renam)(e|es|ed|ing|ten)
-        outputs?|adds?|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log|copy""",
+    creates=r"""(creat|writ|sav|generat|produc|stor|mov|renam)(e|es|ed|ing|ten)
+        outputs?|adds?|emits?|exports?|append|touch|mkdir|record|put|place|scaffold|make|log|copy
+        keep(?! to)(?= \w+ \w+)""",
     destinations="create|to|in|into|at|as|under|called|named|here|files?|folders?|director(y|ies)",
     reads="""see|read|refer|load|consult|run|us(e|ing)|follow(ing)?(?!:)|from|with|via|per|check|open|by
         described|documented|defined|listed|found|detailed|shown|explained|according|templates?|based""",

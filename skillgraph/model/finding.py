@@ -58,6 +58,11 @@ class Rule(NamedTuple):
         """The same rule for a case that rests on reading prose, and so is not certain."""
         return self._replace(severity="warning") if self.severity == "error" else self
 
+    @property
+    def as_note(self) -> "Rule":
+        """The same rule for a case that is a guess, or harms no one."""
+        return self._replace(severity="info")
+
     def at(
         self,
         path: str,

@@ -64,14 +64,9 @@ def dead_names(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
             if verdict.status == "missing" and _is_read(file, verdict.reference):
                 certainty, stance = habits.doubt(file, verdict)
                 if certainty != "doubtful" and verdict.stance != "past":
-                    if not verdict.is_declared and _may_be_absent(verdict):
+                    if not verdict.is_declared and verdict.wording.has_a_fallback_below:
                         stance = "optional"
                     yield file, verdict.settled(certainty, stance)
-
-
-def _may_be_absent(verdict: Verdict) -> bool:
-    is_hosted = not verdict.reference.qualifier and fold(verdict.reference.name) in HOSTED_SKILLS
-    return is_hosted or verdict.wording.has_a_fallback_below
 
 
 def _is_read(file: IndexedFile, reference: Reference) -> bool:
@@ -106,10 +101,14 @@ class _Habits:
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
         reference, name = verdict.reference, fold(verdict.reference.name)
-        if not reference.qualifier and name in (
-            BUILT_IN_AGENTS if reference.wants == "agent" else BUILT_IN_SKILLS
-        ):
+        # In "the local `pdf` skill", the word before the name is no kit.
+        is_bare = not reference.qualifier or (
+            reference.form == "prose" and fold(reference.qualifier) not in self._kit_ids
+        )
+        if is_bare and name in (BUILT_IN_AGENTS if reference.wants == "agent" else BUILT_IN_SKILLS):
             return _DOUBTFUL
+        if is_bare and name in HOSTED_SKILLS and not verdict.is_declared:
+            return _THIN
         if verdict.is_declared and not reference.is_mention:
             return _SURE
         if is_placeholder(reference.name) or is_placeholder(name) or _ANY_NAME.fullmatch(name):
@@ -126,7 +125,7 @@ class _Habits:
             return _DOUBTFUL
         if reference.form == "slash":
             return self._slashes.doubt(file, reference, wording.sentence)
-        if reference.form == "prose" and name in self._groups:
+        if reference.form == "prose" and (name in self._groups or wording.speaks_of_elsewhere):
             return _THIN
         if reference.form == "prose":
             is_marked = reference.certain or fold(reference.qualifier or "") in self._kit_ids

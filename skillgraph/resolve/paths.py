@@ -97,6 +97,9 @@ class PathResolver:
             answer := self._first(written, owner.folder) or self._in_inherited(path, owner)
         ):
             return PathResolution("displaced", answer.path)
+        # GitHub shows it dead, but an agent that works in the checkout finds it.
+        if "/" in written.removeprefix("./") and (answer := self._first(written, self._listing.top)):
+            return PathResolution("displaced", answer.path)
         return PathResolution("missing", path)
 
     def _in_inherited(self, path: str, owner: Part) -> PathResolution | None:

@@ -44,6 +44,7 @@ _PAST_AFTER = Cue(r"[`*\"' ]*(?:{nouns} ?)?{past_after}")
 _PAST_TITLE = Cue(r"\W*{past_titles}", any_case=True)
 _OPTIONAL, _OUTDATED = Cue("{optional}", any_case=True), Cue("{outdated}", any_case=True)
 _IF_ABSENT = Cue("{if_absent}", any_case=True)
+_ELSEWHERE = Cue("{elsewhere}")
 _DENIED = Cue(r"{denials}\W*$", any_case=True)
 _EXAMPLE = Cue(
     r"{for_example}(?:(?![)）]|{points}).){0,100}$|^\W*{example_labels}|{hypothetical}|[❌✗]", any_case=True
@@ -166,6 +167,11 @@ class Wording:
         """As in "If neither is installed, guess", a little further on in its section."""
         below = self.document.text[self.reference.end : self.reference.end + _SENTENCE_REACH]
         return _IF_ABSENT.search(below.partition("\n#")[0]) is not None
+
+    @property
+    def speaks_of_elsewhere(self) -> bool:
+        """Whether its paragraph tells of something that is installed, or is someone else's."""
+        return _ELSEWHERE.search(f"{self.before} {self.after}") is not None
 
     def is_about_another_plugin(self, kit_ids: Container[str]) -> bool:
         """As in "the `pdf` skill from the documents plugin"."""

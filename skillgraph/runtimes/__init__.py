@@ -34,7 +34,7 @@ _OTHER_FILES = {
     "mcp": (".agents/mcp_config.json",),
     "instructions": ("AGENTS.md", ".agents/rules/**.md", ".agent/rules/**.md", ".apm/instructions/**.md"),
 }
-_OTHER_PREFIXES = ("skill", "skills", "command")
+_OTHER_PREFIXES = ("skill", "skills", "command", "subagent")
 BARE_SKILL_VARIABLE = "baseDir"
 
 RUNTIME_FOLDERS = {folder: each for each in RUNTIMES.values() for folder in each.folders}

@@ -325,7 +325,7 @@ def test_an_inherited_file_may_name_what_each_heir_has(cli, write):
 def test_an_internal_kits_file_is_checked_though_every_heir_replaces_it(cli, write):
     own = ("plan", skill("ak:plan"))
     write(kits("Run /ak:gone.", one=own, two=own))
-    assert "core/skills/ak-plan/SKILL.md:5: error" in cli("check").out
+    assert "core/skills/ak-plan/SKILL.md:5: warning" in cli("check").out
 
 
 def test_a_link_to_an_inherited_skill_works_only_once_installed(cli, write):

@@ -12,7 +12,7 @@ from tests.support import skill
 def findings(write, notes):
     write({"agents/a.md": skill("a", "Work.", "skills: [gone]"), "skills/b/SKILL.md": skill("b")})
     [error] = (each for each in skillgraph.check(skillgraph.load_catalog()) if each.severity == "error")
-    return [*(replace(error, severity="info", line=line + 1) for line in range(notes)), error]
+    return [*(replace(error, severity="info", path=f"{line}.md", cause=None) for line in range(notes)), error]
 
 
 def test_past_the_limit_the_gravest_findings_are_kept(write):

@@ -94,15 +94,15 @@ FOUND = {
             b="",
             c="",
         ),
-        ("skills/a/SKILL.md", "command-unknown", "warning"),
+        ("skills/a/SKILL.md", "command-missing", "warning"),
     ),
     "a README's command": (
         {**BOX, **skills(a=""), "README.md": "Run `/box:gone`."},
-        ("README.md", "skill-missing", "error"),
+        ("README.md", "skill-missing", "warning"),
     ),
     "a README's link to a skill": (
         {**skills(a=""), "README.md": "[Gone](skills/gone/SKILL.md)"},
-        ("README.md", "link-dead", "error"),
+        ("README.md", "link-dead", "warning"),
     ),
     "a skill of another plugin, with this one's prefix": (
         {
@@ -111,7 +111,7 @@ FOUND = {
             **skills("box/skills", a="Run `/box:b`."),
             **skills("tin/skills", b=""),
         },
-        ("box/skills/a/SKILL.md", "skill-missing", "error"),
+        ("box/skills/a/SKILL.md", "skill-missing", "warning"),
     ),
     "a rules file": (
         {**skills(".claude/skills", a=""), ".claude/rules/way.md": "Run `/a`, then run `/gone`."},
@@ -188,14 +188,6 @@ def test_exact_copies_are_one_note_and_a_drifted_one_is_named(findings):
     found = findings(skills(".claude/skills", **texts) | copies)
     assert sorted(each["code"] for each in found) == ["copy-drifted", "copy-exact"]
     assert [each["subject"] for each in found if each["code"] == "copy-drifted"] == ["c"]
-
-
-def test_text_gives_a_cause_once_and_json_gives_every_place(cli, write):
-    write(skills(a="Use the `gone` skill.\n\nUse the `gone` skill again.", b="Ask the `gone` skill."))
-    text = cli("check").out
-    assert text.count("names no skill") == 1
-    assert all(place in text for place in ("a/SKILL.md:5", "a/SKILL.md:7", "b/SKILL.md:5"))
-    assert len(cli("check", "--json").data["findings"]) == 3
 
 
 def test_the_config_line_at_the_end_silences_the_names(cli, write):

@@ -16,7 +16,7 @@ from skillgraph.catalog.roles import DOCS_FOLDERS, copy_folder
 from skillgraph.model import paths
 from skillgraph.model.part import RESOURCE_FOLDERS
 from skillgraph.model.rules import kits as rules
-from skillgraph.runtimes import RUNTIME_FOLDERS
+from skillgraph.runtimes import RUNTIME_FOLDERS, project_pattern
 
 _NOT_FOR_AGENTS = RESOURCE_FOLDERS | {"skills", "commands"}
 
@@ -31,7 +31,8 @@ def find(layout: Layout, offered: Iterable[str]) -> list[str]:
 
 
 def is_agent(layout: Layout, path: str) -> bool:
-    if not may_define_part(layout, path):
+    # `.claude/rules/agents/x.md` is a rule about agents.
+    if not may_define_part(layout, path) or ("/rules/" in path and project_pattern("instructions", path)):
         return False
     folders = path.split("/")[:-1]
     if folders[-1:] == ["agents"]:

@@ -36,7 +36,10 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
         findings.append(rules.FILE_NAME_CASE.at(path, None, message, "Rename it to SKILL.md."))
     if not document.body_start:
         advice = "Start the file with ---, a name, a description and --- again."
-        findings.append(rules.FRONTMATTER_MISSING.at(path, 1, "The skill has no frontmatter.", advice))
+        # Beside folders of skills, one that stands where no runtime looks may be a prompt for something else.
+        is_astray = layout.skill_holders and "/skills/" not in f"/{path}" and not file.runtime
+        rule = rules.FRONTMATTER_MISSING.as_note if is_astray else rules.FRONTMATTER_MISSING
+        findings.append(rule.at(path, 1, "The skill has no frontmatter.", advice))
     folder = paths.last_part(paths.parent(path)) or layout.root_name
     by_user, by_model = invocable_by(document)
     if file.runtime and file.runtime.model_switch:

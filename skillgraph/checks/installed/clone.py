@@ -101,7 +101,7 @@ def _ignored(index: Index) -> Iterator[Finding]:
         # The rule may be one of this clone's own, or of this user's.
         is_shared = rule.path.endswith(".gitignore") and not rule.path.startswith("../")
         path, line = rule if is_shared else (paths[0], None)
-        kind = rules.IGNORED if plugin else rules.IGNORED._replace(severity="info")
+        kind = rules.IGNORED if plugin else rules.IGNORED.as_note
         yield kind.at(
             path, line, message, "Narrow the rule, or commit each with `git add -f`.", subject=paths[0]
         )

@@ -91,7 +91,7 @@ def _disagreements(catalog: Catalog) -> list[Finding]:
             message = (
                 f"This manifest has the version {version}, and {first.path} has {shorten(first.value, 40)}."
             )
-            rule = rules.VERSIONS_DIFFER._replace(severity="info")
+            rule = rules.VERSIONS_DIFFER.as_note
             found.append(rule.at(own.path, own.line, message, "Give both the same.", subject=package.name))
     for market, names in unlisted.items():
         message = (

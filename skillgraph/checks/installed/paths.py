@@ -83,7 +83,7 @@ def _found_only_here(
         cause = f"{title_of(package)} copies only the folder of '{package.name}'"
         if target in package.dropped:
             cause = f"{title_of(package)} drops this symbolic link when it installs '{package.name}'"
-        rule = rules.LEAVES_PLUGIN if is_ours else rules.LEAVES_PLUGIN._replace(severity="info")
+        rule = rules.LEAVES_PLUGIN if is_ours else rules.LEAVES_PLUGIN.as_note
         message = f"{cause}, so its users do not have '{written}'."
         advice = "Put a copy in the plugin, or give its web address."
         if part := index.catalog.part_at(target):
@@ -170,7 +170,7 @@ def _from_checkout(index: Index, file: IndexedFile, loads: list[Load]) -> Iterat
             continue
         # Outside the parts' folders, a plugin at the top has the scripts of any project, as its users do.
         is_sure = package.folder or index.catalog.skill_folder_of(target)
-        rule = rules.FROM_CHECKOUT if is_sure else rules.FROM_CHECKOUT._replace(severity="info")
+        rule = rules.FROM_CHECKOUT if is_sure else rules.FROM_CHECKOUT.as_note
         where = "home folder" if written[0] in "~$" else "project"
         cause = f"{title_of(package)} looks for the scripts of '{package.name}' in its user's {where}"
         message = f"{cause}, so '{written}' fails with: no such file."

@@ -56,7 +56,7 @@ def _unscoped_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
         effect = (
             _EFFECTS.get(str(key)) if found.start() < document.body_start and not file.is_bundled else None
         )
-        rule = rules.TOOL_UNSCOPED if effect else rules.TOOL_UNSCOPED._replace(severity="info")
+        rule = rules.TOOL_UNSCOPED if effect else rules.TOOL_UNSCOPED.as_note
         cause = (
             f"{title_of(packages[0])} calls the tools of this plugin's server 'mcp__{servers[server]}__...'"
         )

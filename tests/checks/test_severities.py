@@ -1,0 +1,96 @@
+"""What earns an error, a warning or nothing. Each quiet case stands beside its loud twin."""
+
+import pytest
+
+from tests.support import skill
+
+BOX = {".claude-plugin/plugin.json": {"name": "box"}}
+FLOW = {
+    "entry": "a",
+    "nodes": [{"key": "a", "type": "tool", "tool_id": 1}],
+    "edges": [{"from": "a", "to": "gone"}],
+}
+DIALOGUE = "<example>\nuser: Hi\n<note>\nNone\n</note>\n</example>\n"
+
+
+def one(body, **more):
+    return {"skills/a/SKILL.md": skill("a", body), **{f"skills/a/{k}.md": v for k, v in more.items()}}
+
+
+CASES = {
+    "a call": ({**BOX, **one('Call Skill(skill="box:gone").')}, ["error skill-missing"]),
+    "the same name in prose": ({**BOX, **one("Run `/box:gone`.")}, ["warning skill-missing"]),
+    "a guess": (one("Compare it with the cold-storage skill."), []),
+    "a call with a fallback": (one('Call Skill(skill="tide").\n\nIf it is not installed, guess.'), []),
+    "a fallback for something else": (
+        one('Call Skill(skill="tide").\n\nIf no printer is installed, save it.'),
+        ["error skill-missing"],
+    ),
+    "the host's skills": (one("Use the `xlsx` skill, and the local `claude-api` skill."), []),
+    "a group of skills": ({**one("Use the `style` skill."), "skills/style/b/SKILL.md": skill("b")}, []),
+    "a link in a file that is named": (one("See more.md.", more="[x](gone.md)"), ["error link-dead"]),
+    "a link in a file that nothing names": (one("Work.", more="[x](gone.md)"), ["warning link-dead"]),
+    "a template with an inner fence": (one("```md\n```sh\nmake\n```\n\n[x](gone.md)\n```"), []),
+    "a link after such a template": (
+        one("````md\n```sh\nmake\n```\n````\n\n[x](gone.md)"),
+        ["error link-dead"],
+    ),
+    "a specimen of output": (one("Work.", **{"expected_outputs/index": "[x](./north.md)"}), []),
+    "a file made earlier": (one("Create `.desk/a.md`.\n\nShow [it](../../.desk/a.md)."), []),
+    "a layout to lay down": (
+        one("Like so:\n\n```\nreferences/log/\n└── a.md\n```\n\n`references/log/a.md` holds wins."),
+        [],
+    ),
+    "someone else's skill": (one("Run `acme install`, then invoke the `acme-ads` skill."), []),
+    "a link from the repository's top": (one("[A](skills/a/more.md)", more=""), ["warning link-wrong-base"]),
+    "a prompt for something else": ({**one("Work."), "web/b/SKILL.md": "# Coach"}, []),
+    "an archive": ({**one("Work."), "archive/old/agents/b.md": skill("b", "", "skills: [gone]")}, []),
+    "a rule about agents": ({**one("Work."), ".claude/rules/agents/b.md": "---\npaths: [x]\n---\nDo."}, []),
+    "dialogue in a description": (
+        {"agents/b.md": f"---\nname: b\ndescription: Samples:\n{DIALOGUE * 2}---\nDo."},
+        ["warning frontmatter-recovered"],
+    ),
+    "a plugin that holds what is also offered singly": (
+        {
+            **BOX,
+            ".claude-plugin/marketplace.json": {
+                "name": "m",
+                "owner": {"name": "o"},
+                "plugins": [{"name": "a", "source": "./skills/a", "strict": False}],
+            },
+            "commands/go.md": "---\ndescription: Goes.\nuses: [a]\n---\nGo.",
+            **one("Work."),
+        },
+        [],
+    ),
+    "a plugin with a manifest-less namesake": (
+        {
+            "box/.claude-plugin/plugin.json": {"name": "box"},
+            "box/commands/go.md": "Read `${CLAUDE_PLUGIN_ROOT}/notes.md`.",
+            "box/notes.md": "",
+            "old/box/skills/a/SKILL.md": skill("a"),
+        },
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_severity(cli, write, case):
+    files, expected = CASES[case]
+    write(files)
+    found = cli("check", "--root", ".", "--json").data["findings"]
+    assert [f"{each['severity']} {each['code']}" for each in found if each["severity"] != "info"] == expected
+
+
+@pytest.mark.parametrize(("folder", "code"), [("flows", 1), ("tests/fixtures", 0)])
+def test_a_faulty_flow_counts_unless_it_is_a_fixture(cli, write, folder, code):
+    write({**one("Work."), f"{folder}/f.json": FLOW})
+    assert cli("check", "--root", ".").code == code
+
+
+@pytest.mark.parametrize("lock", ['{"skills": {"b": ', '{"skills": ["b"]}'])
+def test_nothing_is_published_beside_a_lock_file_that_cannot_be_read(cli, write, project, lock):
+    write({**one("Work."), ".agents/skills/b/SKILL.md": skill("b"), "skills-lock.json": lock})
+    result = cli("site", "--root", ".", "-o", "out")
+    assert result.code and "skills-lock.json" in result.err and not (project / "out").exists()
