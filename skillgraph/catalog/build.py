@@ -225,11 +225,12 @@ class _CatalogBuilder:
             other, file = self._manifests[manifest.id][0].path, self._layout.tree.file
             if any(file(each.path) == file(manifest.path) for each in self._manifests[manifest.id][:-1]):
                 return  # A symbolic link reaches the same plugin again.
+            # The manifest at the top may be the source from which a build makes the other.
+            is_built = not (manifest.folder and self._folders[manifest.id])
+            rule = rules.DUPLICATE_KIT.as_note if is_built else rules.DUPLICATE_KIT
             message = f"The kit ID '{manifest.id}' is also given by {other}; both are read as one kit."
             self._findings.append(
-                rules.DUPLICATE_KIT.at(
-                    manifest.path, None, message, "Rename one of them.", subject=manifest.id
-                )
+                rule.at(manifest.path, None, message, "Rename one of them.", subject=manifest.id)
             )
 
     def _read(self, file: PartFile) -> None:

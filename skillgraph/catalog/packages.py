@@ -98,12 +98,13 @@ def _market_faults(runtime: Runtime, market: MarketFile) -> Iterator[Finding]:
     name, owner = setting.text("name"), setting.at("owner").text("name")
     if name is None or " " in name:
         yield fault(setting.at("name"), "it needs a 'name' with no space", "Write one such as 'our-tools'.")
+    elif re.fullmatch(loader.makers_names, name.lower()):
+        # Only the address that it is added from decides, and the files do not show that.
+        if loader.maker not in str(setting.at("owner").value).lower():
+            why = f"the name '{name}' is reserved for its maker's own repositories"
+            yield fault(setting.at("name"), why, "Choose another.", rules.MARKETPLACE_REFUSED.as_warning)
     elif re.fullmatch(loader.reserved_names, name.lower()):
         yield fault(setting.at("name"), f"the name '{shorten(name, 80)}' is reserved", "Choose another.")
-    elif re.fullmatch(loader.makers_names, name.lower()) and loader.maker not in (owner or "").lower():
-        # Only the address that it is added from decides, and the files do not show that.
-        why = f"the name '{name}' is reserved for its maker's own repositories"
-        yield fault(setting.at("name"), why, "Choose another.", rules.MARKETPLACE_REFUSED.as_warning)
     if loader.needs_owner and not owner:
         yield fault(setting.at("owner"), "it has no owner", 'Add "owner": {"name": "..."}.')
     people = (setting.at("owner"), *(entry.at("author") for entry in setting.at("plugins").items()))

@@ -14,7 +14,7 @@ from skillgraph.resolve.dead_names import dead_names
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold, names_of
-from skillgraph.resolve.reach import is_loaded
+from skillgraph.resolve.reach import Reach
 from skillgraph.runtimes import BUILT_IN_CHORES
 
 # By the form of a dead name: the rule if it is sure, and if it is only likely.
@@ -28,7 +28,7 @@ _RULES: dict[str, tuple[Rule, Rule]] = {
 
 
 def broken_names(index: Index) -> Iterator[Finding]:
-    advice, catalog = NameAdvice(index.resolver), index.catalog
+    advice, catalog, reach = NameAdvice(index.resolver), index.catalog, Reach(index)
     unexported = [
         part
         for part in catalog.unlisted
@@ -49,7 +49,7 @@ def broken_names(index: Index) -> Iterator[Finding]:
             finding = replace(finding, severity="info") if finding and not verdict.is_declared else finding
         else:
             rule = _rule(verdict)
-            rule = rule.as_warning if rule.severity == "error" and not is_loaded(index, file) else rule
+            rule = reach.capped(rule, file, is_prose=rule.severity != "error" and not reference.qualifier)
             finding = _dead_name(advice, rule, file.path, owner, verdict, hidden)
         if finding:
             key = (file.path, reference.line, reference.name)

@@ -8,7 +8,7 @@ from skillgraph.model.rules import references as rules
 from skillgraph.resolve.dead_paths import DeadPath, dead_paths
 from skillgraph.resolve.index import Index
 from skillgraph.resolve.path_advice import PathAdvice, slip_for
-from skillgraph.resolve.reach import is_loaded
+from skillgraph.resolve.reach import Reach
 from skillgraph.resolve.wording import is_placeholder
 
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.
@@ -16,11 +16,11 @@ MOST_COMPARED = 20_000
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
-    advice = PathAdvice(index)
-    return (_finding(advice, each) for each in dead_paths(index))
+    advice, reach = PathAdvice(index), Reach(index)
+    return (_finding(advice, reach, each) for each in dead_paths(index))
 
 
-def _finding(advice: PathAdvice, dead: DeadPath) -> Finding:
+def _finding(advice: PathAdvice, reach: Reach, dead: DeadPath) -> Finding:
     file, reference, (status, path, _) = dead[:3]
     written = reference.written.partition("#")[0].strip("<>")
     if status == "case":
@@ -36,9 +36,7 @@ def _finding(advice: PathAdvice, dead: DeadPath) -> Finding:
     slash = "/" * (written.endswith("/") and not is_missing)
     near = dead.meant and f"Did you mean '{advice.respelt(file, reference, dead.meant)}{slash}'?"
     cause = f"There is no '{advice.first_missing(path)}'." if is_missing else None
-    rule = _rule(dead)
-    if rule.severity == "error" and not is_loaded(advice.index, file):
-        rule = rule.as_warning
+    rule = reach.capped(_rule(dead), file, is_prose=reference.form in ("code", "bare") and not dead.meant)
     finding = rule.at(file.path, reference.line, message, near, subject=reference.written, cause=cause)
     mended = None if is_missing else advice.mended(file, reference, dead.resolution)
     return finding.mended_by(mended) if mended else finding

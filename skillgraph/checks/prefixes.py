@@ -53,7 +53,11 @@ def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
         theirs = {reference.name for _, reference, own in written_with if not own}
         if not ours:
             continue
-        if not _resembles(prefix, kits[kit_id]) and len(ours) < max(_NAMES_BEYOND_CHANCE, 4 * len(theirs)):
+        # `kit-proxy:plan`, once, is more likely some service of the kit's than its old name.
+        is_a_service = len(written_with) == 1 and prefix.startswith(f"{fold(kit_id)}-")
+        if (is_a_service or not _resembles(prefix, kits[kit_id])) and len(ours) < max(
+            _NAMES_BEYOND_CHANCE, 4 * len(theirs)
+        ):
             continue
         for path, reference, own in written_with:
             if own:

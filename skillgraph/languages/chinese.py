@@ -78,6 +78,7 @@ LANGUAGE = Language(
     past_titles="更新日志",
     optional="尚未|或类似|如果.{0,30}(安装|存在)",
     elsewhere="安装|官方|外部|第三方|内置",
+    or_word="或者?",
     for_example="例如|比如",
     example_titles="示例",
     hypothetical=r"(创建|生成)(?=\W*$)",

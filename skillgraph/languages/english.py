@@ -219,6 +219,7 @@ LANGUAGE = Language(
     if_absent=r"""if (neither|none)( of \w+)?( skills?)? (is|are) (installed|available)
         if( (it|they|(th\w+ )?(skill|agent|plugin)s?) (is|are))?(n't | not | un)(installed|available)""",
     elsewhere="install(s|ed|able)?|external|official|upstream|built-in|community",
+    or_word="or",
     outdated="""no longer|formerly|deprecated|replaces|(was|been) (renamed|removed)
         (adapted|ported|forked) from""",
     denials=r"there('s| is) no|(not|never|don't) (run|invoke|call|use|suggest)( \w+)?",

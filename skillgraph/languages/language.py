@@ -174,6 +174,8 @@ class Language(NamedTuple):
     outdated: str = ""
     # A later sentence's words for the case that what was named is not there.
     if_absent: str = ""
+    # The word between two ways to say one thing.
+    or_word: str = ""
     # Words in a paragraph by which its skill may be someone else's.
     elsewhere: str = ""
     # Words just before a name that say that it is not to be had.

@@ -45,6 +45,7 @@ _RUNS, _MAY_RUN = (
     Cue("{runs}" + _UP_TO_COMMAND, any_case=True),
     Cue("{may_run}" + _UP_TO_COMMAND, any_case=True),
 )
+_COMMAND_BEFORE = Cue(r"/([\w-]+)`? ?{or_word} ?`?$")
 _CALLED_COMMAND = Cue(r"[^`]*`[* ]*(?:{nouns.command}|{nouns.skill})", any_case=True)
 _CALLED_PLACE = Cue(r"[^`]*`[* ]*{places}", any_case=True)
 _NOT_THE_RUNTIME = Cue(r"\b(?:GET|POST|PUT|PATCH|DELETE|HTTPS?)\b|(?i:{other_programs})")
@@ -53,6 +54,8 @@ _SYSTEM_FOLDER = re.compile(
     r"api|app|bin|data|dev|etc|healthz?|home|mnt|opt|proc|root|srv|sys|tmp|usr|var|v?\d+"
 )
 _COMMAND_NAME = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
+# Only the first word of `"Code Critic"` is taken for a name.
+_GOES_ON_IN_QUOTES = re.compile(r"""(?: \w+){1,3}["']""")
 _NEARBY = 200
 
 
@@ -107,8 +110,6 @@ class _Habits:
         )
         if is_bare and name in (BUILT_IN_AGENTS if reference.wants == "agent" else BUILT_IN_SKILLS):
             return _DOUBTFUL
-        if is_bare and name in HOSTED_SKILLS and not verdict.is_declared:
-            return _THIN
         if verdict.is_declared and not reference.is_mention:
             return _SURE
         if is_placeholder(reference.name) or is_placeholder(name) or _ANY_NAME.fullmatch(name):
@@ -116,6 +117,8 @@ class _Habits:
         if verdict.is_declared and reference.kind != "related":
             return _SURE
         if reference.relation == "delegates_to":
+            if _GOES_ON_IN_QUOTES.match(file.document.text, reference.end):
+                return _DOUBTFUL
             # Without a prefix, it may be an agent of the user's own.
             return _SURE if reference.qualifier and reference.certain else _LIKELY
         wording = verdict.wording
@@ -123,6 +126,8 @@ class _Habits:
             return self._prefixed(verdict, wording.sentence)
         if wording.is_about_another_plugin(self._kit_ids):
             return _DOUBTFUL
+        if is_bare and name in HOSTED_SKILLS and reference.form != "slash":
+            return _THIN
         if reference.form == "slash":
             return self._slashes.doubt(file, reference, wording.sentence)
         if reference.form == "prose" and (name in self._groups or wording.speaks_of_elsewhere):
@@ -224,7 +229,9 @@ class _SlashUse:
             return _typed(sentence, "", is_habit=True) if is_a_skill else _DOUBTFUL
         if (file.path, name) in self._missing_from_index:
             return _SURE
-        if name in self._defined or file.is_document:
+        # In "use `/fix` or `/mend`", a skill gives another phrase that brings it on.
+        is_alias = (earlier := _COMMAND_BEFORE.search(sentence.before)) and earlier[1] == file.owner.name
+        if name in self._defined or file.is_document or is_alias:
             return _DOUBTFUL
         nearby = file.document.text[max(0, reference.start - _NEARBY) : reference.end + _NEARBY]
         doubt = _typed(sentence, nearby, is_habit=bool(self._known[owner]))

@@ -186,7 +186,12 @@ def _from_a_variable(missing: _Missing) -> _Doubt:
 def _in_prose(missing: _Missing) -> _Doubt:
     """The user's own project may have `scripts/`, `assets/` and `docs/` too."""
     reference, wording, first = missing.reference, missing.wording, missing.first_folder
-    if wording.is_optional or _is_in_a_drawn_layout(missing):
+    # git keeps no empty folder.
+    if wording.is_optional or reference.name.endswith("/") or _is_in_a_drawn_layout(missing):
+        return _THIN
+    # A skill's other pages often tell of other projects, so there the words must point at the file.
+    is_pointed_at = missing.has_namesake or wording.points_at_a_bundled_file or wording.uses_file
+    if missing.file.is_bundled and not is_pointed_at and first not in ("references", ".."):
         return _THIN
     if missing.has_namesake or first in ("references", "..") or "skills/" in reference.name:
         return _LIKELY

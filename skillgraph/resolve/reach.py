@@ -1,20 +1,38 @@
 """Whether a model is ever led to read a file."""
 
 import re
+from functools import cache, partial
 
+from skillgraph.model.finding import Rule
 from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
 from skillgraph.resolve.index import Index, IndexedFile
 
 
-def is_loaded(index: Index, file: IndexedFile) -> bool:
-    """Whether a file defines a part, is imported, or is named by another text of its skill."""
-    if file.path in index.imported or not (file.is_bundled or file.is_document):
-        return True
-    if file.is_document:
-        return False
-    inside = relative_to(file.path, file.owner.folder)
-    others = (each for each in index.files_of(file.owner) if each is not file)
-    return any(names_file(each.document.utf8, inside) for each in others)
+class Reach:
+    """It reads whole skills, so it holds only until the next edit."""
+
+    def __init__(self, index: Index) -> None:
+        self._reached = cache(partial(_reached, index))
+        self._imported = index.imported
+
+    def capped(self, rule: Rule, file: IndexedFile, *, is_prose: bool) -> Rule:
+        """A rule as it holds in a file. In one that no model reads, nothing fails."""
+        if rule.severity == "info" or file.path in self._imported:
+            return rule
+        if file.is_document:
+            return rule.as_warning
+        if not file.is_bundled or file.path in self._reached(file.owner.source_path):
+            return rule
+        return rule.as_note if is_prose else rule.as_warning
+
+
+def _reached(index: Index, skill_file: str) -> set[str]:
+    skill = index.files[skill_file]
+    reached, rest = [skill], {each.path: each for each in index.files_of(skill.owner)[1:]}
+    for file in reached:
+        text, folder = file.document.utf8, skill.owner.folder
+        reached += [rest.pop(path) for path in [*rest] if names_file(text, relative_to(path, folder))]
+    return {each.path for each in reached}
 
 
 def names_file(text: bytes, path: str) -> bool:

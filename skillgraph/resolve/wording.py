@@ -197,6 +197,11 @@ class Wording:
         return _creates(words) or bool(_MADE_LATER.search(after))
 
     @property
+    def uses_file(self) -> bool:
+        """Whether its sentence has a word for reading or running a file."""
+        return _READS.search(" ".join(self.sentence)) is not None
+
+    @property
     def is_about_the_users_project(self) -> bool:
         return _USERS_PROJECT.search(" ".join(self.sentence)) is not None
 

@@ -44,6 +44,37 @@ CASES = {
     "someone else's skill": (one("Run `acme install`, then invoke the `acme-ads` skill."), []),
     "a link from the repository's top": (one("[A](skills/a/more.md)", more=""), ["warning link-wrong-base"]),
     "a prompt for something else": ({**one("Work."), "web/b/SKILL.md": "# Coach"}, []),
+    "files that name only each other": (
+        one("Work.", more="[x](gone.md), less.md", less="more.md"),
+        ["warning link-dead"],
+    ),
+    "another phrase for the skill itself": (one("Run `/a` or `/mend-it`."), []),
+    "a command after the skill itself": (one("Run `/a`, then run `/mend-it`."), ["warning command-missing"]),
+    "a server that its user fills in": (
+        {**BOX, **one("Work."), ".mcp.json": {"mcpServers": {"mail": {"type": "http", "url": ""}}}},
+        [],
+    ),
+    "another project's script, on a further page": (
+        {**one("See more.md.", more="Upstream has `scripts/verify.sh`."), "skills/a/scripts/run.sh": ""},
+        [],
+    ),
+    "a lost script that such a page points at": (
+        {**one("See more.md.", more="See `scripts/verify.sh`."), "skills/a/scripts/run.sh": ""},
+        ["warning path-missing"],
+    ),
+    "a command in a file that nothing names": (one("Work.", more="Run `/mend-it`."), []),
+    "an agent's name with a space": (one('Start `subagent_type: "Code Critic"`.'), []),
+    "the maker's own marketplace": (
+        {
+            **one("Work."),
+            ".claude-plugin/marketplace.json": {
+                "name": "claude-plugins-official",
+                "owner": {"name": "Anthropic"},
+                "plugins": [{"name": "box", "source": "./"}],
+            },
+        },
+        [],
+    ),
     "an archive": ({**one("Work."), "archive/old/agents/b.md": skill("b", "", "skills: [gone]")}, []),
     "a rule about agents": ({**one("Work."), ".claude/rules/agents/b.md": "---\npaths: [x]\n---\nDo."}, []),
     "dialogue in a description": (

@@ -34,9 +34,9 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
     for server in () if file.path.endswith((".mcpb", ".dxt")) else _servers(layout.settings(file)):
         name, transport = str(server.keys[-1]), _transport(server)
         if transport is None:
-            server.report(
-                rules.PART_SHAPE, f"The server '{shorten(name, 40)}' has no command and no URL.", subject=name
-            )
+            # An empty `url` is left for its user to fill in.
+            rule = rules.PART_SHAPE.as_note if server.at("url").value == "" else rules.PART_SHAPE
+            server.report(rule, f"The server '{shorten(name, 40)}' has no command and no URL.", subject=name)
         if isinstance(server.value, dict):
             report_missing_script(layout, file, server)
             record_handler(layout, file, server, server)

@@ -46,7 +46,9 @@ def _unknown_event(handler: Handler) -> Finding:
     advice = did_you_mean(event, runtime.hook_events.split()) or (
         f"It is {owner}'s: give each runtime a file of its own." if owner else "Use one of its events."
     )
-    return rules.UNKNOWN_EVENT.at(handler.path, handler.line, message, advice, subject=event)
+    # A skill's copy for another runtime keeps the frontmatter of the original.
+    rule = rules.UNKNOWN_EVENT.as_note if owner and handler.path.endswith(".md") else rules.UNKNOWN_EVENT
+    return rule.at(handler.path, handler.line, message, advice, subject=event)
 
 
 def _unscoped_matchers(catalog: Catalog, handler: Handler, loads: list[Load]) -> Iterator[Finding]:
