@@ -5,7 +5,6 @@ from contextlib import suppress
 from skillgraph.catalog.guides import linked_guides
 from skillgraph.catalog.roles import FileRoles
 from skillgraph.files.gate import is_hidden
-from skillgraph.files.git import records_in, run_git
 from skillgraph.files.globs import glob_matcher
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import is_markdown, upwards
@@ -30,6 +29,8 @@ def is_open(catalog: Catalog, path: str) -> bool:
 
 
 def _tracked(catalog: Catalog, paths: set[str]) -> set[str]:
+    from skillgraph.files.git import records_in, run_git  # Slow to import, and only a site asks.
+
     with suppress(FileNotFoundError):  # There is no git.
         return paths and paths.intersection(records_in(run_git(catalog.root, "ls-files", "-z").stdout))
     return set()

@@ -61,8 +61,8 @@ def broken_names(index: Index) -> Iterator[Finding]:
 
 def _lost_edges(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
     """A passing mention that fits several skills is no fault: any of them will do for a reader."""
-    for file in (file for file in index.files.values() if not file.is_bundled):
-        for verdict in (each for verdicts in file.names.values() for each in verdicts if not each.target):
+    for file, verdict in index.unresolved:
+        if not file.is_bundled and not file.is_document:
             reference = verdict.reference
             is_lost = reference.relation in WORKFLOW_KINDS or (verdict.matches and not reference.is_mention)
             # `Typically precedes: /compact` is sound. It names no skill, and needs none.

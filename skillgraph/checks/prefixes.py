@@ -37,9 +37,8 @@ def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
     """Each reference with a stale prefix, between its file and its right spelling."""
     kits = index.catalog.kits_by_id
     uses: dict[tuple[str, str], list[tuple[str, Reference, Part | None]]] = defaultdict(list)
-    for file in index.with_documents():
-        owner = file.owner
-        for verdict in file.names[owner.id]:
+    for file, verdict in index.unresolved:
+        if verdict.owner is (owner := file.owner):
             reference = verdict.reference
             is_foreign = (
                 verdict.status == "outside" and reference.qualifier and not reference.is_in_code_block

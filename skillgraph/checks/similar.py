@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from skillgraph.languages import Cue
 from skillgraph.model.catalog import Catalog
@@ -50,7 +51,8 @@ def overlapping_descriptions(parts: Iterable[Part]) -> list[list[Part]]:
 def copies(catalog: Catalog) -> Iterator[tuple[Part, Part, float]]:
     """Each part that repeats another in its language: that one, it, and the share of their lines."""
     first: dict[tuple[str, str], Part] = {}
-    for part in catalog.parts:
+    namesakes = Counter(part.folder_name for part in catalog.parts)
+    for part in (each for each in catalog.parts if namesakes[each.folder_name] > 1):
         if part.type in NAMED_TYPES and not part.inherited_from and part.document.body.strip():
             original = first.setdefault((part.type, part.folder_name), part)
             is_other = original.source_path != part.source_path
@@ -61,11 +63,17 @@ def copies(catalog: Catalog) -> Iterator[tuple[Part, Part, float]]:
             yield source, copy, source.document.shared_lines(copy.document)
 
 
-def _words(description: str) -> set[str]:
+@lru_cache(maxsize=1 << 14)  # A workspace asks again for all after one has changed.
+def _words(description: str) -> frozenset[str]:
     found = {match[1] or match[0] for match in _WORD.finditer(description.lower())}
-    return {word.removesuffix("s") for word in found if not _STOP_WORD.fullmatch(word)}
+    return frozenset(filter(None, map(_stem, found)))
 
 
-def _overlap(one: set[str], other: set[str]) -> float:
+@lru_cache(maxsize=1 << 14)
+def _stem(word: str) -> str:
+    return "" if _STOP_WORD.fullmatch(word) else word.removesuffix("s")
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
     shared = len(one & other)
     return shared / (len(one) + len(other) - shared)

@@ -8,7 +8,7 @@ import hashlib
 import os
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
@@ -54,11 +54,11 @@ def read_cached(keys: Iterable[bytes]) -> dict[bytes, bytes]:
     return found
 
 
-def write_cached(values: Mapping[bytes, bytes]) -> None:
+def write_cached(values: Iterable[tuple[bytes, bytes]]) -> None:
     """Keep values by their keys. The oldest make room."""
     with _database() as database:
         if database:
-            rows = ((key, key_of(value, key), value) for key, value in values.items())
+            rows = ((key, key_of(value, key), value) for key, value in values)
             database.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows)
             while database.execute(_SIZE).fetchone()[0] > MOST_BYTES:
                 if not database.execute(_DROP_OLDER_HALF).rowcount:

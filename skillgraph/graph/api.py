@@ -6,8 +6,6 @@ from dataclasses import replace
 from skillgraph.errors import require_format
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
-from skillgraph.graph.picture import graph_picture, relations_picture
-from skillgraph.graph.relations import statements_of, whole_graph
 from skillgraph.graph.roles import chosen_roles, left_out, with_roles
 from skillgraph.graph.runtime import as_loaded_by
 from skillgraph.graph.select import only_nodes
@@ -48,6 +46,8 @@ def build_graph(
 
 def _graph(catalog: Catalog, heuristic: bool, agents: bool, all_parts: bool) -> Graph:
     if all_parts:
+        from skillgraph.graph.relations import whole_graph
+
         return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic), heuristic=heuristic)
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
@@ -63,6 +63,8 @@ def _relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]
     """
     if len(catalog.parts) > _MOST_COUNTED and not estimate:
         return 0, False
+    from skillgraph.graph.relations import statements_of, whole_graph
+
     if len(catalog.parts) <= _MOST_COUNTED:
         return len(whole_graph(index_of(catalog, ALL_NAMES, prose=True), heuristic=True).edges), True
     sample = catalog.parts[:: len(catalog.parts) // _SAMPLE]
@@ -86,6 +88,7 @@ def graph_output(
         return graph_text(graph, colour=colour, quotes=quotes), ()
     if format == "graphml":
         return graph_graphml(graph), ()
+    from skillgraph.graph.picture import graph_picture, relations_picture
     from skillgraph.output.picture.formats import draw
 
     return draw(relations_picture(graph) if graph.has_all_parts else graph_picture(graph), format)

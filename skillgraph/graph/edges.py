@@ -2,29 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.graph import Edge, Graph, Statement
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES, Reference, Relation
 from skillgraph.resolve.advice import NameAdvice
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import Index, IndexedFile, unresolved_in
 
 
 def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
     catalog = index.catalog
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
 
-    def counts(reference: Reference) -> bool:
-        return (
-            heuristic
-            if reference.is_mention
-            else agents or reference.relation not in ("delegates_to", "uses")
-        )
-
+    counts = partial(_counts, heuristic, agents)
     findings = [finding for finding in catalog.graph_findings if finding.severity != "info"]
     findings += [*index.workflow.findings, *lost_edges(index, nodes, counts)]
-    statements = [each for node in nodes for each in _statements(index, node, counts)]
+    statements = [
+        each
+        for node in nodes
+        for each in index.of_file(index.files[node.source_path], _statements, node.id, heuristic, agents)
+    ]
     statements += (each for each in index.workflow.chains if each.source.type == each.target.type == "skill")
     return Graph(
         nodes=nodes,
@@ -38,9 +37,9 @@ def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference]
     """Why some of the references that count give no edge."""
     advice = NameAdvice(index.resolver)
     for node in (each for each in nodes if each.role != "installed"):
-        for verdict in index.names_of(node):
+        for verdict in index.of_file(index.files[node.source_path], unresolved_in):
             reference, resolution = verdict.reference, verdict.resolution
-            if not verdict.target and reference.form != "known" and counts(reference):
+            if verdict.owner.id == node.id and reference.form != "known" and counts(reference):
                 yield from filter(None, [advice.lost_edge(node.source_path, node, reference, resolution)])
 
 
@@ -71,9 +70,16 @@ def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
     return tuple(edges)
 
 
-def _statements(index: Index, node: Part, counts: Callable[[Reference], bool]) -> Iterator[Statement]:
-    for verdict in index.names_of(node):
-        reference, target = verdict.reference, verdict.target
+def _counts(heuristic: bool, agents: bool, reference: Reference) -> bool:
+    return heuristic if reference.is_mention else agents or reference.relation not in ("delegates_to", "uses")
+
+
+def _statements(
+    index: Index, file: IndexedFile, node_id: str, heuristic: bool, agents: bool
+) -> Iterator[Statement]:
+    counts = partial(_counts, heuristic, agents)
+    for verdict in file.names[node_id]:
+        node, reference, target = verdict.owner, verdict.reference, verdict.target
         if target and counts(reference) and (kind := _kind(node, reference, target)) and verdict.is_edge:
             confidence = "heuristic" if reference.is_mention else reference.confidence
             if confidence == "heuristic" and (node.id, target.id) in index.workflow.rejected:

@@ -193,7 +193,7 @@ def _in_part(_: Index, file: IndexedFile, owner_number: int) -> Iterator[Sequenc
             if each.is_plain or all(name.target is not owner for step in each.steps for name in step):
                 yield each
         if not file.is_bundled:
-            yield from steps_of_a_coordinator(names, owner)
+            yield from steps_of_a_coordinator(names, owner, file.facts.procedures)
 
 
 def _neighbours(

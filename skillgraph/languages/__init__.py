@@ -18,6 +18,8 @@ LANGUAGES: tuple[Language, ...] = tuple(
 )
 _FIELD = re.compile(r"\{([*=]?)([a-z_]+)(?:\.(\w+))?\}")
 _LETTER = "[a-z0-9\u00c0-\u052f-]"
+# To ignore case in so wide a range would take most of a pattern's time to compile.
+_ANY_LETTER = "(?-i:[A-Za-z0-9\u00c0-\u052f-])"
 
 
 class Cue:
@@ -33,7 +35,8 @@ class Cue:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(_FIELD.sub(_expanded, self._template), self._flags)
+        expanded = _FIELD.sub(_expanded, self._template)
+        return re.compile(expanded.replace(_LETTER, _ANY_LETTER) if self._flags else expanded, self._flags)
 
     def search(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
         return self.pattern.search(text, start, end)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Container
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from skillgraph.languages import Cue
 from skillgraph.model.document import Document
+from skillgraph.model.lazy import lazy
 from skillgraph.model.part import Part
 from skillgraph.model.paths import last_part
 from skillgraph.resolve.kinds import A_STEP, Reading
@@ -88,7 +89,7 @@ class Mention:
             return self._at_most_doubtful
         if reference.wants and (certainty := self._beside_a_noun()):
             return certainty
-        is_something_else = _OTHER_NOUN.match(self._after) or _UNDER_A_TAG_KEY.search(self._wording.above)
+        is_something_else = _OTHER_NOUN.match(self._after) or self._is_a_tag
         # `git-save` for `git:save` is a name only where it is typed, and `save(x)` is a function.
         is_respelt = self._name in self._target.flat_names and self._name != self._target.name
         if is_something_else or is_respelt or self._after.startswith("(") or self._target.type == "mcp":
@@ -102,6 +103,12 @@ class Mention:
             )
         is_meant = self._is_name_of_one_word() if self._is_one_word else self._is_name_of_several_words()
         return "likely" if is_meant else self._at_most_doubtful
+
+    @property
+    def _is_a_tag(self) -> bool:
+        above = self._wording.above
+        may_be_a_value = above.rstrip("\"'").rstrip().endswith((*"[,:=-",))
+        return may_be_a_value and _UNDER_A_TAG_KEY.search(above) is not None
 
     @property
     def _at_most_doubtful(self) -> Certainty:
@@ -271,12 +278,12 @@ class Mention:
     def _has_cue(self) -> bool:
         return bool(_VERB.search(self._before[-100:]) or _DOER.search(self._before[-40:]))
 
-    @cached_property
+    @lazy
     def _is_item(self) -> bool:
         """Whether the name is all of an item in a list, a cell or a chain, or the label of one."""
         return bool(_ITEM_END.match(self._after) and _ITEM_START.search(self._before[-12:]))
 
-    @cached_property
+    @lazy
     def _has_company(self) -> bool:
         """Whether it is an item among others that are names of parts, and are marked as it is."""
         if not self._is_item:
@@ -301,7 +308,7 @@ class Mention:
         is_chained = re.search("→|->", self._before[-8:] + self._after[:8]) and self._mark == "code"
         return has_phrase or len(others) > 1 or (bool(others) and bool(is_chained or self._speaks_of_parts))
 
-    @cached_property
+    @lazy
     def _speaks_of_parts(self) -> bool:
         """Whether the text around it has a word such as "skill"."""
         context = self._context

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from skillgraph.languages import Cue
 from skillgraph.model.paths import last_part, parent
@@ -62,14 +63,13 @@ _NEARBY = 200
 def dead_names(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
     """Each name that should lead to a part and does not, with its certainty: sure or likely."""
     habits = _Habits(index)
-    for file in index.with_documents():
-        for verdict in (each for verdicts in file.names.values() for each in verdicts):
-            if verdict.status == "missing" and _is_read(file, verdict.reference):
-                certainty, stance = habits.doubt(file, verdict)
-                if certainty != "doubtful" and verdict.stance != "past":
-                    if not verdict.is_declared and verdict.wording.has_a_fallback_below:
-                        stance = "optional"
-                    yield file, verdict.settled(certainty, stance)
+    for file, verdict in index.unresolved:
+        if verdict.status == "missing" and _is_read(file, verdict.reference):
+            certainty, stance = habits.doubt(file, verdict)
+            if certainty != "doubtful" and verdict.stance != "past":
+                if not verdict.is_declared and verdict.wording.has_a_fallback_below:
+                    stance = "optional"
+                yield file, verdict.settled(certainty, stance)
 
 
 def _is_read(file: IndexedFile, reference: Reference) -> bool:
@@ -85,7 +85,7 @@ class _Habits:
 
     def __init__(self, index: Index) -> None:
         catalog, self._resolver = index.catalog, index.resolver
-        self._slashes = _SlashUse(index.with_documents())
+        self._slashes = _SlashUse(index)
         self._kit_ids = {fold(kit.id) for kit in catalog.kits}
         # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
         self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
@@ -96,10 +96,7 @@ class _Habits:
         # The folders that hold skills. "A `style` skill" is any of those in `style/`.
         self._groups = {fold(last_part(parent(skill.folder))) for skill in catalog.skills}
         self._prefixes_in_use = {
-            fold(each.reference.qualifier or "")
-            for file in index.files.values()
-            for each in file.names[file.owner.id]
-            if each.reference.form == "prefixed" and each.target
+            prefix for file in index.files.values() for prefix in index.of_file(file, _prefixes_in)
         }
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
@@ -172,6 +169,11 @@ class _Habits:
         )
 
 
+def _prefixes_in(_: Index, file: IndexedFile) -> set[str]:
+    found = (each.reference for each in file.names[file.owner.id] if each.target)
+    return {fold(each.qualifier or "") for each in found if each.form == "prefixed"}
+
+
 def _beside_the_noun(name: str, sentence: Sentence, *, is_marked: bool) -> _Doubt:
     """As in "the `lint` skill", or with no mark in "invoke the copy-edit skill"."""
     if is_marked:
@@ -191,34 +193,21 @@ def _beside_the_noun(name: str, sentence: Sentence, *, is_marked: bool) -> _Doub
 class _SlashUse:
     """How each part writes `/name`, which is also a route, a folder, or a skill's own sub-command."""
 
-    def __init__(self, files: Iterable[IndexedFile]) -> None:
+    def __init__(self, index: Index) -> None:
         # Codex invokes a skill as `$name`. To all other parts, that is a variable.
         self._writes_dollars: set[str] = set()
         self._known: dict[str, set[str]] = defaultdict(set)
         self._unknown: dict[str, set[str]] = defaultdict(set)
-        # The names that head a table's rows, a list's items or sections, and whether each is a part's.
-        listed: dict[tuple[str, tuple[str, ...]], dict[str, bool]] = defaultdict(dict)
-        for file in files:
-            for verdict in file.names[file.owner.id]:
-                reference = verdict.reference
-                if reference.form == "slash" and reference.written[0] == "$":
-                    if verdict.target and verdict.target.kit_id == file.owner.kit_id:
-                        self._writes_dollars.add(file.owner.id)
-                elif reference.form == "slash":
-                    name, is_known = fold(reference.name), bool(verdict.matches)
-                    (self._known if is_known else self._unknown)[file.owner.id].add(name)
-                    if _heads_its_block(file, reference):
-                        # A heading is itself the nearest of the headings around it.
-                        section = reference.context.headings[reference.context.block == "heading" :][:1]
-                        listed[file.path, section][name] = is_known
         self._defined: set[str] = set()
         self._missing_from_index: set[tuple[str, str]] = set()
-        for (path, _), names in listed.items():
-            unknown = {name for name, is_known in names.items() if not is_known}
-            if len(names) - len(unknown) >= max(2, len(unknown)):
-                self._missing_from_index |= {(path, name) for name in unknown}
-            elif len(unknown) > 1:
-                self._defined |= unknown
+        for file in index.with_documents():
+            for use in index.of_file(file, _slashes_in):
+                owner = file.owner.id
+                self._writes_dollars.update([owner] * use.writes_dollars)
+                self._known[owner] |= use.known
+                self._unknown[owner] |= use.unknown
+                self._defined |= use.defined
+                self._missing_from_index.update((file.path, name) for name in use.missing_from_index)
 
     def doubt(self, file: IndexedFile, reference: Reference, sentence: Sentence) -> _Doubt:
         name, owner = fold(reference.name), file.owner.id
@@ -239,6 +228,43 @@ class _SlashUse:
         is_foreign = len(self._unknown[owner] - BUILT_IN_COMMANDS) > 4 + 2 * len(self._known[owner])
         is_thin = doubt == _LIKELY and "-" not in name and not _MAY_RUN.search(sentence.before)
         return _THIN if doubt != _DOUBTFUL and (is_foreign or is_thin) else doubt
+
+
+@dataclass
+class _Slashes:
+    """What one file adds to `_SlashUse`."""
+
+    writes_dollars: bool = False
+    known: set[str] = field(default_factory=set)
+    unknown: set[str] = field(default_factory=set)
+    defined: set[str] = field(default_factory=set)
+    missing_from_index: set[str] = field(default_factory=set)
+
+
+def _slashes_in(_: Index, file: IndexedFile) -> Iterator[_Slashes]:
+    verdicts = [each for each in file.names[file.owner.id] if each.reference.form == "slash"]
+    if not verdicts:
+        return
+    use = _Slashes()
+    # By section: the names that head rows, items or sections, and whether each is a part's.
+    listed: dict[tuple[str, ...], dict[str, bool]] = defaultdict(dict)
+    for verdict in verdicts:
+        reference = verdict.reference
+        if reference.written[0] == "$":
+            use.writes_dollars |= bool(verdict.target and verdict.target.kit_id == file.owner.kit_id)
+            continue
+        name, is_known = fold(reference.name), bool(verdict.matches)
+        (use.known if is_known else use.unknown).add(name)
+        if _heads_its_block(file, reference):
+            # A heading is itself the nearest of the headings around it.
+            listed[reference.context.headings[reference.context.block == "heading" :][:1]][name] = is_known
+    for names in listed.values():
+        unknown = {name for name, is_known in names.items() if not is_known}
+        if len(names) - len(unknown) >= max(2, len(unknown)):
+            use.missing_from_index |= unknown
+        elif len(unknown) > 1:
+            use.defined |= unknown
+    yield use
 
 
 def _heads_its_block(file: IndexedFile, reference: Reference) -> bool:

@@ -5,7 +5,7 @@ Edges, findings, `show`, `diff` and the site's links all read this, so they cann
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
 from skillgraph.catalog.roles import FileRole
@@ -85,9 +85,10 @@ class Index:
         self, file: IndexedFile, work: Callable[..., Iterable[Answer]], *more: Hashable
     ) -> list[Answer]:
         """`work(index, file, *more)`, kept until an edit outdates the file. It may read no other's facts."""
-        if (key := (work, *more)) not in file.answers:
-            file.answers[key] = list(work(self, file, *more))
-        return cast("list[Answer]", file.answers[key])
+        answer: list[Answer] | None = file.answers.get(key := (work, *more) if more else work)
+        if answer is None:
+            answer = file.answers[key] = list(work(self, file, *more))
+        return answer
 
     def of_catalog(self, work: Callable[..., Answer], **options: Hashable) -> Answer:
         """`work(catalog, **options)`, kept until the catalog changes. It may read no Markdown body."""
@@ -106,6 +107,11 @@ class Index:
     def with_documents(self) -> list[IndexedFile]:
         return [*self.files.values(), *{**self.imported, **self.documents}.values()]
 
+    @cached_property
+    def unresolved(self) -> list[tuple[IndexedFile, Verdict]]:
+        """Each name in `with_documents` that leads to no one part. They are few among all the names."""
+        return [(file, each) for file in self.with_documents() for each in self.of_file(file, unresolved_in)]
+
     def imports_of(self, part: Part) -> list[IndexedFile]:
         return [file for file in self.imported.values() if part.id in file.names]
 
@@ -119,6 +125,10 @@ class Index:
             return [self.documents[part.source_path]]
         bundled = (self.files.get(path) for path in self.catalog.files_of(part))
         return [self.files[part.source_path], *(file for file in bundled if file and part.id in file.names)]
+
+
+def unresolved_in(_: Index, file: IndexedFile) -> list[Verdict]:
+    return [each for verdicts in file.names.values() for each in verdicts if not each.target]
 
 
 def owners_by_file(catalog: Catalog, parts: Iterable[Part], *, bundled: bool) -> dict[str, list[Part]]:

@@ -14,13 +14,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from skillgraph.catalog.roles import FileRole, FileRoles
 from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.graph import WORKFLOW_KINDS, Location
+from skillgraph.model.lazy import lazy
 from skillgraph.model.part import Part
 from skillgraph.model.paths import normalised, parent, upwards
 from skillgraph.model.reference import CONFIDENCES, Reference, Resolution
@@ -43,15 +43,15 @@ class Judge:
         self.catalog, self.listing = catalog, listing
         self.resolver = NameResolver(catalog)
 
-    @cached_property
+    @lazy
     def roles(self) -> FileRoles:
         return FileRoles(self.catalog)
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[str]:
         return names_in_use((*self.catalog.parts, *self.catalog.unlisted))
 
-    @cached_property
+    @lazy
     def part_paths(self) -> PartPaths:
         return PartPaths(self.catalog, self.listing)
 
@@ -74,7 +74,7 @@ class Judge:
             variant=next((folder for folder in upwards(path) if folder in copies), ""),
         )
 
-    @cached_property
+    @lazy
     def _folders(self) -> tuple[dict[str, str], set[str]]:
         kits = {kit.path: kit.id for kit in reversed(self.catalog.kits)}
         return kits, {part.variant for part in self.catalog.parts}
@@ -151,17 +151,17 @@ class _File:
     owner: Part
     verdicts: tuple["Verdict", ...] = field(default=(), repr=False)
 
-    @cached_property
+    @lazy
     def role(self) -> FileRole:
         is_own = self.owner.type != DOCUMENT and self.document.path == self.owner.source_path
         return "part" if is_own else self.judge.roles.of(self.document.path)
 
-    @cached_property
+    @lazy
     def is_loaded(self) -> bool:
         """Whether a runtime reads it, as a part or for one."""
         return self.owner.type != DOCUMENT
 
-    @cached_property
+    @lazy
     def marked(self) -> list["Verdict"]:
         """The places that name one part and are more than a bare word. A cue reaches across these."""
         return [
@@ -171,7 +171,7 @@ class _File:
             if it.form != "known" or it.mark or it.wants or not it.name.isalnum()
         ]
 
-    @cached_property
+    @lazy
     def _starts(self) -> list[int]:
         return [each.reference.start for each in self.marked]
 
@@ -209,7 +209,7 @@ class Verdict:
         """Whether a field or a workflow statement makes it a reference, so that no words around it count."""
         return self.reference.confidence == "explicit" or self.reference.relation in WORKFLOW_KINDS
 
-    @cached_property
+    @lazy
     def certainty(self) -> Certainty:
         """How sure it is that the word is the name. For one that leads nowhere, ask `dead_names`."""
         reference, file = self.reference, self._file
@@ -236,7 +236,7 @@ class Verdict:
         best = min(map(self._certainty_of, self.matches[:8]), key=CERTAINTIES.index)
         return "doubtful" if (is_shared or is_argument) and best != "word" else best
 
-    @cached_property
+    @lazy
     def stance(self) -> Stance:
         """Whether it is meant."""
         if self.is_declared:
@@ -247,7 +247,7 @@ class Verdict:
             return "shown"
         return "example" if wording.is_example else "optional" if wording.is_optional else "meant"
 
-    @cached_property
+    @lazy
     def is_name(self) -> bool:
         """Whether the word stands for what it matches, today."""
         is_past = not self.is_declared and (self._file.role == "record" or self.wording.is_of_the_past)
@@ -260,7 +260,7 @@ class Verdict:
         is_another = target is not None and target.id != self.owner.id
         return is_another and self.is_name and (self.is_declared or not self._is_only_shown)
 
-    @cached_property
+    @lazy
     def reading(self) -> Reading:
         """The kind of relation that the words around it give."""
         context = self.reference.context

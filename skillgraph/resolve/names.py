@@ -64,7 +64,7 @@ class NameResolver:
         self._has_copies = any(part.role in ("copy", "sample") for part in (*catalog.parts, *hidden))
         self._copy_nodes = {part.id for part in catalog.parts if part.role == "copy"}
         self._root_name = catalog.root.name
-        self._by_way: dict[str, list[tuple[str, dict[str, list[Part]]]]] = {}
+        self._by_way: dict[str, dict[str | None, list[str]]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}
         self._elsewhere: dict[tuple[object, ...], Resolution] = {}
 
@@ -134,13 +134,13 @@ class NameResolver:
         wanted = "agent" if reference.relation == "delegates_to" else "slug"
         named = self._kit_ids.get(fold(reference.qualifier or ""))
         if wanted not in self._by_way:
-            self._by_way[wanted] = [
-                (name, kits) for (way, name), kits in self._known.items() if way == wanted
-            ]
+            # By kit, and all of them under None.
+            by_kit = self._by_way[wanted] = defaultdict(list)
+            for (way, name), kits in self._known.items():
+                for each in (None, *kits) if way == wanted else ():
+                    by_kit[each].append(name)
         names = self._by_way[wanted]
-        return [
-            name for name, kits in names if (named or kit_id) in kits or (not named and len(names) < 2000)
-        ]
+        return names[None if not named and len(names[None]) < 2000 else named or kit_id]
 
     def is_prefix(self, word: str, kit_id: str) -> bool:
         """Whether a kit puts this word before its skills' names."""

@@ -117,7 +117,7 @@ class KnownFacts:
         }
         values |= fresh
         if fresh and self._is_on_disk:
-            write_cached({key: pickle.dumps(value) for key, value in fresh.items()})
+            write_cached((key, pickle.dumps(value)) for key, value in fresh.items())
         return ((values[of_facts], values[of_places]) for of_facts, of_places in keys)
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from skillgraph.model.part import Part
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.kinds import is_conditional
 from skillgraph.resolve.wording import SENTENCE_END
+from skillgraph.scan.facts import Procedure
 from skillgraph.scan.markdown import Markdown
 
 # The parts of one step, which are done side by side or in place of one another.
@@ -168,8 +169,13 @@ def chains_in(names: Names) -> Iterator[Sequence]:
             yield from sequence_of("→" if has_arrow else "then", steps, is_plain=bool(has_arrow))
 
 
-def steps_of_a_coordinator(names: Names, owner: Part) -> Iterator[Sequence]:
-    """The parts that the steps of a part's procedures call, each where it is first called."""
+def steps_of_a_coordinator(
+    names: Names, owner: Part, procedures: Collection[Procedure]
+) -> Iterator[Sequence]:
+    """The parts that the steps of a part's procedures call, each where it is first called.
+
+    `procedures` are those that a scan has found, which may not have looked for any.
+    """
     calls = [
         each
         for each in names.all
@@ -180,7 +186,7 @@ def steps_of_a_coordinator(names: Names, owner: Part) -> Iterator[Sequence]:
         return
     from skillgraph.scan.phases import procedures_in
 
-    for procedure in procedures_in(Markdown(names.document)):
+    for procedure in procedures or procedures_in(Markdown(names.document)):
         by_step: dict[str | None, Step] = defaultdict(tuple)
         for each in calls:
             by_step[procedure.step_at(each.reference.start)] += (each,)

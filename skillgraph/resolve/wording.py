@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Container
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from skillgraph.languages import Cue
 from skillgraph.model.document import Document
+from skillgraph.model.lazy import lazy
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Reference
 from skillgraph.runtimes.installers import SKILL_ARGUMENT
@@ -100,7 +100,7 @@ class Wording:
         """What leads up to it, on earlier lines too."""
         return self.document.text[max(0, self.reference.start - _REACH * 2) : self.reference.start].lower()
 
-    @cached_property
+    @lazy
     def sentence(self) -> Sentence:
         text, context = self.document.text, self.reference.context
         start, end = self.reference.start, self.reference.end

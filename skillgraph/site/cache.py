@@ -41,4 +41,4 @@ class BuildCache:
         return entry if self.intact.issuperset(entry.files) else None
 
     def save(self, entries: dict[str, Entry]) -> None:
-        write_cached({self._key: json.dumps(entries, separators=(",", ":")).encode()})
+        write_cached([(self._key, json.dumps(entries, separators=(",", ":")).encode())])

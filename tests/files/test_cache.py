@@ -41,7 +41,7 @@ def test_a_cache_that_cannot_be_written_changes_nothing(cli, checked, monkeypatc
 
 def test_a_cache_outlasts_a_writer_that_is_in_the_way_and_then_killed(cli, checked):
     result, file = checked
-    cache.write_cached({b"key": b"value"})
+    cache.write_cached([(b"key", b"value")])
     program = """import sqlite3, sys
 database = sqlite3.connect(sys.argv[1])
 database.executescript("PRAGMA cache_size=1; BEGIN EXCLUSIVE; UPDATE entries SET value = zeroblob(99999)")
@@ -62,7 +62,7 @@ def test_a_planted_entry_runs_no_code(cli, checked, project):
     result, file = checked
     with closing(sqlite3.connect(file)) as database:
         [(key,)] = database.execute("SELECT key FROM entries")
-    cache.write_cached({key: pickle.dumps(Planted())})
+    cache.write_cached([(key, pickle.dumps(Planted()))])
     assert cli("check") == result and not Path("ran").exists()
 
 
@@ -70,7 +70,7 @@ def test_the_oldest_entries_make_room(monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 200_000)
     keys = [bytes([number]) for number in range(60)]
     for key in keys:
-        cache.write_cached({key: key * 20_000})
+        cache.write_cached([(key, key * 20_000)])
     assert [*cache.read_cached([keys[0], keys[-1]])] == [keys[-1]]
     assert (cache.cache_folder() / "cache.sqlite3").stat().st_size < 250_000
 

@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillgraph import limits
 from skillgraph.model.document import Document
+from skillgraph.model.lazy import lazy
 from skillgraph.model.reference import BlockKind, Context, Reference, Zone
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Markdown:
         self._last_line = (0, 1)
         self._contexts: dict[Context, Context] = {}
 
-    @cached_property
+    @lazy
     def structure(self) -> "Structure":
         from skillgraph.scan.markdown.structure import parse
 
@@ -133,7 +133,7 @@ class Markdown:
         in_link = bool(self.link_at(offset))
         return Context(zone, kind, *span, headings, lead_ins, column, "", in_link, False, is_spilt)
 
-    @cached_property
+    @lazy
     def _spills(self) -> list[Span]:
         """Each fence of Markdown that holds fences as long as its own, up to where its author closes it."""
         spills, opened = list[Span](), list[int]()
@@ -146,7 +146,7 @@ class Markdown:
                 spills += [(start, line.end())] * (not opened)
         return spills
 
-    @cached_property
+    @lazy
     def headings(self) -> "list[Heading]":
         """The headings that start a section: those in no list or quote."""
         text = self.text
@@ -182,7 +182,7 @@ class Markdown:
         closing = rest.rpartition("\n")[2].lstrip(" \t>")
         return last[0] if rest and (closing.strip(marker[0]) or len(closing) < len(marker)) else None
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         """The text with frontmatter, code blocks and comments blanked out. Offsets and lines still hold."""
         pieces, position = [], 0
@@ -192,24 +192,24 @@ class Markdown:
             position = end
         return "".join([*pieces, self.text[position:]])
 
-    @cached_property
+    @lazy
     def lowered(self) -> bytes:
         """The text in lower-case ASCII at one byte a character, for quick searches whose offsets hold."""
         return self.text.encode("ascii", "replace").lower()
 
-    @cached_property
+    @lazy
     def _hidden(self) -> list[tuple[int, int, Zone]]:
         zones: dict[str, Zone] = {"Fenced": "fence", "Indented": "indented"}
         found = [(start, end, zones[kind]) for start, end, kind, _ in self.structure.blocks if kind in zones]
         found += ((start, end, "comment") for start, end in self.structure.comments)
         return sorted(found)
 
-    @cached_property
+    @lazy
     def _field_starts(self) -> list[int]:
         starts = _FIELD_START.finditer(self.text, 0, self.body_start)
         return [0, *(match.end() for match in starts), self.body_start]
 
-    @cached_property
+    @lazy
     def _parents(self) -> list[int]:
         """For each block, the index of the one that holds it, or -1."""
         blocks, parents = self.structure.blocks, list[int]()
@@ -230,7 +230,7 @@ class Markdown:
             index = self._parents[index]
         return around
 
-    @cached_property
+    @lazy
     def _sections(self) -> list[tuple[str, ...]]:
         """The titles in force before the first heading, and after each."""
         sections: list[tuple[str, ...]] = [()]
