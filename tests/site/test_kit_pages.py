@@ -65,6 +65,7 @@ def shop(write):
             "plugins/lint/skills/tidy/SKILL.md": skill("tidy"),
         }
     )
+    Path("plugins/ship/guard.sh").chmod(0o755)
 
 
 def test_the_home_page_has_the_marketplaces_words_and_the_readme_around_its_catalogue(cli, shop):

@@ -111,7 +111,9 @@ def test_parts_that_share_a_name_are_told_apart(cli, write):
     hidden = Page("site/commands/git/review/index.html").text
     assert "typing it runs that skill" in hidden and "/git:review" not in hidden
     assert "open (commands/issue/open.md) open (commands/pr/open.md)" in hidden
-    assert "@agent-git:deep:review" in Page("site/agents/git/review/index.html").text
+    assert (
+        "To start it in Claude Code: @agent-git:deep:review" in Page("site/agents/git/review/index.html").text
+    )
     titles = [
         re.search("<title>(.*)</title>", Page(file).html)[1]
         for file in Path("site").glob("*/git/*/index.html")

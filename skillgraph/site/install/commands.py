@@ -87,10 +87,12 @@ class InstallCommands:
             ways.append(way and self._with_guesses(way, part, parts))
         return [*filter(None, ways)]
 
-    def how_to_start(self, agent: Part) -> str | None:
-        """What starts an agent in the runtime that it is written for."""
+    def how_to_start(self, agent: Part) -> tuple[str | None, str | None]:
+        """The title of the runtime that an agent is written for, and what starts it there."""
         load = agent.load_in(agent.runtime or "") or next(iter(agent.loads), None)
-        return _to_type(RUNTIMES[load.runtime], agent, load.name) if load else None
+        if load is None:
+            return None, None
+        return RUNTIMES[load.runtime].title, _to_type(RUNTIMES[load.runtime], agent, load.name)
 
     def for_marketplaces(self) -> list[Way]:
         """How to add the root's marketplace, after which its plugins can be installed by name."""

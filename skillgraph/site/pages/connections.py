@@ -40,7 +40,7 @@ Row = dict[str, Any]
 # The groups that each side of the diagram draws.
 _SIDES = ((BEFORE, NEEDED_BY, ALTERNATIVE_TO), (AFTER, NEEDS, INSTEAD))
 # What a neighbour's row says of a second tie. A mere mention adds nothing.
-_ALSO = {BEFORE: "also before", AFTER: "also after", NEEDS: "needed", NEEDED_BY: "needs it"}
+_ALSO = {BEFORE: "also before", AFTER: "also after", NEEDS: "also needed", NEEDED_BY: "also needs it"}
 _BOXES_A_SIDE = 6
 _COLUMN_GAP, _FRAME_GAP, _ROW_GAP, _PADDING, _HEADER = 44, 10, 6, 8, 26
 _SELF = "self"

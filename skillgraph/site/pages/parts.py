@@ -91,10 +91,12 @@ def _facts(planner: Planner, part: Part) -> dict[str, Any]:
     is_hidden = part.type == "command" and part.user_invocable and not part.invocation
     skills = (each for each in planner.content.named[part.name.casefold()] if is_hidden)
     winner = next((each for each in skills if (each.type, each.kit_id) == ("skill", part.kit_id)), None)
+    runtime, typed = planner.install.how_to_start(part) if part.type == "agent" else (None, part.invocation)
     return {
         "role": part.role,
         "copies": [(path, planner.targets.source_url(path)) for path in part.copies],
-        "invocation": planner.install.how_to_start(part) if part.type == "agent" else part.invocation,
+        "invocation": typed,
+        "started_in": runtime,
         "arguments": as_text(fields.get("argument-hint")),
         "by_user": part.user_invocable,
         "by_model": part.model_invocable,

@@ -16,7 +16,6 @@ from skillgraph.output.picture.svg import inline_svg
 from skillgraph.site.content import Content
 from skillgraph.site.pages.page import Link
 from skillgraph.site.pages.planner import Planner
-from skillgraph.site.titles import title_of
 from skillgraph.wording import shorten
 
 _MOST_STEPS, _MOST_GUIDES, _MOST_KITS = 20, 3, 10
@@ -61,7 +60,7 @@ def guides(planner: Planner) -> list[Link]:
             and is_open(content.catalog, path)
             and (url := planner.targets.source_url(path))
         ):
-            found.append((title_of(content.index.guides[path]) or path, url))
+            found.append((path, url))
     return found[:_MOST_GUIDES]
 
 
