@@ -33,6 +33,7 @@ def project(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.delenv("AGENTKIT_KITS_DIR", raising=False)
     monkeypatch.setenv("SKILLGRAPH_DEBUG", "1")
     monkeypatch.setenv("SKILLGRAPH_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     return folder
 
 

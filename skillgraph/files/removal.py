@@ -5,8 +5,9 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+import platformdirs
+
 from skillgraph.errors import SkillgraphError
-from skillgraph.files.cache import cache_folder
 from skillgraph.files.gate import is_hidden, repository_top
 from skillgraph.files.git import Repository
 from skillgraph.files.ignored import IgnoredByGit
@@ -56,7 +57,9 @@ def require_committed(top: Path, deletions: Sequence[tuple[str, bytes]]) -> None
 def copy_of(top: Path, patch: str) -> Path | None:
     """Where a patch that removes files is kept, if there is no history to have them from."""
     name = hashlib.sha256(patch.encode()).hexdigest()[:16]
-    return None if repository_top(top) else cache_folder() / "merges" / f"{name}.patch"
+    # Not the cache, which may be deleted at any time: this is the only copy.
+    folder = platformdirs.user_data_path("skillgraph", appauthor=False) / "merges"
+    return None if repository_top(top) else folder / f"{name}.patch"
 
 
 def keep_copy(top: Path, patch: str) -> None:

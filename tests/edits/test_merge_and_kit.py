@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -115,6 +116,7 @@ def test_outside_git_a_copy_is_kept_and_no_hidden_file_is_shown(write, project, 
     before = files_under(project)
     result = cli("rename", "outline", "plan", "--merge", "--apply", "--quiet")
     assert not os.path.exists(OLD)
+    shutil.rmtree(os.environ["SKILLGRAPH_CACHE_DIR"], ignore_errors=True)
     git("apply", "-R", result.err.partition("git apply -R ")[2].splitlines()[0])
     assert files_under(project) == before
 
