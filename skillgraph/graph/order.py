@@ -18,7 +18,7 @@ from skillgraph.resolve.sequences import Names, Sequence, chains_in, steps_of_a_
 
 # The ids of the part that comes first, and of the one that comes after it.
 Pair = tuple[str, str]
-_FEWEST_IN_A_ROUTER, _BOILERPLATE, _RECURRING = 8, 4, 12
+_FEWEST_IN_A_ROUTER, _BOILERPLATE, _RECURRING = 8, 4, 10
 
 
 class Weight(IntEnum):
@@ -74,18 +74,19 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
     declared = {each.order: each.location for each in orders if each.confidence != "heuristic"}
     calls = {(each.source.id, each.target.id) for each in statements if each.kind == "requires"}
     routers = _routers(index, statements)
-    sequences = list(_sequences(index, routers))
+    sequences = [(weight, _without_coordinators(it, calls)) for weight, it in _sequences(index, routers)]
     witnesses: dict[Pair, list[Witness]] = defaultdict(list)
     listed = {part.id for part in index.catalog.parts}
 
     def counts(witness: Witness) -> bool:
         pair = witness.statement.order
         # An arrow from a command to the agent or skill that it calls draws that call.
-        is_a_call = pair in calls and witness.statement.source.type != witness.statement.target.type
+        ends = {witness.statement.source.type, witness.statement.target.type}
+        is_a_call = pair in calls and len(ends) > 1 and bool(witness.earlier)
+        # An agent works within the part that calls it, and so does a skill within its agent.
+        is_within = "agent" in ends and len(ends) > 1 and (pair in calls or pair[::-1] in calls)
         return (
-            listed.issuperset(pair)
-            and pair not in index.workflow.rejected
-            and not (is_a_call and witness.earlier)
+            listed.issuperset(pair) and pair not in index.workflow.rejected and not (is_a_call or is_within)
         )
 
     def hear(said: Iterable[Witness]) -> None:
@@ -95,7 +96,7 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
     hear(_in_prose(statements, calls, routers))
     hear(each for weight, it in sequences if not it.needs_backing for each in _neighbours(weight, it, 1))
     known = {*witnesses, *declared}
-    sequences = [(weight, it) for weight, it in sequences if not it.needs_backing or _is_backed(it, known)]
+    sequences = [(weight, _backed(it, known) if it.needs_backing else it) for weight, it in sequences]
     hear(each for weight, it in sequences if it.needs_backing for each in _neighbours(weight, it, 1))
     strength = {pair: _strength(said) for pair, said in witnesses.items()}
     network, lost = _without_circles(strength, declared)
@@ -217,10 +218,23 @@ def _neighbours(
                 yield Witness(weight, stated, earlier, weight == Weight.GUIDE and len(sequence.steps) > 5)
 
 
-def _is_backed(sequence: Sequence, known: Collection[Pair]) -> bool:
-    """Whether others state most of its steps in that order."""
+def _without_coordinators(sequence: Sequence, calls: set[Pair]) -> Sequence:
+    """A part that runs most of the other steps is not one of them."""
+    steps = sequence.steps
+
+    def runs_the_rest(one: Verdict) -> bool:
+        called = sum(any(_ids(one, other) in calls for other in step) for step in steps)
+        return called >= max(3, (len(steps) - 1) * 0.75)
+
+    kept = (tuple(each for each in step if not runs_the_rest(each)) for step in steps)
+    return sequence._replace(steps=tuple(filter(None, kept)))
+
+
+def _backed(sequence: Sequence, known: Collection[Pair]) -> Sequence:
+    """The stretch of it that others state, if that is most of it. Lists often end with odds and ends."""
     backed = [any(_ids(*ends) in known for ends in product(*two)) for two in pairwise(sequence.steps)]
-    return sum(backed) * 3 >= len(backed) * 2
+    at = [number for number, each in enumerate(backed) if each and sum(backed) * 3 >= len(backed) * 2]
+    return sequence._replace(steps=sequence.steps[at[0] : at[-1] + 2] if at else ())
 
 
 def _ids(one: Verdict, other: Verdict) -> Pair:

@@ -12,6 +12,7 @@ from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement, S
 from skillgraph.model.paths import relative_to
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.kinds import (
+    A_STEP,
     is_conditional,
     is_in_passing,
     may_be_advice,
@@ -112,6 +113,8 @@ def statements_in(index: Index, file: IndexedFile, owner_number: int, heuristic:
         if reference.kind in (None, "related") or (reference.kind == "requires" and kind in WORKFLOW_KINDS):
             kind = kind if is_step or kind == "requires" else "related"
             is_advice = target.id in in_order_with and reference.written[0] == "/" and may_be_advice(cue)
+            # An instruction file's numbered list teaches the workflow, and does not run it.
+            is_advice = is_advice or (not is_step and cue == A_STEP.cue)
             kind = "related" if kind == "requires" and is_advice else kind
             support: Support | None = None
             if kind in WORKFLOW_KINDS:

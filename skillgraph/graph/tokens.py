@@ -31,7 +31,9 @@ def _tokens_from(document: Document, start: int) -> int:
 
 def tokens_of(part: Part) -> Tokens:
     """What a part takes in every conversation, and what it takes more in those that use it."""
-    body, fields = _tokens_from(part.document, part.document.body_start), part.document.fields
+    document, fields = part.document, part.document.fields
+    # A workflow's script is run, and not read into the conversation.
+    body = 0 if document.path.endswith(".js") else _tokens_from(document, document.body_start)
     if part.type == "instructions":
         # A rule for only some files waits until one of them is touched.
         is_scoped = (

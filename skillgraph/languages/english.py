@@ -22,8 +22,8 @@ LANGUAGE = Language(
     calls=r"""invok(e|es|ing)|(re-?)?run(s|ning)?|appl(y|ies|ying)|load(s|ing)?|spawn(s|ing)?|call(s|ing)?
         dispatch(es|ing)?( to)?|delegat(e|es|ed|ing)( \w+){0,4} to|launch(es|ing)?|execut(e|es|ing)
         activat(e|es|ing)|trigger|kick off|spin up|requires?|depends on|relies on|orchestrates?
-        must (use|read|follow|understand)|skill tool|task tool|(sub-?)?agents? with|drives?|driving
-        route( \w+){0,2} to|falls? back to|ask|wraps?|composes?""",
+        must (use|read|follow|understand)|(skill|task) tool( to \w+)?|(sub-?)?agents? with|drives?|driving
+        route( \w+){0,2} to|falls? back to|ask|wraps?|composes?|subagent_type>""",
     uses="""us(e|es|ing)|follow(ing)?|read|consult|via|per|leverage|walk|through
         according to|(described|defined) in|builds? on""",
     before={
@@ -44,6 +44,7 @@ LANGUAGE = Language(
             in favou?r of|belongs? (to|in|with)|that('s| is)|instead,? (use|run|invoke|try|see)
             (a )?job (of|for)""",
         "related": r"""(invoked|called|used|loaded|required|dispatched|spawned|triggered|run) (by|from)
+            (when|if) (invoked|called|run|triggered) (via|through|with)
             (reports?|reporting|escalates?) to|(coordinates?|collaborates?) with
             composes? with|calls? from
             referenced by|they (can|may)( also| always)? (invoke|run|use|call)
@@ -62,7 +63,8 @@ LANGUAGE = Language(
         "related": "(calls|invokes|loads|uses|dispatches|runs) (this|me|you)|at any (time|point)",
     },
     other_work=r"first,? (and )?then(?! (this|return|come back))|before (?!us|runn|start|beginn|invok)\w+ing",
-    called="""(is|are|(must|should|will) be) (invoked|called|loaded|dispatched|spawned|run)(?! (by|from))
+    called="""((must|should|will) be) (invoked|called|loaded|dispatched|spawned|run)(?! (by|from))
+        (is|are) (invoked|called|loaded|dispatched|spawned)(?! (by|from))
         (is|are) required(?! by)""",
     sentence={
         "requires": "required( sub-?skills?| skills?| background)?(?=:)",
@@ -97,10 +99,16 @@ LANGUAGE = Language(
             vs|versus|anti-?patterns?|forbidden|never|credits|changelog|further reading|integration
             companions?|reports to|(coordinat|collaborat)\w+ with|escalat\w+""",
     },
+    consults=r"""appl(y|ies|ying)|follow(ing)?|read|consult|per|according to|(described|defined) in|builds? on
+        must (read|follow|understand)""",
+    narrates=r"""(when|whenever|while|if|until|unless|time) (you|they|we)( are|'re)?
+        (when|whenever|while|if)(?= \w+ing)|you('re| are)|someone|callers?|users?(?= \w+s\b)
+        (?!need)\w{3,}ed(?= (via|through) )""",
+    banned_titles=r"""forbidden|prohibited|anti-?patterns?|mistakes?|red flags|^\W*(never|don'ts?)(?=\W*$)""",
     another_need="for|if you (only |just )?(need|want)|to do",
     plain_use="use",
     points="see|try|refer to|check|go to",
-    negations="not|never|n't|no need to|avoid|without|skip|cannot",
+    negations="not|never|no longer|n't|no need to|avoid|without|skip|cannot",
     bans="do not|don't|never|must not",
     last_of_a_ban="n?or",
     fillers=r"""the|an?|your|our|its|this|that|their|each|both|either|\d+|one|two|new|fresh|local
@@ -164,8 +172,9 @@ LANGUAGE = Language(
         escalat\w+|pivot|fail(s|ed|ure|ures)?|rejected|needs? (revision|changes|work)""",
     lacks=r"""missing|not found|absent|(does not|doesn't|do not|don't) exist|(is|are) empty|if not(?! \w+ing)
         no( [\w./-]+){1,4} (found|exists?)|(no|not)( [\w./-]+){1,4}(?=\?)""",
-    to_the_user="""(suggest|recommend|advis|propos)(e|es|s|ed|ing)?|consider|offer|you (can|may|could|might)
-        (ask|prompt|instruct|direct|point|tell|inform|warn|remind)s? (the )?(user|them)|did you
+    to_the_user="""(suggest|recommend|advis|propos)(e|es|s|ed|ing)?|consider|offer|schedule
+        you (can|may|could|might)
+        (ask|prompt|instruct|direct|point|tell|inform|warn|remind)s? (the )?(user|them)|did you|reminders?
         (the )?users? (can|may|should|must|will|needs? to|runs?|invokes?)""",
     said_to_anyone="(re-?)?run(ning)?|use|via",
     first="first",

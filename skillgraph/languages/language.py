@@ -81,6 +81,10 @@ class Language(NamedTuple):
     uses: str = ""
     # Those of `uses` that before a command are advice to the user.
     advises: str = ""
+    # Those of `calls` and `uses` by which a part is only consulted, and does no step of the work.
+    consults: str = ""
+    # Words before a verb by which it tells what someone does or did, and is no instruction.
+    narrates: str = ""
     # Verbs that only point, as in "see X".
     points: str = ""
     # Words that stand just before the name, and just after it.
@@ -126,6 +130,8 @@ class Language(NamedTuple):
     start_titles: str = ""
     contents_titles: str = ""
     hierarchy_titles: str = ""
+    # Titles over what is not to be done.
+    banned_titles: str = ""
     # Words that may stand beside those of `order_titles` in the main order's title: "The basic workflow".
     main_order: str = ""
     # The headers of a column of steps, beside `step_words`.

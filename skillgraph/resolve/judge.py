@@ -264,7 +264,8 @@ class Verdict:
     def reading(self) -> Reading:
         """The kind of relation that the words around it give."""
         context = self.reference.context
-        others = [each.reference for each in self._file.names_between(context.start, context.end)]
+        near = self._file.names_between(context.start, context.end)
+        others = [each.reference for each in near if each.target is not self.owner or each is self]
         reading = read_kind(self.wording, self.matches[0], others)
         is_open = reading.kind == "typically_precedes" or reading == ("related", "")
         if is_open and self.matches[0].type == "agent" != self.owner.type and is_given_a_step(self.wording):

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skillgraph.languages import Cue, kind_of
+from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Kind, Reference
 from skillgraph.resolve.wording import SENTENCE_END, Wording
@@ -32,6 +33,7 @@ _JOINERS = r"(?:(?:[,、/+&]|{joiners})\s*){1,2}"
 _FILLERS = r"(?:(?:{fillers}|{nouns})\s*|[:：(\s])*+"
 # A cue reaches every name of a list: "delegate to A, B or C".
 _EARLIER_NAMES = Cue(r"(?:§\s*{nouns}?\s*(?:\([^()]{0,80}\))?\s*" + _JOINERS + _FILLERS + r")+\Z")
+_FILLED = Cue("{fillers}|{nouns}")
 _LATER_NAMES = Cue(
     r"\)?\s*(?:{nouns}\s*)?(?:" + _JOINERS + _FILLERS + r"§\s*(?:{nouns}\s*)?)*(?:\([^()§]{0,40}\)\s*)?"
 )
@@ -42,7 +44,7 @@ _AFTER, _CALLED = Cue("{*after}"), Cue("{called}")
 _VERB = Cue(
     r"(?:(?P<calls>{calls})\s*"
     + _FILLERS
-    + r"(?:[a-z-]+ ){0,2}?|(?P<uses>{uses})|(?P<points>{points}))\s*"
+    + r"(?:(?!{not_nouns})[a-z-]+ ){0,2}?|(?P<uses>{uses})|(?P<points>{points}))\s*"
     + _FILLERS
     + r"\Z"
 )
@@ -65,7 +67,9 @@ _LABELLED_LINE = re.compile(r"\n(?=[\s>]*\*\*[^*\n§]+(?::\*\*|\*\*:))")
 # Prompts often have a tag, such as `<Do_Not_Use_When>`, in place of a heading.
 _TAG = re.compile(r"\s*<([\w-]+)>\s*")
 _ORDERS_OTHER_WORK = Cue("{other_work}")
+_ANOTHER_LEADS = Cue(r"(?:^\W*|, )§ (?:{nouns} )?\Z")
 _ANOTHER_ACTS = Cue(r"(?:^\W*|, )§ (?:{nouns} )?{predicates} ")
+_NARRATES, _BANNED_TITLE = Cue("{narrates}"), Cue("{banned_titles}")
 _INFLECTED = Cue(r"\w*{=verb_endings}\b")
 _AROUND_A_CALL = Cue("{=around_a_call}")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
@@ -76,6 +80,7 @@ _ASKS, _ROUTES = (
     re.compile(r"\w[^→>]*(?:→|->|=>)[^→>]{0,50}\Z"),
 )
 _CALLED_A_SKILL = Cue(r"[`*]*(?: {joiners} \S+)? {nouns.skill}")
+_LABELLED_STEP = re.compile(r"\s*\d+[.)] \*\*")
 _FIRST = Cue("{first}")
 _A_ROUTE = re.compile(r"(?:→|->) (?:\w+ )?[`*]*/\w")
 _CHECKBOX = re.compile(r"[\s>]*[-*] \[.\]")
@@ -89,10 +94,12 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
         reading = Reading("related")
     else:
         before, after = _masked_sides(wording, others)
-        reading = _read_words(before.removesuffix("mcp__"), after, reference)
+        reading = _read_words(before.removesuffix("mcp__"), after, reference, target)
     # A command is for users to type, so "use `/x`" is more often advice than a call.
     is_advice = target.type == "command" and reading.kind == "requires" and _ADVICE.fullmatch(reading.cue)
     if is_advice and reference.context.block != "row":
+        return Reading("related", reading.cue)
+    if reading.kind != "alternative" and _is_ruled_out(reference):
         return Reading("related", reading.cue)
     if reading.kind == "requires" and not reference.kind and _is_for_the_user(wording, target, reading):
         reading = _as_advice(wording, reading)
@@ -104,6 +111,13 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
     return reading
 
 
+def _is_ruled_out(reference: Reference) -> bool:
+    """Whether it stands under a title such as "Common mistakes"."""
+    context = reference.context
+    titles = (*context.headings[:1], *(each for each in context.lead_ins if len(each) < 30))
+    return any(_BANNED_TITLE.search(each.lower()) for each in titles)
+
+
 def is_conditional(wording: Wording) -> bool:
     """Whether what is said of the part holds only sometimes."""
     before, after = wording.sentence
@@ -113,7 +127,8 @@ def is_conditional(wording: Wording) -> bool:
 def is_in_passing(wording: Wording, cue: str) -> bool:
     """Whether an order rests on a word such as "after" deep in some other sentence."""
     is_deep = wording.reference.context.zone != "frontmatter" and len(wording.sentence.before) > 32
-    return is_deep and tells_of_the_time_around_a_call(cue)
+    is_aside = is_deep or wording.sentence.before.count("(") > wording.sentence.before.count(")")
+    return is_aside and tells_of_the_time_around_a_call(cue)
 
 
 def _is_a_way_back(wording: Wording) -> bool:
@@ -145,18 +160,22 @@ def _is_for_the_user(wording: Wording, target: Part, reading: Reading) -> bool:
     text = wording.document.text
     line = text[text.rfind("\n", 0, reference.start) + 1 : reference.start]
     is_quoted = line.lstrip().startswith(">") or wording.before.count('"') % 2 == 1
+    is_quoted = is_quoted or (line.count("[") > line.count("]") and not context.in_link)
     is_in_code = context.zone in ("fence", "code") and not wording.is_in_a_program
-    is_in_a_message = is_in_code and line.rpartition("`")[2].strip() != ""
+    is_in_a_message = is_in_code and (line if context.zone == "fence" else line.rpartition("`")[2]).strip()
     is_under_advice = any(
-        _TO_THE_USER.search(each.lower()[-80:]) for each in context.lead_ins if not each.endswith(".")
+        _TO_THE_USER.search(each.lower()[-80:])
+        for each in (*context.lead_ins, *context.headings[:1])
+        if not each.endswith(".")
     )
-    is_a_remedy = _LACKS.search(" ".join(wording.sentence).lower()) or _ROUTES.search(before)
-    is_a_choice = is_said_to_anyone and (
-        is_a_remedy or (_CONDITION.search(before) and not _CALLED_A_SKILL.match(wording.after))
-    )
+    is_a_remedy = _lack(before, wording) or _ROUTES.search(before)
+    is_own_work = _CALLED_A_SKILL.match(wording.after) or _LABELLED_STEP.match(text, context.start)
+    is_a_choice = is_said_to_anyone and (is_a_remedy or (_CONDITION.search(before) and not is_own_work))
     near = text[max(0, reference.start - 500) : reference.end + 500]
     is_a_choice = is_a_choice or (_ROUTES.search(before) and len(_A_ROUTE.findall(near)) > 3)
-    return bool(is_quoted or is_in_a_message or is_under_advice or is_a_choice or _CHECKBOX.match(line))
+    return bool(
+        is_quoted or is_in_a_message or is_under_advice or is_a_choice or _CHECKBOX.match(text, context.start)
+    )
 
 
 def may_be_advice(cue: str) -> bool:
@@ -172,9 +191,16 @@ def _as_advice(wording: Wording, reading: Reading) -> Reading:
     sections = filter(None, map(_section, (*context.lead_ins, *context.headings)))
     if order := next((each for each in sections if each.kind == "typically_precedes"), None):
         return order
-    if lack := _LACKS.search(f"{wording.before[-160:]} {wording.sentence.after.lower()}"):
+    if lack := _lack(wording.before[-160:], wording):
         return Reading("typically_follows", lack[0])
     return Reading("related", reading.cue)
+
+
+def _lack(before: str, wording: Wording) -> re.Match[str] | None:
+    """After the name it takes a condition: "run X if it is missing", but not "run X to find missing keys"."""
+    after = wording.sentence.after.lower()
+    condition = _CONDITION.search(after)
+    return _LACKS.search(f"{before} {after[condition.start() :] if condition else ''}")
 
 
 def tells_of_the_time_around_a_call(cue: str) -> bool:
@@ -203,7 +229,7 @@ def _masked_sides(wording: Wording, others: Sequence[Reference]) -> tuple[str, s
     )
 
 
-def _read_words(before: str, after: str, reference: Reference) -> Reading:
+def _read_words(before: str, after: str, reference: Reference, target: Part) -> Reading:
     opening = before = _LABELLED_LINE.split(before)[-1]
     after = _LABELLED_LINE.split(after, 1)[0]
     before = SENTENCE_END.split(_plain(before[-_REACH:] + NAME)[:-1])[-1]
@@ -221,6 +247,12 @@ def _read_words(before: str, after: str, reference: Reference) -> Reading:
         and _ANOTHER_ACTS.search(clause, 0, verb.end())
         and _INFLECTED.match(verb[verb.lastgroup or 0])
     ):
+        return Reading("related")
+    # "When using §" and "merged via §" tell of it, and ask for nothing.
+    if verb and not near and _is_narrated(clause, verb):
+        return Reading("related", verb[0].strip())
+    # In "§ hands off to §", the order is that of two other parts.
+    if near and near.lastgroup in WORKFLOW_KINDS and _ANOTHER_LEADS.search(clause, 0, near.start()):
         return Reading("related")
     if lead and (negation := _NEGATED.search(clause, max(0, lead.start() - 30), lead.start())):
         return Reading("related", f"{negation[0]}{lead[0]}".strip())
@@ -256,7 +288,15 @@ def _read_words(before: str, after: str, reference: Reference) -> Reading:
     ):
         return Reading("alternative", verb[0].strip())
     # "Apply X for this, and Y for that."
-    return _by_context(verb or _SHARED_VERB.search(clause), sentence, opening, reference)
+    reading = _by_context(verb or _SHARED_VERB.search(clause), sentence, opening, reference)
+    # An agent that is spawned works within the part, whatever the title above says of the time.
+    is_spawned = target.type == "agent" and verb and verb["calls"] and reading.kind in WORKFLOW_KINDS
+    return Reading("requires", verb["calls"]) if verb and is_spawned else reading
+
+
+def _is_narrated(clause: str, verb: re.Match[str]) -> bool:
+    told = _NARRATES.pattern.finditer(clause + " ", max(0, verb.start() - 30))
+    return any(each.end() + 1 == verb.start() for each in told)
 
 
 def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, reference: Reference) -> Reading:
@@ -277,16 +317,16 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
         *lead_ins,
         *context.headings[:2],
     )
-    readings = filter(None, (_in_sentence(sentence), *map(_section, sections)))
+    # A title such as "Sub-skills" calls what opens an item or a cell under it, and no name amid a sentence.
+    rest = _EARLIER_NAMES.pattern.sub("", sentence).rpartition("|")[2].rpartition(":")[2]
+    opens = not (verb or re.search(r"\w\w", _FILLED.pattern.sub("", rest)) or _CHECKBOX.match(opening))
+    titles = (each for each in map(_section, sections) if each and (opens or each.kind != "requires"))
+    readings = filter(None, (_in_sentence(sentence), *titles))
     # That it is required may be known already, and then only its place in an order is news.
     wider = next((each for each in readings if each.kind != reference.kind), None)
     if wider and not (wider.kind == "related" and strength == "calls" and not _EXAMPLE.search(wider.cue)):
-        # Under "Next steps" or "Requires", a name amid a sentence about something else is only mentioned.
+        # Under "Next steps", a name amid a sentence about something else is only mentioned.
         is_subject = not _ENDS_A_PHRASE.search(_EARLIER_NAMES.pattern.sub("", sentence))
-        # What stands under "Spawn X with:" or in a checklist is called only if the item opens with it.
-        if wider.kind == "requires" and context.block == "item" and not verb:
-            is_subject = not re.search(r"\w\w", _EARLIER_NAMES.pattern.sub("", sentence).rpartition(":")[2])
-            is_subject = is_subject and not _CHECKBOX.match(opening)
         # A long paragraph under "Handoff" tells of much else than what comes next.
         is_long = context.block == "paragraph" and context.end - context.start > 300
         if is_long and wider.kind == "typically_precedes" and not _in_sentence(sentence) and not label:
@@ -298,7 +338,8 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
         return Reading("alternative", f"{need[1]} … {words}")
     if strength in ("calls", "uses"):
         return Reading("requires", words)
-    if is_step and not verb and (context.block != "item" or not re.search(r"\w\w", sentence)):
+    is_a_list = context.block in ("item", "code")
+    if is_step and not verb and not (is_a_list and re.search(r"\w\w", _STEP.pattern.sub("", sentence, 1))):
         return A_STEP
     return Reading("related", words)
 

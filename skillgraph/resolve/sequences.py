@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from skillgraph.languages import Cue
@@ -51,6 +51,7 @@ _THE_OTHER = Cue(r"[^.,;，]{0,50}[,，] ?(?:\w+ ){0,2}(?:{runs}|{may_run})[^.,;
 WAY_BACK, _CONDITION = Cue("{ways_back}", any_case=True), Cue(r"[\W\d]*{hedges}", any_case=True)
 RUNS = Cue("{runs}|{may_run}|{then}", any_case=True)
 ORDER_TITLE, HIERARCHY_TITLE = Cue("{order_titles}", any_case=True), Cue("{hierarchy_titles}", any_case=True)
+_CONSULTS = Cue("{consults}")
 _WIDEST_STEP, _LONGEST_GAP = 4, 45
 
 
@@ -174,21 +175,25 @@ def steps_of_a_coordinator(
 ) -> Iterator[Sequence]:
     """The parts that the steps of a part's procedures call, each where it is first called.
 
+    Agents are put in order among agents. One that does a step is not before or after the skill that it uses.
     `procedures` are those that a scan has found, which may not have looked for any.
     """
     calls = [
         each
         for each in names.all
         if each.target is not owner and (each.reference.kind or each.reading.kind) == "requires"
-        if not names.is_a_way_back(each)
+        if not names.is_a_way_back(each) and not _is_consulted(each)
     ]
-    if len({each.matches[0].id for each in calls}) < 2:
+    agents = [each for each in calls if each.matches[0].type == "agent"]
+    others = [each for each in calls if each.matches[0].type != "agent"]
+    groups = [group for group in (agents, others) if len({each.matches[0].id for each in group}) > 1]
+    if not groups:
         return
     from skillgraph.scan.phases import procedures_in
 
-    for procedure in procedures or procedures_in(Markdown(names.document)):
+    for procedure, group in product(procedures or procedures_in(Markdown(names.document)), groups):
         by_step: dict[str | None, Step] = defaultdict(tuple)
-        for each in calls:
+        for each in group:
             by_step[procedure.step_at(each.reference.start)] += (each,)
         earlier: dict[str, set[str]] = defaultdict(set)
         for link in (each for each in procedure.flow.links if each.waits):
@@ -202,11 +207,16 @@ def steps_of_a_coordinator(
             seen.update(each.matches[0].id for each in fresh)
             # The steps on each side of a call that is made only sometimes are in order without it.
             always = tuple(each for each in fresh if not is_conditional(each.wording))
-            for other in before if fresh else ():
-                yield from sequence_of(
-                    f"steps of {owner.name}", [other, always or fresh], is_plain=bool(always)
-                )
+            for other in before if always else ():
+                yield from sequence_of(f"steps of {owner.name}", [other, always])
             last[step] = [always] if always else before
+
+
+def _is_consulted(name: Verdict) -> bool:
+    """Whether a skill is knowledge for a step, and not the step: "per X", or one that users cannot run."""
+    target = name.matches[0]
+    is_read = _CONSULTS.fullmatch(name.reading.cue) and not name.reference.wants
+    return target.type == "skill" and bool(is_read or not target.user_invocable)
 
 
 def sequence_of(form: str, steps: Iterable[Step], *, is_plain: bool = True) -> Iterator[Sequence]:

@@ -124,9 +124,44 @@ def test_the_parts_of_one_step_are_in_no_order(cli, kit):
 
 
 def test_a_table_by_topic_counts_once_others_bear_most_of_it_out(cli, kit):
-    table = "| Command |\n|-|\n| `/spec` |\n| `/plan` |\n| `/build` |\n| `/ship` |"
-    kit({"README.md": table}, spec="Next, run `/plan`.", plan="Next, run `/build`.")
-    assert order(cli).keys() == {*IN_ORDER, "build ship"}
+    table = "| Command |\n|-|\n" + "".join(f"| `/{name}` |\n" for name in (*NAMES, "tag", "tell", "help"))
+    nexts = {"spec": "plan", "plan": "build", "review": "ship", "ship": "tag", "tag": "tell"}
+    bodies = {name: f"Next, run `/{then}`." for name, then in nexts.items()}
+    kit({"README.md": table}, **bodies, tell="", help="")
+    # It fills the gap between them, but what merely ends the table is no step.
+    assert order(cli).keys() == {*map(" ".join, nexts.items()), "build review"}
+
+
+@pytest.mark.parametrize(
+    ("step", "fields"),
+    [
+        ("Name things per `house-style`.", ""),
+        ("Invoke the `house-style` skill.", "user-invocable: false\n"),
+        ("If it is long, invoke the `house-style` skill.", ""),
+        ("Spawn the `critic` agent.", ""),
+    ],
+)
+def test_a_coordinator_orders_only_the_steps_of_its_work(cli, kit, step, fields):
+    others = {
+        "skills/house-style/SKILL.md": skill("house-style", "", fields),
+        "agents/critic.md": skill("critic"),
+    }
+    kit(others, auto=f"## Steps\n\n1. Invoke the `spec` skill.\n2. {step}\n3. Invoke the `plan` skill.")
+    assert order(cli).keys() == {"spec plan"}
+    assert sum(edge["kind"] == "requires" for edge in graph(cli)["edges"]) == 3
+
+
+def test_a_coordinator_is_not_before_what_it_calls(cli, kit):
+    guide = "## Workflow\n\n1. `/auto`\n2. `/spec`\n3. `/plan`\n4. `/build`"
+    auto = "Invoke the `spec`, `plan` and `build` skills.\n\n## Next steps\n\nSpawn the `critic` agent."
+    kit({"README.md": guide, "agents/critic.md": skill("critic")}, auto=auto)
+    assert order(cli).keys() == IN_ORDER
+
+
+def test_an_instruction_file_teaches_its_workflow_and_does_not_call_it(cli, kit):
+    kit({"CLAUDE.md": "## Workflow\n\n1. `/spec` - Ask\n2. `/plan` - Split\n3. `/build` - Do"})
+    assert order(cli).keys() == IN_ORDER
+    assert all(edge["kind"] != "requires" for edge in graph(cli)["edges"])
 
 
 def test_a_coordinator_orders_what_its_steps_call(cli, kit):

@@ -96,7 +96,8 @@ def _runs(markdown: Markdown) -> Iterator[Run]:
         if mark is None or any(_EXAMPLE.search(each.title) for each in section.above if not each.mark):
             continue
         level = section.level >= BOLD_LINE if section.form == "keyword" else section.level
-        runs = series[mark.keyword, mark.number[-1].isdigit() or mark.number[0].isdigit(), level]
+        is_digits = mark.number[-1].isdigit() or mark.number[0].isdigit()
+        runs = series[mark.keyword, is_digits, level, section.is_step_tag]
         if runs[-1]:
             before, its = runs[-1][-1]
             is_inside = section.start < before.end

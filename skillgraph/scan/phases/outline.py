@@ -39,6 +39,8 @@ _ITEM = re.compile(r"\s*(?:([0-9]{1,3})[.)]|[-*+])\s+(?:\[[ xX]\] )?")
 _BOLD = re.compile(r"\*\*(.{1,200}?)\*\*")
 # Prompts often have a tag, such as `<process>`, in place of a heading.
 _SECTION_TAG = re.compile(r"(?m)^[ \t]*<([A-Za-z][\w-]{0,40})>[ \t]*$")
+_STEP_TAG = Cue(r"""(?m)^[ \t]*<({=step_words})((?:\s+[\w-]+=(?:"[^"]*"|'[^']*'))*)\s*>""", any_case=True)
+_ATTRIBUTE = re.compile(r"""([\w-]+)=(["'])(.*?)\2""", re.DOTALL)
 _LONGEST_LABEL = 70
 
 Form = Literal["keyword", "heading", "list"]
@@ -66,6 +68,7 @@ class Section(NamedTuple):
     # The sections around it, nearest first. The file's title is not among them.
     above: tuple["Section", ...] = ()
     is_title: bool = False
+    is_step_tag: bool = False
 
     @property
     def form(self) -> Form:
@@ -115,8 +118,12 @@ def numbered_sections(markdown: Markdown) -> list[Section]:
     """In the order of the file. Nothing inside a list's item, a quote or a code block counts."""
     found: list[Section] = []
     above: tuple[Section, ...] = ()
-    for section in sorted([*_headings(markdown), *_tags(markdown), *_lines(markdown)], key=lambda s: s.start):
+    sections = [*_headings(markdown), *_tags(markdown), *_step_tags(markdown), *_lines(markdown)]
+    for section in sorted(sections, key=lambda each: each.start):
         above = tuple(each for each in above if section.start < each.end)
+        # What opens inside a step's tag ends with it.
+        if tag := next((each for each in above if each.is_step_tag), None):
+            section = section._replace(end=min(section.end, tag.end))
         if section.mark:
             found.append(section._replace(above=above))
         above = above if section.is_title else (section, *above[:8])
@@ -137,9 +144,34 @@ def _headings(markdown: Markdown) -> Iterator[Section]:
 def _tags(markdown: Markdown) -> Iterator[Section]:
     closings = {each[1]: each.start() for each in re.finditer(r"</([\w-]+)>", markdown.prose)}
     for tag in _SECTION_TAG.finditer(markdown.prose):
-        if closings.get(tag[1], 0) > tag.end():
+        if closings.get(tag[1], 0) > tag.end() and not _STEP_WORD.fullmatch(tag[1].lower()):
             end = markdown.prose.find(f"</{tag[1]}>", tag.end())
             yield Section(re.sub("[-_]", " ", tag[1]), 2, tag.start(), end)
+
+
+def _step_tags(markdown: Markdown) -> Iterator[Section]:
+    """Tags such as `<step name="read_plan">`. Those with no number count on while they follow each other."""
+    prose, last = markdown.prose, dict[str, tuple[int, int]]()
+    tags = [*_STEP_TAG.pattern.finditer(prose)] if "</" in prose else []
+    following = {each[1]: len(prose) for each in tags}
+    ends = {}
+    for tag in reversed(tags):
+        ends[tag], following[tag[1]] = prose.find(f"</{tag[1]}>", tag.end(), following[tag[1]]), tag.start()
+    for tag in (each for each in tags if ends[each] >= 0):
+        word, end = tag[1].lower(), ends[tag]
+        given = {key.lower(): value for key, _, value in _ATTRIBUTE.findall(tag[2])}
+        rank, previous = last.get(word, (0, 0))
+        rank = 1 if "</" in prose[previous + 2 : tag.start()] else rank + 1
+        numbers = (given.get(key, "") for key in ("n", "num", "number", "id", "order"))
+        number = next(
+            (each for each in numbers if re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?[a-z]?", each)), str(rank)
+        )
+        rank = rank_of(number)
+        last[word] = rank, end
+        name = next(filter(None, map(given.get, ("title", "name", "goal"))), "").replace("_", " ")
+        words = _label(name or re.sub("<[^<>]*>", "", markdown.text[tag.end() : end][:600]).strip("# \n"))
+        mark = Mark(word, number, rank, rank, words)
+        yield Section(f"{number}. {words}", 3, tag.start(1) - 1, end, mark, is_step_tag=True)
 
 
 def _lines(markdown: Markdown) -> Iterator[Section]:

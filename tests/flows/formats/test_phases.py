@@ -258,3 +258,36 @@ def test_a_command_in_phases_is_a_flow(write, cli):
     assert (flow.name, flow.command_id, flow.skill_id) == ("build", "kit/commands/build", None)
     assert flow.steps[-1].reference.target == "kit/agents/critic"
     assert cli("diagram", "commands/build.md", "--json").data["name"] == "build"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        '<step name="{words}" priority="first">\n## Example\n\n1. Look.\n2. Look again.\n</step>\n\n',
+        '  <step n="{number}" goal="{words}">\n    <action>Look.</action>\n  </step>\n\n',
+        "<step>{words}. Then rest.</step>\n",
+        "<Phase>\n### {words}\n\nText.\n</Phase>\n",
+    ],
+)
+def test_steps_written_as_tags(phased, step):
+    titles = ("Read it", "Mend it", "Ship it")
+    steps = "".join(step.format(number=number, words=words) for number, words in enumerate(titles, 1))
+    [flow] = phased(f"<process>\n\n{steps}</process>\n")
+    assert [each.label for each in flow.steps] == ["1. Read it", "2. Mend it", "3. Ship it"]
+    assert (flow.name, links(flow)) == ("s", {("1", "2", "next", None), ("2", "3", "next", None)})
+
+
+def test_a_tag_holds_its_calls_and_jumps(phased):
+    [flow] = phased(
+        '<step name="draft_it">\nWrite.\n</step>\n\n'
+        '<step name="judge">\nSpawn the `critic` agent.\n</step>\n\n'
+        '<step name="end">\nIf it fails, go back to Step 1.\n</step>\n'
+    )
+    assert flow.steps[0].label == "1. draft it"
+    assert {("2", "agent:critic", "delegates"), ("3", "1", "loop")} < {link[:3] for link in links(flow)}
+
+
+@pytest.mark.parametrize("around", ["```xml\n{}```", "<example>\n{}</example>"])
+def test_tags_that_are_only_shown(phased, around):
+    with pytest.raises(SkillgraphError):
+        phased(around.format("<step>Read it.</step>\n" * 3))

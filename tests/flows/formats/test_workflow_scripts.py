@@ -71,3 +71,7 @@ def test_a_script_with_no_phase_is_no_flow(cli, write):
     result = cli("diagram", "workflows/look.js")
     assert (result.code, "the script names no phase" in result.err) == (1, True)
     assert find_flows(load_catalog(".")).flows == ()
+
+
+def test_a_script_costs_no_tokens_on_use(cli):
+    assert cli("needs", "inspect", "--json").data["parts"][0]["estimatedTokens"]["body"] == 0
