@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.paths import last_part
 from skillgraph.model.rules import references as rules
-from skillgraph.resolve.dead_paths import DeadPath, dead_paths
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.dead_paths import DeadPath, Names, dead_paths_in, to_be_created
+from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.path_advice import PathAdvice, slip_for
 from skillgraph.resolve.reach import Reach
 from skillgraph.resolve.wording import is_placeholder
@@ -16,8 +16,14 @@ MOST_COMPARED = 20_000
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
+    created = to_be_created(index)
+    found = (each for file in index.with_documents() for each in index.of_file(file, _broken_in))
+    return (finding for names, finding in found if created.isdisjoint(names))
+
+
+def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Finding]]:
     advice, reach = PathAdvice(index), Reach(index)
-    return (_finding(advice, reach, each) for each in dead_paths(index))
+    return ((names, _finding(advice, reach, dead)) for names, dead in dead_paths_in(index, file))
 
 
 def _finding(advice: PathAdvice, reach: Reach, dead: DeadPath) -> Finding:

@@ -29,7 +29,7 @@ def overlapping_descriptions(parts: Iterable[Part]) -> list[list[Part]]:
         if each.model_invocable and each.description
     }
     words = {
-        key: _words(part.description or "") for key, part in sorted(chosen.items()) if key[0] != "command"
+        key: {*_words(part.description or "")} for key, part in sorted(chosen.items()) if key[0] != "command"
     }
     uses = Counter(word for own in words.values() for word in own)
     holders: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
@@ -64,9 +64,9 @@ def copies(catalog: Catalog) -> Iterator[tuple[Part, Part, float]]:
 
 
 @lru_cache(maxsize=1 << 14)  # A workspace asks again for all after one has changed.
-def _words(description: str) -> frozenset[str]:
+def _words(description: str) -> tuple[str, ...]:
     found = {match[1] or match[0] for match in _WORD.finditer(description.lower())}
-    return frozenset(filter(None, map(_stem, found)))
+    return tuple(filter(None, map(_stem, found)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -74,6 +74,6 @@ def _stem(word: str) -> str:
     return "" if _STOP_WORD.fullmatch(word) else word.removesuffix("s")
 
 
-def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+def _overlap(one: set[str], other: set[str]) -> float:
     shared = len(one & other)
     return shared / (len(one) + len(other) - shared)

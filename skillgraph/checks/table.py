@@ -18,7 +18,7 @@ from skillgraph.checks.workflow import stray_statements, workflow_cycles
 from skillgraph.model.finding import Finding
 from skillgraph.resolve.index import Index, IndexedFile
 
-# What these find is kept until an edit outdates the file, so they may not read what other files say.
+# What these find is kept until an edit outdates the file, so they may not read what other parts say.
 FILE_CHECKS: tuple[Callable[[Index, IndexedFile], Iterable[Finding]], ...] = (
     refused_calls,
     stray_statements,

@@ -47,13 +47,14 @@ def finding_data(finding: Finding) -> dict[str, Any]:
 
 def _line(value: Mapping[str, Any]) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, check_circular=False)
-    if not text.isascii():
-        # Some readers split lines at these, and a lone surrogate has no UTF-8 form.
-        for separator in "\x85\u2028\u2029":
-            text = text.replace(separator, f"\\u{ord(separator):04x}")
-        text = text.encode("utf-8", "backslashreplace").decode()
+    # One emoji makes a str take four bytes for every character, so a large result is changed as bytes.
+    data = text.encode("utf-8", "backslashreplace")  # A lone surrogate has no UTF-8 form.
+    del text
+    for separator in "\x85\u2028\u2029":  # Some readers split lines at these.
+        data = data.replace(separator.encode(), b"\\u%04x" % ord(separator))
     # In the log of a GitHub Actions job, `##[` would start a workflow command.
-    return text.replace("##[", "##\\u005b") + "\n"
+    data = data.replace(b"##[", b"##\\u005b") + b"\n"
+    return data.decode()
 
 
 Schema = dict[str, Any]

@@ -22,6 +22,8 @@ _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"}
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
 
+# The ways in which texts may know one file.
+Names = tuple[str, ...]
 _Doubt = tuple[Certainty, Stance]
 _SURE: _Doubt = ("sure", "meant")
 _LIKELY: _Doubt = ("likely", "meant")
@@ -40,15 +42,18 @@ class DeadPath(NamedTuple):
     stance: Stance
 
 
-def dead_paths(index: Index) -> Iterator[DeadPath]:
-    """Each path that should lead to a file and does not, with its certainty: sure or likely."""
-    found = [each for file in index.with_documents() for each in index.of_file(file, _dead_in)]
-    # What one line tells the user to create, any other may tell them to read.
-    to_be_created = {path for key, dead in found if not dead for path in key}
-    return (dead for key, dead in found if dead and key.isdisjoint(to_be_created))
+def to_be_created(index: Index) -> set[str]:
+    """The names of the files that some line tells the user to create. Any other may tell them to read one."""
+    found = (each for file in index.with_documents() for each in index.of_file(file, _dead_in))
+    return {name for names, dead in found if not dead for name in names}
 
 
-def _dead_in(index: Index, file: IndexedFile) -> Iterator[tuple[set[str], DeadPath | None]]:
+def dead_paths_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, DeadPath]]:
+    """Each path that leads to no file, sure or likely. It is a fault unless a name is `to_be_created`."""
+    return ((names, dead) for names, dead in index.of_file(file, _dead_in) if dead)
+
+
+def _dead_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, DeadPath | None]]:
     """The names of each file that is not there, with None where the text says to create it."""
     advice = PathAdvice(index)
     for reference, resolution in file.paths:
@@ -60,7 +65,7 @@ def _dead_in(index: Index, file: IndexedFile) -> Iterator[tuple[set[str], DeadPa
         if status == "case" and _is_namesake(file, reference, path):
             continue
         # A path in prose counts from each skill's own folder, but skills share the files that they make.
-        key = {path, *([f"written:{reference.name}"] * _may_be_shared(reference))}
+        key = (path, f"written:{reference.name}") if _may_be_shared(reference) else (path,)
         wording, is_link = Wording(file.document, reference), reference.form == "link"
         if (not is_link or status == "missing") and (wording.creates_file or _is_made_in(file, path)):
             yield key, None
@@ -205,6 +210,7 @@ def _in_prose(missing: _Missing) -> _Doubt:
 
 def _is_in_a_drawn_layout(missing: _Missing) -> bool:
     """Whether its folder, of which there is none, heads a tree that the text draws."""
-    folder = re.escape(parent(missing.reference.name))
-    is_drawn = re.search(rf"(?m)^{folder}/\n\s*[├└]", missing.file.document.text)
+    written, text = parent(missing.reference.name), missing.file.document.text
+    folder = re.escape(written)
+    is_drawn = f"{written}/\n" in text and re.search(rf"(?m)^{folder}/\n\s*[├└]", text)
     return bool(is_drawn) and folder != missing.first_folder and not missing.exists(parent(missing.path))

@@ -84,7 +84,7 @@ class Index:
     def of_file(
         self, file: IndexedFile, work: Callable[..., Iterable[Answer]], *more: Hashable
     ) -> list[Answer]:
-        """`work(index, file, *more)`, kept until an edit outdates the file. It may read no other's facts."""
+        """`work(index, file, *more)`, kept until an edit outdates the file. It may read no other part's."""
         answer: list[Answer] | None = file.answers.get(key := (work, *more) if more else work)
         if answer is None:
             answer = file.answers[key] = list(work(self, file, *more))

@@ -1,7 +1,6 @@
 """Whether a model is ever led to read a file."""
 
 import re
-from functools import cache, partial
 
 from skillgraph.model.finding import Rule
 from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
@@ -9,25 +8,24 @@ from skillgraph.resolve.index import Index, IndexedFile
 
 
 class Reach:
-    """It reads whole skills, so it holds only until the next edit."""
+    """Lowers the severity of faults in the files that nothing leads to."""
 
     def __init__(self, index: Index) -> None:
-        self._reached = cache(partial(_reached, index))
-        self._imported = index.imported
+        self._index = index
 
     def capped(self, rule: Rule, file: IndexedFile, *, is_prose: bool) -> Rule:
         """A rule as it holds in a file. In one that no model reads, nothing fails."""
-        if rule.severity == "info" or file.path in self._imported:
+        if rule.severity == "info" or file.path in self._index.imported:
             return rule
         if file.is_document:
             return rule.as_warning
-        if not file.is_bundled or file.path in self._reached(file.owner.source_path):
+        skill = self._index.files[file.owner.source_path]
+        if not file.is_bundled or file.path in self._index.of_file(skill, _reached):
             return rule
         return rule.as_note if is_prose else rule.as_warning
 
 
-def _reached(index: Index, skill_file: str) -> set[str]:
-    skill = index.files[skill_file]
+def _reached(index: Index, skill: IndexedFile) -> set[str]:
     reached, rest = [skill], {each.path: each for each in index.files_of(skill.owner)[1:]}
     for file in reached:
         text, folder = file.document.utf8, skill.owner.folder

@@ -184,7 +184,7 @@ def _from_checkout(index: Index, file: IndexedFile, loads: list[Load]) -> Iterat
 
 def _from_home(index: Index, file: IndexedFile, loads: list[Load]) -> Iterator[Finding]:
     """A home folder may be an example, but not where the path goes on to one of the root's own files."""
-    has_any = b"Users" in file.document.utf8 or b"/home/" in file.document.utf8
+    has_any = any(each in file.document.utf8 for each in (b"Users/", b"Users\\", b"/home/"))
     text, kit = file.document.text if has_any else "", index.catalog.kits_by_id[file.owner.kit_id]
     for found in _IN_HOME.finditer(text):
         target = file_at_end(found[0], ["", kit.path], lambda path: _is_file(index, path))
