@@ -13,8 +13,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from skillgraph.site.markdown.html_tags import html_tags_plugin
+from skillgraph.site.markdown.shortcuts import simple_inline, try_fewer_block_rules
 
-_MAY_HOLD_MARKUP = re.compile(r"[\n\\`*_~\[<&]")
 _COUNT_MARKER = re.compile(r"<!-- *(?:skillgraph: *count(?: +--[a-z]+[ =][\w.-]+)*|/skillgraph) *-->")
 
 
@@ -32,7 +32,7 @@ def parser(*, bare_links: bool = False) -> MarkdownIt:
     made.block.ruler.before("html_block", "comment", _comment, interrupts)  # type: ignore[arg-type]
     made.inline.ruler.before("html_inline", "inline_comment", _inline_comment)
     made.core.ruler.at("inline", _parse_inlines)
-    return made.use(html_tags_plugin)
+    return made.use(html_tags_plugin).use(try_fewer_block_rules)
 
 
 def html_token(html: str) -> Token:
@@ -41,17 +41,15 @@ def html_token(html: str) -> Token:
 
 
 def _parse_inlines(state: StateCore) -> None:
-    """markdown-it's own rule, but plain text, which is most cells and headings, skips the parser."""
+    """markdown-it's own rule, but a simple text skips the parser."""
     for token in state.tokens:
         if token.type == "inline":
-            token.children = []
             text = token.content
             bare_links = "://" in text or "www." in text or "@" in text
-            if bare_links or _MAY_HOLD_MARKUP.search(text):
+            token.children = None if bare_links else simple_inline(text)
+            if token.children is None:
                 markdown = parser(bare_links=True) if bare_links else state.md
-                markdown.inline.parse(text, markdown, state.env, token.children)
-            else:
-                token.children.append(Token("text", "", 0, content=text))
+                token.children = markdown.inline.parse(text, markdown, state.env, [])
 
 
 def _inline_comment(state: StateInline, silent: bool) -> bool:
