@@ -126,7 +126,7 @@ class Loader(NamedTuple):
     second_endings: Mapping[str, str] = {}
     # What becomes of a typed name with a space: the one on disk is taken, or the space becomes a hyphen.
     spaced_name: Literal["kept", "own", "hyphen"] = "kept"
-    # Whether a typed name that starts with its plugin's gets that prefix only once.
+    # Whether a typed name that starts with its whole prefix, folders and all, gets that only once.
     prefixes_once: bool = False
     # Whether a project's own skill gets the prefix of a plugin whose manifest stands above it.
     prefixes_project_skills: bool = False

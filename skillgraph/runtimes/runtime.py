@@ -92,11 +92,11 @@ class Runtime(NamedTuple):
         form, name = (loader.plugin_names if plugin else loader.names).get(kind, "{name}"), stated or own
         if kind != "agent" and " " in name and loader.spaced_name != "kept":
             name = own if loader.spaced_name == "own" else name.replace(" ", "-")
+        folders = (folders + slash).replace("/", ":")
         if kind != "agent" and plugin and loader.prefixes_once:
-            name = name.removeprefix(f"{plugin}:")
+            name = name.removeprefix(f"{plugin}:{folders if '{folders}' in form else ''}")
         if form == "{name}":
             return name
-        folders = (folders + slash).replace("/", ":")
         slug = re.sub("[^a-z0-9]+", "-", path.lower()).strip("-") if "{slug}" in form else ""
         return form.format(name=name, own=own, folders=folders, slug=slug, path=stated or path, plugin=plugin)
 

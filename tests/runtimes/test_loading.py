@@ -158,3 +158,17 @@ def test_no_value_in_a_manifest_stops_the_rest_from_loading(write, seed):
     for folder in (".claude-plugin", ".agents/plugins", ".github/plugin", ".cursor-plugin"):
         write({f"{folder}/marketplace.json": market(*(spoilt(name=e, source=f"./{e}") for e in names))})
     assert {part.name for part in load_catalog(".").skills} == set(names)
+
+
+def test_a_commands_name_loses_only_its_whole_prefix(cli, write):
+    # As Claude Code 2.1.358 lists them.
+    answers = {
+        ("ce/plan", "ce:plan"): "/ce:ce:ce:plan",
+        ("ce/work", "ce:ce:work"): "/ce:ce:work",
+        ("git/push", "ce:push"): "/ce:git:ce:push",
+        ("git/pull", "git:pull"): "/ce:git:git:pull",
+        ("ship", "ce:ship"): "/ce:ship",
+    }
+    write({".claude-plugin/plugin.json": {"name": "ce"}})
+    write({f"commands/{path}.md": skill(name) for path, name in answers})
+    assert listed(cli, "invocation") == {path.split("/")[-1]: typed for (path, _), typed in answers.items()}
