@@ -176,6 +176,12 @@ def holder_of(path: str, name: str) -> str | None:
     return (paths.parent(above) if paths.last_part(above).startswith(".") else above)[1:]
 
 
+def command_path(path: str) -> str:
+    """A command's place among commands, without its ending: `git/ci` for `commands/git/ci.md`."""
+    folder = next((each for each in ("/commands/", "/command/") if each in f"/{path}"), "/")
+    return f"/{path}".rpartition(folder)[2].rpartition(".")[0]
+
+
 def _skill_files(files: list[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for path in files:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from skillgraph.catalog.layout import Layout
+from skillgraph.catalog.layout import Layout, command_path
 from skillgraph.catalog.packages import plugins_of
 from skillgraph.catalog.search import Found, Search
 from skillgraph.catalog.skips import Subjects
@@ -78,8 +78,7 @@ class Loading:
     def _lone(self, type: str, path: str) -> Found:
         if type == "skill":
             return Found(type, path, paths.last_part(paths.parent(path)) or self.layout.root_name)
-        _, is_filed, inside = f"/{path}".rpartition("/commands/")
-        return Found(type, path, (inside if is_filed else paths.last_part(path)).rpartition(".")[0])
+        return Found(type, path, command_path(path))
 
     def _read_projects(self) -> None:
         layout, prefix = self.layout, self.layout.root_prefix
@@ -237,4 +236,6 @@ def _takers(type: str, path: str) -> list[Runtime]:
     if type == "skill":
         return _SKILL_TAKERS
     own = [e for e in RUNTIMES.values() if path.endswith(e.loader.second_endings.get(type, "/") + ".md")]
+    if f"/{type}/" in f"/{path}" and f"/{type}s/" not in f"/{path}":  # Few know the folder in the singular.
+        own = own or [e for e in RUNTIMES.values() if f"/{type}/" in " ".join(e.project_files.get(type, ()))]
     return [each for each in own or [DEFAULT_RUNTIME] if type in NAMED_TYPES and each.copy_folder(type, path)]

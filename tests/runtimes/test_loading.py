@@ -172,3 +172,13 @@ def test_a_commands_name_loses_only_its_whole_prefix(cli, write):
     write({".claude-plugin/plugin.json": {"name": "ce"}})
     write({f"commands/{path}.md": skill(name) for path, name in answers})
     assert listed(cli, "invocation") == {path.split("/")[-1]: typed for (path, _), typed in answers.items()}
+
+
+@pytest.mark.parametrize("home", ["", "config/opencode/"])
+def test_opencodes_folders_outside_its_own_give_parts(cli, write, home):
+    described = "---\ndescription: Does it.\n---\nGo.\n"
+    write(dict.fromkeys((f"{home}command/git/ship.md", f"{home}agent/pilot.md"), described))
+    write({f"{home}agent/notes.md": "No agent.", "src/command/parse.md": described})
+    write({f"{home}opencode.json": {}} if home else {})
+    assert listed(cli, "loadedBy") == {"ship": ["opencode"], "pilot": ["opencode"]}
+    assert listed(cli, "invocation")["ship"] == "/git/ship"

@@ -6,6 +6,7 @@ from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.parts.definition import Definition
 from skillgraph.catalog.parts.markdown_files import (
     field_faults,
+    in_singular_folders,
     invocable_by,
     markdown_at,
     may_define_part,
@@ -25,6 +26,7 @@ find_listed = markdown_at
 
 def find(layout: Layout, offered: Iterable[str]) -> list[str]:
     usual = [path for path in layout.files if "agents/" in path and is_agent(layout, path)]
+    usual += in_singular_folders(layout, "agent")
     # A runtime may have a format or a folder of its own.
     others = (path for path in offered if path.endswith(".toml") or "/agents/" not in f"/{path}")
     return usual + [path for path in others if path.endswith(".toml") or may_define_part(layout, path)]

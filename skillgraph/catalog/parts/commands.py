@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillgraph.catalog.layout import Layout, PartFile
+from skillgraph.catalog.layout import Layout, PartFile, command_path
 from skillgraph.catalog.parts.agents import is_agent
 from skillgraph.catalog.parts.definition import Definition
 from skillgraph.catalog.parts.markdown_files import (
     field_faults,
     holds_source_code,
+    in_singular_folders,
     invocable_by,
     markdown_at,
     may_define_part,
@@ -28,6 +29,7 @@ def find(layout: Layout, offered: Iterable[str]) -> Iterator[str]:
     for path in offered:
         if not path.endswith(".md") or (may_define_part(layout, path) and not is_agent(layout, path)):
             yield path
+    yield from in_singular_folders(layout, "command")
     by_folder: dict[str, list[str]] = {}
     for path in [path for path in layout.files if "commands/" in path]:
         above, found, _ = f"/{path}".rpartition("/commands/")
@@ -73,8 +75,7 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
     if path.endswith(".toml") and not faults and "prompt" not in document.fields:
         layout.other_findings.append(rules.PART_SHAPE.at(path, 1, "The command has no 'prompt' text."))
     # A command in a subfolder is run as `folder:name`.
-    _, found, inside = f"/{path}".rpartition("/commands/")
-    whole_name = (inside if found else paths.last_part(path)).rpartition(".")[0].removesuffix(".prompt")
+    whole_name = command_path(path).removesuffix(".prompt")
     name, whole_name = paths.last_part(whole_name), whole_name.replace("/", ":")
     stated, lists = as_text(document.fields.get("name")), layout.manifests_at.get(file.kit_folder, ())
     # A workflow is named by its `meta`, and a manifest may give a file a name of its own.

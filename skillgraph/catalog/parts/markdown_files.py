@@ -1,8 +1,10 @@
 """What the readers of Markdown parts have in common."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from skillgraph.catalog.layout import Layout
+from skillgraph.files.text import UnreadableError
 from skillgraph.model import paths
 from skillgraph.model.document import Document, as_flag, as_text, field_at
 from skillgraph.model.finding import Finding
@@ -13,6 +15,7 @@ _SOURCE_ENDINGS = (
     *(".py", ".js", ".mjs", ".ts", ".tsx", ".go", ".rs"),
     *(".rb", ".java", ".kt", ".cs", ".php", ".c", ".cpp"),
 )
+_BESIDE_SINGULAR = ("skill", "opencode.json", "opencode.jsonc")
 _NO_DEFINITIONS = ("readme.", ".", *map(str.lower, INSTRUCTION_FILES | PRIVATE_FILES))
 
 
@@ -45,6 +48,23 @@ def may_define_part(layout: Layout, path: str) -> bool:
     return not skill_file or (
         skill_file != path and paths.last_part(folder) not in ("skills", "agents", "commands")
     )
+
+
+def in_singular_folders(layout: Layout, type: str) -> Iterator[str]:
+    """The described files in OpenCode's `agent/` or `command/`, where that is kept outside `.opencode`.
+
+    Programs have such folders too, so it must be at the root's top, or beside `skill/` or OpenCode's config.
+    """
+    for path in (path for path in layout.files if f"{type}/" in path):
+        above, found, _ = f"/{path}".partition(f"/{type}/")
+        if not (found and may_define_part(layout, path)) or layout.is_in_skill(path):
+            continue
+        skills, *configs = (paths.normalised(above[1:], each) for each in _BESIDE_SINGULAR)
+        if not above or layout.skills_under(skills) or any(map(layout.is_file, configs)):
+            with suppress(UnreadableError):
+                fields = layout.document(path)[0].fields
+                if "description" in fields and "title" not in fields:
+                    yield path
 
 
 def markdown_at(layout: Layout, path: str) -> list[str]:
