@@ -38,6 +38,8 @@ def locate(root: Path | None, config: Config | None = None) -> tuple[Path, Confi
     if given:
         return root, replace(given, located_root=root, others=())
     around = _configs_from(root)
+    if config and _is_for_elsewhere(config, root):
+        config = _for_root(config, root)
     config = config or (_for_root(around[0], root) if around else Config())
     others = tuple(each for each in around if each.file != config.file)
     return root, replace(config, located_root=root, others=others)
@@ -62,8 +64,15 @@ def _is_shared(folder: Path) -> bool:
     return folder == folder.parent or (os.name != "nt" and bool(folder.stat().st_mode & stat.S_IWOTH))
 
 
+def _is_for_elsewhere(config: Config, root: Path) -> bool:
+    """Whether a config has skills of its own, which are neither in a root nor around it."""
+    own = config.own_root
+    is_apart = not (own.is_relative_to(root) or root.is_relative_to(own))
+    return is_apart and own.is_dir() and (config.root is not None or own.name == "kits" or _has_layout(own))
+
+
 def _for_root(config: Config, root: Path) -> Config:
-    """A config from further up, without what it says of its own root alone."""
+    """A config without what it says of its own root alone, if that is another."""
     if config.own_root == root or config.file == root / CONFIG_NAME:
         return config
     site = replace(config.site, source_url=None, pages=(), usage=())

@@ -139,3 +139,15 @@ def test_spellings_of_a_field(cli, write, value):
     fields = f"metadata:\n  workflow:\n    follows: {value}"
     write({"skills/plan/SKILL.md": skill("plan"), "skills/a/SKILL.md": skill("a", fields=fields)})
     assert [edge["target"] for edge in cli("graph", "--json").data["edges"]] == ["project/plan"]
+
+
+@pytest.mark.parametrize(
+    ("own", "root", "applies"),
+    [("skills", "../other", False), ("kits", "more", False), ("kits", ".", True), (None, "../other", True)],
+)
+def test_the_current_folders_chains_are_for_its_own_skills(cli, write, own, root, applies):
+    sound = "---\nname: {}\ndescription: Does it.\n---\n"
+    write({"skillgraph.toml": '[workflow]\nchains = [["plan", "cook"]]\n'})
+    for folder in filter(None, (own, f"{root}/skills" if root != "." else None)):
+        write({f"{folder}/{name}/SKILL.md": sound.format(name) for name in ("plan", "cook")})
+    assert bool(cli("graph", "--root", root, "--json").data["edges"]) == applies
