@@ -8,6 +8,7 @@ from pathlib import Path
 
 from skillgraph.catalog.kits import ancestors_of, make_kit, misspelt_parent
 from skillgraph.catalog.layout import Layout, PartFile
+from skillgraph.catalog.linked_samples import linked_samples
 from skillgraph.catalog.loads import Loading
 from skillgraph.catalog.manifests.manifest import Manifest
 from skillgraph.catalog.part_roles import PartRoles
@@ -94,14 +95,16 @@ def _read_tree(
     # A root that is a runtime's folder, or the `skills/` in one, holds only what is loaded.
     for names in SAMPLE_FOLDERS[-1:] if prefix else SAMPLE_FOLDERS:
         samples = Samples(tree.files, names, stated)
-        layout = _without_samples(partial(layout_of, tree), samples)
-        catalog = _CatalogBuilder(layout, stated).catalog(root, config, internal)
-        sample_files = [*filter(samples.holds, tree.files)]
+        while True:
+            layout = _without_samples(partial(layout_of, tree), samples)
+            catalog = _CatalogBuilder(layout, stated).catalog(root, config, internal)
+            if sample_files := [*filter(samples.holds, tree.files)]:
+                apart = layout_of(Tree(tree.root, sample_files, tree.real, []))
+                catalog = replace(catalog, samples=_CatalogBuilder(apart, None).catalog(root, config, ()))
+            if not samples.rescue(linked_samples(catalog)):
+                break
         if not sample_files or any(part.type in NAMED_TYPES or part.plugin for part in catalog.parts):
             break
-    if sample_files:
-        apart = layout_of(Tree(tree.root, sample_files, tree.real, []))
-        catalog = replace(catalog, samples=_CatalogBuilder(apart, None).catalog(root, config, ()))
     catalog = replace(
         catalog,
         findings=in_order(findings_by_role(catalog.findings, catalog)),

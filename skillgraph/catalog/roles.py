@@ -1,6 +1,6 @@
 """What each file is for. Every feature asks here, so that none has to guess from a file's name.
 
-The config counts first, then what a manifest loads or a loaded file names. The names below decide only what
+The config counts first, then what a manifest loads or a loaded file links to. The names below decide only what
 is left. `part_roles.py` goes on from here to the roles of parts.
 """
 
@@ -132,7 +132,7 @@ class Samples:
         return bool(self._verdict(folder)) and path not in self._loaded
 
     def rescue(self, loaded: Iterable[str]) -> bool:
-        """Take in what a manifest that is no sample loads. True if any of it had looked like a sample."""
+        """Take in what a manifest loads or a part links to. True if any of it had looked like a sample."""
         rescued = {path for path in loaded if path not in self._loaded and self._verdict(path)}
         if rescued:
             self._loaded |= rescued

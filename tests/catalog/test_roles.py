@@ -242,3 +242,25 @@ def test_an_edit_that_makes_a_copy_its_own_part_is_seen_by_a_workspace(write):
     write({"skills/a/SKILL.md": skill("a", "All is new.")})
     workspace.update(["skills/a/SKILL.md"])
     assert sorted(part.role for part in workspace.catalog.parts) == ["project", "shipped"]
+
+
+def test_a_link_from_what_ships_makes_a_part_no_sample(cli, write):
+    def link(name):
+        return f"Follow [it](../../examples/{name}/SKILL.md#steps).\n"
+
+    expected = dict.fromkeys(("direct", "bundled", "onward"), "shipped")
+    expected |= dict.fromkeys(("fenced", "contributors", "stated"), "sample")
+    write({f"examples/{name}/SKILL.md": skill(name) for name in expected})
+    write(
+        {
+            "skills/tidy/SKILL.md": skill(
+                "tidy", f"{link('direct')}{link('stated')}```\n{link('fenced')}```\n"
+            ),
+            "skills/tidy/more.md": link("bundled"),
+            "examples/direct/SKILL.md": skill("direct", "Then [go on](../onward/)."),
+            "CLAUDE.md": "Copy [this](examples/contributors/SKILL.md).",
+            "skillgraph.toml": 'roles.sample = ["examples/stated"]',
+        }
+    )
+    found = roles(cli)
+    assert {name: found[f"examples/{name}/SKILL.md"] for name in expected} == expected
