@@ -4,7 +4,7 @@ from skillgraph.cli.invocation import Invocation, command
 from skillgraph.wording import count
 
 
-@command("text", "markdown", "json")
+@command("text", "markdown", "json", "github")
 @click.argument("base")
 @click.argument("new", required=False)
 @click.option(
@@ -37,6 +37,10 @@ def diff(invocation: Invocation, base: str, new: str | None, merge_base: bool, *
         raise click.UsageError("--merge-base needs one git ref, not two paths.")
     else:
         result = api.diff_paths(base, new, root=invocation.root, **scope)
+    if (
+        invocation.format == "github"
+    ):  # An annotation in the log shows no place, so the review goes there too.
+        invocation.hint(*api.render_diff(result, verbose=invocation.verbose).splitlines())
     invocation.emit(
         api.render_diff(
             result, format=invocation.format, colour=invocation.colour, verbose=invocation.verbose

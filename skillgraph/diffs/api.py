@@ -13,6 +13,7 @@ from skillgraph.catalog.parts.scripts import SCRIPT_ENDINGS
 from skillgraph.catalog.roots import locate, root_around, settings_near
 from skillgraph.checks.api import inspect, require_content
 from skillgraph.checks.policy import apply_policy
+from skillgraph.checks.report import Report, report_text
 from skillgraph.diffs.changes import Diff
 from skillgraph.diffs.findings import new_and_fixed
 from skillgraph.diffs.flows import flow_changes
@@ -106,8 +107,11 @@ def diff_paths(
 
 
 def render_diff(result: Diff, *, format: str = "text", colour: bool = False, verbose: bool = False) -> str:
-    """A diff as `text`, `markdown` or `json`. With `verbose`, `info` findings are shown too."""
-    require_format(format, ("text", "markdown", "json"))
+    """A diff as `text`, `markdown`, `json` or `github`. With `verbose`, `info` findings are shown too."""
+    require_format(format, ("text", "markdown", "json", "github"))
+    if format == "github":
+        report = Report(result.new_findings, result.folder, f"what has changed since {result.base}")
+        return report_text(report, format, verbose=verbose)
     if format == "json":
         return diff_json(result)
     if format == "markdown":

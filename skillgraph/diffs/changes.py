@@ -1,6 +1,7 @@
 """What differs between two states of a root, or of a flow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from skillgraph.model.finding import Finding
@@ -120,6 +121,8 @@ class Diff:
     tokens_before: Tokens = NO_TOKENS
     tokens_after: Tokens = NO_TOKENS
     notes: tuple[str, ...] = ()
+    # Where the paths of the new findings count from.
+    folder: Path = field(default_factory=Path.cwd, compare=False)
 
     def of_type(self, type: str) -> tuple[PartChange, ...]:
         """The changes to parts of one type."""

@@ -89,6 +89,7 @@ def diff_roots(
     fates = kit_fates(old, new, pairing)
     return Diff(
         base=label,
+        folder=new.root,
         breaking=breaking_changes(old, new, pairing, fates),
         versions=tuple(kit_versions(new, fates, changes)),
         listing_before=sum(size.characters for size in listing_sizes(old).values()),

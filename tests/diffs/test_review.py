@@ -155,3 +155,11 @@ def test_a_new_name_before_parentheses_breaks_nothing_in_them(cli, change):
 def test_a_slash_before_an_agents_name_never_worked(cli, change):
     result = cli("diff", change({CHEF: None}, {SERVE: "First run `/chef`."}))
     assert result.code == 0 and "New: 1 warning" in result.out
+
+
+def test_annotations_are_of_the_new_findings_and_count_from_the_project(cli, change):
+    base = change({"shop/skills/plan": None}, {SERVE: "First run `/shop:plan`.\nSee [it](long-gone.md)."})
+    result = cli("diff", base, "--root", "shop", "--format", "github")
+    commands = [line for line in result.out.splitlines() if line.startswith("::")]
+    assert result.code == 1 and len(commands) == 1
+    assert commands[0].startswith(f"::error file={SERVE},line=1,") and "What users will notice" in result.err

@@ -148,6 +148,7 @@ def test_the_gate_passes_with_old_faults_and_catches_a_new_one(cli, runner, sour
     assert (runner.run(steps), runner.comments) == (0, []), runner.log
     git("rm", "-rq", "skills/plan")
     assert runner.run(steps) == 1 and "skills/cook/SKILL.md:4" in runner.log
+    assert runner.log.count("::error ") == runner.log.count("::error file=skills/cook/SKILL.md,line=4,") == 1
     assert "skills/cook/SKILL.md" in runner.comments[0] and "long-gone" not in runner.comments[0]
     git("checkout", "HEAD", "--", "skills")
     assert runner.run(steps) == 0

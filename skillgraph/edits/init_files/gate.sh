@@ -33,19 +33,20 @@ post_comment() {
   id=$(api --paginate "$issues/$1/comments" --jq ".[] | select($ours) | .id" | tail -n 1) || return
   if [ -n "$id" ]; then
     api --silent --method PATCH "$issues/comments/$id" --field "body=@$report.body"
-  elif [[ $changes != "No changes"* ]]; then
+  elif ! grep -qx 'No changes\.' "$report"; then
     api --silent "$issues/$1/comments" --field "body=@$report.body"
   fi
 }
 
+# The argument is the format for the log. Where `check` has annotated the lines, `diff` does not.
 compare() {
-  local base number
+  local base number changes
   if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
     git fetch --quiet --no-recurse-submodules --unshallow origin '+refs/heads/*:refs/remotes/origin/*'
   fi
   base=$(find_base) number=$(event .pull_request.number)
   report="$(mktemp -d "$RUNNER_TEMP/skillgraph.XXXXXX")/comment.md"
-  changes=$(skills diff --merge-base --all --heuristic -- "$base") || failed=1
+  changes=$(skills diff --merge-base --all --heuristic --format "$1" -- "$base") || failed=1
   [ -n "$changes" ] || return
   printf '%s\n' "$changes"
   skills diff --merge-base --all --heuristic --quiet -o "$report" -- "$base"
@@ -60,9 +61,9 @@ case ${COMMENT:=true} in
   *) echo "::error::The input 'comment' must be true or false."; exit 2 ;;
 esac
 case ${GATE:=new-errors} in
-  new-errors) compare ;;
-  errors) skills check --format github || failed=1; compare ;;
-  warnings) skills check --format github --strict || failed=1; compare ;;
+  new-errors) compare github ;;
+  errors) skills check --format github || failed=1; compare text ;;
+  warnings) skills check --format github --strict || failed=1; compare text ;;
   none) ;;
   *) echo "::error::The input 'gate' must be new-errors, errors, warnings or none."; exit 2 ;;
 esac
