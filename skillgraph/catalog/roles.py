@@ -1,7 +1,7 @@
 """What each file is for. Every feature asks here, so that none has to guess from a file's name.
 
-The config counts first, then what a manifest loads or a loaded file links to. The names below decide only what
-is left. `part_roles.py` goes on from here to the roles of parts.
+The config counts first, then what a manifest loads or a loaded file links to. The names below decide only
+what is left. `part_roles.py` goes on from here to the roles of parts.
 """
 
 import re
@@ -233,6 +233,13 @@ def top_skill_files(root: Path, files: Sequence[str], skill_file: str) -> frozen
                         owned.add(found)
                         pending += [found] * is_markdown(found)
     return frozenset(owned)
+
+
+def is_for_contributors(path: str) -> bool:
+    """Whether a path in a plugin is that of its manual, its tests or its tooling, by its name alone."""
+    top = path.partition("/")[0].lower()
+    is_apart = top.startswith((".", "license")) or top in DOCS_FOLDERS | SAMPLE_FOLDERS[1]
+    return is_apart or _is_about_the_repository(path)
 
 
 def _is_about_the_repository(path: str) -> bool:

@@ -21,6 +21,7 @@ from skillgraph.diffs.json import diff_json
 from skillgraph.diffs.markdown import diff_markdown
 from skillgraph.diffs.roots import EdgeChoice, Side, diff_roots
 from skillgraph.diffs.text import diff_text
+from skillgraph.diffs.versions import loose_files
 from skillgraph.errors import SkillgraphError, require_format
 from skillgraph.files.contents import have_same_content, line_texts
 from skillgraph.files.excludes import Excludes
@@ -130,6 +131,7 @@ def _against_ref(ref: str, root: Path, config: Config, merge_base: bool, choice:
         base = read_catalog(snapshot.root, replace(config, name=head.name), head)
         snapshot.complete(each.target for part in base.parts for each in part.named_files)
         snapshot.complete(path for part in base.parts for path in base.files_of(part))
+        snapshot.complete(loose_files(base))
         result = _compare(base, snapshot.listing(base), head, ref, choice)
     notes = snapshot.notes
     if repository.has_moved_on(commit):

@@ -11,7 +11,7 @@ from skillgraph.diffs.changes import Diff, PartChange, Status
 from skillgraph.diffs.findings import LineText, new_and_fixed
 from skillgraph.diffs.flows import flow_changes, with_new_agent_names
 from skillgraph.diffs.pairing import Pairing
-from skillgraph.diffs.versions import kit_versions, unchanged_versions
+from skillgraph.diffs.versions import changed_packages, kit_versions, unchanged_versions
 from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.relations import whole_graph
@@ -59,13 +59,14 @@ def diff_roots(
     old, new = base.index.catalog, head.index.catalog
     pairing = Pairing(old, new)
     changes = part_changes(base.index, head.index, pairing, same_content)
+    packages = changed_packages(old, new, changes, same_content)
     earlier_flows = (with_new_agent_names(flow, pairing.successors) for flow in base.flows)
     flows = flow_changes(earlier_flows, head.flows, pairing.new_path)
     moved_flows = {change.before.path: change.flow.path for change in flows if change.before}
     found = with_breaks(head.findings, base.index, head.index, pairing, same_content, search)
     new_findings, fixed = new_and_fixed(
         base.wanted(base.findings),
-        head.wanted([*found, *unchanged_versions(old, new, changes)]),
+        head.wanted([*found, *unchanged_versions(old, new, packages)]),
         (base.line_text, head.line_text),
         lambda path: moved_flows.get(path) or pairing.new_path(path),
         pairing.renamed_words(),
@@ -91,7 +92,7 @@ def diff_roots(
         base=label,
         folder=new.root,
         breaking=breaking_changes(old, new, pairing, fates),
-        versions=tuple(kit_versions(new, fates, changes)),
+        versions=tuple(kit_versions(new, fates, packages)),
         listing_before=sum(size.characters for size in listing_sizes(old).values()),
         listing_after=sum(size.characters for size in listing_sizes(new).values()),
         parts=tuple(changes),

@@ -138,7 +138,10 @@ def summary(diff: Diff, *, verbose: bool) -> list[str]:
         _counts("Edges", edges),
         _counts("Flows", (change.status for change in diff.flows)),
     ]
-    return [phrase for phrase in phrases if phrase]
+    plugins = len([*version_lines(diff)])
+    return [*filter(None, phrases)] or [f"Files of no part changed in {count(plugins, 'plugin')}"] * bool(
+        plugins
+    )
 
 
 def by_type(diff: Diff) -> Iterator[tuple[str, tuple[PartChange, ...]]]:

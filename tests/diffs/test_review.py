@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -163,3 +164,29 @@ def test_annotations_are_of_the_new_findings_and_count_from_the_project(cli, cha
     commands = [line for line in result.out.splitlines() if line.startswith("::")]
     assert result.code == 1 and len(commands) == 1
     assert commands[0].startswith(f"::error file={SERVE},line=1,") and "What users will notice" in result.err
+
+
+@pytest.mark.parametrize(
+    ("after", "counts"),
+    [
+        ({"shop/lib/table.csv": "b"}, True),
+        ({"shop/lib/table.csv": None}, True),
+        ({"shop/bin/new": "b"}, True),
+        ({MANIFEST: plugin() | {"description": "Sells."}}, True),
+        ({"shop/docs/rules.md": "Read by a command."}, True),
+        ({"shop/README.md": "b", "shop/docs/a.md": "b", "shop/tests/a.py": "b", "tools/a.py": "b"}, False),
+    ],
+)
+def test_a_file_of_no_part_changes_its_plugin(cli, change, after, counts):
+    before = {"shop/lib/table.csv": "a", "shop/docs/rules.md": "a", SERVE: "Read [this](../docs/rules.md)."}
+    base = change(after, before)
+    assert [each["kit"] for each in cli("diff", base, "--json").data["versions"]] == ["shop"] * counts
+    assert ("'shop' is still 1.0.0" in cli("diff", base).out) == counts
+
+
+def test_a_file_of_no_part_is_compared_with_its_content_in_git(cli, write):
+    write(SHOP | {"shop/lib/table.csv": "a", "bar/lib/table.csv": "a"})
+    for command in ("init -q", "add -A", "-c user.name=A -c user.email=a@example.com commit -qm A"):
+        subprocess.run(["git", *command.split()], check=True)
+    write({"shop/lib/table.csv": "b"})
+    assert [each["kit"] for each in cli("diff", "HEAD", "--json").data["versions"]] == ["shop"]
