@@ -42,13 +42,17 @@ def breaking_changes(
     kit_ids = {before.id: after and after.id for before, after in fates}
     # A command that has become a skill is typed as before.
     typed = {(part.kit_id, part.invocation) for part in _shipped(head.parts) if part.invocation}
+    # None of a refused plugin's parts loads. Its finding says so, and they have not left it.
+    refused = {each.kit_id for each in head.packages if each.refusal and each.is_meant}
     for before in _shipped(base.parts):
         after, kit_id = pairing.successors.get(before.id), kit_ids.get(before.kit_id, before.kit_id)
         if after is None or after.role not in ("shipped", "copy"):
             if kit_id and (kit_id, before.invocation) not in typed:
                 found.append(Breaking("part-removed", before.id, f"{_the(before)} is gone."))
             continue
-        if kit_id:
+        if kit_id and _is_in_a_plugin(before) and not (_is_in_a_plugin(after) or after.kit_id in refused):
+            found.append(Breaking("part-removed", before.id, f"{_the(before)} is no longer in its plugin."))
+        elif kit_id:
             found += _of_name(before, after, kit_id)
         found += _of_powers(before, after)
     found += (each for part in _shipped(pairing.added) for each in _of_new_part(part))
@@ -95,9 +99,6 @@ def _the(part: Part) -> str:
 
 def _of_name(before: Part, after: Part, kit_id: str) -> Iterator[Breaking]:
     """`kit_id` is what the earlier part's kit is called now."""
-    if _is_in_a_plugin(before) and not _is_in_a_plugin(after):
-        yield Breaking("part-removed", before.id, f"{_the(before)} is no longer in its plugin.")
-        return
     old, new = _typed(before), _typed(after)
     if before.type == "mcp" and before.name != after.name:
         message = f"{_the(before)} is now '{after.name}', which renames its tools."

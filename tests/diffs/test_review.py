@@ -190,3 +190,9 @@ def test_a_file_of_no_part_is_compared_with_its_content_in_git(cli, write):
         subprocess.run(["git", *command.split()], check=True)
     write({"shop/lib/table.csv": "b"})
     assert [each["kit"] for each in cli("diff", "HEAD", "--json").data["versions"]] == ["shop"]
+
+
+def test_the_parts_of_a_refused_plugin_have_not_left_it(cli, change):
+    base = change({MARKET: market({"name": "shop", "source": "shop"}, BAR)})
+    result = cli("diff", base, "--json")
+    assert result.code == 1 and result.data["breaking"] == []
