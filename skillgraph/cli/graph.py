@@ -102,6 +102,7 @@ def graph(
     invocation.hint(*notes)
     if skill and not match_nodes(whole.nodes, skill) and (others := match_nodes(catalog.parts, skill)):
         invocation.hint(f"{others[0].id} is no skill. Add --all to see it.")
-    if not invocation.quiet:
+    # The hints count what the whole root would give, whatever the role or the runtime.
+    if not invocation.quiet and (whole.nodes or not (roles or runtime)):
         asked, is_text = {*edge_kinds, *types}, invocation.format == "text"
         invocation.hint(*flag_hints(catalog, whole, part, heuristic, agents, asked, is_text))

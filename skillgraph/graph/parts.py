@@ -88,6 +88,11 @@ def how_invoked(part: Part) -> str:
     return part.invocation or ("by the model" if part.model_invocable else "")
 
 
+def _place(part: Part) -> str:
+    """Instruction files share their names, and have no description to tell them apart."""
+    return part.source_path if part.type == "instructions" and part.source_path != part.name else ""
+
+
 def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> str:
     """A table for each kit. With `verbose`, descriptions are whole."""
     paint, lines = painter(colour), []
@@ -98,7 +103,7 @@ def parts_text(graph: Graph, *, colour: bool = False, verbose: bool = False) -> 
                 part.type if part.role == "shipped" else f"{part.type} ({part.role})",
                 paint(part.name, "blue"),
                 paint(how_invoked(part), ""),
-                paint(shorten(part.description or "", 2000 if verbose else 60), "dim"),
+                paint(shorten(part.description or _place(part), 2000 if verbose else 60), "dim"),
             )
             for part in parts
         )

@@ -264,3 +264,20 @@ def test_a_link_from_what_ships_makes_a_part_no_sample(cli, write):
     )
     found = roles(cli)
     assert {name: found[f"examples/{name}/SKILL.md"] for name in expected} == expected
+
+
+def test_list_tells_instruction_files_of_one_name_apart(cli, write):
+    write({"skills/tidy/SKILL.md": skill("tidy"), "AGENTS.md": "Be brief.", "src/AGENTS.md": "Use tabs."})
+    rows = [row.split()[-1] for row in cli("list").out.splitlines() if "AGENTS.md" in row]
+    assert sorted(rows) == ["itself", "src/AGENTS.md"]
+
+
+def test_a_role_with_no_parts_is_promised_no_edges(cli, write):
+    write(
+        {
+            "skills/tidy/SKILL.md": skill("tidy", "Use the `dust` skill."),
+            "skills/dust/SKILL.md": skill("dust"),
+        }
+    )
+    assert "--heuristic gives" in cli("graph").err
+    assert "--heuristic gives" not in cli("graph", "--role", "project").err
