@@ -10,8 +10,9 @@ site: $(VENV)/.has-mermaid
 serve: $(VENV)/.has-mermaid
 	$(BIN)/skills serve --root kits
 
+# ALL=1 adds the slow tests, which drive a browser or wait for a limit.
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto $(if $(ALL),,-m "not slow")
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .

@@ -24,6 +24,13 @@ class Result:
         return result["data"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def project(tmp_path, tmp_path_factory, monkeypatch):
     """An empty current folder named `project`, cut off from the developer's own settings."""
