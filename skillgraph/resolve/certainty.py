@@ -1,9 +1,9 @@
 """How sure it is that a word is a part's name. The more ordinary it is, the more must speak for it."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
-from typing import Literal
+from typing import AnyStr, Literal
 
 from skillgraph.languages import Cue
 from skillgraph.model.document import Document
@@ -48,6 +48,7 @@ _IN_A_SENTENCE = Cue(r"""(?:[,(]|{joiners}) ?["']?\Z""")
 _CODE_WORDS_BEFORE, _CODE_WORDS_AFTER = re.compile(r"(?:`[^`\s]+`, )+`\Z"), re.compile(r"`(?:, `[^`\s]+`)+")
 _INSTALLER = rb"(?:pipx?|conda|mamba|brew|npm|cargo|apt(?:-get)?|tool) install\b"
 _INSTALLS = re.compile(rb"""(?:%b[^\n]{0,60}?[ "']|import |\nfrom )\Z""" % _INSTALLER)
+_JOINS, _NAME_GOES_ON = re.compile(r"[\w/-]"), re.compile(rb"[\w-]| skill")
 _AS_A_COMMON_NOUN = Cue(r"{indefinite} ([\w-]+)(?![\w-]| {nouns})", any_case=True)
 
 
@@ -323,10 +324,14 @@ def _is_also_a_term(document: Document, name: str) -> bool:
     if name.count("-") != 1 or not name.islower():
         return False
     text = document.utf8.decode()
-    inflected = "|".join(map(re.escape, (name.capitalize(), name.title(), f"{name}s")))
-    if re.search(rf"(?<![\w/-])(?:{inflected})(?![\w/-])", text):
-        return True
-    around = (text[max(0, each.start() - 5) : each.end() + 12] for each in re.finditer(re.escape(name), text))
+    # A pattern for each name would take longer to compile than the text takes to read.
+    for word in {name.capitalize(), name.title(), f"{name}s"}:
+        for start in _starts(text, word):
+            if not _JOINS.search(
+                text[max(0, start - 1) : start] + text[start + len(word) : start + len(word) + 1]
+            ):
+                return True
+    around = (text[max(0, start - 5) : start + len(name) + 12] for start in _starts(text, name))
     return any((noun := _AS_A_COMMON_NOUN.search(each)) and noun[1] == name for each in around)
 
 
@@ -337,7 +342,14 @@ def _is_also_a_program(document: Document, name: str) -> bool:
     if b"install" not in text and b"import " not in text:
         return False
     return any(
-        _INSTALLS.search(text[max(0, match.start() - 90) : match.start()])
+        _INSTALLS.search(text[max(0, start - 90) : start])
         for spelling in {word, word.replace(b"-", b"_")}
-        for match in re.finditer(re.escape(spelling) + rb"(?![\w-]| skill)", text)
+        for start in _starts(text, spelling)
+        if not _NAME_GOES_ON.match(text, start + len(spelling))
     )
+
+
+def _starts(text: AnyStr, word: AnyStr) -> Iterator[int]:
+    start = -1
+    while (start := text.find(word, start + 1)) >= 0:
+        yield start
