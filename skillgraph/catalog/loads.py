@@ -236,6 +236,13 @@ def _takers(type: str, path: str) -> list[Runtime]:
     if type == "skill":
         return _SKILL_TAKERS
     own = [e for e in RUNTIMES.values() if path.endswith(e.loader.second_endings.get(type, "/") + ".md")]
-    if f"/{type}/" in f"/{path}" and f"/{type}s/" not in f"/{path}":  # Few know the folder in the singular.
-        own = own or [e for e in RUNTIMES.values() if f"/{type}/" in " ".join(e.project_files.get(type, ()))]
+    own = own or [*filter(None, [singular_owner(type, path)])]
     return [each for each in own or [DEFAULT_RUNTIME] if type in NAMED_TYPES and each.copy_folder(type, path)]
+
+
+def singular_owner(type: str, path: str) -> Runtime | None:
+    """The runtime for which a file in `agent/` or `command/` is written. No other reads such a folder."""
+    folder = f"/{type}/"
+    if type not in ("agent", "command") or folder not in f"/{path}" or f"/{type}s/" in f"/{path}":
+        return None
+    return next((e for e in RUNTIMES.values() if folder in " ".join(e.project_files.get(type, ()))), None)

@@ -18,7 +18,15 @@ _USUAL_SKILLS = [
 ]
 _OTHER_SIGNS = (
     *(f"*/{manifest}" for manifest in (*PLUGIN_FILES, *KIT_FILES)),
-    *(".*-plugin", "agents/*.md", "commands/*.md", "commands/*/*.md", "agent/*.md", "command/*.md"),
+    *(
+        ".*-plugin",
+        "agents/*.md",
+        "commands/*.md",
+        "commands/*/*.md",
+        "agent/*.md",
+        "command/*.md",
+        "command/*/*.md",
+    ),
 )
 
 

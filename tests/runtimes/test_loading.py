@@ -182,3 +182,11 @@ def test_opencodes_folders_outside_its_own_give_parts(cli, write, home):
     write({f"{home}opencode.json": {}} if home else {})
     assert listed(cli, "loadedBy") == {"ship": ["opencode"], "pilot": ["opencode"]}
     assert listed(cli, "invocation")["ship"] == "/git/ship"
+
+
+def test_the_site_installs_such_a_command_for_opencode_alone(cli, write, project):
+    write({"command/git/ship.md": "---\ndescription: Ships.\n---\nGo.\n"})
+    write({"skillgraph.toml": 'site.repository = "team/tools"'})
+    assert cli("site").code == 0
+    pages = "".join(page.read_text() for page in (project / "build/site/commands").rglob("*.html"))
+    assert "tools/command/git/ship.md .opencode/commands/git/" in pages and ".claude/commands" not in pages

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skillgraph.catalog.layout import Layout, PartFile, holder_of
-from skillgraph.catalog.loads import Loading, Reach
+from skillgraph.catalog.loads import Loading, Reach, singular_owner
 from skillgraph.catalog.manifests.manifest import Listed, Manifest, report_missing
 from skillgraph.catalog.parts import READERS
 from skillgraph.catalog.search import glob_places
@@ -65,6 +65,8 @@ def _as_loaded(
         runtime, plugin = lister.runtime, lister.name
     elif pattern := project_pattern(file.type, loading.layout.root_prefix + file.path):
         runtime = PROJECT_FILES[file.type][pattern]
+    else:
+        runtime = singular_owner(file.type, file.path)
     lead = lead or next((e for e in own if runtime is None or e.runtime == runtime.id), None)
     if lead:
         invocation = lead.invocation

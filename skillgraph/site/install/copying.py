@@ -32,7 +32,7 @@ def fits(part: Part, runtime: Runtime) -> bool:
 def place_in(runtime: Runtime, part: Part) -> str:
     """Where a part goes in the runtime's folder for its type. A subfolder may be part of its name."""
     source = part.folder if part.owns_folder else part.source_path
-    _, found, inside = f"/{source}".rpartition(f"/{PART_TYPES[part.type].plural}/")
+    *found, inside = re.split(f"/(?:{PART_TYPES[part.type].plural}|{part.type})/", f"/{source}")
     is_deep = place_of(runtime.project_files.get(part.type, ("",))[0])[2]
     return inside if found and is_deep and not part.owns_folder else paths.last_part(source)
 
