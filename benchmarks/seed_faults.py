@@ -59,7 +59,7 @@ def faults_for(root: Path) -> Iterator[Fault]:
             if (target := file.parent.parent / path).is_file():
                 yield Fault("a deleted script of a hook", {target: None}, target.name)
     for file, text in texts(".claude-plugin/plugin.json").items():
-        yield Fault("a manifest that is cut short", {file: text.rstrip()[:-1]}, "JSON")
+        yield Fault("a manifest that is cut short", {file: text.rstrip()[:-1]}, "manifest")
     for file, text in texts(".claude-plugin/marketplace.json").items():
         for source in re.finditer(r'"source": *"\./[^"]+', text):
             moved = f"{text[: source.end()].rstrip('/')}-seeded{text[source.end() :]}"

@@ -228,9 +228,10 @@ class _CatalogBuilder:
             other, file = self._manifests[manifest.id][0].path, self._layout.tree.file
             if any(file(each.path) == file(manifest.path) for each in self._manifests[manifest.id][:-1]):
                 return  # A symbolic link reaches the same plugin again.
-            # The manifest at the top may be the source from which a build makes the other.
-            is_built = not (manifest.folder and self._folders[manifest.id])
-            rule = rules.DUPLICATE_KIT.as_note if is_built else rules.DUPLICATE_KIT
+            # A build may make a folder for each runtime, or one from the manifest at the top.
+            apart = [each for each in self._manifests[manifest.id] if each.folder != manifest.folder]
+            clashes = manifest.folder and any(e.folder and e.runtime is manifest.runtime for e in apart)
+            rule = rules.DUPLICATE_KIT if clashes else rules.DUPLICATE_KIT.as_note
             message = f"The kit ID '{manifest.id}' is also given by {other}; both are read as one kit."
             self._findings.append(
                 rule.at(manifest.path, None, message, "Rename one of them.", subject=manifest.id)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillgraph.model.finding import Finding
+from skillgraph.model.rules.files import SYNTAX
+from skillgraph.model.rules.loading import MARKETPLACE_REFUSED, PLUGIN_REFUSED
 
 
 class Cause(NamedTuple):
@@ -24,10 +26,23 @@ class Cause(NamedTuple):
 def by_cause(findings: Iterable[Finding]) -> list[Cause]:
     """In the order of their first places. A note never joins a warning or an error."""
     groups: dict[object, list[Finding]] = {}
-    for each in findings:
+    for each in _without_echoes(list(findings)):
         key = each.cause or (each.path, each.step, each.message)
         groups.setdefault((each.code, each.severity, key), []).append(each)
     return [Cause(_standing_for(places), tuple(places)) for places in groups.values()]
+
+
+def _without_echoes(findings: list[Finding]) -> Iterator[Finding]:
+    """A manifest that does not parse, and that a runtime therefore refuses, has one fault."""
+    unparsed = {each.place: each for each in findings if each.code == SYNTAX.code}
+    refusals = (PLUGIN_REFUSED.code, MARKETPLACE_REFUSED.code)
+    refused = {each.place for each in findings if each.code in refusals} & unparsed.keys()
+    for each in findings:
+        if each.code in refusals and each.place in refused:
+            syntax = unparsed[each.place]
+            yield replace(each, suggestion=f"{syntax.message} {syntax.suggestion or ''}".strip())
+        elif each.code != SYNTAX.code or each.place not in refused:
+            yield each
 
 
 def _standing_for(places: list[Finding]) -> Finding:

@@ -228,6 +228,7 @@ LANGUAGE = Language(
     if_absent=r"""if (neither|none)( of \w+)?( skills?)? (is|are) (installed|available)
         if( (it|they|(th\w+ )?(skill|agent|plugin)s?) (is|are))?(n't | not | un)(installed|available)""",
     elsewhere="install(s|ed|able)?|external|official|upstream|built-in|community",
+    template_word="template",
     or_word="or",
     outdated="""no longer|formerly|deprecated|replaces|(was|been) (renamed|removed)
         (adapted|ported|forked) from""",

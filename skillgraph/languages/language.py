@@ -180,6 +180,8 @@ class Language(NamedTuple):
     outdated: str = ""
     # A later sentence's words for the case that what was named is not there.
     if_absent: str = ""
+    # The last word of a tag that holds a template.
+    template_word: str = ""
     # The word between two ways to say one thing.
     or_word: str = ""
     # Words in a paragraph by which its skill may be someone else's.

@@ -56,7 +56,7 @@ class Context(NamedTuple):
     in_link: bool = False
     # Whether it is in a region that `skills embed` fills.
     is_embedded: bool = False
-    # Whether its author means it to be in a fence, which a fence inside that one has closed too early.
+    # Whether it is between a template's tags, or in a fence that one inside it has closed too early.
     is_in_a_template: bool = False
 
 

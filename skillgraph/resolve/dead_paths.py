@@ -11,7 +11,7 @@ from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.path_advice import PathAdvice
 from skillgraph.resolve.paths import STANDARD_FOLDERS
 from skillgraph.resolve.wording import Stance, Wording, is_placeholder
-from skillgraph.runtimes import INSTRUCTION_FILES
+from skillgraph.runtimes import INSTRUCTION_FILES, RUNTIMES
 
 # Any project has these, so a text that names one need not mean the skill's own.
 _EVERYDAY_FILES = {
@@ -20,6 +20,7 @@ _EVERYDAY_FILES = {
 }
 _SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
+_TESTS_FOR_IT = re.compile(r"""(?:\[|test) (?:! )?-[defx] ["']?$""")
 _PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
 
 # The ways in which texts may know one file.
@@ -147,7 +148,9 @@ class _Missing(NamedTuple):
 
 def _doubt(missing: _Missing) -> _Doubt:
     form = missing.reference.form
-    if missing.file.role == "template" or missing.reference.context.is_in_a_template:
+    if missing.reference.context.is_in_a_template:
+        return "likely", "shown"
+    if missing.file.role == "template":
         return _LIKELY if missing.has_namesake and form == "link" else ("likely", "shown")
     return {"link": _of_a_link, "variable": _from_a_variable}.get(form, _in_prose)(missing)
 
@@ -168,11 +171,16 @@ def _of_a_link(missing: _Missing) -> _Doubt:
     top = missing.root.listing.top
     leaves = missing.path.startswith(f"{top}/../" if top else "../")
     is_theirs = _PROJECT_FOLDER.match(name.lstrip("./")) and not missing.exists(parent(missing.path))
+    if is_theirs and file.is_bundled:
+        return _THIN
     return _LIKELY if leaves or (is_theirs and file.owner.type != "instructions") else _SURE
 
 
 def _from_a_variable(missing: _Missing) -> _Doubt:
-    if missing.wording.is_optional:
+    owner, variable = missing.file.owner, missing.reference.qualifier
+    # A repository's instructions are in no plugin, and can only tell how to write such a path.
+    is_spoken_of = owner.type == "instructions" and not any(each.package for each in owner.loads)
+    if missing.wording.is_optional or is_spoken_of or _TESTS_FOR_IT.search(missing.wording.before):
         return _THIN
     answers = {
         reference.name: resolution.status == "found"
@@ -185,7 +193,9 @@ def _from_a_variable(missing: _Missing) -> _Doubt:
         return _THIN
     # Few runtimes fill in `{baseDir}`, so to the others it is prose.
     is_prose = missing.reference.is_in_code_block or missing.reference.written.startswith("{")
-    return _LIKELY if is_prose else _SURE
+    meant = [RUNTIMES[each.runtime] for each in owner.loads if each.is_meant]
+    is_set = not meant or any(variable in (*each.plugin_variables, *each.skill_variables) for each in meant)
+    return _SURE if is_set and not is_prose else _LIKELY
 
 
 def _in_prose(missing: _Missing) -> _Doubt:

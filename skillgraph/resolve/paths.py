@@ -113,7 +113,9 @@ class PathResolver:
             folders = [owner.folder] if owner.owns_folder else []
         else:
             kits = [self._kits[kit_id] for kit_id in (owner.kit_id, owner.inherited_from) if kit_id]
-            folders = [kit.path for kit in kits]
+            # One plugin may have a folder for each runtime, so the loading one comes first.
+            own = (each for each in owner.loads if each.is_meant and each.path == owner.source_path)
+            folders = [*(each.package.folder for each in own if each.package), *(kit.path for kit in kits)]
             # With no manifest, the root may be only a part of the plugin.
             if not kits[0].manifest and not kits[0].path:
                 folders += ["..", self._listing.top]

@@ -3,6 +3,7 @@
 import re
 
 from skillgraph.model.finding import Rule
+from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
 from skillgraph.resolve.index import Index, IndexedFile
 
@@ -17,12 +18,18 @@ class Reach:
         """A rule as it holds in a file. In one that no model reads, nothing fails."""
         if rule.severity == "info" or file.path in self._index.imported:
             return rule
-        if file.is_document:
+        if file.is_document or (self._index.catalog.packages and _is_astray(file.owner)):
             return rule.as_warning
         skill = self._index.files[file.owner.source_path]
         if not file.is_bundled or file.path in self._index.of_file(skill, _reached):
             return rule
         return rule.as_note if is_prose else rule.as_warning
+
+
+def _is_astray(part: Part) -> bool:
+    """Whether a skill stands where no runtime or installer looks, as an old copy of one may."""
+    is_found = any(each.package or each.project is not None for each in part.loads)
+    return part.owns_folder and not is_found and part.folder.count("/") > 1 and "skills/" not in part.folder
 
 
 def _reached(index: Index, skill: IndexedFile) -> set[str]:

@@ -148,7 +148,8 @@ class Wording:
         """Whether its sentence, its list or its section says that it only shows how something looks."""
         context = self.reference.context
         titles = (*context.lead_ins[:1], context.column, *context.headings[:1])
-        return bool(_EXAMPLE.search(self.sentence.before) or any(map(_EXAMPLE_TITLE.match, titles)))
+        is_titled = any(map(_EXAMPLE_TITLE.match, titles)) or _EXAMPLE_TITLE.search(context.column)
+        return bool(is_titled or _EXAMPLE.search(self.sentence.before))
 
     @property
     def is_optional(self) -> bool:

@@ -51,6 +51,12 @@ def test_calls_into_other_plugins_stand_at_the_manifest(cli, write):
     assert 'Add "jar", "tin" to `dependencies`' in finding["suggestion"]
 
 
+def test_a_manifest_that_does_not_parse_is_one_error(cli, write):
+    write({".claude-plugin/plugin.json": '{"name": "box"', **skills(a="")})
+    [finding] = findings(cli)
+    assert finding["code"] == "plugin-refused" and "ends too early" in finding["suggestion"]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_a_linked_file_is_judged_reported_and_ignored_where_it_is(cli, write, project):
     write(

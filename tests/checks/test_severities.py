@@ -10,6 +10,7 @@ FLOW = {
     "nodes": [{"key": "a", "type": "tool", "tool_id": 1}],
     "edges": [{"from": "a", "to": "gone"}],
 }
+ECHO = [{"hooks": [{"type": "command", "command": "echo done"}]}]
 DIALOGUE = "<example>\nuser: Hi\n<note>\nNone\n</note>\n</example>\n"
 
 
@@ -74,6 +75,33 @@ CASES = {
             },
         },
         [],
+    ),
+    "a column of examples": (one("| Rule | Applied example |\n|-|-|\n| Link | `references/api.md` |"), []),
+    "a plugin with a folder for each runtime": (
+        {
+            "gemini-extension.json": {"name": "box", "version": "1.0.0"},
+            "GEMINI.md": "Run `${extensionPath}/start.js`.",
+            "start.js": "",
+            "claude/.claude-plugin/plugin.json": {"name": "box"},
+            "claude/skills/a/SKILL.md": skill("a"),
+            "codex/.codex-plugin/plugin.json": {"name": "box"},
+            "codex/skills/a/SKILL.md": skill("a"),
+        },
+        [],
+    ),
+    "an event in two spellings": (
+        {**BOX, **one("Work."), "hooks/hooks.json": {"hooks": {"stop": ECHO, "Stop": ECHO}}},
+        [],
+    ),
+    "a template between tags": (one("<plan_template>\n[x](tasks.md)\n</plan_template>"), []),
+    "a link after its tags": (one("<template>\nx\n</template>\n\n[x](tasks.md)"), ["error link-dead"]),
+    "a plugin's variable": ({**BOX, **one("Read `${CLAUDE_PLUGIN_ROOT}/x.md`.")}, ["error path-variable"]),
+    "another runtime's variable": ({**BOX, **one("Read `${PLUGIN_ROOT}/x.md`.")}, ["warning path-missing"]),
+    "a test for a file": ({**BOX, **one('Try `[ -f "${CLAUDE_PLUGIN_ROOT}/x.md" ]`.')}, []),
+    "advice to contributors": ({**BOX, **one("Work."), "CLAUDE.md": "Use `${CLAUDE_PLUGIN_ROOT}/x.md`."}, []),
+    "a skill that nothing loads": (
+        {**BOX, **one("Work."), "trials/b/first/SKILL.md": skill("first", "[x](gone.md)")},
+        ["warning link-dead"],
     ),
     "an archive": ({**one("Work."), "archive/old/agents/b.md": skill("b", "", "skills: [gone]")}, []),
     "a rule about agents": ({**one("Work."), ".claude/rules/agents/b.md": "---\npaths: [x]\n---\nDo."}, []),

@@ -113,7 +113,9 @@ def report_missing_script(layout: Layout, file: PartFile, handler: Setting, noun
         variable, written = found[1] or found[2], found[3]
         if not variable and handler.text("cwd") not in (None, "."):
             continue
-        bases = _bases(layout, file, variable, written)
+        # A manifest that has strayed into `hooks/` does not move the plugin that an entry installs.
+        plugins = (each.package.folder for each in file.loads if each.package and each.package.entry)
+        bases = [*_bases(layout, file, variable, written), *(plugins if variable in PLUGIN_VARIABLES else ())]
         places = [place for base in bases if (place := paths.join(base, written))]
         # Node and Windows add the ending themselves.
         if places and not any(layout.exists(place + end) for place in places for end in ("", ".js", ".exe")):

@@ -27,7 +27,7 @@ def _idle_handlers(catalog: Catalog) -> list[Finding]:
         # Runtimes may share a file, and each takes the events that it knows.
         loads = [load for load in handler.loads if handler.type != "hook" or _has_event(load, handler.name)]
         if not loads:
-            found.append(_unknown_event(handler))
+            found.append(_unknown_event(catalog, handler))
             continue
         found += _unscoped_matchers(catalog, handler, loads)
         found += filter(None, (_path_fault(catalog, handler, each, loads) for each in handler.programs))
@@ -39,7 +39,7 @@ def _has_event(load: Load, event: str) -> bool:
     return not events or event in events
 
 
-def _unknown_event(handler: Handler) -> Finding:
+def _unknown_event(catalog: Catalog, handler: Handler) -> Finding:
     runtime, event = RUNTIMES[handler.loads[0].runtime], shorten(handler.name, 60)
     message = f"{runtime.title} has no event '{event}', so this hook never runs, and its user is not told."
     owner = next((each.title for each in RUNTIMES.values() if event in each.hook_events.split()), None)
@@ -47,7 +47,12 @@ def _unknown_event(handler: Handler) -> Finding:
         f"It is {owner}'s: give each runtime a file of its own." if owner else "Use one of its events."
     )
     # A skill's copy for another runtime keeps the frontmatter of the original.
-    rule = rules.UNKNOWN_EVENT.as_note if owner and handler.path.endswith(".md") else rules.UNKNOWN_EVENT
+    is_copied = owner and handler.path.endswith(".md")
+    # And an author may give an event in each spelling that some version has had.
+    known = runtime.hook_events.split()
+    beside = (each.name for each in catalog.handlers if each.path == handler.path and each.name in known)
+    is_spare = any(event.lower() in name.lower() for name in beside)
+    rule = rules.UNKNOWN_EVENT.as_note if is_copied or is_spare else rules.UNKNOWN_EVENT
     return rule.at(handler.path, handler.line, message, advice, subject=event)
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from typing import TYPE_CHECKING
 
 from skillgraph import limits
+from skillgraph.languages import Cue
 from skillgraph.model.document import Document
 from skillgraph.model.lazy import lazy
 from skillgraph.model.reference import BlockKind, Context, Reference, Zone
@@ -25,6 +26,7 @@ _BLOCK_KINDS: dict[str, BlockKind] = {
 _ATX_START = re.compile(r"#{1,6}\s")
 _TITLE_IN_FENCE = re.compile(r"(?m)^ *(#+ .*|.*[:：]\**) *$")
 _SHORT_FENCE = re.compile(r"(?m)^ *(```) *([^`\s][^`\n]*)?$")
+_TEMPLATE_TAG = Cue(r"\n<(/?)([\w-]{0,60}{=template_word})>(?=\n|$)")
 _FIELD_START = re.compile(r"\n(?=\S)")
 _LONGEST_LEAD_IN = 400
 
@@ -128,10 +130,21 @@ class Markdown:
             kind = "item"
         span = self._own_text(around[0], offset) if block.kind == "Item" else block[:2]
         column = self._column(block, blocks[around[1]], offset) if block.kind == "TableRow" else ""
-        spill = bisect_right(self._spills, (offset, _END)) - 1
-        is_spilt = spill >= 0 and offset < self._spills[spill][1]
+        in_template = _holds(self._spills, offset) or _holds(self._tagged_templates, offset)
         in_link = bool(self.link_at(offset))
-        return Context(zone, kind, *span, headings, lead_ins, column, "", in_link, False, is_spilt)
+        return Context(zone, kind, *span, headings, lead_ins, column, "", in_link, False, in_template)
+
+    @cached_property
+    def _tagged_templates(self) -> list[Span]:
+        """What stands between tags such as `<report_template>`, each on a line of its own."""
+        spans, opened = list[Span](), None
+        for tag in _TEMPLATE_TAG.pattern.finditer(self.text) if "\n</" in self.text else ():
+            if opened and tag[1] and tag[2] == opened[2]:
+                spans.append((opened.start(), tag.end()))
+                opened = None
+            elif not (opened or tag[1]):
+                opened = tag
+        return spans
 
     @lazy
     def _spills(self) -> list[Span]:
@@ -266,3 +279,8 @@ class Markdown:
         number = bisect_right(cells, (offset, _END)) - 1 - bisect_left(cells, (row.start, row.start + 1))
         start, end = cells[bisect_left(cells, (table.start, 0)) + max(0, number)]
         return self.text[start:end].strip()[:_LONGEST_LEAD_IN]
+
+
+def _holds(spans: list[Span], offset: int) -> bool:
+    index = bisect_right(spans, (offset, _END)) - 1
+    return index >= 0 and offset < spans[index][1]
