@@ -7,6 +7,9 @@ from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
 from skillgraph.resolve.index import Index, IndexedFile
 
+# Each page is looked for in every other, so in a larger skill all count as read.
+_MOST_PAGES = 200
+
 
 class Reach:
     """Lowers the severity of faults in the files that nothing leads to."""
@@ -34,6 +37,8 @@ def _is_astray(part: Part) -> bool:
 
 def _reached(index: Index, skill: IndexedFile) -> set[str]:
     reached, rest = [skill], {each.path: each for each in index.files_of(skill.owner)[1:]}
+    if len(rest) > _MOST_PAGES:
+        return {*rest}
     for file in reached:
         text, folder = file.document.utf8, skill.owner.folder
         reached += [rest.pop(path) for path in [*rest] if names_file(text, relative_to(path, folder))]

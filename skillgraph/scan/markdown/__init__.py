@@ -134,7 +134,7 @@ class Markdown:
         in_link = bool(self.link_at(offset))
         return Context(zone, kind, *span, headings, lead_ins, column, "", in_link, False, in_template)
 
-    @cached_property
+    @lazy
     def _tagged_templates(self) -> list[Span]:
         """What stands between tags such as `<report_template>`, each on a line of its own."""
         spans, opened = list[Span](), None
