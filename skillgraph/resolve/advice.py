@@ -75,11 +75,11 @@ class NameAdvice:
             name = reference.name
             if reference.form == "link":
                 name = name.removesuffix("/SKILL.md").rpartition("/")[2]
-            known = self.resolver.names_near(reference, kit_id)
             first_word, _, rest = name.partition("-")
             if rest and self.resolver.is_prefix(first_word, kit_id):
                 name = rest
-            near = [each for each in nearest(name, known, 2) if _could_be_meant(fold(name), each)]
+            known = self.resolver.names_near(name, reference, kit_id)
+            near = [each for each in known if _could_be_meant(fold(name), each)]
             before, found, after = reference.written.rpartition(name)
             spelt = near and (before + near[0] + after if found else near[0])
             self._suggestions[key] = f"Did you mean '{spelt}'?" if spelt else None

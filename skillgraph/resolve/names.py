@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference, Resolution
+from skillgraph.wording import nearest
 
 # The type of the stand-in that owns a file of no part, such as a README.
 DOCUMENT = "document"
@@ -65,6 +66,7 @@ class NameResolver:
         self._copy_nodes = {part.id for part in catalog.parts if part.role == "copy"}
         self._root_name = catalog.root.name
         self._by_way: dict[str, dict[str | None, list[str]]] = {}
+        self._near: dict[tuple[str, str, str | None], list[str]] = {}
         self._answers: dict[tuple[object, ...], Resolution] = {}
         self._elsewhere: dict[tuple[object, ...], Resolution] = {}
 
@@ -129,8 +131,8 @@ class NameResolver:
             self._answers[question] = self._answer(reference, kit_id, ways)
         return self._answers[question]
 
-    def names_near(self, reference: Reference, kit_id: str) -> list[str]:
-        """Names that a reference could have meant: all, or only its own kit's in a very large root."""
+    def names_near(self, written: str, reference: Reference, kit_id: str) -> list[str]:
+        """The two names nearest to what a reference has: of all, or in a very large root of its kit's."""
         wanted = "agent" if reference.relation == "delegates_to" else "slug"
         named = self._kit_ids.get(fold(reference.qualifier or ""))
         if wanted not in self._by_way:
@@ -140,7 +142,10 @@ class NameResolver:
                 for each in (None, *kits) if way == wanted else ():
                     by_kit[each].append(name)
         names = self._by_way[wanted]
-        return names[None if not named and len(names[None]) < 2000 else named or kit_id]
+        among = None if not named and len(names[None]) < 2000 else named or kit_id
+        if (question := (written, wanted, among)) not in self._near:  # A workspace asks after each edit.
+            self._near[question] = nearest(written, names[among], 2)
+        return self._near[question]
 
     def is_prefix(self, word: str, kit_id: str) -> bool:
         """Whether a kit puts this word before its skills' names."""
