@@ -15,11 +15,11 @@ from typing import Any, NoReturn
 from skillgraph.catalog.build import read_catalog
 from skillgraph.catalog.load import publishable
 from skillgraph.edits.api import top_of
-from skillgraph.edits.main_line import main_line_picture
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.gate import is_hidden, project_of
 from skillgraph.flows.discovery import find_flows
 from skillgraph.graph.api import build_graph, graph_output
+from skillgraph.graph.main_line_picture import main_line_picture
 from skillgraph.graph.needs import needs, needs_markdown, render_needs
 from skillgraph.graph.parts import list_parts, render_parts
 from skillgraph.graph.select import match_nodes, near_names, select_graph

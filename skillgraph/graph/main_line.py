@@ -4,10 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge
+from skillgraph.model.part import Part
 
 _FEWEST_STEPS = 3
 # What a step adds to a line. One that a lone witness gives costs a little, so it only joins better ones.
 _IN_THE_README, _BORNE_OUT, _SAID_ONCE, _HINTED = 8, 4, -1, -3
+
+
+def steps_among(parts: Iterable[Part]) -> set[str]:
+    """The ids of the parts that may be steps of a main line: those that a user gets, and runs."""
+    return {part.id for part in parts if part.type in ("skill", "command") and part.role == "shipped"}
 
 
 def main_line(edges: Iterable[Edge], start: Sequence[str] = ()) -> list[str]:

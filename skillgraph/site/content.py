@@ -10,7 +10,7 @@ from typing import TypeVar
 from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
-from skillgraph.graph.main_line import main_line
+from skillgraph.graph.main_line import main_line, steps_among
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import select_graph
 from skillgraph.model.catalog import Catalog, Kit, Marketplace, RemoteEntry
@@ -302,9 +302,9 @@ class Content:
 
     @cached_property
     def main_lines(self) -> dict[str | None, list[str]]:
-        """The main line of work by kit, and under None the root's. Its steps are what a user runs."""
+        """The main line of work by kit, and under None the root's."""
         with_prose = self.catalog.config.site.heuristic is not False
-        steps = {part.id for part in (*self.skills, *self.commands) if part.role == "shipped"}
+        steps = steps_among((*self.skills, *self.commands))
         edges = [
             edge
             for edge in self.whole.edges

@@ -99,3 +99,17 @@ def test_a_large_graph_gives_its_main_line(cli, write):
     assert {*pairwise(line)} < arrows and ("step0", "step7") not in arrows
     assert "The main line: 20 of 78 parts." in mermaid_text(main)
     assert whole == cli("graph", "--all", "--format", "mermaid").out
+
+
+def test_the_main_line_keeps_a_step_that_a_detour_through_an_agent_also_shows(cli, write):
+    line = ["plan", "draft", "edit", "print", "bind"]
+    fields = {"plan": "", **{then: f"follows: [{first}]" for first, then in pairwise(line)}}
+    fields |= {f"aside{n}": "requires: [plan]" for n in range(70)}
+    write({f"skills/{name}/SKILL.md": skill(name, fields=each) for name, each in fields.items()})
+    write({"agents/reader.md": skill("reader", fields="follows: [draft]\nprecedes: [edit]")})
+    write({"README.md": region("graph --all")})
+    assert cli("embed", "README.md").code == 0
+    main = Path("README.md").read_text()
+    names = dict(re.findall(r'(n\d+)\["(\w+)"', main))
+    arrows = {(names.get(first), names.get(then)) for first, then in re.findall(r"(n\d+) ==> (n\d+)", main)}
+    assert "The main line" in main and {*pairwise(line)} <= arrows

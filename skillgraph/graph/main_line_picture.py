@@ -1,9 +1,11 @@
-"""The main line of a large graph: its best-supported order, in a picture that a README has room for."""
+"""A picture of a large graph that a README has room for: its main line, and the best arrows around that."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from skillgraph.graph.main_line import main_line, steps_among
 from skillgraph.graph.picture import graph_picture, relations_picture
 from skillgraph.graph.select import only_nodes
 from skillgraph.model.graph import WORKFLOW_KINDS, Graph
@@ -11,8 +13,7 @@ from skillgraph.output.picture.model import Picture
 from skillgraph.wording import count
 
 _LARGE, _BOXES, _FEWEST_ARROWS = 60, 20, 4
-# An arrow is worth its number of witnesses, plus this. One lone sentence then counts against a detour.
-# An edge with no support was declared.
+# An arrow beside the line ranks by its number of witnesses, plus this. One with no support was declared.
 _BONUS = {None: 2, "strong": -1.5, "medium": -2.5}
 Pair = tuple[str, str]
 
@@ -27,8 +28,10 @@ def main_line_picture(graph: Graph) -> Picture | None:
     edges.sort(key=lambda edge: _BONUS[edge.support])
     worth = {edge.order: witnesses[edge.order] + _BONUS[edge.support] for edge in edges}
     ranked = sorted(worth, key=lambda pair: (-worth[pair], pair))
-    line = _best_line({pair: worth[pair] for pair in ranked}, graph.start)
-    if len(pairs := _without_shortcuts(_around(line, ranked))) < _FEWEST_ARROWS:
+    # A graph that was narrowed to agents, or to another role, has its line among those.
+    steps = steps_among(graph.nodes) or {node.id for node in graph.nodes}
+    line = main_line((edge for edge in edges if steps.issuperset(edge.order)), graph.start)[: 2 * _BOXES]
+    if len(pairs := _without_shortcuts(_around(line, ranked), {*pairwise(line)})) < _FEWEST_ARROWS:
         return None
     drawn = replace(graph, edges=tuple(edge for edge in edges if edge.order in pairs))
     drawn = only_nodes(drawn, {end for pair in pairs for end in pair})
@@ -36,18 +39,6 @@ def main_line_picture(graph: Graph) -> Picture | None:
     picture = picture_of(drawn)
     # A long line is only legible downwards, as a page is narrow.
     return replace(picture, direction="down", captions=(caption, *picture.captions))
-
-
-def _best_line(worth: dict[Pair, float], start: Sequence[str]) -> list[str]:
-    """The way that is worth most, by choice from where a newcomer starts. `worth` has the best first."""
-    import networkx
-
-    order: networkx.DiGraph[str] = networkx.DiGraph()
-    for (first, then), value in worth.items():
-        if not (first in order and then in order and networkx.has_path(order, then, first)):
-            order.add_edge(first, then, weight=value + _BOXES * (first in start[:1]))
-    line: list[str] = networkx.dag_longest_path(order)
-    return line[: 2 * _BOXES]
 
 
 def _around(line: Sequence[str], ranked: Sequence[Pair]) -> list[Pair]:
@@ -58,13 +49,13 @@ def _around(line: Sequence[str], ranked: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in ranked if parts.issuperset(pair)]
 
 
-def _without_shortcuts(ranked: Sequence[Pair]) -> set[Pair]:
-    """The weakest first, an arrow goes if a longer way still shows it."""
+def _without_shortcuts(ranked: Sequence[Pair], kept: set[Pair]) -> set[Pair]:
+    """The arrows that no longer way shows, and those to be `kept`. The weakest go first."""
     import networkx
 
     order: networkx.DiGraph[str] = networkx.DiGraph(ranked)
     for pair in reversed(ranked):
         order.remove_edge(*pair)
-        if not networkx.has_path(order, *pair):
+        if pair in kept or not networkx.has_path(order, *pair):
             order.add_edge(*pair)
     return set(order.edges)
