@@ -1,7 +1,5 @@
 """The Markdown, besides parts and READMEs, that a site publishes."""
 
-from contextlib import suppress
-
 from skillgraph.catalog.guides import linked_guides
 from skillgraph.catalog.roles import FileRoles
 from skillgraph.files.gate import is_hidden
@@ -29,8 +27,6 @@ def is_open(catalog: Catalog, path: str) -> bool:
 
 
 def _tracked(catalog: Catalog, paths: set[str]) -> set[str]:
-    from skillgraph.files.git import records_in, run_git  # Slow to import, and only a site asks.
+    from skillgraph.files.git import tracked_in  # Slow to import, and only a site asks.
 
-    with suppress(FileNotFoundError):  # There is no git.
-        return paths and paths.intersection(records_in(run_git(catalog.root, "ls-files", "-z").stdout))
-    return set()
+    return paths and paths.intersection(tracked_in(catalog.root) or ())

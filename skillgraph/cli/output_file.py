@@ -104,13 +104,9 @@ def _has_a_sources_path(output: Path, root: Path | None) -> bool:
 def _is_tracked(file: Path) -> bool:
     """An empty file is as `mktemp` leaves it, unless git tracks it."""
     from skillgraph.files.gate import repository_top
-    from skillgraph.files.git import run_git
+    from skillgraph.files.git import tracked_in
 
-    try:
-        question = ("ls-files", "--", f":(literal){file.name}")
-        return bool(repository_top(file.parent) and run_git(file.parent, *question).stdout)
-    except FileNotFoundError:
-        return True
+    return bool(repository_top(file.parent)) and tracked_in(file.parent, file.name) != []
 
 
 def _is_source(file: Path, inputs: list[Path]) -> bool:

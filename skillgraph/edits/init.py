@@ -16,7 +16,7 @@ from skillgraph.edits.embed import embed
 from skillgraph.edits.install_source import install_source
 from skillgraph.edits.patch import Changes, Patch, Remark
 from skillgraph.errors import SkillgraphError
-from skillgraph.files.git import Repository, run_git
+from skillgraph.files.git import Repository, main_branch
 from skillgraph.files.tracked import texts_with, tracked_files
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import CONFIG_NAME
@@ -57,7 +57,12 @@ def init(catalog: Catalog, *, source: str | None = None) -> Patch:
         inputs["root"] = root
     if files := "\n".join(_embedded(publishable(catalog), top, left)):
         inputs["embed"] = files
-    facts: dict[str, object] = {"root": root, "source": chosen, "inputs": inputs, "branch": _main_branch(top)}
+    facts: dict[str, object] = {
+        "root": root,
+        "source": chosen,
+        "inputs": inputs,
+        "branch": _branch_filter(top),
+    }
     changes = Changes()
     for path in wanted:
         file, text = top / path, _render(Path(path).name, facts)
@@ -109,23 +114,9 @@ def _embedded(catalog: Catalog, top: Path, left: dict[str, str]) -> Iterator[str
             left[path] = f"{problem} Once `skills embed` has passed, list the file under `embed` in {_GATE}."
 
 
-def _main_branch(top: Path) -> str:
-    """As a workflow's filter: the remote's default branch, else main or master, else the current one."""
-    with suppress(FileNotFoundError):
-        for question in (
-            ("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/origin/HEAD"),
-            (
-                "for-each-ref",
-                "--count=1",
-                "--format=%(refname:short)",
-                "refs/heads/main",
-                "refs/heads/master",
-            ),
-            ("branch", "--show-current"),
-        ):
-            if branch := os.fsdecode(run_git(top, *question).stdout).strip():
-                return re.sub(r"[+!]", r"\\\g<0>", branch)
-    return "main"
+def _branch_filter(top: Path) -> str:
+    """The main branch as a workflow's filter, in which `+` and `!` are signs."""
+    return re.sub(r"[+!]", r"\\\g<0>", main_branch(top) or "main")
 
 
 def _render(name: str, facts: dict[str, object]) -> str:

@@ -1,4 +1,4 @@
-"""Asking git about the past and what it ignores. Nothing here touches the work tree, index or network."""
+"""Asking git about the past, the remotes and what it tracks. Nothing here writes, or uses the network."""
 
 import os
 import subprocess
@@ -185,6 +185,38 @@ def run_git(folder: Path, *arguments: str, given: str = "") -> "subprocess.Compl
     return subprocess.run(
         [*_GIT, *arguments], cwd=folder, env=_environment(), input=os.fsencode(given), capture_output=True
     )
+
+
+def tracked_in(folder: Path, name: str = ".") -> list[str] | None:
+    """What git tracks in a folder, or under one name there. None if there is no git to ask."""
+    try:
+        return records_in(run_git(folder, "ls-files", "-z", "--", f":(literal){name}").stdout)
+    except FileNotFoundError:
+        return None
+
+
+def remote_url(folder: Path) -> str:
+    """The address of the remote `origin`, or of the only one. Empty if there is none."""
+    lines = _text(folder, "config", "--local", "--get-regexp", r"^remote\..*\.url$").splitlines()
+    remotes = dict(line.partition(" ")[::2] for line in lines)
+    return remotes.get("remote.origin.url", next(iter(remotes.values())) if len(remotes) == 1 else "")
+
+
+def main_branch(folder: Path) -> str:
+    """The remote's default branch, else main or master, else the current one. Empty if there is none."""
+    usual = ("refs/heads/main", "refs/heads/master")
+    return (
+        _text(folder, "for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/origin/HEAD")
+        or _text(folder, "for-each-ref", "--count=1", "--format=%(refname:short)", *usual)
+        or _text(folder, "branch", "--show-current")
+    )
+
+
+def _text(folder: Path, *arguments: str) -> str:
+    try:
+        return run_git(folder, *arguments).stdout.decode(errors="replace").strip()
+    except FileNotFoundError:
+        return ""
 
 
 def records_in(output: bytes) -> list[str]:

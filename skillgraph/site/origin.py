@@ -9,7 +9,7 @@ from skillgraph.catalog.manifests.plugin import address_in
 from skillgraph.catalog.settings import read_settings
 from skillgraph.files.cache import stamp
 from skillgraph.files.gate import project_of, repository_top
-from skillgraph.files.git import run_git
+from skillgraph.files.git import remote_url, tracked_in
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.paths import normalised
 from skillgraph.model.repository import Repository, parse_repository, without_credentials
@@ -63,15 +63,10 @@ def _from_package_json(catalog: Catalog) -> Repository | None:
 
 @lru_cache(maxsize=1)  # The preview asks after each edit.
 def _from_git(root: Path, top: Path, *_stamps: str) -> Repository | None:
-    """The remote `origin`, or the only one. A root that git does not track is not in that repository."""
-    try:
-        lines = run_git(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$").stdout
-        remotes = dict(line.partition(" ")[::2] for line in lines.decode(errors="replace").splitlines())
-        url = remotes.get("remote.origin.url", next(iter(remotes.values())) if len(remotes) == 1 else "")
-        # With no colon it is a folder on this machine, even if it reads as OWNER/REPO.
-        if ":" not in url or not run_git(root, "ls-files").stdout:
-            return None
-    except FileNotFoundError:
+    """The repository of git's remote. A root that git does not track is not in that repository."""
+    url = remote_url(root)
+    # With no colon it is a local folder, even if it reads as OWNER/REPO.
+    if ":" not in url or not tracked_in(root):
         return None
     # `git` is everyone's login. Any other is one person's.
     is_common = url.startswith(("git@", "ssh://git@"))
