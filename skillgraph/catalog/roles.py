@@ -17,7 +17,7 @@ from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import Config
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import RESOURCE_FOLDERS, Part, Role
+from skillgraph.model.part import NAMED_FOLDERS, RESOURCE_FOLDERS, Part, Role
 from skillgraph.model.paths import (
     files_under,
     is_markdown,
@@ -58,7 +58,6 @@ _TEMPLATE = re.compile(
     r"|(?:^|/)(?:expected|example|sample)[-_]outputs?/"
 )
 _DATA = (".json", ".jsonl", ".yaml", ".yml")
-_PART_FOLDERS = ("skills", "agents", "commands")
 DOCS_FOLDERS = frozenset({"doc", "docs", "documentation", "website", "content", "man"})
 _LANGUAGE = re.compile(r"(?:^|/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?$")
 _CERTAIN_LANGUAGE = re.compile(
@@ -147,7 +146,7 @@ class Samples:
                 is_skill, name = folder in self._skills, name.lower()
                 if name in self._names and not (is_skill and name in _TESTS | _ARCHIVES):
                     verdict = True
-                elif is_skill or name in (*_PART_FOLDERS, "rules"):
+                elif is_skill or name in (*NAMED_FOLDERS, "rules"):
                     verdict = False
             self._verdicts[folder] = verdict
         return self._verdicts[folder]
@@ -190,7 +189,7 @@ def _as_in_original(finding: Finding, copy: Part, original: Part) -> tuple[str, 
 
 def is_project_file(path: str) -> bool:
     """Whether a part is in `.claude/` or the like, where only those who work in the checkout get it."""
-    outer = "/".join(takewhile(lambda name: name not in _PART_FOLDERS, path.split("/")))
+    outer = "/".join(takewhile(lambda name: name not in NAMED_FOLDERS, path.split("/")))
     return copy_folder(f"{outer}/" if outer != path else path) not in ("", APM_SOURCES)
 
 
@@ -204,7 +203,7 @@ def tree_of(path: str, kit_folder: str) -> str:
     """The folder that holds a part's `skills/` or the like: its kit's, `.claude`, or a translation's."""
     folders = relative_to(parent(path) + "/", kit_folder).split("/")
     hidden = [depth + 1 for depth, name in enumerate(folders) if name.startswith(".")]
-    usual = [depth for depth, name in enumerate(folders) if name in _PART_FOLDERS]
+    usual = [depth for depth, name in enumerate(folders) if name in NAMED_FOLDERS]
     return normalised(kit_folder, "/".join(folders[: (*hidden, *usual, 0)[0]]))
 
 

@@ -9,7 +9,7 @@ from skillgraph import limits
 from skillgraph.files.gate import HISTORY_FOLDERS, is_hidden, refusal
 from skillgraph.files.text import UnreadableError, link_refused, read_bytes
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import RESOURCE_FOLDERS
+from skillgraph.model.part import NAMED_FOLDERS, RESOURCE_FOLDERS
 from skillgraph.model.rules import files as rules
 
 # A built site holds this file, so that a later run does not take its own output for a source.
@@ -173,7 +173,7 @@ def _enters_hidden_folder(link: str, target: str) -> bool:
     """A hidden folder such as `.ai`, with its `skills` or `agents`, is a runtime's own and not private."""
     way = Path(target).relative_to(os.path.commonpath([link, target])).parts
     return any(
-        is_hidden(name) and inner not in ("skills", "agents", "commands")
+        is_hidden(name) and inner not in NAMED_FOLDERS
         for name, inner in zip(way, (*way[1:], ""), strict=False)
     )
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from skillgraph.flows.formats.table import with_traits
 from skillgraph.graph.relations import statements_in
 from skillgraph.model.flow import Dependency, Flow, Link, Step
+from skillgraph.model.part import NAMED_TYPES
 from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.runtimes import BUILT_IN_AGENTS, BUILT_IN_SKILLS
@@ -16,7 +17,6 @@ from skillgraph.scan.references.options import ALL_NAMES, Topic
 from skillgraph.wording import one_line
 
 TOPICS: tuple[Topic, ...] = (*ALL_NAMES, "phases")
-_CALLABLE = ("skill", "command", "agent")
 
 
 def procedure_flows(index: Index, file: IndexedFile) -> Iterator[Flow]:
@@ -46,7 +46,7 @@ def _calls(index: Index, file: IndexedFile) -> Iterator[Verdict]:
     stated = {
         (each.location.line, each.target.id)
         for each in index.of_file(file, statements_in, 0, True)
-        if each.kind == "requires" and each.target.type in _CALLABLE
+        if each.kind == "requires" and each.target.type in NAMED_TYPES
     }
     for verdict in file.names[file.owner.id]:
         reference, target = verdict.reference, verdict.target

@@ -10,8 +10,9 @@ from skillgraph.model.loading import Load
 # someone else's. A `copy` mirrors or translates another part, and a `sample` is a fixture or an example.
 Role = Literal["shipped", "project", "installed", "copy", "sample"]
 ROLES: tuple[Role, ...] = get_args(Role)
-# The types of part that texts call by name.
+# The types of part that texts call by name, and the folders that hold them.
 NAMED_TYPES = ("skill", "agent", "command")
+NAMED_FOLDERS = ("skills", "agents", "commands")
 
 
 class PartType(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from skillgraph.checks.formats import finding_lines, shown_findings
 from skillgraph.graph.json import COST, EDGE, NODE, edge_data, node_data, role_data
 from skillgraph.graph.parts import how_invoked
-from skillgraph.model.part import PART_TYPES
+from skillgraph.model.part import NAMED_TYPES, PART_TYPES
 from skillgraph.model.reference import CONFIDENCES
 from skillgraph.output.json import (
     BOOLEAN,
@@ -198,7 +198,7 @@ def show_json(profile: Profile) -> str:
 
 def _merged(*sides: Iterable[Connection]) -> list[Connection]:
     found = {each.part.id: each for side in reversed(sides) for each in side}
-    return [found[key] for key in sorted(found) if found[key].part.type in ("skill", "agent", "command")]
+    return [found[key] for key in sorted(found) if found[key].part.type in NAMED_TYPES]
 
 
 def _connections_data(connections: Iterable[Connection]) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from skillgraph.model.part import Part
+from skillgraph.model.part import NAMED_TYPES, Part
 from skillgraph.model.paths import last_part
 from skillgraph.runs.conversation import Activity, fingerprints
 from skillgraph.runtimes import RUNTIMES
@@ -58,7 +58,7 @@ def _names(part: Part, runtime: Runtime) -> Iterator[tuple[int, str]]:
         # A runtime that puts the plugin before an agent's name does so for a server too.
         is_prefixed = part.plugin and runtime.agents_need_prefix
         yield 0, re.sub(r"[^\w-]", "_", f"plugin_{part.plugin}_{part.name}" if is_prefixed else part.name)
-    elif part.type in ("skill", "command", "agent"):
+    elif part.type in NAMED_TYPES:
         loaded = [load.name for load in part.loads if load.runtime == runtime.id and load.name]
         yield from ((0, name.lstrip("/")) for name in loaded)
         if not loaded:  # A user may have copied it to where the runtime looks.

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Edge, Graph
-from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.part import NAMED_TYPES, PART_TYPES, Part
 from skillgraph.runs.conversation import Activity, Conversation, TokenCounts
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.usage.model import (
@@ -20,8 +20,6 @@ from skillgraph.usage.model import (
     UsageEdge,
 )
 from skillgraph.usage.names import PartNames
-
-_INVOKED = ("skill", "command", "agent")
 
 
 class Overlay:
@@ -55,7 +53,7 @@ class Overlay:
     def count(self, conversation: Conversation, path: str) -> tuple[Tally, ConversationUsage, Counter[Pair]]:
         """A conversation's counts, its row in the result, and the names in it that are not the root's."""
         ids: dict[Activity, list[str]] = {}
-        names: dict[str, Counter[str]] = {kind: Counter() for kind in (*_INVOKED, "mcp")}
+        names: dict[str, Counter[str]] = {kind: Counter() for kind in ("skill", "command", "agent", "mcp")}
         others = Counter[Pair]()
         built_in = RUNTIMES[conversation.runtime].built_in_commands.split()
         for each in conversation.activities:
@@ -129,7 +127,7 @@ class Overlay:
         # A skill that calls another is only seen to come before it.
         known = {"requires": self._calls, "typically_precedes": self._orders | self._calls}
         edges = (UsageEdge(*key, times, key[:2] in known[key[2]]) for key, times in tally.edges.items())
-        invoked = (part.id for part in self._parts.values() if part.type in _INVOKED)
+        invoked = (part.id for part in self._parts.values() if part.type in NAMED_TYPES)
         return Usage(
             name=self._name,
             totals=tally.totals,
@@ -156,8 +154,8 @@ def _is_call(source: Part, target: Part, edge: Edge) -> bool:
     """Whether a need would show in a transcript. The skills in an agent's frontmatter are loaded unseen."""
     is_preloaded = (source.type, target.type, edge.confidence) == ("agent", "skill", "explicit")
     return (
-        source.type in _INVOKED
-        and target.type in (*_INVOKED, "mcp")
+        source.type in NAMED_TYPES
+        and target.type in (*NAMED_TYPES, "mcp")
         and not (is_preloaded or source is target)
     )
 

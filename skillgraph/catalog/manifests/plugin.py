@@ -112,7 +112,7 @@ def read_marketplace(
     sharers = Counter(plugin.folder for plugin in local)
     for plugin in local:
         plugin.marketplace = name
-        lists_parts = not plugin.listed.keys().isdisjoint(("skill", "agent", "command"))
+        lists_parts = not plugin.listed.keys().isdisjoint(NAMED_TYPES)
         plugin.shares_folder = lists_parts and (sharers[plugin.folder] > 1 or plugin.folder == folder)
     description = setting.text("description") or metadata.text("description")
     owner = setting.at("owner").text("name") or setting.text("owner")

@@ -8,6 +8,7 @@ from skillgraph.files.text import UnreadableError
 from skillgraph.model import paths
 from skillgraph.model.document import Document, as_flag, as_text, field_at
 from skillgraph.model.finding import Finding
+from skillgraph.model.part import NAMED_FOLDERS
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import INSTRUCTION_FILES, PRIVATE_FILES
 
@@ -45,9 +46,7 @@ def may_define_part(layout: Layout, path: str) -> bool:
         return False
     # A skill may be called `agents`.
     skill_file = layout.skill_files.get(folder)
-    return not skill_file or (
-        skill_file != path and paths.last_part(folder) not in ("skills", "agents", "commands")
-    )
+    return not skill_file or (skill_file != path and paths.last_part(folder) not in NAMED_FOLDERS)
 
 
 def in_singular_folders(layout: Layout, type: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from skillgraph.edits.patch import ANOTHER_PART, ORDINARY_WORD, THE_PAST, Change
 from skillgraph.edits.rename.renaming import Renaming, is_twin
 from skillgraph.model.document import Document
 from skillgraph.model.graph import Location
-from skillgraph.model.part import PART_TYPES
+from skillgraph.model.part import NAMED_FOLDERS, PART_TYPES
 from skillgraph.model.paths import last_part, parent, upwards
 from skillgraph.model.reference import Reference
 from skillgraph.resolve.chains import parts_named
@@ -333,8 +333,6 @@ def _namesake_files(
     for path in {each for file in files for each in upwards(file)} - known:
         stem = fold(last_part(path).partition(".")[0])
         if stem in names and (
-            not stem.isalnum()
-            or path in edited
-            or last_part(parent(path)) in ("skills", "agents", "commands")
+            not stem.isalnum() or path in edited or last_part(parent(path)) in NAMED_FOLDERS
         ):
             yield Remark(path, 1, "", "Its own name is the old one. It is not renamed, nor is a path to it.")

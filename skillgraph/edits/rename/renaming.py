@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.part import PART_TYPES, Part
+from skillgraph.model.part import NAMED_TYPES, PART_TYPES, Part
 from skillgraph.model.paths import last_part, normalised, parent
 from skillgraph.resolve.index import Index
 from skillgraph.resolve.names import fold, names_of
 from skillgraph.resolve.part_paths import homes_of
 from skillgraph.wording import listing, shorten
 
-_TYPES = ("skill", "agent", "command")
 _LONGEST_NAME = 64
 
 
@@ -80,8 +79,8 @@ def chosen_parts(
     is_changed: bool = True,
 ) -> tuple[Part, tuple[Part, ...]]:
     """The one part that some matches are, then it with its copies."""
-    part = next((each for each in matches if each.type in _TYPES), matches[0])
-    if part.type not in _TYPES:
+    part = next((each for each in matches if each.type in NAMED_TYPES), matches[0])
+    if part.type not in NAMED_TYPES:
         raise SkillgraphError(
             f"{part.id} is no skill, agent or command, so it is not renamed.", "cannot_rename"
         )
@@ -91,7 +90,9 @@ def chosen_parts(
     # A name that fits the same text in several kits means them all. An id means only one.
     twins = [each for each in matches if is_twin(each, part)]
     parts = tuple({id(p): p for each in twins for p in _with_copies(catalog, each, real_path)}.values())
-    if others := [each for each in matches if each.type in _TYPES and each.id not in {p.id for p in parts}]:
+    if others := [
+        each for each in matches if each.type in NAMED_TYPES and each.id not in {p.id for p in parts}
+    ]:
         ids = listing([each.id for each in (part, *others)])
         raise SkillgraphError(f"'{old}' could mean {ids}. Give one of these ids.", "ambiguous_name")
     return part, parts
@@ -119,7 +120,11 @@ def require_free(index: Index, renaming: Renaming) -> None:
     catalog, wanted = index.catalog, {fold(name) for name in renaming.names.values()}
     kits = {part.kit_id for part in renaming.parts}
     for other in (*catalog.parts, *catalog.unlisted):
-        if other.type not in _TYPES or renaming.holds(other) or wanted.isdisjoint(map(fold, names_of(other))):
+        if (
+            other.type not in NAMED_TYPES
+            or renaming.holds(other)
+            or wanted.isdisjoint(map(fold, names_of(other)))
+        ):
             continue
         problem = f"The name is taken by the {PART_TYPES[other.type].noun} {other.id}"
         if other.kit_id in kits:
