@@ -19,48 +19,51 @@ _MOST = 40
 
 def guides_of(catalog: Catalog, roles: FileRoles) -> list[str]:
     """The READMEs, then the documentation that is called a guide or that the root's README links to."""
-    readmes: dict[str, str] = {}
-    # Of a README and its translations, the one with the shortest name speaks for all.
-    for path in sorted(catalog.readmes, key=lambda path: (path.count("/"), len(last_part(path)), path)):
-        readmes.setdefault(parent(path), path)
+    readmes = _main_readmes(catalog)
     markdown = {*filter(is_markdown, catalog.files)}
     homes = {"", *readmes, *DOCS_FOLDERS}
     called = (
         path
         for path in markdown
         if (parent(path) in homes or path.partition("/")[0] in DOCS_FOLDERS) and path.count("/") < 3
-        if _CALLED_A_GUIDE.search(path.replace("_", " ").replace("-", " ")) and not is_hidden(path)
+        if _CALLED_A_GUIDE.search(_as_words(path)) and not is_hidden(path)
     )
-    linked = _linked(catalog, readmes[""]) if "" in readmes else ()
-    others = [
-        path
-        for path in {*called, *linked} & markdown - {*catalog.readmes}
-        if roles.of(path) == "documentation"
-        and not _NO_GUIDE.search(path.replace("_", " ").replace("-", " "))
-    ]
-    others.sort(key=lambda path: (path.count("/"), path))
-    return [*(path for path in readmes.values() if roles.of(path) == "documentation"), *others[:_MOST]]
+    others = _may_be_guides(catalog, roles, {*called, *_linked(catalog, readmes.get(""))})
+    shallowest = sorted(others, key=lambda path: (path.count("/"), path))[:_MOST]
+    return [*(path for path in readmes.values() if roles.of(path) == "documentation"), *shallowest]
 
 
 def is_called_a_guide(path: str) -> bool:
-    words = last_part(path).replace("_", " ").replace("-", " ")
-    return bool(_CALLED_A_GUIDE.search(words)) and not is_hidden(path)
+    return bool(_CALLED_A_GUIDE.search(_as_words(last_part(path)))) and not is_hidden(path)
 
 
 def linked_guides(catalog: Catalog, roles: FileRoles) -> set[str]:
     """The documentation that the root's README links to, by its path or by that of its folder."""
-    at_top = sorted((path for path in catalog.readmes if "/" not in path), key=len)
-    linked = {each for path in at_top[:1] for each in _linked(catalog, path)}
-    linked |= {f"{folder}/README.md" for folder in linked}
+    linked = {*_linked(catalog, _main_readmes(catalog).get(""))}
+    return _may_be_guides(catalog, roles, linked | {f"{folder}/README.md" for folder in linked})
+
+
+def _main_readmes(catalog: Catalog) -> dict[str, str]:
+    """By folder, the README with the shortest name. It speaks for its translations."""
+    readmes: dict[str, str] = {}
+    for path in sorted(catalog.readmes, key=lambda path: (path.count("/"), len(last_part(path)), path)):
+        readmes.setdefault(parent(path), path)
+    return readmes
+
+
+def _may_be_guides(catalog: Catalog, roles: FileRoles, paths: set[str]) -> set[str]:
     return {
         path
-        for path in linked.intersection(catalog.files).difference(catalog.readmes)
-        if is_markdown(path) and roles.of(path) == "documentation"
-        if not _NO_GUIDE.search(path.replace("_", " ").replace("-", " "))
+        for path in paths.intersection(catalog.files).difference(catalog.readmes)
+        if is_markdown(path) and roles.of(path) == "documentation" and not _NO_GUIDE.search(_as_words(path))
     }
 
 
-def _linked(catalog: Catalog, readme: str) -> Iterator[str]:
+def _as_words(path: str) -> str:
+    return path.replace("_", " ").replace("-", " ")
+
+
+def _linked(catalog: Catalog, readme: str | None) -> Iterator[str]:
     with suppress(OverLimitError):
-        for link in Markdown(read_bundled(catalog, readme)[0]).structure.links:
+        for link in Markdown(read_bundled(catalog, readme)[0]).structure.links if readme else ():
             yield normalised("", unquote(link.destination.partition("#")[0]))

@@ -64,6 +64,8 @@ _CERTAIN_LANGUAGE = re.compile(
     r"(?:^|/)(?:[a-z]{2}[-_][A-Z][A-Za-z]{1,3}|(?:docs|i18n|locales|translations)/[a-z]{2}(?:[-_][a-z]{2})?)(?:/|$)"
 )
 _ABOUT_THE_REPOSITORY = re.compile(r"(?i)(?:readme|contributing|todos?|roadmap)\b")
+# `README.md` and `LICENSE.md` are for people, and a program finds `__init__.py` and its tests by itself.
+_NEEDS_NO_MENTION = re.compile(r"(?:^|/)(?:[A-Z_-]+(?:\.[\w-]+)*\.md|__\w+\.py|test_.*|.*[._]test\.\w+)$")
 # Any spelling counts, in code too: a file that is wrongly left out would be missing from an install.
 _PATH = re.compile(r"[\w.-]*+(?:[./][\w.-]*+)++")
 
@@ -232,6 +234,11 @@ def top_skill_files(root: Path, files: Sequence[str], skill_file: str) -> frozen
                         owned.add(found)
                         pending += [found] * is_markdown(found)
     return frozenset(owned)
+
+
+def needs_no_mention(path: str) -> bool:
+    """Whether a file in a skill does its job though no text names it."""
+    return bool(_NEEDS_NO_MENTION.search(path))
 
 
 def is_for_contributors(path: str) -> bool:

@@ -1,11 +1,11 @@
 """What a kit costs its users: descriptions past the budget, and bundled files that nothing names."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from skillgraph import limits
 from skillgraph.catalog.parts.scripts import SCRIPT_ENDINGS
+from skillgraph.catalog.roles import needs_no_mention
 from skillgraph.files.gate import is_hidden
 from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.graph.budget import listed_characters, listing_sizes
@@ -17,9 +17,6 @@ from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.reach import names_file
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import count, listing
-
-# `README.md` and `LICENSE.md` are for people, and a program finds `__init__.py` and its tests by itself.
-_NEEDS_NO_NAME = re.compile(r"(?:^|/)(?:[A-Z_-]+(?:\.[\w-]+)*\.md|__\w+\.py|test_.*|.*[._]test\.\w+)$")
 
 
 def over_budget(index: Index) -> list[Finding]:
@@ -82,7 +79,7 @@ def _not_in_own_text(index: Index, file: IndexedFile) -> Iterator[str]:
     for path in index.catalog.files_of(file.owner) if file.owner.role != "copy" else ():
         inside = relative_to(path, file.owner.folder)
         is_read = is_markdown(path) or path.endswith(SCRIPT_ENDINGS)
-        if is_read and not names_file(file.document.utf8, inside) and not _NEEDS_NO_NAME.search(inside):
+        if is_read and not names_file(file.document.utf8, inside) and not needs_no_mention(inside):
             yield from [path] * (index.judge.roles.of(path) == "bundled" and not is_hidden(inside))
 
 
