@@ -28,7 +28,7 @@ _SKILLS = ("helpdesk:triage-ticket", "helpdesk:draft-reply", "ak:plan", "elsewhe
 def _records(number: int) -> Iterator[dict[str, Any]]:
     """About 1 MB in 400 records. Most are short, and a few results are long."""
     chance, start = random.Random(number), datetime(2026, 1, 1) + timedelta(hours=number)
-    common = {"isSidechain": False, "userType": "external", "cwd": "/work/shop", "gitBranch": "main"}
+    common = {"isSidechain": False, "userType": "external", "cwd": "/srv/shop", "gitBranch": "main"}
     common |= {"sessionId": f"{number:036}", "version": "2.1.200"}
 
     def text(median: float) -> str:

@@ -62,6 +62,7 @@ LANGUAGE = Language(
     guide_files="指南|教程|入门|工作流|快速开始",
     order_titles="工作流|流程|步骤|顺序|阶段|流水线|生命周期",
     main_order="核心|基本|典型|推荐|标准|完整|开发|的",
+    first_steps_titles="快速[开上]",
     start_titles="快速开始|快速上手|入门|开始使用",
     contents_titles="列表|清单|目录|一览|功能|特性",
     consults="参考|遵循|读取|阅读|按照",

@@ -187,6 +187,7 @@ LANGUAGE = Language(
         step[ -]by[ -]step""",
     main_order=r"""the|an?|core|basic|main|typical|recommended|suggested|standard|full|complete|common|daily
         development|dev|feature|example|usage|overview|in|of|is|run|these|this|\w+-(step|phase|stage)""",
+    first_steps_titles="get(ting)? started|quick[ -]?start|first steps",
     start_titles="""get(ting)? started|quick ?-?start|start here|first (steps|run|time|use)
         where to (start|begin)|your first|how to use""",
     contents_titles=r"""what('s| is) (included|inside|new)|what you get|features|available|contents

@@ -130,6 +130,8 @@ class Language(NamedTuple):
     start_titles: str = ""
     contents_titles: str = ""
     hierarchy_titles: str = ""
+    # Words in the title of the README's section to which a site sends newcomers.
+    first_steps_titles: str = ""
     # Titles over what is not to be done.
     banned_titles: str = ""
     # Words that may stand beside those of `order_titles` in the main order's title: "The basic workflow".

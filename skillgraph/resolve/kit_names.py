@@ -13,6 +13,7 @@ from skillgraph.model.reference import Context, Reference
 from skillgraph.resolve.certainty import Certainty
 from skillgraph.resolve.judge import Judge, Verdict
 from skillgraph.resolve.wording import Wording
+from skillgraph.runtimes import DEFAULT_RUNTIME
 from skillgraph.runtimes.installers import PLUGIN_ARGUMENT
 from skillgraph.scan.markdown import Markdown, OverLimitError
 
@@ -130,5 +131,5 @@ class _Place(NamedTuple):
             path = normalised(base, lead.lstrip("@!/") + self.name)
             if self.judge.listing.spelling(path) == path:
                 return path == folder
-        is_installed = lead.startswith("~") or "/.claude/" in f"/{lead}"
+        is_installed = lead.startswith("~") or f"/{DEFAULT_RUNTIME.folders[0]}/" in f"/{lead}"
         return bool(parent(folder)) and f"/{lead}".endswith(f"/{parent(folder)}/") and not is_installed

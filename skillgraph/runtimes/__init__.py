@@ -22,6 +22,8 @@ DEFAULT_RUNTIME = claude_code.RUNTIME
 # Other programs have files of these names too, so they count only with other signs.
 SHARED_MANIFEST, SHARED_MARKETPLACE = "plugin.json", "marketplace.json"
 SHARED_SCHEMA_HOST = "agent-plugins.org"
+# These hold other settings than servers too, so the servers need their key there.
+GENERAL_SETTINGS = ("settings.json", "config.toml", "opencode.json")
 # The client that installs skills for any runtime. If it finds one in these folders, it searches no others.
 SKILLS_CLIENT = "npx skills add {source}"
 SKILLS_CLIENT_LOOKS_IN = r"[^/]*|(?:\.(?!cursor/|gemini/)[^/]+/)?skills(?:/[^/]+){1,3}"

@@ -98,6 +98,7 @@ RUNTIME = Runtime(
         "mcp": (".mcp.json",),
     },
     loader=_LOADER,
+    transcripts="~/.claude/projects",
     private_files=("settings.local.json", "CLAUDE.local.md"),
     skill_variables=("CLAUDE_SKILL_DIR",),
     project_variables=("CLAUDE_PROJECT_DIR",),

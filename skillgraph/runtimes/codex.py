@@ -87,6 +87,7 @@ RUNTIME = Runtime(
     longest_listing=1024,
     listing_budget=8000,
     invoke={"skill": "${name}", "command": "${name}"},
+    transcripts="~/.codex/sessions",
     name_prefixes=("prompts",),
     model_switch=("agents/openai.yaml", "policy", "allow_implicit_invocation"),
     install_plugin=("codex plugin marketplace add {repository}", "codex plugin add {entry}@{marketplace}"),

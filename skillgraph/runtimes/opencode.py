@@ -1,6 +1,9 @@
 from skillgraph.runtimes.loader import EMPTY, LIST_AS_DESCRIPTION, TWO_HINTS, Loader, Skip
 from skillgraph.runtimes.runtime import Runtime
 
+# What stands beside its `agent/` and `command/`, where those are kept outside `.opencode`.
+BESIDE_SINGULAR = ("skill", "opencode.json", "opencode.jsonc")
+
 RUNTIME = Runtime(
     id="opencode",
     title="OpenCode",

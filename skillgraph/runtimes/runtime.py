@@ -39,6 +39,8 @@ class Runtime(NamedTuple):
     folder_is_common: bool = False
     # The files that hold one user's own settings, and are never read or served.
     private_files: tuple[str, ...] = ()
+    # Where it keeps its transcripts, if `runs/transcripts/` can read them.
+    transcripts: str = ""
     # The variables that stand for the folder of a skill, of the project and of a plugin.
     skill_variables: tuple[str, ...] = ()
     project_variables: tuple[str, ...] = ()

@@ -12,6 +12,7 @@ from skillgraph.errors import SkillgraphError
 from skillgraph.files.lines import line_batches
 from skillgraph.files.text import UnreadableError
 from skillgraph.runs.transcripts.reading import ENDING, Transcript, TranscriptReader, transcript_at
+from skillgraph.runtimes import RUNTIMES
 from skillgraph.usage.json import KIND, read_saved
 from skillgraph.usage.model import ConversationUsage, Pair, Tally, Usage
 from skillgraph.usage.overlay import Overlay
@@ -79,7 +80,9 @@ class Sources:
         notes += [f"Each conversation's first unread line: {listing(self._broken, 3)}."] * bool(self._broken)
         if not self._tally.totals.conversations:
             since = f" since {self._since}" if self._since > date.min else ""
-            usual = "Claude Code keeps its transcripts in ~/.claude/projects, and Codex in ~/.codex/sessions."
+            first, *others = (each for each in RUNTIMES.values() if each.transcripts)
+            usual = f"{first.title} keeps its transcripts in {first.transcripts}"
+            usual += "".join(f", and {each.title} in {each.transcripts}" for each in others) + "."
             raise SkillgraphError(" ".join([f"No conversation{since} was found.", *notes, usual]), "no_runs")
         overlapping = [
             f"{one} and {other}"

@@ -11,12 +11,12 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.part import NAMED_FOLDERS
 from skillgraph.model.rules import kits as rules
 from skillgraph.runtimes import INSTRUCTION_FILES, PRIVATE_FILES
+from skillgraph.runtimes.opencode import BESIDE_SINGULAR
 
 _SOURCE_ENDINGS = (
     *(".py", ".js", ".mjs", ".ts", ".tsx", ".go", ".rs"),
     *(".rb", ".java", ".kt", ".cs", ".php", ".c", ".cpp"),
 )
-_BESIDE_SINGULAR = ("skill", "opencode.json", "opencode.jsonc")
 _NO_DEFINITIONS = ("readme.", ".", *map(str.lower, INSTRUCTION_FILES | PRIVATE_FILES))
 
 
@@ -58,7 +58,7 @@ def in_singular_folders(layout: Layout, type: str) -> Iterator[str]:
         above, found, _ = f"/{path}".partition(f"/{type}/")
         if not (found and may_define_part(layout, path)) or layout.is_in_skill(path):
             continue
-        skills, *configs = (paths.normalised(above[1:], each) for each in _BESIDE_SINGULAR)
+        skills, *configs = (paths.normalised(above[1:], each) for each in BESIDE_SINGULAR)
         if not above or layout.skills_under(skills) or any(map(layout.is_file, configs)):
             with suppress(UnreadableError):
                 fields = layout.document(path)[0].fields

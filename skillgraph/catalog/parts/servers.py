@@ -11,12 +11,11 @@ from skillgraph.model import paths
 from skillgraph.model.document import Document
 from skillgraph.model.part import Facts
 from skillgraph.model.rules import kits as rules
+from skillgraph.runtimes import GENERAL_SETTINGS
 from skillgraph.wording import shorten
 
 _TABLE_KEYS = ("mcpServers", "mcp_servers", "servers", "mcp")
 _URL_KEYS = ("url", "httpUrl", "serverUrl")
-# These hold other settings too, so the servers need their key there.
-_GENERAL_FILES = ("settings.json", "config.toml", "opencode.json")
 
 
 def find(layout: Layout, offered: Iterable[str]) -> Iterator[str]:
@@ -56,7 +55,7 @@ def read(layout: Layout, file: PartFile) -> Iterator[Definition]:
 def _servers(settings: list[Setting]) -> Iterator[Setting]:
     for setting in settings:
         keyed = (table for table in map(setting.at, _TABLE_KEYS) if table.value is not None)
-        table = next(keyed, None if paths.last_part(setting.path) in _GENERAL_FILES else setting)
+        table = next(keyed, None if paths.last_part(setting.path) in GENERAL_SETTINGS else setting)
         # An agent's frontmatter has a list, of names and of definitions.
         for each in (table.items() if setting.keys else [table]) if table else ():
             if isinstance(each.value, dict):

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from skillgraph.languages import Cue
 from skillgraph.output.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.page_text import PageText
@@ -39,7 +40,7 @@ _SHORTEST_OPENING, _LONGEST_OPENING = 60, 700
 _SHORTEST_SUMMARY = 20
 _PARAGRAPH = re.compile(r"<p\b[^>]*>(.*?)</p>", re.DOTALL)
 _LINK = re.compile(r'<a\b.*?</a>|<span class="[^"]*image-name.*?</span>', re.DOTALL)
-_FIRST_STEPS = re.compile(r"get(?:ting)? started|quick[ -]?start|first steps|快速[开上]", re.IGNORECASE)
+_FIRST_STEPS = Cue("{=first_steps_titles}", any_case=True)
 
 _CODE_AND_TAGS = re.compile(r"<code>.*?</code>|<[^>]*>", re.DOTALL)
 _HAN, _KANA, _HANGUL = map(re.compile, ("[\u3400-\u9fff]", "[\u3041-\u30ff]", "[\uac00-\ud7a3]"))
