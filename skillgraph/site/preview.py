@@ -17,7 +17,7 @@ from skillgraph.site.moved import MovedPages
 from skillgraph.site.on_demand import OnDemandSite
 from skillgraph.workspace import Workspace
 
-# The whole build waits this long, so that the page which a reader has open is made first.
+# After each change the whole build waits this long, so that the page which a reader has open is made first.
 _HEAD_START_SECONDS = 1
 
 
@@ -28,12 +28,14 @@ class LiveSite:
         self._root, self._output, self._kit, self._heuristic = root, output.resolve(), kit, heuristic
         self._workspace: Workspace | None = None
         self._builder = ThreadPoolExecutor(1)
-        self._is_needed, self._is_closed = threading.Event(), threading.Event()
+        self._is_changed, self._is_needed, self._is_closed = (threading.Event() for _ in range(3))
         self._pages: OnDemandSite | None = None
         self._build: Future[BuiltSite] | None = None
+        self._has_garbage = False
         self.moved_to = MovedPages()
 
     def read(self, changed: Iterable[str] = ()) -> Workspace:
+        self._hold_the_build()
         if self._workspace:
             self._workspace.update(changed)
         else:
@@ -43,9 +45,11 @@ class LiveSite:
     def show(self, workspace: Workspace) -> tuple[Content, Future[BuiltSite]]:
         """Returns as soon as pages can be asked for. On SkillgraphError, the last site stays on view."""
         content = site_content(workspace, self._kit, self._heuristic)
+        is_reloaded = self._pages is not None and self._pages.planner.content.catalog is not content.catalog
         self._pages, outdated = OnDemandSite(content), self._build
         self.moved_to.follow(self._pages.planner)
-        self._is_needed.clear()
+        self._hold_the_build()
+        self._has_garbage |= is_reloaded
         self._build = self._builder.submit(self._write, content)
         if outdated:
             outdated.cancel()
@@ -72,12 +76,21 @@ class LiveSite:
         self._is_needed.set()
         self._builder.shutdown(cancel_futures=True)
 
+    def _hold_the_build(self) -> None:
+        self._is_needed.clear()
+        self._is_changed.set()
+
     def _write(self, content: Content) -> BuiltSite:
-        def stop_if_closed(_: int) -> None:
+        def give_way(_: int = 0) -> None:
+            while self._is_changed.is_set():
+                self._is_changed.clear()
+                self._is_needed.wait(_HEAD_START_SECONDS)
             if self._is_closed.is_set():
                 raise CancelledError
 
-        self._is_needed.wait(_HEAD_START_SECONDS)
-        stop_if_closed(0)
-        gc.collect()  # Free the site before this one.
-        return write_site(content, self._output, stop_if_closed)
+        give_way()
+        # A collection stops every thread, and only a catalog that was read again leaves much to free.
+        if self._has_garbage:
+            self._has_garbage = False
+            gc.collect()
+        return write_site(content, self._output, give_way)
