@@ -11,6 +11,8 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
@@ -78,7 +80,7 @@ def _read_marker(output: Path) -> Owned:
 
 def _is_plain(name: str) -> bool:
     """Whether a name from a marker, which anyone could have written, stays under the site's folder."""
-    return "\0" not in name and not Path(name).anchor and ".." not in Path(name).parts
+    return "\0" not in name and not (path := Path(name)).anchor and ".." not in path.parts
 
 
 def _first_unknown(output: Path, cached: Collection[str]) -> str | None:
@@ -160,14 +162,20 @@ def publish(
     """
     wanted = {*staged, *kept}
     stale = [name for name in old if name not in wanted]
-    theirs = {name for name in (*staged, *stale) if _is_users(output, name, old)}
+    # A folder that the site lacks holds nothing of the user's, and moves in whole: at first, nearly all do.
+    exists = cache(lambda path: os.path.lexists(f"{output}/{path}"))
+    tops = {name: next((each for each in _steps_to(name) if not exists(each)), name) for name in staged}
+    theirs = {
+        name for name in (*staged, *stale) if tops.get(name, name) == name and _is_users(output, name, old)
+    }
     staged, stale = ([name for name in names if name not in theirs] for names in (staged, stale))
     files: Owned = {name: _checksum((staging / name).read_bytes()) for name in staged}
     for name in wanted - theirs - files.keys():
         files[name] = old.get(name) or _checksum((output / name).read_bytes())
-    folders = {os.path.dirname(name) for name in (*staged, *stale)}
+    staged_tops = dict.fromkeys(tops[name] for name in staged)
+    folders = {os.path.dirname(name) for name in (*staged_tops, *stale)}
     outside = {each for each in folders if not is_inside(os.path.realpath(output / each), str(output))}
-    if linked := [name for name in staged if os.path.dirname(name) in outside]:
+    if linked := [name for name in staged if os.path.dirname(tops[name]) in outside]:
         raise SkillgraphError(
             f"{output / linked[0]} is behind a link that leaves the site.", "output_refused"
         )
@@ -177,11 +185,11 @@ def publish(
     _write_marker(staging, output, files | dict.fromkeys([*stale, *staged]))
     moves: list[tuple[Path, Path]] = []
     try:
-        for number, name in enumerate([*stale, *staged]):
+        for number, name in enumerate([*stale, *staged_tops]):
             target = output / name
             if os.path.dirname(name) not in outside and (target.is_file() or target.is_symlink()):
                 _move(target, staging.parent / str(number), moves)
-            if name in files:
+            if number >= len(stale):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 _move(staging / name, target, moves)
         _remove_empty(output, {os.path.dirname(name) for name in stale} - outside)
@@ -196,6 +204,11 @@ def publish(
             _write_marker(staging, output, old)
         raise
     return theirs
+
+
+def _steps_to(name: str) -> Iterator[str]:
+    """Each folder above a file from the top, and then the file."""
+    return accumulate(name.split("/"), "{}/{}".format)
 
 
 def _write_marker(staging: Path, output: Path, files: Owned) -> None:

@@ -22,7 +22,7 @@ TOPICS: tuple[Topic, ...] = (*ALL_NAMES, "phases")
 def procedure_flows(index: Index, file: IndexedFile) -> Iterator[Flow]:
     """The main one has the name of its part, and any other that of its section too."""
     part, calls = file.owner, list(_calls(index, file))
-    for procedure in file.facts.procedures:
+    for procedure in file.facts.procedures or ():
         flow, called, links = procedure.flow, dict[str, Step](), list[Link]()
         for verdict in calls:
             if caller := procedure.step_at(verdict.reference.start):

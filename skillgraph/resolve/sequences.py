@@ -171,12 +171,12 @@ def chains_in(names: Names) -> Iterator[Sequence]:
 
 
 def steps_of_a_coordinator(
-    names: Names, owner: Part, procedures: Collection[Procedure]
+    names: Names, owner: Part, procedures: Collection[Procedure] | None
 ) -> Iterator[Sequence]:
     """The parts that the steps of a part's procedures call, each where it is first called.
 
     Agents are put in order among agents. One that does a step is not before or after the skill that it uses.
-    `procedures` are those that a scan has found, which may not have looked for any.
+    `procedures` are those that a scan has found, or None if it did not look.
     """
     calls = [
         each
@@ -191,7 +191,8 @@ def steps_of_a_coordinator(
         return
     from skillgraph.scan.phases import procedures_in
 
-    for procedure, group in product(procedures or procedures_in(Markdown(names.document)), groups):
+    found = procedures_in(Markdown(names.document)) if procedures is None else procedures
+    for procedure, group in product(found, groups):
         by_step: dict[str | None, Step] = defaultdict(tuple)
         for each in group:
             by_step[procedure.step_at(each.reference.start)] += (each,)

@@ -77,7 +77,7 @@ class FileFacts(NamedTuple):
     paths: tuple[Reference, ...] = ()
     anchors: Anchors = Anchors({}, {})
     stray_statements: tuple[StrayStatement, ...] = ()
-    procedures: tuple[Procedure, ...] = ()
+    procedures: tuple[Procedure, ...] | None = None  # None if the scan did not look for any.
     findings: tuple[Finding, ...] = ()
     is_over_limit: bool = False
     # The links that `skills embed` has written. Only a page needs them: they are not the author's word.

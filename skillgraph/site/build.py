@@ -34,7 +34,7 @@ Progress = Callable[[int], None]
 # With fewer jobs than this, starting processes costs more than it saves.
 _PARALLEL_FROM = 40
 # The same for the groups of the search index, each of which is the work of many pages.
-_PARALLEL_GROUPS_FROM = 8
+_PARALLEL_GROUPS_FROM = 5
 
 
 @dataclass(frozen=True, kw_only=True)

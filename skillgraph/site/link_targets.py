@@ -92,9 +92,11 @@ class LinkTargets:
         marks = FileMarks(file, findings)
         targets: dict[tuple[str, str | None], Target] = {}
         addresses: list[tuple[Reference, str | None]] = [
-            (verdict.reference, self._addresses.nodes.get(verdict.target.id))
+            (verdict.reference, address)
             for verdict in file.names[owner.id]
-            if verdict.target and verdict.is_name
+            # Whether a word is a name is costly to judge, and a file names its own part most of all.
+            if verdict.target and (address := self._addresses.nodes.get(verdict.target.id)) != page
+            if verdict.is_name
         ]
         for reference, resolution in (*file.paths, *file.embedded_links):
             key, fault = (reference.name, reference.anchor), faults.get((reference.line, reference.written))

@@ -13,7 +13,7 @@ from skillgraph.site.gather import site_content, site_workspace
 from tests.site.reading import contents
 from tests.support import skill
 
-# Kills itself once it has moved a file whose path holds the given word.
+# Kills itself once it has moved a file or folder whose path holds the given word.
 KILLED_BUILD = """
 import os, pathlib, signal, sys, skillgraph
 replace = pathlib.Path.replace
@@ -41,8 +41,16 @@ def assert_equals_a_cold_build(cli):
     assert contents(out) == contents(cold)
 
 
-@pytest.mark.parametrize("is_first_build", [False, True])
-@pytest.mark.parametrize("moment", [".skillgraph-site.json", "graph.json", "project/brief/", "project/kept/"])
+@pytest.mark.parametrize(
+    ("is_first_build", "moment"),
+    [
+        *((True, each) for each in (".skillgraph-site.json", "graph.json", "site/skills")),
+        *(
+            (False, each)
+            for each in (".skillgraph-site.json", "graph.json", "project/brief", "project/kept/")
+        ),
+    ],
+)
 def test_a_rebuild_after_a_kill_equals_a_cold_build(cli, write, is_first_build, moment):
     write({f"skills/{name}/SKILL.md": skill(name) for name in ("kept", "gone")})
     if not is_first_build:
