@@ -118,7 +118,8 @@ def undeclared_orders(index: Index, chosen: Collection[Part]) -> tuple[list[Orde
     orders, unsure = [], []
     network = Network(declared | {*best})
     for (first, then), each in sorted(best.items()):
-        if each.support == "weak":
+        # A list that only its title makes an order is too often a catalogue.
+        if each.support == "weak" or (each.support == "medium" and each.location.path in index.guides):
             unsure.append(order_of(each).remark(", but too little bears that out, so this is left out"))
         elif not each.support and first in network.after(then):
             unsure.append(order_of(each).remark(", but that would close a circle, so this is left out"))

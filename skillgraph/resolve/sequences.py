@@ -216,7 +216,8 @@ def steps_of_a_coordinator(
 def _is_consulted(name: Verdict) -> bool:
     """Whether a skill is knowledge for a step, and not the step: "per X", or one that users cannot run."""
     target = name.matches[0]
-    is_read = _CONSULTS.fullmatch(name.reading.cue) and not name.reference.wants
+    is_called_a_skill = name.reference.wants or name.reference.form == "prose"
+    is_read = _CONSULTS.fullmatch(name.reading.cue) and not is_called_a_skill
     return target.type == "skill" and bool(is_read or not target.user_invocable)
 
 

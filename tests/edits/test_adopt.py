@@ -147,3 +147,15 @@ def test_a_guide_to_the_kit_takes_no_place_in_the_order(cli, kit, write):
     write({"skills/menu/SKILL.md": skill("menu", f"{menu}\n{HANDS_OFF}")})
     assert "unsure: menu comes before cook, but too little bears that out" in cli("adopt", "--apply").err
     assert order(cli) == {"plan cook", "cook ship"}
+
+
+@pytest.mark.parametrize(("marks", "support"), [(("1.", "2."), "strong"), (("-", "-"), "medium")])
+def test_a_guides_list_is_written_only_if_it_is_plainly_an_order(cli, write, marks, support):
+    items = "".join(f"{mark} `/{name}`\n" for mark, name in zip(marks, ("mix", "bake"), strict=True))
+    write({f"skills/{name}/SKILL.md": skill(name) for name in ("mix", "bake", "serve")})
+    write({"README.md": f"# Bread\n\n## Workflow\n\n{items}{marks[1].replace('2', '3')} `/serve`\n"})
+    assert {edge["support"] for edge in cli("graph", "--all", "--heuristic", "--json").data["edges"]} == {
+        support
+    }
+    patch = cli("adopt", "--json").data
+    assert (len(patch["reasons"]), len(patch["unsure"])) == ((2, 0) if support == "strong" else (0, 2))
