@@ -33,7 +33,7 @@ def _finding(advice: PathAdvice, reach: Reach, dead: DeadPath) -> Finding:
         message = f"'{written}' is in the wrong letter case, so it is not found on Linux."
     elif status == "displaced":
         message = f"The link '{written}' is dead from this file's folder."
-    elif reference.form != "link" or reference.mark == "import":
+    elif reference.form != "link" or reference.mark:
         message = f"'{written}' does not exist."
     else:
         what = "skill" if last_part(path) == "SKILL.md" else "folder" if written.endswith("/") else "file"

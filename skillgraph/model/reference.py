@@ -26,11 +26,11 @@ CONFIDENCES: tuple[Confidence, ...] = ("explicit", "derived", "heuristic")
 
 # `code` is a code span, and `indented` a block of indented code.
 Zone = Literal["prose", "code", "fence", "indented", "comment", "frontmatter"]
-# What sets a `known` name apart. An `@path` has the mark `import`.
+# What sets a `known` name apart. An `@path` has the mark `import`, and a `#file:path` `attachment`.
 #   path    skills/plan/SKILL.md, ../planner.md    prefix  kit:plan, /kit:plan
 #   sigil   /plan, $plan, @planner                 tool    mcp__docs__search
 #   code    `plan`, **plan**, [plan](...)          quotes  "plan"
-Mark = Literal["path", "prefix", "sigil", "tool", "code", "quotes", "import", ""]
+Mark = Literal["path", "prefix", "sigil", "tool", "code", "quotes", "import", "attachment", ""]
 BlockKind = Literal["paragraph", "item", "row", "heading", "code", "field"]
 
 

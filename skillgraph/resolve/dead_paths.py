@@ -173,7 +173,8 @@ def _of_a_link(missing: _Missing) -> _Doubt:
     is_theirs = _PROJECT_FOLDER.match(name.lstrip("./")) and not missing.exists(parent(missing.path))
     if is_theirs and file.is_bundled:
         return _THIN
-    return _LIKELY if leaves or (is_theirs and file.owner.type != "instructions") else _SURE
+    is_attached = missing.reference.mark == "attachment"
+    return _LIKELY if leaves or is_attached or (is_theirs and file.owner.type != "instructions") else _SURE
 
 
 def _from_a_variable(missing: _Missing) -> _Doubt:

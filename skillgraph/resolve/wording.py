@@ -183,6 +183,8 @@ class Wording:
     def creates_file(self) -> bool:
         """Whether the text says that the file at a path is to be made."""
         reference, text = self.reference, self.document.text
+        if reference.mark == "attachment":
+            return _creates(self.sentence.before.removesuffix("#file:"))
         if reference.form == "link":
             # "Add [a diagram](guide.md)" links to a guide, and "write [plan.md](plan.md)" to what is written.
             opening = text.rfind("[", reference.context.start, reference.start)

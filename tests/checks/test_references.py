@@ -37,6 +37,16 @@ def test_a_link_in_html_code_is_an_example(found):
     ]
 
 
+def test_a_file_that_a_prompt_attaches_is_checked_if_it_is_the_roots_own(found):
+    lines = [
+        "Follow #file:./gone.md.",
+        "Follow #file:./forms.md and #file:src/app.py.",
+        "Read #file:./notes/v1.{{date}}.md, or type `#file:./typed.md`.",
+        "Write the plan to #file:./plan.md.",
+    ]
+    assert found("\n\n".join(lines)) == [("link-dead", 5)]
+
+
 BROKEN = [
     ("Use the `here` and `NAME` skills.", "skill-missing"),
     ("先使用 `NAME` 技能。", "skill-missing"),

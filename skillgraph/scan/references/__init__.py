@@ -38,6 +38,7 @@ NAME_FINDERS = (
 PATH_FINDERS = (
     Finder("files.links", "files"),
     Finder("imports.imported_files", "files"),
+    Finder("files.attachments", "files"),
     Finder("files.variable_paths", "files"),
     Finder("files.paths_in_code", "files"),
     Finder("files.bare_paths", "files"),

@@ -1,4 +1,4 @@
-"""References to files: links, paths from a variable, paths in backticks and bare Markdown file names."""
+"""References to files: links, attachments, paths from a variable or in backticks, and bare file names."""
 
 import re
 from collections.abc import Iterator
@@ -42,6 +42,7 @@ _CODE_PATH = re.compile(
 _MARKDOWN_ENDING = re.compile(r"\.(?:md|MD)(?![A-Za-z0-9_/-]|\.\w)")
 _BEFORE_ENDING = re.compile(r"(?<![A-Za-z0-9_./\\:{}<>$~%+-])[A-Za-z0-9_./-]++\Z")
 _IN_STANDARD_FOLDER = re.compile(r"s/(?:(?<=scripts/)|(?<=references/)|(?<=assets/))[\w./-]{1,300}\.\w+")
+_ATTACHMENT = re.compile(r"#file:((?>[\w./-]{0,300}\w))(?![\w./-]*[{<\[$]|[./-]\*[.\w])")
 _LOOK_BACK = 200
 
 
@@ -80,6 +81,19 @@ def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
             yield markdown.placed(
                 Reference("variable", path, match[1] or match[2] or match[3], written), start
             )
+
+
+def attachments(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
+    """Copilot's `#file:path`. Unless it starts with `./` or `../`, it may be a file of the user's project."""
+    for match in _ATTACHMENT.finditer(markdown.text, markdown.body_start):
+        path, start = match[1], match.start(1)
+        is_ours = path.startswith(("./", "../")) and has_file_ending(path)
+        is_certain = is_ours and markdown.zone_at(start) == "prose"
+        if not markdown.link_at(start):
+            reference = Reference(
+                "link" if is_ours else "code", path, None, path, is_certain, mark="attachment"
+            )
+            yield markdown.placed(reference, start)
 
 
 def paths_in_code(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:

@@ -15,9 +15,6 @@ from skillgraph.runtimes.runtime import Runtime
 from skillgraph.site.content import Content
 from skillgraph.site.install.way import MOST_NEEDED, MOST_OF_A_KIT, Way, coverage
 
-# How a Copilot prompt attaches a file.
-_ATTACHED = re.compile(r"#file:([\w./-]*\w)")
-
 
 def fits(part: Part, runtime: Runtime) -> bool:
     """A skill is the same for every runtime, unless its kit has a copy for each. Other parts are not."""
@@ -62,7 +59,6 @@ class Copying:
         }
         extras = self._extras(runtime, taken, places, is_kit)
         named = dict.fromkeys(path for part in taken for path in self._files_of(part))
-        named |= {it[1]: None for p in taken for it in self._attached(self._content.file_at(p.source_path))}
         brought = {*places, *(source for source, _ in extras)}
         left = [path for path in named if brought.isdisjoint(paths.upwards(path))]
         note = coverage(taken, parts, left, is_kit=is_kit)
@@ -124,19 +120,8 @@ class Copying:
         """Each path to a file: as written, from the root, and whether it surely counts from its own file."""
         for reference, (status, path, _) in file.paths:
             if status == "found" and not reference.qualifier and self._is_a_file(path):
-                yield (
-                    reference.name,
-                    path,
-                    reference.form == "link" or reference.name.startswith(("./", "../")),
-                )
-        yield from self._attached(file)
-
-    def _attached(self, file: IndexedFile) -> Iterator[tuple[str, str, bool]]:
-        for written in _ATTACHED.findall(file.document.text) if b"#file:" in file.document.utf8 else ():
-            for path in (paths.normalised(paths.parent(file.path), written), written):
-                if self._is_a_file(path):
-                    yield written, path, True
-                    break
+                is_relative = reference.form == "link" or reference.name.startswith(("./", "../"))
+                yield reference.name, path, is_relative or reference.mark == "attachment"
 
     def _widened(self, runtime: Runtime, source: str, goal: str, is_kit: bool) -> tuple[str, str]:
         """A SKILL.md comes with its folder. A project's kit brings such a folder as `.claude/docs` whole."""
