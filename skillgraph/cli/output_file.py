@@ -9,8 +9,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.gate import repository_top
 from skillgraph.files.text import UnreadableError, read_bytes
 from skillgraph.files.writing import cannot_write
+from skillgraph.model.part import PART_TYPES
+from skillgraph.runtimes import project_pattern
 
 _DATA_ENDINGS = (".json", ".yaml", ".yml")
 _SOURCE_NAMES = ("skill.md", "skillgraph.toml", "kit.yaml", "kit.yml", "plugin.json", "marketplace.json")
@@ -73,7 +76,6 @@ def _is_in_project(output: Path, root: Path | None) -> bool:
     """Whether the root, the project around it or the current repository holds a file, or a link to it."""
     from skillgraph.catalog.roots import locate
     from skillgraph.edits.api import top_of
-    from skillgraph.files.gate import repository_top
 
     here = Path.cwd().resolve()
     with contextlib.suppress(SkillgraphError):  # A command that is given a file needs no root.
@@ -85,9 +87,6 @@ def _is_in_project(output: Path, root: Path | None) -> bool:
 
 def _has_a_sources_path(output: Path, root: Path | None) -> bool:
     """Whether a file would be read as a config, a manifest or a part, be it there yet or not."""
-    from skillgraph.model.part import PART_TYPES
-    from skillgraph.runtimes import project_pattern
-
     for file in {Path(os.path.abspath(output)), Path(os.path.realpath(output))}:
         path = file.as_posix()
         if file.name.lower() in _SOURCE_NAMES:
@@ -103,7 +102,6 @@ def _has_a_sources_path(output: Path, root: Path | None) -> bool:
 
 def _is_tracked(file: Path) -> bool:
     """An empty file is as `mktemp` leaves it, unless git tracks it."""
-    from skillgraph.files.gate import repository_top
     from skillgraph.files.git import tracked_in
 
     return bool(repository_top(file.parent)) and tracked_in(file.parent, file.name) != []

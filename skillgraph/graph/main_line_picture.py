@@ -50,7 +50,7 @@ def _around(line: Sequence[str], ranked: Sequence[Pair]) -> list[Pair]:
 
 
 def _without_shortcuts(ranked: Sequence[Pair], kept: set[Pair]) -> set[Pair]:
-    """The arrows that no longer way shows, and those to be `kept`. The weakest go first."""
+    """The arrows to be `kept`, and those that no detour shows too. The weakest go first."""
     import networkx
 
     order: networkx.DiGraph[str] = networkx.DiGraph(ranked)
