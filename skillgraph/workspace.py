@@ -8,6 +8,7 @@ from functools import partial
 
 from skillgraph.catalog.guides import guides_of
 from skillgraph.catalog.imports import importers_by_file, imports_written
+from skillgraph.catalog.linked_samples import links_among_samples
 from skillgraph.catalog.load import load_catalog
 from skillgraph.catalog.pages import pages_of
 from skillgraph.catalog.skips import skips_that_fit
@@ -143,6 +144,7 @@ def _catalog_sees(document: Document, facts: FileFacts, is_sound: bool) -> tuple
         skips_that_fit(document),
         document.has_bom,
         imports_written(document),
+        links_among_samples(document, facts),
         document.utf8 if facts.is_over_limit else None,
     )
 

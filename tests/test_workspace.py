@@ -211,6 +211,16 @@ def test_a_new_description_or_link_keeps_the_catalog(write):
     assert [leads.status for _, leads in workspace.index.files["skills/a/SKILL.md"].paths] == ["missing"]
 
 
+def test_a_link_to_a_sample_makes_it_ship_for_as_long_as_it_is_there(write):
+    alone = "---\nname: a\n---\nWords.\n"
+    write({"skills/a/SKILL.md": alone, "examples/b/SKILL.md": "---\nname: b\n---\n"})
+    workspace = Workspace(load_catalog())
+    for text, names in ((f"{alone}[B](../../examples/b/SKILL.md)\n", {"a", "b"}), (alone, {"a"})):
+        write({"skills/a/SKILL.md": text})
+        workspace.update(["skills/a/SKILL.md"])
+        assert {each.name for each in workspace.catalog.skills} == names
+
+
 def test_a_new_name_is_found_in_files_whose_facts_are_kept(write, parsed):
     workspace = Workspace(load_catalog(), prose=True)
     write({"skills/new-one/SKILL.md": "---\nname: new-one\n---\n"})

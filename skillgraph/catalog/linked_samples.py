@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
+from skillgraph.catalog.roles import SAMPLE_FOLDERS
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.part import NAMED_TYPES
 from skillgraph.model.paths import is_markdown, normalised, parent
+from skillgraph.scan.facts import FileFacts
 from skillgraph.scan.files import read_bundled
 from skillgraph.scan.markdown import Markdown, OverLimitError
 
@@ -33,6 +35,13 @@ def linked_samples(catalog: Catalog) -> Iterator[str]:
         if targets(document, _DESTINATION.findall(document.text)):
             with suppress(OverLimitError):
                 yield from targets(document, (e.destination for e in Markdown(document).structure.links))
+
+
+def links_among_samples(document: Document, facts: FileFacts) -> set[str]:
+    """Where those of a file's links lead that `linked_samples` may act on, now or before it had acted."""
+    links = (each for each in (*facts.paths, *facts.embedded_links) if each.form == "link")
+    paths = (normalised(parent(document.path), each.name) for each in links)
+    return {path for path in paths if not SAMPLE_FOLDERS[0].isdisjoint(path.lower().split("/"))}
 
 
 def _loaded_documents(catalog: Catalog) -> Iterator[Document]:
