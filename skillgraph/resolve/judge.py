@@ -20,7 +20,7 @@ from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.graph import WORKFLOW_KINDS, Location
-from skillgraph.model.lazy import lazy
+from skillgraph.model.lazy import lazy, lazy_slot
 from skillgraph.model.part import Part
 from skillgraph.model.paths import normalised, parent, upwards
 from skillgraph.model.reference import CONFIDENCES, Reference, Resolution
@@ -183,9 +183,25 @@ class _File:
 class Verdict:
     """What stands at one place. Each field is worked out when it is first read, as few features need all."""
 
+    __slots__ = (
+        "_certainty",
+        "_file",
+        "_is_name",
+        "_reading",
+        "_stance",
+        "matches",
+        "reference",
+        "resolution",
+        "status",
+        "target",
+    )
+
     def __init__(self, file: _File, reference: Reference, resolution: Resolution) -> None:
         self._file, self.reference, self.resolution = file, reference, resolution
         self.status, self.matches, self.target = resolution.status, resolution.matches, resolution.target
+        self._certainty: Certainty | None = None
+        self._stance: Stance | None = None
+        self._is_name = self._reading = None
 
     @property
     def owner(self) -> Part:
@@ -209,7 +225,7 @@ class Verdict:
         """Whether a field or a workflow statement makes it a reference, so that no words around it count."""
         return self.reference.confidence == "explicit" or self.reference.relation in WORKFLOW_KINDS
 
-    @lazy
+    @lazy_slot
     def certainty(self) -> Certainty:
         """How sure it is that the word is the name. For one that leads nowhere, ask `dead_names`."""
         reference, file = self.reference, self._file
@@ -236,7 +252,7 @@ class Verdict:
         best = min(map(self._certainty_of, self.matches[:8]), key=CERTAINTIES.index)
         return "doubtful" if (is_shared or is_argument) and best != "word" else best
 
-    @lazy
+    @lazy_slot
     def stance(self) -> Stance:
         """Whether it is meant."""
         if self.is_declared:
@@ -247,7 +263,7 @@ class Verdict:
             return "shown"
         return "example" if wording.is_example else "optional" if wording.is_optional else "meant"
 
-    @lazy
+    @lazy_slot
     def is_name(self) -> bool:
         """Whether the word stands for what it matches, today."""
         is_past = not self.is_declared and (self._file.role == "record" or self.wording.is_of_the_past)
@@ -260,7 +276,7 @@ class Verdict:
         is_another = target is not None and target.id != self.owner.id
         return is_another and self.is_name and (self.is_declared or not self._is_only_shown)
 
-    @lazy
+    @lazy_slot
     def reading(self) -> Reading:
         """The kind of relation that the words around it give."""
         context = self.reference.context
@@ -275,8 +291,8 @@ class Verdict:
     def settled(self, certainty: Certainty, stance: Stance | None = None) -> "Verdict":
         """A copy, with what the rest of the root has shown of a name that leads nowhere."""
         copy = Verdict(self._file, self.reference, self.resolution)
-        copy.certainty = certainty
-        copy.stance = stance if stance and self.stance == "meant" else self.stance
+        copy._certainty = certainty
+        copy._stance = stance if stance and self.stance == "meant" else self.stance
         return copy
 
     @property
