@@ -19,13 +19,15 @@ class SiteUsage(NamedTuple):
 
     summary: Usage
     by_part: dict[str, PartUsage | None]
+    # The agents that ran with a skill preloaded.
+    preloaded_by: dict[str, list[str]]
     warnings: list[str]
 
     def brief(self, part_id: str) -> str:
-        """`12 uses`, or `not seen`. It is empty for a part that no transcript could show."""
+        """`12 uses`, `preloaded`, or nothing: most parts are not seen, and to say so would crowd the map."""
         if use := self.by_part.get(part_id):
             return count(use.uses, "use")
-        return "not seen" * (part_id in self.by_part)
+        return "preloaded" * (part_id in self.preloaded_by)
 
 
 def site_usage(catalog: Catalog, graph: Graph) -> SiteUsage | None:
@@ -42,6 +44,14 @@ def site_usage(catalog: Catalog, graph: Graph) -> SiteUsage | None:
         except SkillgraphError as error:
             raise SkillgraphError(f"{_KEY}: {error}", "bad_config") from None
     usage = sources.usage()
-    known: dict[str, PartUsage | None] = dict.fromkeys(usage.unseen) | {each.id: each for each in usage.parts}
+    agents: dict[str, list[str]] = {}
+    for agent, skill in usage.preloaded:
+        agents.setdefault(skill, []).append(agent)
+    known = dict.fromkeys([*usage.unseen, *agents]) | {each.id: each for each in usage.parts}
     by_part = {part: known[original] for part, original in overlay.counted_as.items() if original in known}
-    return SiteUsage(usage.summary(), by_part, [f"warning: {_KEY}: {note}" for note in usage.notes])
+    preloaded_by = {
+        part: agents[original] for part, original in overlay.counted_as.items() if original in agents
+    }
+    return SiteUsage(
+        usage.summary(), by_part, preloaded_by, [f"warning: {_KEY}: {note}" for note in usage.notes]
+    )

@@ -44,6 +44,7 @@ SCHEMA = record(
         "untaken": array(record(_ENDS)),
     },
     {
+        "preloaded": array(record(_ENDS)),
         "conversations": array(_CONVERSATION),
         "others": array(record({"type": TEXT, "name": TEXT, "count": INTEGER})),
         "notes": array(TEXT),
@@ -90,6 +91,7 @@ def usage_json(usage: Usage, *, summary: bool) -> str:
             for source, target, kind, times, in_graph in usage.edges
         ],
         "untaken": [{"source": source, "target": target} for source, target in usage.untaken],
+        "preloaded": [{"source": source, "target": target} for source, target in usage.preloaded],
     }
     if not summary:
         data["conversations"] = [

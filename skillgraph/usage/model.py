@@ -136,6 +136,8 @@ class Usage:
     unseen: tuple[str, ...]
     edges: tuple[UsageEdge, ...]
     untaken: tuple[Pair, ...]
+    # Each agent that ran, and a skill in its frontmatter. No transcript shows that the skill was loaded.
+    preloaded: tuple[Pair, ...]
     labels: Mapping[str, PartLabel] = field(repr=False)
     conversations: tuple[ConversationUsage, ...] = field(default=(), repr=False)
     # How often each type and name ran that is none of the root's.

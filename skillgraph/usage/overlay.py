@@ -38,6 +38,7 @@ class Overlay:
         self._names = PartNames([*self._parts.values()])
         self._calls: set[Pair] = set()
         self._orders: set[Pair] = set()
+        self._preloads: set[Pair] = set()
         self._declared: dict[str, set[str]] = {}
         for edge in graph.edges:
             source, target = map(self.counted_as.__getitem__, edge.order)
@@ -45,9 +46,10 @@ class Overlay:
                 self._orders.add((source, target))
             elif edge.kind == "requires":
                 self._calls.add((source, target))
-                if edge.confidence != "heuristic" and _is_call(
-                    self._parts[source], self._parts[target], edge
-                ):
+                ends = self._parts[source], self._parts[target]
+                if _is_preload(*ends, edge):
+                    self._preloads.add((source, target))
+                elif edge.confidence != "heuristic" and _is_call(*ends):
                     self._declared.setdefault(source, set()).add(target)
 
     def count(self, conversation: Conversation, path: str) -> tuple[Tally, ConversationUsage, Counter[Pair]]:
@@ -128,13 +130,16 @@ class Overlay:
         known = {"requires": self._calls, "typically_precedes": self._orders | self._calls}
         edges = (UsageEdge(*key, times, key[:2] in known[key[2]]) for key, times in tally.edges.items())
         invoked = (part.id for part in self._parts.values() if part.type in NAMED_TYPES)
+        preloaded = sorted(pair for pair in self._preloads if pair[0] in tally.parts)
+        seen = {*tally.parts, *(skill for _, skill in preloaded)}
         return Usage(
             name=self._name,
             totals=tally.totals,
             parts=tuple(sorted(tally.parts.values(), key=lambda part: (-part.uses, part.id))),
-            unseen=tuple(each for each in invoked if each not in tally.parts),
+            unseen=tuple(each for each in invoked if each not in seen),
             edges=tuple(sorted(edges, key=lambda edge: (-edge.times, edge))),
             untaken=tuple(sorted(p for p in tally.untaken if p[1] in self._declared.get(p[0], ()))),
+            preloaded=tuple(preloaded),
             labels=dict(self._labels(self._parts.values())),
         )
 
@@ -150,14 +155,18 @@ def _identity(part: Part) -> tuple[str, str, str]:
     return part.type, part.source_path, part.name
 
 
-def _is_call(source: Part, target: Part, edge: Edge) -> bool:
-    """Whether a need would show in a transcript. The skills in an agent's frontmatter are loaded unseen."""
-    is_preloaded = (source.type, target.type, edge.confidence) == ("agent", "skill", "explicit")
-    return (
-        source.type in NAMED_TYPES
-        and target.type in (*NAMED_TYPES, "mcp")
-        and not (is_preloaded or source is target)
-    )
+def _is_preload(source: Part, target: Part, edge: Edge) -> bool:
+    """Whether an agent starts with a skill loaded. One that a model may not invoke is not."""
+    return (source.type, edge.confidence, edge.cue) == (
+        "agent",
+        "explicit",
+        "skills",
+    ) and target.model_invocable
+
+
+def _is_call(source: Part, target: Part) -> bool:
+    """Whether a need would show in a transcript."""
+    return source.type in NAMED_TYPES and target.type in (*NAMED_TYPES, "mcp") and source is not target
 
 
 def _ancestors(activity: Activity) -> Iterator[Activity]:

@@ -37,8 +37,8 @@ def basis(totals: Totals) -> str:
 
 
 def headline(usage: Usage) -> str:
-    seen = sum(usage.labels[part.id].noun in ("skill", "command", "agent") for part in usage.parts)
-    whole = seen + len(usage.unseen)
+    whole = sum(label.noun in ("skill", "command", "agent") for label in usage.labels.values())
+    seen = whole - len(usage.unseen)
     found = f"{seen:,} of {whole:,} skills, commands and agents {'was' if seen == 1 else 'were'} seen"
     found = found if whole else "No root of skills was given, so this is all that ran"
     return f"{found} in {basis(usage.totals)}."
@@ -61,7 +61,8 @@ def sections(usage: Usage, links: Mapping[str, str] | None = None) -> Iterator[S
     def name(part: str) -> Cell:
         return Cell(usage.labels[part].name, href=(links or {}).get(part))
 
-    most = max((part.uses for part in usage.parts), default=1)
+    uses = {part.id: part.uses for part in usage.parts}
+    most = max(uses.values(), default=1)
     used: list[list[Cell | str]] = [
         [
             name(part.id),
@@ -94,6 +95,16 @@ def sections(usage: Usage, links: Mapping[str, str] | None = None) -> Iterator[S
             + " ~ marks a time whose end is an estimate." * any(part.estimated for part in usage.parts)
             + " ≥ marks tokens that are not all recorded." * any(part.at_least for part in usage.parts),
             table_of(("Part", "Time", *TOKEN_HEADERS), spent, ("Time", *TOKEN_HEADERS)),
+        ),
+        Section(
+            "preloaded",
+            "Preloaded by an agent",
+            "An agent that ran has these in its frontmatter. A transcript does not show them being loaded.",
+            table_of(
+                ("Part", "Agent", "Agent's uses"),
+                [[name(skill), name(agent), _number(uses[agent])] for agent, skill in usage.preloaded],
+                ("Agent's uses",),
+            ),
         ),
         Section(
             "unseen",
@@ -158,7 +169,8 @@ def _private_sections(usage: Usage) -> Iterator[Section]:
     yield Section(
         "conversations",
         "Conversations with the most tokens",
-        "Give one of these files to skills report to see where its time and tokens went.",
+        "To see where one's time and tokens went, give skills report ~/.claude/projects/*/FILE "
+        "or ~/.codex/sessions/*/*/*/FILE.",
         table_of(("File", "Runtime", *TOKEN_HEADERS), rows, TOKEN_HEADERS),
     )
 

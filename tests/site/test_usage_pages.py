@@ -35,7 +35,7 @@ def test_the_report_the_parts_pages_and_the_map(cli):
     assert 'href="../skills/a/plan/index.html"' in page("usage/index.html")
     assert "Used 2 times in 1 conversation" in page("skills/a/plan/index.html")
     assert "Not seen in" in page("skills/a/ship/index.html")
-    assert "2 uses" in page("kits/a/index.html") and "not seen" in page("kits/a/index.html")
+    assert "2 uses" in page("kits/a/index.html") and "not seen" not in page("kits/a/index.html")
     everything = b"".join(files_under(Path("build/site")).values())
     assert not any(word in everything for word in (b"CANARY", b"foreign", b"log.jsonl"))
 
@@ -64,3 +64,12 @@ def test_only_a_summary_in_the_project_is_read(cli, write, name, message):
     result = cli("site")
     assert result.code == 1 and "site.usage" in result.err and message in result.err
     assert "CANARY" not in result.err
+
+
+def test_a_preloaded_skill_names_the_agent_that_ran(cli, write):
+    write({"kits/a/agents/scout.md": skill("scout", fields="skills: [ship]")})
+    cli("usage", Claude().prompt().agent("scout").reply().save("b.jsonl"), "--summary", "-o", "kits/ana.json")
+    assert cli("site").code == 0
+    ship = page("skills/a/ship/index.html")
+    assert 'Preloaded by <a href="../../../agents/a/scout/index.html">scout</a>' in ship
+    assert "Not seen" not in ship and "preloaded" in page("kits/a/index.html")

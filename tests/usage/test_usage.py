@@ -225,3 +225,26 @@ def test_from_python():
     assert (usage.parts[0].id, usage.parts[0].uses, usage.totals.tokens.output) == ("shop/plan", 1, 10)
     assert heard[-1] == (file.stat().st_size,) * 2
     assert json.loads(skillgraph.render_usage(usage, format="json"))["kind"] == "skills.usage"
+
+
+def test_a_skill_that_an_agent_preloads_is_not_unseen_if_that_agent_ran(cli, write):
+    write(
+        {
+            "kits/shop/agents/scout.md": skill("scout", fields="skills: [cook, manual]\nrequires: [ship]"),
+            "kits/shop/agents/idle.md": skill("idle", fields="skills: [debug]"),
+            "kits/shop/skills/manual/SKILL.md": skill("manual", fields="disable-model-invocation: true"),
+        }
+    )
+    file = Claude().prompt().agent("shop:scout").reply().save("a.jsonl")
+    cli("usage", file, "--summary", "-o", "summary.json")
+    for source in (file, "summary.json"):
+        data = cli("usage", source, "--json").data
+        assert data["preloaded"] == [{"source": "shop/agents/scout", "target": "shop/cook"}]
+        assert "shop/cook" not in data["unseen"]
+        assert {"shop/debug", "shop/manual", "shop/ship"} <= {*data["unseen"]}
+        assert "2 of 8 skills" in cli("usage", source).out
+
+
+def test_the_files_to_report_on_are_named_whole(cli):
+    name = "rollout-2026-03-02T09-00-00-00000000-0000-7000-8000-000000000500.jsonl"
+    assert name in cli("usage", Codex().turn().spend().done().save(name)).out

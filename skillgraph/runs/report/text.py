@@ -20,7 +20,7 @@ _STYLES: dict[str, Style] = {
     "blue": "blue",
     "grey": "dim",
 }
-_WIDEST_CELL = 60
+_WIDEST_CELL = 72  # A Codex transcript's name fits whole.
 _WIDEST_LAST_CELL = 240
 _LINES_OF_ERROR = 12
 

@@ -27,7 +27,8 @@ def part_usage(planner: Planner, part: Part) -> dict[str, Any] | None:
     if usage is None or part.id not in usage.by_part:
         return None
     use = usage.by_part[part.id]
-    facts = {"basis": basis(usage.summary.totals), "url": at.USAGE, "use": use}
+    agents = [planner.link(planner.content.nodes[each]) for each in usage.preloaded_by.get(part.id, ())]
+    facts = {"basis": basis(usage.summary.totals), "url": at.USAGE, "use": use, "agents": agents}
     if use is None:
         return facts
     tokens = zip(TOKEN_HEADERS, token_cells(use.tokens, use.at_least), strict=True)
