@@ -13,7 +13,7 @@ skillgraph.mapPanel = (atlas, actions, passes) => {
     explicit: "Set in frontmatter or settings", derived: "Stated in the text",
     backed: "Read from prose, well supported", heuristic: "Read from prose", weak: "A weak hint",
   };
-  const NOTES = { heuristic: "from prose", weak: "a weak hint" };
+  const NOTES = { heuristic: "less sure", weak: "a weak hint" };
   const { isProse } = skillgraph.MapStage;
 
   const button = (text, click, attributes = {}) => element("button", { type: "button", click, ...attributes }, text);

@@ -263,7 +263,7 @@ def test_a_parts_own_diagram_has_every_type_and_all_but_mentions(cli, write):
         "Use instead",
         "agent",
         "command",
-        "read from prose",
+        "prose, less sure",
     ]:
         assert f">{words}<" in drawn
     assert drawn.count("<a ") == 4

@@ -44,7 +44,10 @@ _ALSO = {BEFORE: "also before", AFTER: "also after", NEEDS: "also needed", NEEDE
 _BOXES_A_SIDE = 6
 _COLUMN_GAP, _FRAME_GAP, _ROW_GAP, _PADDING, _HEADER = 44, 10, 6, 8, 26
 _SELF = "self"
-_LEGEND: tuple[tuple[Stroke, str], ...] = (("dashed", "well supported"), ("dotted", "read from prose"))
+_LEGEND: tuple[tuple[Stroke, str], ...] = (
+    ("dashed", "prose, well supported"),
+    ("dotted", "prose, less sure"),
+)
 
 
 def connections_of(planner: Planner, part: Part, top: str) -> dict[str, Any]:
