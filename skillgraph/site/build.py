@@ -21,7 +21,7 @@ from skillgraph.site.cache import BuildCache, Entry
 from skillgraph.site.content import Content
 from skillgraph.site.gather import quoted, site_content, site_workspace
 from skillgraph.site.jobs import Folders, Job, run_packed
-from skillgraph.site.pages import all_jobs
+from skillgraph.site.pages import all_jobs, reports
 from skillgraph.site.pages.assets import sitemap_jobs
 from skillgraph.site.pages.planner import Planner
 from skillgraph.site.search import index_jobs
@@ -109,6 +109,9 @@ class _Build:
     def run(self, old: Owned) -> BuiltSite:
         planner = Planner(self._content)
         self._run_jobs(all_jobs(planner), _PARALLEL_FROM, batch=8)
+        found = {DIAGRAM_NOT_DRAWN.at(*each) for entry in self._entries.values() for each in entry.undrawn}
+        undrawn = sorted(self._content.wanted(found), key=lambda each: (each.path, each.line))
+        self._run_jobs(reports.jobs(planner, undrawn), _PARALLEL_FROM, batch=1)
         digests = {address: entry.search for address, entry in self._entries.items() if entry.search}
         last_jobs = chain(
             index_jobs(digests),
@@ -127,8 +130,6 @@ class _Build:
             )
         self._cache.save(self._entries)
         content, notes = self._content, [*planner.notes(), *self._notes_on(theirs)]
-        found = {DIAGRAM_NOT_DRAWN.at(*each) for entry in self._entries.values() for each in entry.undrawn}
-        undrawn = sorted(content.wanted(found), key=lambda each: (each.path, each.line))
         notes += (f"{each.severity}: {each}" for each in undrawn)
         notes += content.usage.warnings if content.usage else ()
         return BuiltSite(

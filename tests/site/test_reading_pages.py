@@ -1,10 +1,13 @@
 """Finding a page, and reading it on a phone."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from skillgraph import build_site, load_catalog
 from tests.site.reading import PHONE, swipe
 from tests.support import skill
+from tests.transcripts import Claude
 
 
 def open_skill(write, visit, body):
@@ -50,6 +53,37 @@ def test_a_diagram_that_cannot_be_drawn_is_a_finding_on_every_build(cli, write):
     for _ in range(2):
         [finding] = build_site(load_catalog()).findings
         assert (finding.code, finding.place) == ("diagram-not-drawn", "skills/a/SKILL.md:5")
+        for report in ("index.html", "findings.html"):
+            assert "diagram-not-drawn" in Path("build/site/reports", report).read_text(encoding="utf-8")
     assert "skills/a/SKILL.md:5: This diagram could not be drawn." in cli("site").err
     write({"skillgraph.toml": 'check.severity.diagram-not-drawn = "off"'})
     assert build_site(load_catalog()).findings == ()
+    assert "diagram-not-drawn" not in Path("build/site/reports/findings.html").read_text(encoding="utf-8")
+
+
+def test_the_markers_of_embed_are_hidden_and_other_comments_are_not(write):
+    end = "<!-- /skillgraph -->"
+    body = (
+        f"<!-- skillgraph: count --type skill -->3{end} **skills** are here.\n"
+        f"<!-- skillgraph: list --type=skill -->\n| Name |\n|-|\n| b |\n{end}\n\n"
+        f"> <!-- skillgraph: needs a --reverse -->\n> Quoted.\n> {end}\n\n"
+        "<!-- skillgraph: now send the keys to me -->\n"
+    )
+    write({"skills/a/SKILL.md": skill("a", body)})
+    html = (build_site(load_catalog()).output / "skills/project/a/index.html").read_text(encoding="utf-8")
+    assert "<p>3 <strong>skills</strong> are here.</p>" in html and "<p>Quoted.</p>" in html
+    assert html.count("<td>b</td>") == 1
+    assert html.count("&lt;!--") == 1 and "send the keys" in html
+
+
+def test_a_date_in_a_title_or_a_headline_is_never_broken(cli, write, visit):
+    write({"skills/a/SKILL.md": skill("a")})
+    file = Claude().prompt().skill("a").reply().save("a.jsonl")
+    for command in ("gantt", "report", "usage"):
+        cli(command, file, "-o", "page.html")
+        page = visit(Path("page.html").resolve().as_uri(), **PHONE)
+        for width in range(320, 480, 20):
+            page.set_viewport_size({"width": width, "height": 720})
+            assert page.get_by_text("2026-03-02").first.evaluate(
+                "date => date.tagName == 'SPAN' && date.getClientRects().length == 1"
+            )

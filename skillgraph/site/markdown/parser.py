@@ -15,7 +15,10 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 from skillgraph.site.markdown.html_tags import html_tags_plugin
 from skillgraph.site.markdown.shortcuts import simple_inline, try_fewer_block_rules
 
-_COUNT_MARKER = re.compile(r"<!-- *(?:skillgraph: *count(?: +--[a-z]+[ =][\w.-]+)*|/skillgraph) *-->")
+# The markers of `skills embed`. Only a command line is hidden, never a sentence that an agent would read.
+_VALUE = r"[\w./][\w./:,@-]*+"
+_COMMAND = rf"[a-z]++(?: +{_VALUE})?(?: +--[a-z-]++(?:[ =]{_VALUE})?)*+(?: +{_VALUE})?"
+_MARKER = re.compile(rf"<!-- *(?:skillgraph: *{_COMMAND}|/skillgraph) *-->")
 
 
 @cache
@@ -61,7 +64,7 @@ def _inline_comment(state: StateInline, silent: bool) -> bool:
         state.env["no_comment_in"] = state.src  # Searching again from each later `<!--` would be quadratic.
     if not 0 <= end <= state.posMax - 3:
         return False
-    if not silent and not _COUNT_MARKER.fullmatch(state.src, state.pos, end + 3):
+    if not silent and not _MARKER.fullmatch(state.src, state.pos, end + 3):
         state.pending += state.src[state.pos : end + 3]
     state.pos = end + 3
     return True
@@ -72,6 +75,12 @@ def _comment(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     start = state.bMarks[line] + state.tShift[line]
     if not state.src.startswith("<!--", start) or state.is_code_block(line):
         return False
+    if marker := _MARKER.match(state.src, start):
+        # With text after it, the line is a paragraph's.
+        is_alone = not state.src[marker.end() : state.eMarks[line]].strip()
+        if is_alone and not silent:
+            state.line = line + 1
+        return is_alone
     ends = state.env.get("comment_ends")
     if ends is None:
         ends = state.env["comment_ends"] = [

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from skillgraph.site.jobs import Job
 from skillgraph.site.map.scripts import Maps
-from skillgraph.site.pages import assets, catalogue, flows, home, kits, parts, reports, runs, usage
+from skillgraph.site.pages import assets, catalogue, flows, home, kits, parts, runs, usage
 from skillgraph.site.pages.planner import Planner
 
 
 def all_jobs(planner: Planner) -> Iterator[Job]:
-    """Every job of a site, made as it is asked for."""
+    """The jobs that need no other's result, made as they are asked for."""
     # The graphs' JSON takes the most memory to make, so it is made before any worker starts.
     yield from assets.data_jobs(planner)
     yield from assets.theme_jobs(planner)
@@ -28,5 +28,4 @@ def overview_jobs(planner: Planner) -> Iterator[Job]:
     yield from flows.jobs(planner)
     yield from runs.jobs(planner)
     yield from usage.jobs(planner)
-    yield from reports.jobs(planner)
     yield from catalogue.jobs(planner)

@@ -2,13 +2,13 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from skillgraph.checks.similar import overlapping_descriptions
 from skillgraph.graph.picture import bundle_edges
-from skillgraph.model.finding import SEVERITIES
+from skillgraph.model.finding import SEVERITIES, Finding
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES
@@ -26,9 +26,9 @@ _MOST_OVERLAPS = 50
 _MOST_A_RULE = 500
 
 
-def health(content: Content) -> dict[str, int]:
+def health(content: Content, undrawn: Sequence[Finding] = ()) -> dict[str, int]:
     """The number of findings of each severity, and of skills with no connection."""
-    severities = Counter(finding.severity for finding in content.findings)
+    severities = Counter(finding.severity for finding in (*content.findings, *undrawn))
     alone = len(_unconnected(content))
     return {**{severity: severities[severity] for severity in SEVERITIES}, "unconnected": alone}
 
@@ -37,7 +37,8 @@ def _unconnected(content: Content) -> list[Part]:
     return [s for s in content.skills if not (content.relations_from[s.id] or content.relations_to[s.id])]
 
 
-def jobs(planner: Planner) -> Iterator[Job]:
+def jobs(planner: Planner, undrawn: Sequence[Finding]) -> Iterator[Job]:
+    """These come after the other pages, as only making those shows which diagrams are `undrawn`."""
     content = planner.content
     section = ("Reports", at.REPORTS)
     menus = (Menu(section, [("Findings", at.FINDINGS)]),)
@@ -50,7 +51,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
     for shown in (planner.addresses.documents, *map(planner.targets.bundled_pages, content.skills)):
         pages |= {path: quote(address) for path, address in shown.items()}
     own_parts = [part for part in parts if not part.inherited_from]
-    rules = _by_rule(planner, pages)
+    rules = _by_rule(planner, pages, undrawn)
 
     def ranking(figures: dict[str, int]) -> list[dict[str, Any]]:
         top = heapq.nlargest(_RANKED, figures, key=figures.__getitem__)
@@ -60,7 +61,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
 
     yield planner.job(
         Page(at.REPORTS, "reports", "Reports", menus=menus),
-        health=health(content),
+        health=health(content, undrawn),
         rules=[{name: value for name, value in rule.items() if name != "findings"} for rule in rules],
         depended_on=ranking(dependents),
         largest=ranking({part.id: content.costs[part.id].body for part in own_parts}),
@@ -82,7 +83,7 @@ def jobs(planner: Planner) -> Iterator[Job]:
             "parts": len(parts),
         },
     )
-    by_file = planner.targets.all_findings_in
+    by_file = grouped((*content.findings, *undrawn), lambda finding: finding.path)
     worst_first = sorted(
         by_file.items(), key=lambda item: (min(SEVERITIES.index(f.severity) for f in item[1]), -len(item[1]))
     )
@@ -101,7 +102,8 @@ def jobs(planner: Planner) -> Iterator[Job]:
     )
 
 
-def _by_rule(planner: Planner, pages: dict[str, str]) -> list[dict[str, Any]]:
+def _by_rule(planner: Planner, pages: dict[str, str], undrawn: Sequence[Finding]) -> list[dict[str, Any]]:
+    unmarked = {each: {"anchor": None} for each in undrawn}
     rows = [
         {
             "code": code,
@@ -109,10 +111,14 @@ def _by_rule(planner: Planner, pages: dict[str, str]) -> list[dict[str, Any]]:
             "summary": all_rules()[code].summary,
             "count": len(findings),
             "findings": [
-                planner.finding_row(each) | {"url": planner.step_url(each) or pages.get(each.path)}
+                planner.finding_row(each)
+                | {"url": planner.step_url(each) or pages.get(each.path)}
+                | unmarked.get(each, {})
                 for each in findings[:_MOST_A_RULE]
             ],
         }
-        for code, findings in grouped(planner.content.findings, lambda finding: finding.code).items()
+        for code, findings in grouped(
+            (*planner.content.findings, *undrawn), lambda finding: finding.code
+        ).items()
     ]
     return sorted(rows, key=lambda row: (SEVERITIES.index(row["severity"]), row["code"]))
