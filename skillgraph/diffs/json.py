@@ -12,8 +12,8 @@ from skillgraph.diffs.changes import (
     PartChange,
     StepChange,
 )
+from skillgraph.flows.draw import link_data
 from skillgraph.graph.json import EDGE, edge_data
-from skillgraph.model.flow import Link
 from skillgraph.output.json import (
     BOOLEAN,
     FINDING,
@@ -158,8 +158,4 @@ def _step(change: StepChange) -> dict[str, Any]:
 
 
 def _link_change(change: LinkChange) -> dict[str, Any]:
-    return _link(change.link) | present(before=change.before and _link(change.before))
-
-
-def _link(link: Link) -> dict[str, Any]:
-    return present(source=link.source, target=link.target, kind=link.kind, label=link.label)
+    return link_data(change.link) | present(before=change.before and link_data(change.before))
