@@ -124,7 +124,7 @@ class Bench:
                 url = server.stdout.readline().split()[2]
                 _read(url + page)
                 times["first_page"].append(time.perf_counter() - started)
-                for name, change in [*changes.items()] * self._repeats:
+                for name, change in [*changes.items()] * self._repeats * (2 if self._is_real else 1):
                     times[name].append(_until_shown(url, change))
             finally:
                 server.terminate()
