@@ -57,8 +57,8 @@ def count_words(text: str) -> Counter[str]:
         return Counter(_ascii_words(text.lower()))
     text = unicodedata.normalize("NFKD", text).lower().replace("đ", "d")
     others = set(_NOT_ASCII.findall(text))
-    if marks := "".join(each for each in others if unicodedata.category(each)[0] == "M"):
-        text = text.translate(dict.fromkeys(map(ord, marks)))
+    if marks := "".join(each for each in sorted(others) if unicodedata.category(each)[0] == "M"):
+        text = re.sub(f"[{marks}]", "", text)
     has_other_letters = any(each.isalnum() for each in others)
     words = Counter(_WORD.findall(text) if has_other_letters else _ascii_words(text))
     for run in _UNSPACED_RUN.findall(text) if has_other_letters else ():
@@ -149,7 +149,7 @@ def _weights(listing: Listing, labels: str, summary: str, headings: str, body: s
 def _text_of(html: str) -> str:
     """What a reader sees, with a line for each block."""
     blocks = _BLOCK_END.sub("\n", _GAP.sub(" ", _OUR_WORDS.sub("", html)).replace("\n", " "))
-    lines = (" ".join(line.split()) for line in unescape(_TAG.sub("", blocks)).split("\n"))
+    lines = map(" ".join, map(str.split, unescape(_TAG.sub("", blocks)).split("\n")))
     return printable("\n".join(filter(None, lines)))
 
 

@@ -148,14 +148,27 @@ def draw_fence(source: str, language: str) -> Diagram:
     if language == "mermaid":
         if find_spec("mmdr") is None:
             return Diagram()
-        svg, scale = run_python(_MERMAID, source), 1.0
     elif "{" not in source:  # A few lines of a graph are an example of code.
         return Diagram()
     elif _NAMES_A_FILE.search(re.sub(r'\\\n|"\s*\+\s*"', "", source)):
         return Diagram(problem="This diagram names a file, so it was not drawn.")
+    try:
+        return _drawn(source, language)
+    except _NotDrawnError:
+        return Diagram(problem="This diagram could not be drawn.")
+
+
+class _NotDrawnError(Exception):
+    """Raised so that a failure, which may come of a busy machine, is not cached."""
+
+
+@lru_cache(maxsize=64)  # Each starts a process, and a preview renders a page twice after each edit.
+def _drawn(source: str, language: str) -> Diagram:
+    if language == "mermaid":
+        svg, scale = run_python(_MERMAID, source), 1.0
     else:
         svg, scale = run_graphviz(source.replace("{", _DOT_DEFAULTS, 1), "svg", isolated=True), 1.2
     size = _VIEW_BOX.search(svg or "")
     if svg is None or size is None:
-        return Diagram(problem="This diagram could not be drawn.")
+        raise _NotDrawnError
     return Diagram(svg[svg.find("<svg") :].encode(), round(int(size[1]) * scale), round(int(size[2]) * scale))
