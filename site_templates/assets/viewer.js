@@ -32,7 +32,7 @@ for (const viewer of document.querySelectorAll(".viewer")) {
     const isTooLarge = stage.scrollWidth > stage.clientWidth || stage.scrollHeight > stage.clientHeight;
     if (!viewport && !isTooLarge) return;
     if (!viewport) start();
-    viewport.show(svg);
+    viewport.show(svg, 140);
     if (target) reveal(target);
   };
   open();

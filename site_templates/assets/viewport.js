@@ -24,12 +24,12 @@ skillgraph.Viewport = class {
     }, true);
   }
 
-  show(svg) {
+  show(svg, leastHeight = 360) {
     this.svg = svg;
     this.width = svg.width.baseVal.value;
     this.height = svg.height.baseVal.value;
     const across = Math.max(this.readable, Math.min(1, this.stage.clientWidth / this.width));
-    this.stage.style.setProperty("--height", `${Math.max(360, this.height * across + 40)}px`);
+    this.stage.style.setProperty("--height", `${Math.max(leastHeight, this.height * across + 40)}px`);
     this.fit(this.readable);
     // Too large for the window: start where the workflow does.
     const boxes = [...svg.querySelectorAll(".box")].map((box) => box.transform.baseVal[0].matrix);

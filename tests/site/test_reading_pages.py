@@ -87,3 +87,12 @@ def test_a_date_in_a_title_or_a_headline_is_never_broken(cli, write, visit):
             assert page.get_by_text("2026-03-02").first.evaluate(
                 "date => date.tagName == 'SPAN' && date.getClientRects().length == 1"
             )
+
+
+def test_a_wide_flat_diagram_gets_no_tall_empty_frame(cli, visit):
+    file = (
+        Claude().typed("a-long-command").skill("a-long-skill").agent("a-long-agent").reply().save("a.jsonl")
+    )
+    cli("report", file, "-o", "page.html")
+    page = visit(Path("page.html").resolve().as_uri(), **PHONE)
+    assert page.locator(".viewer-stage.live").bounding_box()["height"] < 200

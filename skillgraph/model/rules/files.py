@@ -9,7 +9,7 @@ UNCLOSED_FENCE = Rule(
     "fence-unclosed", "warning", "A code fence is never closed, so the rest of the file is read as code."
 )
 DIAGRAM_NOT_DRAWN = Rule(
-    "diagram-not-drawn", "info", "`site` shows a diagram's source, as it cannot draw it."
+    "diagram-not-drawn", "info", "The site shows a diagram's source, as it cannot draw it."
 )
 SYNTAX = Rule("file-syntax", "warning", "A JSON, YAML or TOML file does not parse.")
 DANGLING_LINK = Rule("symlink-dangling", "warning", "A symbolic link points at nothing.")
