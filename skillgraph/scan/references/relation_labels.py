@@ -15,6 +15,7 @@ from skillgraph.scan.references.statements import sections_titled, targets_of
 _RELATED_HEADINGS = frozenset(
     title for each in LANGUAGES for title in each.related_titles.split("|") if title
 )
+_FIRST_WORDS = {title.split()[0].encode("ascii", "replace") for title in _RELATED_HEADINGS}
 # After these, a name in backticks that no part has is a fault. `Requires:` may as well list programs.
 _ONLY_PARTS = Cue("{=skill_word}|^{=part_labels}$")
 
@@ -48,7 +49,9 @@ def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Referen
 
 def related_sections(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """The items under a Related Skills heading."""
-    for start, end in sections_titled(markdown, _RELATED_HEADINGS):
+    # A title's last word is "skills", which is too common to search for first.
+    may_have_one = any(word in markdown.lowered for word in _FIRST_WORDS)
+    for start, end in sections_titled(markdown, _RELATED_HEADINGS) if may_have_one else ():
         yield from targets_of(markdown, list(items_in(markdown.prose, start, end)), amid_prose=True)
 
 
