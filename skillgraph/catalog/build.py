@@ -101,19 +101,19 @@ def _read_tree(
             if sample_files := [*filter(samples.holds, tree.files)]:
                 apart = layout_of(Tree(tree.root, sample_files, tree.real, []))
                 catalog = replace(catalog, samples=_CatalogBuilder(apart, None).catalog(root, config, ()))
+            is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
+            if "" in layout.skill_files and is_repository:
+                owned = top_skill_files(root, catalog.files, layout.skill_files[""])
+                catalog = replace(catalog, top_skill_files=owned)
             if not samples.rescue(linked_samples(catalog)):
                 break
         if not sample_files or any(part.type in NAMED_TYPES or part.plugin for part in catalog.parts):
             break
-    catalog = replace(
+    return replace(
         catalog,
         findings=in_order(findings_by_role(catalog.findings, catalog)),
         graph_findings=in_order(findings_by_role(catalog.graph_findings, catalog)),
     )
-    is_repository = len(layout.skill_files) > 1 or layout.manifests or (root / ".git").exists()
-    if "" in layout.skill_files and is_repository:
-        return replace(catalog, top_skill_files=top_skill_files(root, catalog.files, layout.skill_files[""]))
-    return catalog
 
 
 def _without_samples(layout_of: Callable[..., Layout], samples: Samples) -> Layout:

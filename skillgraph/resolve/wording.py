@@ -49,6 +49,8 @@ _DENIED = Cue(r"{denials}\W*$", any_case=True)
 _EXAMPLE = Cue(
     r"{for_example}(?:(?![)）]|{points}).){0,100}$|^\W*{example_labels}|{hypothetical}|[❌✗]", any_case=True
 )
+# A quoted example may run over several sentences.
+_QUOTED_EXAMPLE = Cue(r"""{for_example}[,:]? ["“][^"”]*\Z""")
 _EXAMPLE_TITLE = Cue(r"\W*{=example_titles}", any_case=True)
 _PLUGIN_AFTER = Cue(r"\W*(?:{nouns}\W+)?{from_plugin} (?:{definite} )?\W*([\w-]+)\W* {plugin}")
 _PLUGIN_BEFORE = Cue(r"(?<![\w-])([\w-]+)\W* {plugin}['’]s\W*$")
@@ -149,7 +151,7 @@ class Wording:
         context = self.reference.context
         titles = (*context.lead_ins[:1], context.column, *context.headings[:1])
         is_titled = any(map(_EXAMPLE_TITLE.match, titles)) or _EXAMPLE_TITLE.search(context.column)
-        return bool(is_titled or _EXAMPLE.search(self.sentence.before))
+        return bool(is_titled or _EXAMPLE.search(self.sentence.before) or _QUOTED_EXAMPLE.search(self.before))
 
     @property
     def is_optional(self) -> bool:

@@ -18,6 +18,7 @@ def one(body, **more):
     return {"skills/a/SKILL.md": skill("a", body), **{f"skills/a/{k}.md": v for k, v in more.items()}}
 
 
+SKELETON = {**one("Work."), "template/SKILL.md": skill("template", "[x](gone.md)")}
 CASES = {
     "a call": ({**BOX, **one('Call Skill(skill="box:gone").')}, ["error skill-missing"]),
     "the same name in prose": ({**BOX, **one("Run `/box:gone`.")}, ["warning skill-missing"]),
@@ -34,6 +35,16 @@ CASES = {
     "a template with an inner fence": (one("```md\n```sh\nmake\n```\n\n[x](gone.md)\n```"), []),
     "a link after such a template": (
         one("````md\n```sh\nmake\n```\n````\n\n[x](gone.md)"),
+        ["error link-dead"],
+    ),
+    "a link in a quoted example": (one('Sum up (e.g., "Be brief. [More](gone.md)").'), []),
+    "a link after a quoted example": (one('Sum up (e.g., "Be brief"). [More](gone.md)'), ["error link-dead"]),
+    "a template that the README beside a top skill links to": (
+        {**SKELETON, "SKILL.md": skill("top"), "README.md": "Copy [this](template/)."},
+        [],
+    ),
+    "a template that the top skill links to": (
+        {**SKELETON, "SKILL.md": skill("top", "Follow [this](template/SKILL.md).")},
         ["error link-dead"],
     ),
     "a specimen of output": (one("Work.", **{"expected_outputs/index": "[x](./north.md)"}), []),
