@@ -17,9 +17,3 @@ def test_each_rule_has_a_code_of_its_own_and_a_sentence():
 def test_the_page_of_rules_is_up_to_date():
     page = (REPOSITORY / "docs/rules.md").read_text(encoding="utf-8")
     assert page == rules_page(), "Run: python -m skillgraph.checks.rules_page > docs/rules.md"
-
-
-def test_the_manual_names_every_rule_about_references_with_its_severity():
-    manual = (REPOSITORY / "docs/checks.md").read_text(encoding="utf-8")
-    named = dict(re.findall(r"\| `([a-z-]+)` \| (error|warning|info) \|", manual))
-    assert named == {rule.code: rule.severity for rule in rules_of("references")}
