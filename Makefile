@@ -10,7 +10,7 @@ site: $(VENV)/.has-mermaid
 serve: $(VENV)/.has-mermaid
 	$(BIN)/skills serve --root kits
 
-# ALL=1 adds the slow tests, which drive a browser or wait for a limit.
+# ALL=1 adds the slow tests, which drive a browser or start many processes.
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto $(if $(ALL),,-m "not slow")
 

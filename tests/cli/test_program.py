@@ -97,6 +97,7 @@ def test_a_closed_pipe_is_no_error():
 @pytest.mark.parametrize("how", ["closed", "unread"])
 @pytest.mark.parametrize("descriptor", [1, 2])
 @pytest.mark.parametrize(("arguments", "code"), [("check", 1), ("graph", 0), ("site -V", 0), ("grahp", 2)])
+@pytest.mark.slow
 def test_a_closed_stream_changes_neither_the_exit_code_nor_the_other_stream(
     write, how, descriptor, arguments, code
 ):

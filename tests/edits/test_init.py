@@ -140,6 +140,7 @@ def runner(tmp_path):
 
 @needs_jq
 @pytest.mark.parametrize("source", [ON_GITHUB, ELSEWHERE])
+@pytest.mark.slow
 def test_the_gate_passes_with_old_faults_and_catches_a_new_one(cli, runner, source):
     assert cli("check").code == 1
     assert cli("init", "--source", source, "--apply").code == 0
@@ -156,6 +157,7 @@ def test_the_gate_passes_with_old_faults_and_catches_a_new_one(cli, runner, sour
 
 
 @needs_jq
+@pytest.mark.slow
 def test_the_site_is_built_and_published_only_once_pages_is_on(cli, runner):
     cli("init", "--source", ON_GITHUB, "--apply")
     steps = workflow(SITE)["jobs"]["build"]["steps"]
@@ -166,6 +168,7 @@ def test_the_site_is_built_and_published_only_once_pages_is_on(cli, runner):
 
 
 @needs_jq
+@pytest.mark.slow
 def test_a_push_is_compared_with_the_commit_before_it(runner):
     before = git("rev-parse", "HEAD")
     git("rm", "-rq", "skills/plan")
@@ -189,6 +192,7 @@ def test_a_shallow_clone_of_a_fork_is_gated_though_it_cannot_comment(runner, pro
 
 
 @needs_jq
+@pytest.mark.slow
 def test_only_our_own_comment_for_this_root_is_edited(runner, write):
     theirs = "<!-- skillgraph-diff -->\nQuoted."
     runner.keep(comments=[{"id": 0, "user": {"login": "someone"}, "body": theirs}])
@@ -198,6 +202,7 @@ def test_only_our_own_comment_for_this_root_is_edited(runner, write):
 
 
 @needs_jq
+@pytest.mark.slow
 def test_the_inputs_choose_what_fails(runner, write):
     write({"skills/new/SKILL.md": skill("new")})
     assert runner.action(gate="errors", comment="false") == 1 and "::error file=agents/old.md" in runner.log
@@ -210,6 +215,7 @@ def test_the_inputs_choose_what_fails(runner, write):
 
 @needs_jq
 @pytest.mark.parametrize("source", [ON_GITHUB, ELSEWHERE])
+@pytest.mark.slow
 def test_odd_names_stay_text_and_no_module_of_the_checkout_is_imported(cli, runner, write, source):
     root = '-a $(touch ran) "b" ${{ github.token }} é'
     write({f"{root}/skills/x/SKILL.md": skill("x"), "skillgraph.toml": ""})

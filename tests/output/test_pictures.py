@@ -73,6 +73,7 @@ LABELS = st.text(st.sampled_from([*map(chr, range(128)), *"é审\u00a0\u00b6\u20
 
 @settings(max_examples=3, deadline=None, derandomize=True, database=None)
 @given(st.lists(LABELS, min_size=40, max_size=40))
+@pytest.mark.slow
 def test_any_label_survives_mermaid(labels):
     shown = mermaid_text(draw(chain(labels), "mermaid").text)
     assert squeezed(shown) == squeezed(one_line("".join(labels)))

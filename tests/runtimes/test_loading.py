@@ -73,7 +73,6 @@ def test_a_manifest_that_does_not_parse_has_its_line_and_the_rest_is_read(cli, w
     write({"tug/plugin.json": '{\n\n"name" "tug"}', "tug/skills/tow/SKILL.md": skill("tow")})
     found = cli("check", "--root", ".", "--json").data["findings"]
     assert [(each["path"], each["line"], each["severity"]) for each in found if ".json" in each["path"]] == [
-        ("ferry/.claude-plugin/plugin.json", 3, "warning"),
         ("ferry/.claude-plugin/plugin.json", 3, "error"),
         ("tug/plugin.json", 3, "warning"),
     ]

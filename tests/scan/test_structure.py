@@ -74,6 +74,7 @@ def test_a_fence_that_is_never_closed(cli, write, body, lines):
     ],
     ids=["short rows", "long table", "brackets", "links", "names"],
 )
+@pytest.mark.slow
 def test_a_text_past_a_limit_shows_its_source_and_the_rest_builds(cli, write, project, body, cause):
     fields = "metadata:\n  workflow:\n    follows: [plan]"
     write({"skills/a/SKILL.md": skill("a", body, fields), "skills/plan/SKILL.md": skill("plan", "**Sound**")})

@@ -300,6 +300,7 @@ def test_a_rebuild_equals_a_cold_build(kit, write, tmp_path_factory, edits):
     assert contents(SITE) == contents(cold)
 
 
+@pytest.mark.slow
 def test_spawned_workers_and_another_hash_seed_give_the_same_bytes(cli, monkeypatch):
     monkeypatch.setenv("SKILLGRAPH_JOBS", "1")
     cli("site", "--root", DEMO)

@@ -67,6 +67,7 @@ def test_a_rebuild_after_a_kill_equals_a_cold_build(cli, write, is_first_build, 
 
 
 @pytest.mark.parametrize("answer", [b"\n", b""], ids=["the first succeeds", "the first fails"])
+@pytest.mark.slow
 def test_a_second_build_waits_for_the_first(cli, write, answer):
     write({f"skills/{name}/SKILL.md": skill(name) for name in ("kept", "gone")})
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

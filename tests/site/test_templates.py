@@ -83,6 +83,7 @@ ENDLESS = [
 
 
 @pytest.mark.parametrize("text", ENDLESS)
+@pytest.mark.slow
 def test_a_template_that_never_ends_is_stopped_and_named(cli, write, monkeypatch, text):
     monkeypatch.setattr("skillgraph.output.templates._MOST_SECONDS", 1)
     write({"base.html": footer(text)})
