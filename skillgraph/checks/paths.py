@@ -69,8 +69,6 @@ def dead_anchors(index: Index) -> Iterator[Finding]:
             anchor = (reference.anchor or "").lower().removeprefix("user-content-")
             if reached is not None or is_placeholder(anchor) or not reference.certain:
                 continue
-            if not reference.name and reference.context.block == "heading":
-                continue  # A heading's own permalink, as a saved web page has them.
             compared += len(index.anchors[target])
             near = slip_for(anchor, index.anchors[target]) if compared <= MOST_COMPARED else None
             where = "this file" if target == file.path else f"'{reference.name}'"

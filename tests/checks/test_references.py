@@ -31,10 +31,6 @@ def found(cli, write):
     return check
 
 
-def test_a_headings_own_permalink_is_no_dead_anchor(found):
-    assert found("## Set-up[#](#setup-2)\n\nSee [above](#setup-2).") == [("link-anchor", 7)]
-
-
 def test_a_link_in_html_code_is_an_example(found):
     assert found("<pre>\n[x](gone.md)\n</pre>\n\n<code>[x](gone.md)</code> [y](gone.md)") == [
         ("link-dead", 9)
