@@ -13,7 +13,7 @@ from itertools import chain
 
 from skillgraph.diffs.pairing import Pairing
 from skillgraph.model.document import Document
-from skillgraph.model.finding import Finding, Rule
+from skillgraph.model.finding import SEVERITIES, Finding, Rule
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Reference, Resolution
@@ -157,7 +157,7 @@ def lost_names(base: Index, head: Index, pairing: Pairing, texts_with: TextSearc
         # A path says more than the name beside it, as in `[plan](skills/plan)`.
         faults = [(each, finding) for each in verdicts if (finding := change.finding(document, each))]
         for verdict, finding in sorted(
-            faults, key=lambda each: (_RANKS[each[1].severity], not each[0].resolution.home)
+            faults, key=lambda each: (SEVERITIES.index(each[1].severity), not each[0].resolution.home)
         ):
             found.setdefault((verdict.reference.line, verdict.matches[0].id), (verdict.matches[0], finding))
         # A hook that reads a lost skill's file has that one fault, not two.
@@ -165,9 +165,6 @@ def lost_names(base: Index, head: Index, pairing: Pairing, texts_with: TextSearc
         yield from (
             finding for part, finding in found.values() if part.document.utf8 or finding.line not in lines
         )
-
-
-_RANKS = {"error": 0, "warning": 1, "info": 2}
 
 
 def _lost_words(head: Index, pairing: Pairing) -> Iterator[str]:
