@@ -33,15 +33,15 @@ def test_a_prompt_comes_with_the_file_that_it_names_and_the_path_still_works(wri
     write(
         {
             ".github/prompts/plan.prompt.md": "Follow #file:../instructions/deck/x.instructions.md now.",
-            ".github/instructions/deck/x.instructions.md": "See [more](../../../shared/more.md).",
+            ".github/instructions/deck/x.instructions.md": "See [more](../../../common/more.md).",
             ".github/instructions/deck/other.instructions.md": "Other.",
-            "shared/more.md": "More.",
+            "common/more.md": "More.",
         }
     )
     assert set(copy("commands/project/plan", "Copilot")) == {
         ".github/prompts/plan.prompt.md",
         ".github/instructions/deck/x.instructions.md",
-        "shared/more.md",
+        "common/more.md",
     }
     assert "does not install" not in text("commands/project/plan")
 
