@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
-from skillgraph.catalog.roles import DOCS_FOLDERS, FileRoles
+from skillgraph.catalog.roles import DOCS_FOLDERS, FileRoles, main_readmes
 from skillgraph.files.gate import is_hidden
 from skillgraph.languages import Cue
 from skillgraph.model.catalog import Catalog
@@ -19,7 +19,7 @@ _MOST = 40
 
 def guides_of(catalog: Catalog, roles: FileRoles) -> list[str]:
     """The READMEs, then the documentation that is called a guide or that the root's README links to."""
-    readmes = _main_readmes(catalog)
+    readmes = main_readmes(catalog)
     markdown = {*filter(is_markdown, catalog.files)}
     homes = {"", *readmes, *DOCS_FOLDERS}
     called = (
@@ -39,16 +39,8 @@ def is_called_a_guide(path: str) -> bool:
 
 def linked_guides(catalog: Catalog, roles: FileRoles) -> set[str]:
     """The documentation that the root's README links to, by its path or by that of its folder."""
-    linked = {*_linked(catalog, _main_readmes(catalog).get(""))}
+    linked = {*_linked(catalog, main_readmes(catalog).get(""))}
     return _may_be_guides(catalog, roles, linked | {f"{folder}/README.md" for folder in linked})
-
-
-def _main_readmes(catalog: Catalog) -> dict[str, str]:
-    """By folder, the README with the shortest name. It speaks for its translations."""
-    readmes: dict[str, str] = {}
-    for path in sorted(catalog.readmes, key=lambda path: (path.count("/"), len(last_part(path)), path)):
-        readmes.setdefault(parent(path), path)
-    return readmes
 
 
 def _may_be_guides(catalog: Catalog, roles: FileRoles, paths: set[str]) -> set[str]:

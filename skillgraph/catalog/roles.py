@@ -66,6 +66,13 @@ _CERTAIN_LANGUAGE = re.compile(
 _ABOUT_THE_REPOSITORY = re.compile(r"(?i)(?:readme|contributing|todos?|roadmap)\b")
 # `README.md` and `LICENSE.md` are for people, and a program finds `__init__.py` and its tests by itself.
 _NEEDS_NO_MENTION = re.compile(r"(?:^|/)(?:[A-Z_-]+(?:\.[\w-]+)*\.md|__\w+\.py|test_.*|.*[._]test\.\w+)$")
+# Any project has these, so a text that names one need not mean the skill's own.
+_EVERYDAY_FILES = {
+    *(f"{name}.md" for name in ("readme", "skill", "changelog", "contributing", "license", "security")),
+    *map(str.lower, INSTRUCTION_FILES),
+}
+_EVERYDAY_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
+_OPENS_A_FOLDER = re.compile(r"(?i)(?:^|/)(?:readme|index)\.\w+$")
 # Any spelling counts, in code too: a file that is wrongly left out would be missing from an install.
 _PATH = re.compile(r"[\w.-]*+(?:[./][\w.-]*+)++")
 
@@ -239,6 +246,29 @@ def top_skill_files(root: Path, files: Sequence[str], skill_file: str) -> frozen
 def needs_no_mention(path: str) -> bool:
     """Whether a file in a skill does its job though no text names it."""
     return bool(_NEEDS_NO_MENTION.search(path))
+
+
+def is_everyday_file(name: str) -> bool:
+    """Whether any project may have a file of this name."""
+    return name.lower() in _EVERYDAY_FILES
+
+
+def is_in_everyday_folder(path: str) -> bool:
+    """Whether a path starts with a folder that any project may have."""
+    return bool(_EVERYDAY_FOLDER.match(path))
+
+
+def opens_its_folder(path: str) -> bool:
+    """Whether a file is the one to read first in its folder."""
+    return bool(_OPENS_A_FOLDER.search(path))
+
+
+def main_readmes(catalog: Catalog) -> dict[str, str]:
+    """By folder, the README with the shortest name. The others are translations, such as README_CN.md."""
+    readmes: dict[str, str] = {}
+    for path in sorted(catalog.readmes, key=lambda path: (path.count("/"), len(last_part(path)), path)):
+        readmes.setdefault(parent(path), path)
+    return readmes
 
 
 def is_for_contributors(path: str) -> bool:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.document import as_text
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import ListingSize
 from skillgraph.runtimes import DEFAULT_RUNTIME, RUNTIMES
@@ -15,8 +14,7 @@ def listed_characters(part: Part, runtime: Runtime = DEFAULT_RUNTIME) -> int:
     is_listed = part.type == "skill" or (part.type == "command" and runtime.model_runs_commands)
     if not is_listed or not part.model_invocable:
         return 0
-    more = (as_text(part.document.fields.get(key)) or "" for key in runtime.listed_fields)
-    length = len(part.description or "") + sum(map(len, more))
+    length = runtime.listed_length(part.description, part.document)
     return min(length, runtime.longest_listing or length)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillgraph.catalog.roles import is_everyday_file, is_in_everyday_folder
 from skillgraph.model.paths import has_file_ending, normalised, parent
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.resolve.certainty import Certainty
@@ -11,17 +12,10 @@ from skillgraph.resolve.index import Index, IndexedFile
 from skillgraph.resolve.path_advice import PathAdvice
 from skillgraph.resolve.paths import STANDARD_FOLDERS
 from skillgraph.resolve.wording import Stance, Wording, is_placeholder
-from skillgraph.runtimes import INSTRUCTION_FILES, RUNTIMES
+from skillgraph.runtimes import RUNTIMES, SHELL_FENCES
 
-# Any project has these, so a text that names one need not mean the skill's own.
-_EVERYDAY_FILES = {
-    *(f"{name}.md" for name in ("readme", "skill", "changelog", "contributing", "license", "security")),
-    *map(str.lower, INSTRUCTION_FILES),
-}
-_SHELLS = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _TESTS_FOR_IT = re.compile(r"""(?:\[|test) (?:! )?-[defx] ["']?$""")
-_PROJECT_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
 
 # The ways in which texts may know one file.
 Names = tuple[str, ...]
@@ -76,7 +70,7 @@ def _dead_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, DeadPath 
             meant = advice.file_meant(file, path)
             doubt = _doubt(_Missing(index, file, reference, wording, path, bool(meant)))
             yield key, DeadPath(file, reference, resolution, meant, *doubt)
-        elif is_link or reference.written.lower() not in _EVERYDAY_FILES:
+        elif is_link or not is_everyday_file(reference.written):
             doubt = _SURE if reference.form in ("link", "variable") else _LIKELY
             yield key, DeadPath(file, reference, resolution, path, *doubt)
 
@@ -105,7 +99,7 @@ def _counts(file: IndexedFile, reference: Reference) -> bool:
     )
     if reference.mark == "import" and not is_from_its_folder:
         return False  # In a command or a skill, it counts from the user's project.
-    is_run = reference.form == "variable" and reference.context.language in _SHELLS
+    is_run = reference.form == "variable" and reference.context.language in SHELL_FENCES
     return reference.certain and (is_run or not reference.is_in_code_block)
 
 
@@ -170,7 +164,7 @@ def _of_a_link(missing: _Missing) -> _Doubt:
     # Once the part is installed, these may well lead into the user's project.
     top = missing.root.listing.top
     leaves = missing.path.startswith(f"{top}/../" if top else "../")
-    is_theirs = _PROJECT_FOLDER.match(name.lstrip("./")) and not missing.exists(parent(missing.path))
+    is_theirs = is_in_everyday_folder(name.lstrip("./")) and not missing.exists(parent(missing.path))
     if is_theirs and file.is_bundled:
         return _THIN
     is_attached = missing.reference.mark == "attachment"

@@ -14,6 +14,7 @@ from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Kind, Reference
 from skillgraph.resolve.wording import SENTENCE_END, Wording
+from skillgraph.runtimes import TOOL_PREFIX
 
 
 class Reading(NamedTuple):
@@ -94,7 +95,7 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
         reading = Reading("related")
     else:
         before, after = _masked_sides(wording, others)
-        reading = _read_words(before.removesuffix("mcp__"), after, reference, target)
+        reading = _read_words(before.removesuffix(TOOL_PREFIX), after, reference, target)
     # A command is for users to type, so "use `/x`" is more often advice than a call.
     is_advice = target.type == "command" and reading.kind == "requires" and _ADVICE.fullmatch(reading.cue)
     if is_advice and reference.context.block != "row":

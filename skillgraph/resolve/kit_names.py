@@ -13,14 +13,14 @@ from skillgraph.model.reference import Context, Reference
 from skillgraph.resolve.certainty import Certainty
 from skillgraph.resolve.judge import Judge, Verdict
 from skillgraph.resolve.wording import Wording
-from skillgraph.runtimes import DEFAULT_RUNTIME
+from skillgraph.runtimes import DEFAULT_RUNTIME, PLUGIN_SERVER_PREFIX, TOOL_PREFIX
 from skillgraph.runtimes.installers import PLUGIN_ARGUMENT
 from skillgraph.scan.markdown import Markdown, OverLimitError
 
 _REACH = 200
 _PATH_BEFORE = re.compile(r"""[^\s"'`()\[\]<>,;|=]*[/\\]\Z""")
 _STEP_OF_A_NAME = re.compile(r"\w(?:[/.\\:@]|[-_]+)\Z|[./\\:@][/\\]\Z")
-_TOOL = re.compile(r"(?<![\w-])mcp__plugin_\Z")
+_TOOL = re.compile(rf"(?<![\w-]){TOOL_PREFIX}{PLUGIN_SERVER_PREFIX}\Z")
 _ARGUMENT = re.compile(PLUGIN_ARGUMENT + r"\Z")
 _NOUN_AFTER = Cue(r"""[`*"']* (?:{plugin}|{kit_word})(?!\.\w)""", any_case=True)
 _NOUN_BEFORE = Cue(r"""(?:{plugin}|{kit_word}):? [`*"']+\Z""", any_case=True)

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.reference import Reference, Resolution
+from skillgraph.runtimes import DEFAULT_RUNTIME
 from skillgraph.wording import nearest
 
 # The type of the stand-in that owns a file of no part, such as a README.
@@ -301,4 +302,5 @@ def _ways_to_name(part: Part) -> Iterable[tuple[str, str]]:
         yield from (("command" if is_installed_flat else "flat", name) for name in part.flat_names)
     elif part.type == "mcp":
         # A plugin's server has the plugin's name in its tools: `mcp__plugin_KIT_SERVER__tool`.
-        yield from (("mcp", part.name), ("mcp", f"plugin_{part.kit_id}_{part.name}"))
+        installed = DEFAULT_RUNTIME.plugin_server.format(plugin=part.kit_id, server=part.name)
+        yield from (("mcp", part.name), ("mcp", installed))

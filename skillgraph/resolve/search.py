@@ -9,6 +9,7 @@ from skillgraph.languages import Cue
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Context, Mark, Reference
 from skillgraph.resolve.wording import AN_INSTALLERS_SKILL, ORDER_BEFORE
+from skillgraph.runtimes import PLUGIN_SERVER_PREFIX, TOOL_PREFIX
 from skillgraph.scan.markdown import Markdown, OverLimitError
 from skillgraph.scan.markdown.regions import without_regions
 
@@ -24,7 +25,7 @@ _PATH_AFTER = re.compile(r"(?:\.[A-Za-z]\w*)*(?:[/\\]+[\w.-]*)*")
 _ESCAPE = re.compile(r"\\+(?:n|t|$)")
 _PREFIX = re.compile(r"(?:(?<![\w./\\-])[/$@]|(?<![A-Za-z0-9_./\\:-]))([A-Za-z0-9][A-Za-z0-9_.-]*):\Z")
 _SIGIL = re.compile(r"(?<![A-Za-z0-9_./\\~}<)\]$@-])(?<!\w[`\"'>])(?<!(?<!\*)\*)(?:[/$@]|@agent-)\Z")
-_TOOL = re.compile(r"(?<![\w-])mcp__(plugin_[\w-]+?_)?\Z")
+_TOOL = re.compile(rf"(?<![\w-]){TOOL_PREFIX}({PLUGIN_SERVER_PREFIX}[\w-]+?_)?\Z")
 _GOES_ON = re.compile(r"[@=:]\w")
 _WENT_BEFORE = re.compile(r"(?:\w[.@?&]|[#<{%~]|(?<![\w.)])\.)\Z")
 _QUOTES = ('""', "''", "“”", "‘’", "「」")

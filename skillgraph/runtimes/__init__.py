@@ -70,6 +70,12 @@ SKILL_VARIABLES = frozenset(
 PROJECT_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each.project_variables)
 PLUGIN_VARIABLES = frozenset(name for each in RUNTIMES.values() for name in each.plugin_variables)
 
+# The languages of a code block that is run as shell commands. Claude Code runs one marked `!` by itself.
+SHELL_FENCES = frozenset({"!", "bash", "sh", "shell", "zsh", "console", "powershell"})
+# A server's tool is `mcp__SERVER__tool`, and a plugin's server starts as `Runtime.plugin_server` says.
+TOOL_PREFIX = "mcp__"
+PLUGIN_SERVER_PREFIX = DEFAULT_RUNTIME.plugin_server.partition("{")[0]
+
 BUILT_IN_COMMANDS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_commands.split())
 BUILT_IN_SKILLS = frozenset(name for each in RUNTIMES.values() for name in each.built_in_skills.split())
 # Claude's apps supply these for documents, and other hosts may.
@@ -90,6 +96,11 @@ def project_pattern(type: str, path: str) -> str | None:
         if path.endswith(start) if end is None else (start in path and path.endswith(end)):
             return pattern
     return None
+
+
+def server_of_tool(tool: str) -> str | None:
+    """The server in a tool's full name. None for a runtime's own tool."""
+    return tool.split("__")[1] if tool.startswith(TOOL_PREFIX) else None
 
 
 def project_of(path: str) -> str | None:

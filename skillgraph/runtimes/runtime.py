@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from skillgraph.model.document import Document, as_text
 from skillgraph.runtimes.loader import Loader, place_of
 
 
@@ -101,6 +102,11 @@ class Runtime(NamedTuple):
             return name
         slug = re.sub("[^a-z0-9]+", "-", path.lower()).strip("-") if "{slug}" in form else ""
         return form.format(name=name, own=own, folders=folders, slug=slug, path=stated or path, plugin=plugin)
+
+    def listed_length(self, description: str | None, document: Document) -> int:
+        """The characters of a description and of the fields that are listed after it, before any cut."""
+        more = (as_text(document.fields.get(key)) or "" for key in self.listed_fields)
+        return len(description or "") + sum(map(len, more))
 
     def invocation(self, type: str, name: str) -> str | None:
         """What a user types to run the part that loads under a name."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
+from skillgraph.catalog.roles import main_readmes, opens_its_folder
 from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
@@ -18,7 +19,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Graph
 from skillgraph.model.part import Part
-from skillgraph.model.paths import last_part, parent, relative_to
+from skillgraph.model.paths import parent, relative_to
 from skillgraph.model.repository import Repository
 from skillgraph.model.tokens import Cost, ListingSize
 from skillgraph.resolve.index import Index, IndexedFile
@@ -35,7 +36,6 @@ Key = TypeVar("Key")
 Item = TypeVar("Item")
 
 _NUMBER = re.compile(r"[0-9]+")
-_OPENS_A_FOLDER = re.compile(r"(?:^|/)(?:readme|index)\.\w+$", re.IGNORECASE)
 
 
 class _Groups(dict[Key, list[Item]]):
@@ -119,12 +119,8 @@ class Content:
     @cached_property
     def readmes(self) -> dict[str | None, str]:
         """The README that introduces each kit's page, and under None the home page's. None is shown twice."""
-        # The shortest name comes last and wins, as the longer ones are translations, such as README_CN.md.
-        in_folder = {
-            parent(path): path
-            for path in sorted(self.catalog.readmes, key=lambda path: (len(path), path), reverse=True)
-            if last_part(path).count(".") == 1 and path in self.index.documents
-        }
+        found = main_readmes(self.catalog).items()
+        in_folder = {folder: path for folder, path in found if path in self.index.documents}
         at_top = None if self.kit else in_folder.get("")
         home = at_top or (in_folder.get(self.only_kit.path) if self.only_kit else None)
         of_kits: dict[str | None, str] = {
@@ -139,7 +135,7 @@ class Content:
         found = free.intersection(self.chosen_pages).difference(self.readmes.values())
         return sorted(
             found,
-            key=lambda path: (_natural(parent(path)), not _OPENS_A_FOLDER.search(path), _natural(path), path),
+            key=lambda path: (_natural(parent(path)), not opens_its_folder(path), _natural(path), path),
         )
 
     def file_at(self, path: str) -> IndexedFile:

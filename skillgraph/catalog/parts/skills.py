@@ -60,11 +60,11 @@ def cut_listings(definitions: Iterable[Definition]) -> Iterator[Finding]:
     """A description that is too long by itself is over the specification's limit, and reported as that."""
     for skill in definitions:
         runtime, fields = skill.file.runtime, skill.document.fields
-        is_listed = runtime and skill.file.type == "skill" and "when_to_use" in runtime.listed_fields
-        if runtime and is_listed and (when := as_text(fields.get("when_to_use"))):
-            length = len(when) + len(as_text(fields.get("description")) or "")
+        more = [key for key in runtime.listed_fields if as_text(fields.get(key))] if runtime else ()
+        if runtime and more and skill.file.type == "skill":
+            length = runtime.listed_length(as_text(fields.get("description")), skill.document)
             if (longest := runtime.longest_listing) and length > longest and skill.model_invocable:
-                message = f"{runtime.title} cuts 'description' plus 'when_to_use' at {longest:,} characters."
+                message = f"{runtime.title} cuts 'description' plus '{more[0]}' at {longest:,} characters."
                 advice = f"They have {length:,}: move the detail into the body."
-                line = skill.document.line_of("when_to_use")
+                line = skill.document.line_of(more[0])
                 yield rules.LISTING_CUT.at(skill.file.path, line, message, advice, subject=skill.name)

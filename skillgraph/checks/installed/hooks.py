@@ -13,7 +13,7 @@ from skillgraph.model.part import PART_TYPES
 from skillgraph.model.paths import files_under, parent, relative_to
 from skillgraph.model.rules import installing as rules
 from skillgraph.resolve.index import Index
-from skillgraph.runtimes import PLUGIN_VARIABLES, RUNTIMES
+from skillgraph.runtimes import PLUGIN_SERVER_PREFIX, PLUGIN_VARIABLES, RUNTIMES, TOOL_PREFIX
 from skillgraph.wording import did_you_mean, shorten
 
 
@@ -57,18 +57,19 @@ def _unknown_event(catalog: Catalog, handler: Handler) -> Finding:
 
 
 def _unscoped_matchers(catalog: Catalog, handler: Handler, loads: list[Load]) -> Iterator[Finding]:
-    for package in packages_of(loads) if "mcp__" in handler.matcher else ():
+    for package in packages_of(loads) if TOOL_PREFIX in handler.matcher else ():
         for server, scoped in scoped_servers(catalog, package).items():
             # The same tool may be matched under both names, in one group or in two.
             matchers = (each.matcher for each in catalog.handlers if each[:3] == handler[:3])
-            if re.search(rf"mcp__{server}(?:__|(?![\w-]))", handler.matcher) and not any(
-                re.search(rf"mcp__\W*(?:plugin_|\.[*+])[^|]*{server}", each) for each in matchers
+            if re.search(rf"{TOOL_PREFIX}{server}(?:__|(?![\w-]))", handler.matcher) and not any(
+                re.search(rf"{TOOL_PREFIX}\W*(?:{PLUGIN_SERVER_PREFIX}|\.[*+])[^|]*{server}", each)
+                for each in matchers
             ):
                 message = (
                     f"{title_of(package)} puts the plugin's name into the tools of its server '{server}', "
                     "so this matcher fits none of them, and the hook never runs."
                 )
-                advice = f"Write 'mcp__{scoped}' for 'mcp__{server}'."
+                advice = f"Write '{TOOL_PREFIX}{scoped}' for '{TOOL_PREFIX}{server}'."
                 yield rules.TOOL_UNSCOPED.at(
                     handler.path, handler.matcher_line, message, advice, subject=server
                 )

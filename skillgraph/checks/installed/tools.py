@@ -10,9 +10,9 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.loading import Package
 from skillgraph.model.rules import installing as rules
 from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.runtimes import RUNTIMES
+from skillgraph.runtimes import RUNTIMES, TOOL_PREFIX
 
-_TOOL = re.compile(r"(?<![\w-])mcp__([\w-]+?)(?=__|(?![\w-]))", re.ASCII)
+_TOOL = re.compile(rf"(?<![\w-]){TOOL_PREFIX}([\w-]+?)(?=__|(?![\w-]))", re.ASCII)
 _EFFECTS = {
     "tools": "the agent does not get the tool",
     "allowed-tools": "its user is still asked for permission",
@@ -36,7 +36,7 @@ def _in_tool(name: str) -> str:
 
 
 def unscoped_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
-    return once_a_file(_unscoped_tools(index, file) if b"mcp__" in file.document.utf8 else ())
+    return once_a_file(_unscoped_tools(index, file) if TOOL_PREFIX.encode() in file.document.utf8 else ())
 
 
 def _unscoped_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
@@ -49,7 +49,7 @@ def _unscoped_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
     uses = [
         (found, line_at(text, found.start()))
         for found in _TOOL.finditer(text)
-        if found[1] in servers and f"mcp__{servers[found[1]]}" not in text
+        if found[1] in servers and TOOL_PREFIX + servers[found[1]] not in text
     ]
     for found, line in uses:
         server, key = found[1], next((key for at, key in reversed(keys) if at <= line), "")
@@ -57,11 +57,10 @@ def _unscoped_tools(index: Index, file: IndexedFile) -> Iterator[Finding]:
             _EFFECTS.get(str(key)) if found.start() < document.body_start and not file.is_bundled else None
         )
         rule = rules.TOOL_UNSCOPED if effect else rules.TOOL_UNSCOPED.as_note
-        cause = (
-            f"{title_of(packages[0])} calls the tools of this plugin's server 'mcp__{servers[server]}__...'"
-        )
+        scoped = TOOL_PREFIX + servers[server]
+        cause = f"{title_of(packages[0])} calls the tools of this plugin's server '{scoped}__...'"
         message = f"{cause}, so '{found[0]}' fits none, and {effect or 'a model must guess which is meant'}."
-        advice = f"Write 'mcp__{servers[server]}' for '{found[0]}'."
+        advice = f"Write '{scoped}' for '{found[0]}'."
         finding = rule.at(file.path, line, message, advice, subject=server, cause=f"{cause}.")
         # Another runtime, a project or another plugin has the tool under another name, and needs that too.
         users = {(e.runtime, e.package and e.package.name) for e in file.owner.loads if e.is_meant}

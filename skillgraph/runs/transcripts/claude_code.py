@@ -19,6 +19,7 @@ from skillgraph.runs.transcripts.recorder import (
     TranscriptFormat,
     record_before,
 )
+from skillgraph.runtimes import server_of_tool
 from skillgraph.runtimes.claude_code import RUNTIME
 
 _BUILT_IN = frozenset(RUNTIME.built_in_commands.split())
@@ -145,12 +146,13 @@ class _Reader:
 
     def _call(self, block: Record, thread: Thread) -> None:
         tool, key = block["name"], block["id"]
-        is_step = tool in ("Skill", "SlashCommand", "Agent", "Task") or tool.startswith("mcp__")
+        server = server_of_tool(tool)
+        is_step = tool in ("Skill", "SlashCommand", "Agent", "Task") or server
         if not is_step or not self._recorder.is_new(("call", key)):
             return
         given = block.get("input") or {}
-        if tool.startswith("mcp__"):
-            thread.call("mcp", as_name(tool.split("__")[1]), key)
+        if server:
+            thread.call("mcp", as_name(server), key)
         elif tool in ("Agent", "Task"):
             agent = thread.call("agent", as_name(given.get("subagent_type") or "general-purpose"), key)
             agent.lacks_records = True

@@ -17,6 +17,7 @@ from skillgraph.runs.transcripts.recorder import (
     TranscriptFormat,
     record_before,
 )
+from skillgraph.runtimes import server_of_tool
 from skillgraph.runtimes.codex import RUNTIME
 
 _BOOKKEEPING = ("session_meta", "compacted", "world_state", "token_usage_record")
@@ -144,8 +145,8 @@ class _Reader:
 
     def _call(self, item: Record) -> None:
         tool, given = item["name"], item.get("arguments") or item.get("input") or ""
-        if (qualified := item.get("namespace") or tool).startswith("mcp__"):
-            self._server(qualified.split("__")[1], item["call_id"])
+        if server := server_of_tool(item.get("namespace") or tool):
+            self._server(server, item["call_id"])
         elif tool == "spawn_agent" and item["call_id"] not in self._recorder.calls:
             name = as_name(_object_in(given).get("agent_type") or "default")
             self._thread.call("agent", name, item["call_id"])

@@ -9,6 +9,7 @@ from skillgraph.languages import Cue, kind_of
 from skillgraph.model.config import RelationsConfig
 from skillgraph.model.document import KeyPath, as_list, field_at
 from skillgraph.model.reference import Kind, Reference, Relation
+from skillgraph.runtimes import TOOL_PREFIX
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.options import ScanOptions
 from skillgraph.scan.references.spellings import code_reference, file_reference
@@ -24,7 +25,9 @@ _KIND_OF_KEY, _NAME_KEY, _NOTHING = Cue("{*field_keys}"), Cue("{=name_keys}|"), 
 _LISTS_PARTS = Cue("{=part_labels}")
 _NOUN = re.compile(r"(?:sub)?(skill|agent|command)s?|(mcp)(?:servers?)?")
 _TOOL_KEYS = frozenset({"tools", "allowedtools"})
-_TOOL = re.compile(r"(Agent|Task|Skill)\((.*)\)|mcp__(?P<mcp>[\w-]+?)(?:__.*)?|(?P<server>[\w-]+)/.+")
+_TOOL = re.compile(
+    rf"(Agent|Task|Skill)\((.*)\)|{TOOL_PREFIX}(?P<mcp>[\w-]+?)(?:__.*)?|(?P<server>[\w-]+)/.+"
+)
 
 
 def in_own_fields(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from skillgraph.languages import LANGUAGES, Cue
 from skillgraph.languages.language import Language
 from skillgraph.model.reference import Reference
+from skillgraph.runtimes import TOOL_PREFIX
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.options import ScanOptions
 from skillgraph.scan.references.spellings import NAME, PREFIX, code_reference, link_reference
@@ -35,7 +36,7 @@ _CALL = re.compile(
 )
 # Most links lead to the web, or to a skill's own files, where no part is.
 _LOCAL_LINK = re.compile(r"\](?:\(|:\s)(?!https?:|#|(?:\./)?(?:references?|assets|scripts|templates)/)")
-_SERVER_TOOL = re.compile(r"mcp__([\w-]{1,80}?)__")
+_SERVER_TOOL = re.compile(TOOL_PREFIX + r"([\w-]{1,80}?)__")
 _LOOK_BACK = 100
 
 
