@@ -38,7 +38,11 @@ def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Cat
     tree, excludes, faults = _walk_sources(root, config)
     catalog = _read_tree(tree, root, config, like)
     faults += catalog.config_faults
-    return replace(catalog, unmatched_excludes=tuple(excludes.unmatched()), config_faults=faults)
+    unmatched, is_plain = (
+        tuple(excludes.unmatched()),
+        not (tree.real or tree.has_repositories or tree.findings),
+    )
+    return replace(catalog, unmatched_excludes=unmatched, config_faults=faults, is_plain_tree=is_plain)
 
 
 def without_ignored(catalog: Catalog) -> Catalog:
@@ -51,8 +55,11 @@ def without_ignored(catalog: Catalog) -> Catalog:
         return catalog
     from skillgraph.files.ignored import IgnoredByGit
 
+    is_ignored = IgnoredByGit(root)
+    if catalog.is_plain_tree and not is_ignored.may_hide_any(catalog.files):
+        return replace(catalog, ignored_files=0)
     whole, excludes, faults = _walk_sources(root, config)
-    tree = walk(root, excludes, IgnoredByGit(root))
+    tree = walk(root, excludes, is_ignored)
     if (tree.files, tree.findings) != (whole.files, whole.findings):
         # A kit stays internal, though the file that makes it so is ignored.
         internal = {kit.id for kit in catalog.kits if kit.internal}

@@ -3,7 +3,7 @@
 import os
 import tempfile
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from skillgraph.files.gate import project_of, repository_top
 from skillgraph.files.git import Repository, records_in, run_git
 from skillgraph.files.moves import moved
 from skillgraph.files.walk import is_inside
+from skillgraph.model.paths import upwards
 from skillgraph.wording import one_line
 
 _GITIGNORE = ".gitignore"
@@ -22,41 +23,59 @@ class IgnoredByGit:
     """A test of a path from the root. Raises SkillgraphError if git cannot answer in a work tree."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._project = root, project_of(root)
+        # Paths are text here, as there is a question for each file and `Path` is slow.
+        self._root, self._project = str(root), str(project_of(root))
         self._ignored_in = cache(self._ask)
         self._ignored_around = cache(self._around)
+        self._place = cache(self._find_place)
 
     def __call__(self, path: str) -> bool:
         return self._is_ignored(os.path.normpath(os.path.join(self._root, path)))
+
+    def may_hide_any(self, files: Iterable[str]) -> bool:
+        """A quick test of files that are all in the root's own repository, and behind no link."""
+        ignored = {Path(each).as_posix() for each in self._ignored_around(self._root) or ()}
+        root = Path(self._root).as_posix().rstrip("/")
+        return bool(ignored) and any(not ignored.isdisjoint(upwards(_composed(f"{root}/{e}"))) for e in files)
 
     def _is_ignored(self, file: str) -> bool:
         ignored = self._ignored_around(os.path.dirname(file))
         return ignored is None or _composed(file) in ignored
 
+    def _find_place(self, folder: str) -> tuple[str, str | None]:
+        """Where a folder really is, and the top of its work tree. Most follow from the folder above."""
+        above, name = os.path.split(folder)
+        # `islink` does not see Windows' junctions.
+        if not name or os.name == "nt" or os.path.islink(folder) or os.path.exists(f"{folder}/.git"):
+            here = os.path.realpath(folder)
+            found = repository_top(Path(here))
+            return here, str(found) if found else None
+        real_above, top = self._place(above)
+        return os.path.join(real_above, name), top
+
     def _around(self, folder: str) -> frozenset[str] | None:
         """The ignored paths of the repository that holds a folder. None if the folder is itself ignored."""
-        here = Path(os.path.realpath(folder))
-        top = repository_top(here)
-        # The repository around a nested one may ignore it whole. What is around the root does not count.
-        is_inner = here != self._root and (top != here or self._project in here.parents)
-        if top and is_inner and not self._root.is_relative_to(here) and self._is_ignored(str(here)):
-            return None
+        here, top = self._place(folder)
         if top is None:
             return frozenset()
-        holds_root = is_inside(str(here), str(self._root)) and self._root.is_relative_to(top)
+        # The repository around a nested one may ignore it whole. What is around the root does not count.
+        is_inner = top != here or is_inside(here, self._project)
+        if is_inner and not is_inside(self._root, here) and self._is_ignored(here):
+            return None
+        holds_root = is_inside(here, self._root) and is_inside(self._root, top)
         return self._ignored_in(top, self._root if holds_root else top)
 
-    def _ask(self, top: Path, folder: Path) -> frozenset[str]:
+    def _ask(self, top: str, folder: str) -> frozenset[str]:
         try:
-            repository = Repository(folder)
-            prefix = folder.relative_to(repository.top).as_posix()
+            repository = Repository(Path(folder))
+            prefix = Path(folder).relative_to(repository.top).as_posix()
             # A root that is ignored whole was asked for.
-            if folder == self._root != repository.top and repository.ignores_all_of(prefix):
+            if folder == self._root and prefix != "." and repository.ignores_all_of(prefix):
                 return frozenset()
             return frozenset(_composed(str(repository.top / path)) for path in repository.ignored_in(prefix))
         except (SkillgraphError, ValueError) as error:
             code = error.code if isinstance(error, SkillgraphError) else ""
-            if code == "not_a_repository" and not (top / ".gitignore").exists():
+            if code == "not_a_repository" and not Path(top, _GITIGNORE).exists():
                 return frozenset()  # A stray `.git` makes no work tree.
             reasons = {"no_git": "git is not on the PATH", "git_failed": str(error).rstrip(".")}
             message = (

@@ -32,6 +32,8 @@ class Tree(NamedTuple):
     files: list[str]
     real: dict[str, str]
     findings: list[Finding]
+    # Whether a folder under the root is a repository of its own.
+    has_repositories: bool = False
 
     def file(self, path: str) -> str:
         """Where to open a path, spelt as the system would, so that two ways to one file compare equal."""
@@ -60,12 +62,13 @@ class _Walk:
         self._left_out = left_out
         self._pending = [_Folder("", root, None)]
         self._followed: set[tuple[str, str]] = set()
+        self._has_repositories = False
 
     def tree(self) -> Tree:
         while self._pending:
             self._list(self._pending.pop())
         self._tree.files.sort()
-        return self._tree
+        return self._tree._replace(has_repositories=self._has_repositories)
 
     def _list(self, folder: _Folder) -> None:
         try:
@@ -75,6 +78,8 @@ class _Walk:
             message = f"The folder cannot be read: {error.strerror}."
             self._tree.findings.append(rules.UNREADABLE.at(folder.prefix.rstrip("/") or ".", None, message))
             return
+        if folder.prefix and ".git" in entries:
+            self._has_repositories = True
         for name in _source_names(folder, entries) if folder.prefix else sorted(entries):
             entry, path = entries[name], folder.prefix + name
             if self._is_left_out(path) or name in SKIPPED_FOLDERS or name.startswith(LOCK_PREFIX):

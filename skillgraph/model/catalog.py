@@ -118,6 +118,8 @@ class Catalog:
     unmatched_excludes: tuple[Finding, ...] = field(default=(), repr=False)
     # What is wrong with each config or lock file under the root that could not be read.
     config_faults: tuple[str, ...] = field(default=(), repr=False)
+    # Whether the walk met no link, no inner repository and no fault, so that `files` is all there is to it.
+    is_plain_tree: bool = field(default=False, repr=False)
     # How many files are missing because git ignores them. None if git was not asked.
     ignored_files: int | None = field(default=None, repr=False)
 

@@ -91,7 +91,8 @@ def test_links_to_ignored_files_are_ignored(write, leaks, root):
 
 
 @pytest.mark.parametrize("how", ["nested", "submodule", "ignored whole"])
-def test_an_inner_repository_is_asked_too(write, leaks, how):
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_an_inner_repository_is_asked_too(write, leaks, how, is_linked):
     write(
         {"skills/sub/skills/open/SKILL.md": skill("open"), "skills/sub/skills/own/SKILL.md": SECRET, **TIDY}
     )
@@ -101,7 +102,8 @@ def test_an_inner_repository_is_asked_too(write, leaks, how):
         git("-C", "skills/sub", *arguments)
     if how == "submodule":
         git("add", ".")
-    link("skills/linked", "sub/skills/own")
+    if is_linked:
+        link("skills/linked", "sub/skills/own")
     assert leaks() == []
     assert f"for {'1 skill' if how == 'ignored whole' else '2 skills'}" in leaks.result.out
 
