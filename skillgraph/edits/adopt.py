@@ -106,20 +106,27 @@ def undeclared_orders(index: Index, chosen: Collection[Part]) -> tuple[list[Orde
         first, then = sorted((each.source, each.target), key=lambda part: part.id != each.order[0])
         return Order(first, then, each.source, each.location)
 
+    def is_borne_out(each: Statement) -> bool:
+        # A lone witness must say it of itself, in words. Its place in a list or under a heading misleads.
+        file = index.files.get(each.location.path)
+        is_own = file is not None and any(owner is each.source for owner in file.owners)
+        is_said = is_own and each.cue.lower() in each.location.quote.lower()
+        return each.support != "weak" and (each.support != "medium" or is_said)
+
     weighed = weigh(index, stated)
     # A label such as `Prerequisites:` is sure, but the default graph does not show it.
     labelled = [each for each in stated if each.kind in WORKFLOW_KINDS and each.confidence == "derived"]
     best: dict[Pair, Statement] = {}
     for each in sorted(
-        [*labelled, *weighed.statements], key=lambda each: (bool(each.support), each.is_aside, each.location)
+        [*labelled, *weighed.statements],
+        key=lambda each: (bool(each.support), not is_borne_out(each), each.is_aside, each.location),
     ):
         if is_open(each):
             best.setdefault(each.order, each)
     orders, unsure = [], []
     network = Network(declared | {*best})
     for (first, then), each in sorted(best.items()):
-        # A list that only its title makes an order is too often a catalogue.
-        if each.support == "weak" or (each.support == "medium" and each.location.path in index.guides):
+        if not is_borne_out(each):
             unsure.append(order_of(each).remark(", but too little bears that out, so this is left out"))
         elif not each.support and first in network.after(then):
             unsure.append(order_of(each).remark(", but that would close a circle, so this is left out"))

@@ -159,3 +159,18 @@ def test_a_guides_list_is_written_only_if_it_is_plainly_an_order(cli, write, mar
     }
     patch = cli("adopt", "--json").data
     assert (len(patch["reasons"]), len(patch["unsure"])) == ((2, 0) if support == "strong" else (0, 2))
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "## Next steps\n\n- Run `/cook` to try it.\n",
+        "## Steps\n\n1. Invoke the `cook` skill.\n2. Invoke the `ship` skill.\n3. Report.\n",
+    ],
+)
+def test_an_order_that_rests_only_on_a_place_in_one_part_is_listed(cli, kit, write, plan):
+    write({PLAN: skill("plan", plan), "skills/ship/SKILL.md": skill("ship")})
+    edges = cli("graph", "--all", "--heuristic", "--json").data["edges"]
+    assert [edge["support"] for edge in edges if edge.get("support")] == ["medium"]
+    patch = cli("adopt", "--json").data
+    assert patch["patch"] == "" and len(patch["unsure"]) == 1
