@@ -1,5 +1,6 @@
 """Helpers that tests of several layers share."""
 
+import subprocess
 import textwrap
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,6 +21,16 @@ def skill(name, body="", fields=""):
 def market(*entries, **fields):
     """A sound marketplace.json."""
     return {"name": "m", "owner": {"name": "Us"}, "plugins": list(entries), **fields}
+
+
+def git(*arguments):
+    identity = ("-c", "user.name=Us", "-c", "user.email=us@example.com", "-c", "commit.gpgsign=false")
+    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+
+
+def commit():
+    for arguments in (["init"], ["add", "-A"], ["commit", "-m", "All"]):
+        git(*arguments)
 
 
 def svg_text(svg):

@@ -5,12 +5,13 @@ import os
 import stat
 
 from skillgraph.files.gate import refusal
-from skillgraph.limits import MEGABYTE
+from skillgraph.limits import MEGABYTE, STATE_BYTES
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules import files as rules
 
 # Opening a named pipe would otherwise wait for a writer for ever.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_SNIFFED = 8000
 
 
 class UnreadableError(Exception):
@@ -53,6 +54,24 @@ def read_bytes(file: str | os.PathLike[str], path: str, limit: int) -> bytes:
 def read_text(file: str | os.PathLike[str], path: str, limit: int) -> tuple[str, list[Finding]]:
     """The text of `file` with `\\n` line ends, and a finding if some bytes are not text."""
     return decode(read_bytes(file, path, limit), path)
+
+
+def text_unless_binary(file: str | os.PathLike[str], path: str, unread: list[Finding]) -> str:
+    """Nothing for a binary file, nor for one that cannot be read, whose finding goes into `unread`."""
+    try:
+        data = read_bytes(file, path, STATE_BYTES)
+    except UnreadableError as error:
+        if error.finding.code == rules.OVER_LIMIT.code:
+            with open(file, "rb") as stream:
+                if _is_binary(stream.read(_SNIFFED)):
+                    return ""
+        unread.append(error.finding)
+        return ""
+    return "" if _is_binary(data) else decode(data, path)[0]
+
+
+def _is_binary(data: bytes) -> bool:
+    return "\0" in decode(data[:_SNIFFED], "")[0]
 
 
 def decode(data: bytes, path: str) -> tuple[str, list[Finding]]:

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from skillgraph import limits
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.excludes import Excludes
 from skillgraph.files.git import Repository
-from skillgraph.files.text import UnreadableError, decode, read_bytes
+from skillgraph.files.text import text_unless_binary
 from skillgraph.files.walk import SITE_MARKER, SKIPPED_FOLDERS
 from skillgraph.model.catalog import Catalog
+from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, parent, upwards
 
 
@@ -48,18 +48,18 @@ def tracked_links(catalog: Catalog) -> list[str]:
     return sorted(path for path in paths if path and os.path.islink(catalog.root / path))
 
 
-def texts_with(root: Path, paths: Iterable[str], words: Collection[str]) -> Iterator[tuple[str, str]]:
-    """The path and text of each text file that has any of some words, in any letter case."""
+def texts_with(
+    root: Path, paths: Iterable[str], words: Collection[str], unread: list[Finding] | None = None
+) -> Iterator[tuple[str, str]]:
+    """The path and text of each text file that has any of some words, in any letter case.
+
+    `unread` gets a finding for each that could not be searched.
+    """
     lowered = {word.lower() for word in words}
     for path in paths if words else ():
-        try:
-            data = read_bytes(root / path, path, limits.STATE_BYTES)
-        except UnreadableError:
-            continue
-        if "\0" not in decode(data[:8000], path)[0]:
-            text = decode(data, path)[0]
-            if any(map(text.lower().__contains__, lowered)):
-                yield path, text
+        text = text_unless_binary(root / path, path, [] if unread is None else unread)
+        if any(map(text.lower().__contains__, lowered)):
+            yield path, text
 
 
 def _known_to_git(root: Path) -> list[str]:

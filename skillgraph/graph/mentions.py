@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from skillgraph import limits
 from skillgraph.files.tracked import texts_with, tracked_files
 from skillgraph.model.graph import Edge
 from skillgraph.model.part import Part
@@ -33,8 +32,7 @@ def mentions_of(
             found[catalog.config_path, line] = True
     words = {word for part in parts for word in (*names_of(part), *part.flat_names, *dict(homes_of(part)))}
     texts = texts_with(catalog.root, tracked_files(catalog) if search else (), words)
-    searched = (each for each in texts if len(each[1]) <= limits.MARKDOWN_BYTES)
-    for document, verdicts in verdicts_on(index, searched, index.judge.search(words), index.judge):
+    for document, verdicts in verdicts_on(index, texts, index.judge.search(words), index.judge):
         for each in verdicts:
             if (
                 any(part.id in ids for part in each.matches)

@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 import skillgraph
-from tests.support import files_under, market, skill
+from tests.support import commit, files_under, git, market, skill
+from tests.transcripts import Claude
 
 OLD, NEW, COOK = (f"plugins/shop/skills/{name}" for name in ("outline", "plan", "cook"))
 MANIFEST, MARKET = "plugins/shop/.claude-plugin/plugin.json", ".claude-plugin/marketplace.json"
@@ -24,16 +24,6 @@ SHOP = {
     BAR: {"name": "bar", "dependencies": ["shop"]},
     POUR: skill("pour", "Fill the glass."),
 }
-
-
-def git(*arguments):
-    identity = ("-c", "user.name=Us", "-c", "user.email=us@example.com", "-c", "commit.gpgsign=false")
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
-
-
-def commit():
-    for arguments in (["init"], ["add", "-A"], ["commit", "-m", "All"]):
-        git(*arguments)
 
 
 def read(path):
@@ -78,6 +68,33 @@ def test_a_list_does_not_get_the_name_twice(write, rename, cli, before, after):
     rename("outline", "plan", "--merge")
     assert read(f"{COOK}/SKILL.md") == skill("cook", "", after)
     assert "outline" not in read("skillgraph.toml") and cli("check").code == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('["skills/outline", "skills/plan"]', '["skills/plan"]'),
+        ('{"allow": ["Skill(plan)", "Skill(outline)"]}', '{"allow": ["Skill(plan)"]}'),
+        ('[\n  {"skill": "outline"},\n  { "skill": "plan" }\n]', '[\n  { "skill": "plan" }\n]'),
+        (
+            '[{"skill": "plan", "at": "skills/plan"}, {"skill": "outline", "at": "skills/outline"}]',
+            '[{"skill": "plan", "at": "skills/plan"}]',
+        ),
+        (
+            '[{"skill": "outline", "n": 1}, {"skill": "plan"}]',
+            '[{"skill": "plan", "n": 1}, {"skill": "plan"}]',
+        ),
+        ('{"shop:outline": true, "shop:plan": true}', '{"shop:plan": true}'),
+        ('{"skills/outline": 1, "skills/plan": 2}', None),
+    ],
+)
+def test_json_gets_no_entry_or_key_twice(write, rename, before, after):
+    fence = "Settings [as below]:\n\n```json\n{}\n```\n".format
+    write(SHOP | {f"{COOK}/SKILL.md": skill("cook", fence(before)), "menu.json": before})
+    unsure = rename("outline", "plan", "--merge")["unsure"]
+    assert read(f"{COOK}/SKILL.md") == skill("cook", fence(after or before))
+    assert read("menu.json") == (after or before)
+    assert sum("has this key already" in each["reason"] for each in unsure) == (0 if after else 2)
 
 
 def test_git_applies_a_merge_alike_and_takes_it_back(write, project, cli, tmp_path):
@@ -224,3 +241,20 @@ def test_a_merge_removes_the_links_to_a_part_but_no_part_nested_in_it(write, ren
     os.symlink(f"../../{OLD}", ".claude/skills/outline")
     rename("shop/outline", "plan", "--merge")
     assert not os.path.lexists(".claude/skills/outline") and not os.path.exists(f"{OLD}/SKILL.md")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "uses"),
+    [
+        (["outline", "sketch"], {"shop/sketch": 1, "shop/plan": 1}),
+        (["outline", "plan", "--merge"], {"shop/plan": 2}),
+        (["shop", "store", "--kit"], {"store/outline": 1, "store/plan": 1}),
+    ],
+)
+def test_a_summary_of_usage_keeps_its_counts(write, cli, tmp_path, arguments, uses):
+    write(SHOP)
+    file = Claude().typed("shop:outline").reply().typed("shop:plan").reply().save(tmp_path / "a.jsonl")
+    cli("usage", file, "--summary", "-o", "usage.json")
+    commit()
+    assert "usage.json" not in cli("rename", *arguments, "--apply").err
+    assert {each["id"]: each["count"] for each in cli("usage", "usage.json", "--json").data["parts"]} == uses

@@ -196,11 +196,11 @@ def test_a_folder_moves_whole_from_a_subfolder(rename, write, project, monkeypat
     assert (project / 'skills/设计/a "b"\t.sh').stat().st_mode & 0o777 == 0o750
 
 
-def test_what_cannot_be_patched_or_searched_is_listed(rename, write, project):
+def test_what_cannot_be_patched_is_listed(rename, write, project):
     saved = skill("cook", "Run `/plan`.").encode("utf-16")
-    write({PLAN: skill("plan"), COOK: saved, "big.json": "skills/plan\n" * 200_000})
+    write({PLAN: skill("plan"), COOK: saved})
     reasons = {each["path"]: each["reason"] for each in rename()["unsure"]}
-    assert list(reasons) == ["big.json", COOK]
+    assert list(reasons) == [COOK]
     assert "UTF-16" in reasons[COOK] and (project / COOK).read_bytes() == saved
 
 

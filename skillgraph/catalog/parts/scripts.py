@@ -5,13 +5,12 @@ A command line may hold a secret. Nothing leaves this module but the paths of fi
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 from skillgraph.catalog.layout import Layout, PartFile
 from skillgraph.catalog.settings import Setting, read_settings
 from skillgraph.files.gate import is_hidden
-from skillgraph.files.text import UnreadableError, read_text
+from skillgraph.files.text import text_unless_binary
 from skillgraph.model import paths
 from skillgraph.model.loading import Package
 from skillgraph.model.part import PART_TYPES, NamedFile
@@ -21,8 +20,6 @@ from skillgraph.wording import shorten
 
 _SHELL_ENDINGS = (".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat")
 SCRIPT_ENDINGS = (*_SHELL_ENDINGS, ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
-_LARGEST_SCRIPT = 256 * 1024
-_MOST_FOLLOWED = 50
 SHELL_WORD = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\$\([^()]*+\)|\\ |[^\s"';|&<>()])++|[;|&<>()\n]++""")
 _PATH = re.compile(r"[\w.@+/-]++")
 # The joints of `join(root, "skills", "plan")` and of `root / "skills" / "plan"`.
@@ -52,12 +49,14 @@ def command_files(layout: Layout, file: PartFile, handler: Setting) -> Iterator[
             for target in _files_in(layout, word, places, places):
                 queue.append(target)
                 yield NamedFile(target, file.path, setting.line)
+        seen = set(queue)
         for script in queue:
             if (key := (script, *bases)) not in layout.named_by_script:
                 layout.named_by_script[key] = list(_named_by_script(layout, script, bases))
             for named in layout.named_by_script[key]:
                 yield named
-                if len(queue) < _MOST_FOLLOWED and named.target not in queue:
+                if named.target not in seen:
+                    seen.add(named.target)
                     queue.append(named.target)
 
 
@@ -83,12 +82,9 @@ def _named_by_script(layout: Layout, script: str, bases: list[str]) -> Iterator[
 
 
 def _script_text(layout: Layout, path: str) -> str:
-    """Nothing for a file that is no script, or that is too large to have been written by hand."""
-    if path.endswith(SCRIPT_ENDINGS) or "." not in paths.last_part(path):
-        with suppress(UnreadableError):
-            text = read_text(layout.tree.file(path), path, _LARGEST_SCRIPT)[0]
-            return "" if "\0" in text else text
-    return ""
+    """Nothing for a file that is no script."""
+    is_script = path.endswith(SCRIPT_ENDINGS) or "." not in paths.last_part(path)
+    return text_unless_binary(layout.tree.file(path), path, layout.other_findings) if is_script else ""
 
 
 def _files_in(layout: Layout, text: str, bases: list[str], bases_of_bare_names: list[str]) -> list[str]:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from skillgraph import limits
 from skillgraph.catalog.layout import Layout
 from skillgraph.catalog.load import require_known_excludes
 from skillgraph.catalog.manifests.manifest import Manifest
@@ -14,6 +13,7 @@ from skillgraph.edits.rename.kit import kit_changes, plan_kit_renaming
 from skillgraph.edits.rename.merge import plan_merge, redirect
 from skillgraph.edits.rename.places import account_for_the_rest, change_places, with_anchors
 from skillgraph.edits.rename.renaming import Renaming, plan_renaming, require_free
+from skillgraph.edits.rename.summaries import follow_in_summaries
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.apply import require_finished
 from skillgraph.files.excludes import Excludes
@@ -23,6 +23,7 @@ from skillgraph.files.walk import walk
 from skillgraph.graph.select import matching_parts
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
+from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Location
 from skillgraph.model.paths import is_markdown, last_part, normalised, parent
 from skillgraph.resolve.any_text import verdicts_on
@@ -69,7 +70,7 @@ def rename(catalog: Catalog, old: str, new: str, *, merge: bool = False, kit: bo
     outsiders = tuple(path for path in files if path.startswith("../") and path.endswith(own))
     renaming = replace(renaming, outsiders=outsiders)
 
-    index, judged, too_large = _judge_texts(catalog, files, renaming.spellings)
+    index, judged, unread = _judge_texts(catalog, files, renaming.spellings)
     judged = [each for each in judged if not renaming.removes(each[0].path)]
     listed = [*_listed(catalog, renaming)]
     changes = change_places(index, renaming, judged, listed)
@@ -79,7 +80,8 @@ def rename(catalog: Catalog, old: str, new: str, *, merge: bool = False, kit: bo
         require_free(index, renaming)
     changes.edits = with_anchors(index, changes.edits)
     account_for_the_rest(changes, index, renaming, judged, [e for e in files if not renaming.removes(e)])
-    changes.unsure += too_large
+    follow_in_summaries(changes, (document for document, _ in judged), _new_ids(renaming))
+    changes.unsure += unread
     if any(part.owns_folder and not part.folder for part in renaming.parts):
         changes.unsure.append(
             Remark("SKILL.md", 1, "", "The skill's folder is the root. Rename that yourself.")
@@ -87,27 +89,35 @@ def rename(catalog: Catalog, old: str, new: str, *, merge: bool = False, kit: bo
     return make_patch(root, changes, links)
 
 
+def _new_ids(renaming: Renaming) -> dict[str, str]:
+    ids = {}
+    for part in renaming.parts:
+        lead, _, name = part.id.rpartition("/")
+        ids[part.id] = renaming.into.id if renaming.into else f"{lead}/{renaming.names.get(name, name)}"
+    return ids
+
+
 def _rename_kit(catalog: Catalog, old: str, new: str) -> Patch:
     manifests = _manifests(catalog)
     kit, name = plan_kit_renaming(catalog, manifests, old, new)
     files = sorted({*_files_to_search(catalog), *(each.path for each in manifests)})
-    index, judged, too_large = _judge_texts(catalog, files, [name])
+    index, judged, unread = _judge_texts(catalog, files, [name])
     changes = kit_changes(index, manifests, kit, (name, new), judged)
-    changes.unsure += too_large
+    ids = {e.id: new + e.id.removeprefix(name) for e in catalog.parts if e.kit_id == kit.id == name}
+    follow_in_summaries(changes, (document for document, _ in judged), ids)
+    changes.unsure += unread
     return make_patch(catalog.root, changes, tracked_links(catalog))
 
 
 def _judge_texts(
     catalog: Catalog, files: list[str], names: Collection[str]
 ) -> tuple[Index, list[tuple[Document, list[Verdict]]], list[Remark]]:
-    """The verdicts on each file that has one of some names, and a remark on each that is too large."""
-    texts = dict(texts_with(catalog.root, files, names))
-    too_large = [path for path, text in texts.items() if len(text) > limits.MARKDOWN_BYTES]
-    texts = {path: text for path, text in texts.items() if path not in too_large}
+    """The verdicts on each file that has one of some names, and a remark on each that cannot be read."""
+    unread: list[Finding] = []
+    texts = dict(texts_with(catalog.root, files, names, unread))
     index = index_of(catalog, ALL_REFERENCES, prose=True, documents=filter(is_markdown, texts))
     judged = list(verdicts_on(index, texts.items(), index.judge.search(names), index.judge))
-    reason = "It may have the old name, but is too large to search."
-    return index, judged, [Remark(path, 1, "", reason) for path in too_large]
+    return index, judged, [Remark(e.path, 1, "", f"{e.message} It may have the old name.") for e in unread]
 
 
 def _manifests(catalog: Catalog) -> list[Manifest]:

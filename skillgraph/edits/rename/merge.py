@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from skillgraph.edits.patch import Changes, Edit, Remark
+from skillgraph.edits.rename.duplicates import repeats
 from skillgraph.edits.rename.places import apart, remark_at
 from skillgraph.edits.rename.renaming import Renaming, chosen_parts, with_names
 from skillgraph.errors import SkillgraphError
@@ -86,10 +87,15 @@ def redirect(
     changes.moves, changes.removals, found = {}, [*renaming.moves], list[Edit]()
     changes.unsure = [each for each in changes.unsure if not renaming.removes(each.path)]
     for document, verdicts in judged:
-        for edit in edits[document.path]:
-            made, doubt = merge.outcome(document, verdicts, edit)
+        outcomes = {edit.start: merge.outcome(document, verdicts, edit) for edit in edits[document.path]}
+        own = apart(edit for made, _ in outcomes.values() for edit in made)
+        for (start, end), removal in repeats(document.text, own):
+            outcomes = {at: outcome for at, outcome in outcomes.items() if not start <= at < end}
+            doubt = f"It is not changed, as {merge.into.id} has this key already. Join their values."
+            outcomes[start] = ([removal], "") if removal else ([], doubt)
+        for at, (made, doubt) in outcomes.items():
             found += made
-            changes.unsure += [remark_at(document, edit.start, doubt)] if doubt else []
+            changes.unsure += [remark_at(document, at, doubt)] if doubt else []
     changes.edits = apart(found)
     reason = f"It is removed, and its text is not merged. Copy what you need into {merge.into.source_path}."
     changes.unsure.append(Remark(renaming.parts[0].source_path, 1, "", reason))
