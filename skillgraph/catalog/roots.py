@@ -89,10 +89,21 @@ def _for_root(config: Config, root: Path) -> Config:
     )
 
 
+def _is_kits_by_default(here: Path) -> bool:
+    return (here / "kits").is_dir() and not (
+        os.environ.get(ROOT_VARIABLE) or (_config_in(here) or Config()).root
+    )
+
+
+def project_around_kits() -> Path | None:
+    """The current folder, if the usual root is ./kits only by default, and parts may lie beside that."""
+    here = Path.cwd()
+    return here if _is_kits_by_default(here) and (repository_top(here) or _has_layout(here)) else None
+
+
 def hidden_by_kits() -> str | None:
     """A hint, if the usual root is ./kits only by default, and there are skills beside it."""
-    here = Path.cwd()
-    if not (here / "kits").is_dir() or os.environ.get(ROOT_VARIABLE) or (_config_in(here) or Config()).root:
+    if not _is_kits_by_default(here := Path.cwd()):
         return None
     found = (file.relative_to(here) for place in _USUAL_SKILLS for file in sorted(here.glob(place)))
     hidden = next((file.as_posix() for file in found if file.parts[0] != "kits"), None)

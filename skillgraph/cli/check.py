@@ -23,10 +23,13 @@ def check(invocation: Invocation, paths: tuple[Path, ...], strict: bool, apply: 
       skills check --format patch --apply
       skills check pipelines/release.json
     """
+    from skillgraph.checks.beside import check_usual_root
     from skillgraph.checks.report import Report, check_paths, check_root, report_text
 
     def checked() -> Report:
-        return check_paths(paths, invocation.root) if paths else check_root(invocation.root)
+        if paths:
+            return check_paths(paths, invocation.root)
+        return check_root(invocation.root) if invocation.root else check_usual_root()
 
     if apply and invocation.format not in ("text", "patch"):
         raise click.UsageError("--apply goes with --format patch. Check again for another format.")

@@ -115,8 +115,10 @@ def command(
 
 
 def _reads_usual_root(name: str | None, options: dict[str, Any]) -> bool:
-    """Whether a command reads the whole root, rather than the files that it is given."""
-    return name != "schema" and not any(map(options.get, ("paths", "path", "state", "new")))
+    """Whether a command reads the whole root and nothing beside it, rather than files that it is given."""
+    return name not in ("schema", "check", "diff") and not any(
+        map(options.get, ("paths", "path", "state", "new"))
+    )
 
 
 def _inputs(options: dict[str, Any]) -> list[Path]:

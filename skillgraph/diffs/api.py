@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skillgraph import limits
 from skillgraph.catalog.build import read_catalog
 from skillgraph.catalog.parts.scripts import SCRIPT_ENDINGS
 from skillgraph.catalog.roots import locate, root_around, settings_near
 from skillgraph.checks.api import inspect, require_content
+from skillgraph.checks.beside import second_root, with_those_beside
 from skillgraph.checks.policy import apply_policy
 from skillgraph.checks.report import Report, report_text
 from skillgraph.diffs.changes import Diff
@@ -54,9 +54,34 @@ def diff(
     choose the edges, as in `build_graph`. With `merge_base`, the base is the commit where HEAD left the ref.
     Raises SkillgraphError if the base cannot be had.
     """
-    folder, config = locate(None if root is None else Path(root))
-    name, choice = os.fspath(base), EdgeChoice(heuristic, agents, all_parts)
-    if isinstance(base, str) and (not os.path.exists(base) or _is_ref(folder, base)):
+    choice = EdgeChoice(heuristic, agents, all_parts)
+    if root is not None or not (project := second_root()) or not _reaches_beside_kits(base):
+        return _against(base, None if root is None else Path(root), merge_base, choice)
+    whole = _against(base, project, merge_base, choice)
+    try:
+        own = _against(base, None, merge_base, choice)
+    except SkillgraphError as error:
+        if error.code != "empty_root":
+            raise
+        return whole
+    return replace(
+        own,
+        new_findings=with_those_beside(own.new_findings, whole.new_findings),
+        fixed_findings=with_those_beside(own.fixed_findings, whole.fixed_findings),
+        notes=(*own.notes, "Beside ./kits only the findings are compared. To review all, add --root ."),
+    )
+
+
+def _reaches_beside_kits(base: PathLike) -> bool:
+    """An earlier copy of ./kits alone does not, nor does a ref of a ./kits that is its own repository."""
+    if _names_ref(kits := Path.cwd() / "kits", base):
+        return repository_top(kits) == repository_top(Path.cwd())
+    return os.path.isdir(Path(base, "kits"))
+
+
+def _against(base: PathLike, root: Path | None, merge_base: bool, choice: EdgeChoice) -> Diff:
+    name, (folder, config) = os.fspath(base), locate(root)
+    if _names_ref(folder, base):
         return _against_ref(name, folder, config, merge_base, choice)
     if not os.path.isdir(name):
         message = f"{name} is not a folder. To compare two flow files, give both: skills diff OLD NEW."
@@ -182,15 +207,21 @@ def _compare(
         # A saved run records what was, and the earlier files may be kept in the same repository.
         runs = {run.path for run in after.runs.runs}
         paths = (path for path in tracked_files(head) if path not in runs and is_searched(path))
-        found = texts_with(head.root, paths, names)
-        return (each for each in found if len(each[1]) <= limits.MARKDOWN_BYTES)
+        return texts_with(head.root, paths, names, unread)
 
-    return diff_roots(old, new, same_content, search, label, choice)
+    unread: list[Finding] = []
+    result = diff_roots(old, new, same_content, search, label, choice)
+    # However old such a file is, this change may have broken it.
+    advice = "Search it for the names that this change removes, or add it to `exclude`."
+    unsearched = new.wanted(
+        replace(each, suggestion=advice) for each in unread if each not in result.new_findings
+    )
+    return replace(result, new_findings=(*result.new_findings, *unsearched))
 
 
-def _is_ref(root: Path, name: str) -> bool:
+def _names_ref(root: Path, base: PathLike) -> bool:
     try:
-        return Repository(root).find(name) is not None
+        return isinstance(base, str) and (not os.path.exists(base) or Repository(root).find(base) is not None)
     except SkillgraphError:
         return False
 

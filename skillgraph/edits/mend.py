@@ -101,14 +101,15 @@ def mend_report(report: Report) -> Patch:
     changes = Changes()
     files = {each.path: report.folder / each.path for each in report.findings}
     whole = {path: file.parent.resolve() / file.name for path, file in files.items()}
+    left = report.findings
     for index in report.indexes:
         root = index.catalog.root
         paths = files if report.folder == root else whole
-        own = (
-            replace(each, path=Path(os.path.relpath(paths[each.path], root)).as_posix())
-            for each in report.findings
-        )
-        more = mend_changes(index, (each for each in own if not each.path.startswith("../")))
+        places = {path: Path(os.path.relpath(file, root)).as_posix() for path, file in paths.items()}
+        own = [replace(e, path=places[e.path]) for e in left if not places[e.path].startswith("../")]
+        # One root may hold another, and a finding is mended in the first that holds it.
+        left = tuple(each for each in left if places[each.path].startswith("../"))
+        more = mend_changes(index, own)
         changes.edits += (each._replace(path=str(root / each.path)) for each in more.edits)
         changes.moves |= {str(root / old): new for old, new in more.moves.items()}
         changes.reasons += (

@@ -69,7 +69,7 @@ def test_a_hint_says_that_kits_hides_skills(cli, write, beside):
     write({"kits/k/skills/a/SKILL.md": skill("a")})
     assert "--root ." not in cli("graph").err
     write({f"{beside}/SKILL.md": skill("b")})
-    assert f"{beside}/SKILL.md" in cli("graph").err and "--root ." in cli("check").err
+    assert f"{beside}/SKILL.md" in cli("graph").err and "--root ." in cli("graph").err
     assert "--root ." not in cli("graph", "--root", "kits").err + cli("graph", "-q").err
     write({"skillgraph.toml": 'root = "kits"'})
     assert "--root ." not in cli("graph").err
