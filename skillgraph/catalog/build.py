@@ -22,6 +22,7 @@ from skillgraph.catalog.roles import SAMPLE_FOLDERS, Samples, StatedRoles, findi
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
 from skillgraph.files.excludes import Excludes
+from skillgraph.files.gate import is_foreign
 from skillgraph.files.text import UnreadableError
 from skillgraph.files.walk import Tree, walk
 from skillgraph.model.catalog import Catalog, Kit
@@ -46,27 +47,30 @@ def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Cat
 
 
 def without_ignored(catalog: Catalog) -> Catalog:
-    """The catalog as it may go into a site or a tracked file: read again without what git ignores.
+    """The catalog as it may go into a site or a tracked file: read again without what git ignores,
+    and without the skills that links bring in from outside the project.
 
     Raises SkillgraphError if the root is in a work tree and git cannot be asked.
     """
     root, config = catalog.root, catalog.config
-    if config.site.include_ignored or catalog.ignored_files is not None:
+    if catalog.ignored_files is not None:
         return catalog
     from skillgraph.files.ignored import IgnoredByGit
 
-    is_ignored = IgnoredByGit(root)
-    if catalog.is_plain_tree and not is_ignored.may_hide_any(catalog.files):
+    ignored = () if config.site.include_ignored else (IgnoredByGit(root),)
+    if catalog.is_plain_tree and not any(each.may_hide_any(catalog.files) for each in ignored):
         return replace(catalog, ignored_files=0)
     whole, excludes, faults = _walk_sources(root, config)
-    tree = walk(root, excludes, is_ignored)
+    foreign = tuple(sorted(path for path, real in whole.real.items() if is_foreign(root, real)))
+    tree = walk(root, excludes, *ignored, *[partial(is_foreign, root)] * bool(foreign))
     if (tree.files, tree.findings) != (whole.files, whole.findings):
         # A kit stays internal, though the file that makes it so is ignored.
         internal = {kit.id for kit in catalog.kits if kit.internal}
         read = _read_tree(tree, root, config, catalog, internal)
         faults += read.config_faults
         catalog = replace(read, unmatched_excludes=catalog.unmatched_excludes, config_faults=faults)
-    return replace(catalog, ignored_files=len(whole.files) - len(tree.files))
+    missing = len(whole.files) - len(tree.files)
+    return replace(catalog, ignored_files=missing - len(foreign), foreign_files=foreign)
 
 
 def _walk_sources(root: Path, config: Config) -> tuple[Tree, Excludes, tuple[str, ...]]:

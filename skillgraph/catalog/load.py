@@ -51,6 +51,10 @@ def left_out_notes(catalog: Catalog) -> list[str]:
     note = f"Left out {files} that git ignores. To include such files, set site.include_ignored."
     return [
         *[note] * bool(catalog.ignored_files),
+        *(
+            f"warning: {path}: Left out, as it is linked from outside the project. To include it, copy it in."
+            for path in catalog.foreign_files
+        ),
         *(f"warning: {each}" for each in catalog.unmatched_excludes),
     ]
 

@@ -6,7 +6,7 @@ The walk, the config and `read_bytes` all ask `refusal`. docs/safety.md gives th
 import os
 from pathlib import Path
 
-from skillgraph.runtimes import DOTTED_SOURCES
+from skillgraph.runtimes import DOTTED_SOURCES, RUNTIME_FOLDERS
 
 TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".svg", ".css", ".js")
 # The endings of the files whose content can reach an output. Those of one group are one kind.
@@ -48,3 +48,12 @@ def project_of(folder: Path) -> Path:
     """How far a folder's config and links may reach: its git work tree, else the folder itself."""
     real = Path(os.path.realpath(folder))
     return repository_top(real) or real
+
+
+def is_foreign(root: Path, path: str) -> bool:
+    """Whether a real path, from the root, is outside its project, and so is not the root's to publish."""
+    if not path.startswith("..") and not os.path.isabs(path):
+        return False
+    # Installers link `~/.claude/skills/x` to `~/.agents/skills/x`.
+    holders = (each.parent for each in (root, root.parent) if each.name in RUNTIME_FOLDERS)
+    return not any(map(Path(os.path.normpath(root / path)).is_relative_to, (project_of(root), *holders)))

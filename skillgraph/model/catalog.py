@@ -122,6 +122,8 @@ class Catalog:
     is_plain_tree: bool = field(default=False, repr=False)
     # How many files are missing because git ignores them. None if git was not asked.
     ignored_files: int | None = field(default=None, repr=False)
+    # The files that are missing because they are links to somewhere outside the project.
+    foreign_files: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def readmes(self) -> list[str]:

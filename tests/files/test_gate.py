@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from skillgraph import check, load_catalog
+from tests.site.reading import contents
 from tests.support import FIXTURES, skill
 
 CANARY = "canary7"
@@ -106,7 +107,29 @@ def test_the_usual_links_are_followed(write, link):
     assert [each.name for each in catalog.skills] == ["a", "c"] and "app/.env" not in catalog.files
 
 
+@pytest.mark.parametrize("config", ["", "site.include_ignored = true\nsite.installable = true"])
+@pytest.mark.parametrize("end", ["", "/SKILL.md"])
+def test_a_skill_from_outside_the_project_is_listed_but_not_published(cli, write, link, config, end):
+    write({"skills/a/SKILL.md": skill("a"), "../away/b/SKILL.md": SECRET, "skillgraph.toml": config})
+    write({"README.md": "<!-- skillgraph: list -->\n<!-- /skillgraph -->\n"})
+    link(f"skills/b{end}", Path(f"../away/b{end}").resolve())
+    assert CANARY in cli("list").out
+    built = cli("site", "-o", "../site")
+    assert built.code == 0 and "skills/b/SKILL.md: Left out" in built.err and "git ignores" not in built.err
+    assert not any(CANARY.encode() in data for data in contents("../site").values())
+    assert cli("embed", "README.md").code == 0 and CANARY not in Path("README.md").read_text()
+
+
+@pytest.mark.parametrize("root", [".claude", ".claude/skills"])
+def test_a_link_between_two_runtimes_folders_is_published(cli, write, link, root):
+    write({".agents/skills/b/SKILL.md": SECRET})
+    link(".claude/skills/b", "../../.agents/skills/b")
+    assert cli("site", "--root", root, "-o", "../site").code == 0
+    assert any(CANARY.encode() in data for data in contents("../site").values())
+
+
 def test_of_a_skill_from_outside_only_its_skill_file_is_read(outputs, write, link):
+    subprocess.run(["git", "init", "-q", ".."], check=True)
     files = {"SKILL.md": skill("b", "See [the guide](references/guide.md#part), and `flow.json`.")}
     files |= {"references/guide.md": SECRET, "references/t/SKILL.md": SECRET, f"{CANARY}.py": ""}
     files |= {"flow.json": PIPELINE, "agents/x.md": SECRET, "kit.yaml": f"description: {CANARY}"}
