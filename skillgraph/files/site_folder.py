@@ -57,9 +57,21 @@ def _is_users(output: Path, name: str, owned: Owned) -> bool:
     if owned[name] is None or name.endswith(".search.js"):
         return False
     data = file.read_bytes()
-    # A page that a minifier or the like has been over is still ours, and must not outlive its skill.
-    is_our_page = name.endswith(".html") and b"assets/site.css" in data
-    return bool(data) and not is_our_page and _checksum(data) != owned[name]
+    return bool(data) and _checksum(data) != owned[name]
+
+
+def _rewritten_by_a_tool(output: Path, changed: set[str], owned: Owned) -> set[str]:
+    """The pages that a minifier or the like has been over. They are still ours, and must not go stale.
+
+    A person edits a few pages, and a tool most of them.
+    """
+    pages = {name for name in owned if name.endswith(".html")} if changed else set()
+    files = {name: output / name for name in pages & changed}
+    if len(files) * 2 <= len(pages):
+        return set()
+    return {
+        n for n, file in files.items() if not file.is_symlink() and b"assets/site.css" in file.read_bytes()
+    }
 
 
 def _checksum(data: bytes) -> str:
@@ -168,6 +180,7 @@ def publish(
     theirs = {
         name for name in (*staged, *stale) if tops.get(name, name) == name and _is_users(output, name, old)
     }
+    theirs -= _rewritten_by_a_tool(output, theirs, old)
     staged, stale = ([name for name in names if name not in theirs] for names in (staged, stale))
     files: Owned = {name: _checksum((staging / name).read_bytes()) for name in staged}
     for name in wanted - theirs - files.keys():

@@ -44,6 +44,20 @@ def test_a_users_file_is_neither_replaced_nor_deleted_later(cli, write, is_over_
     assert {(SITE / name).read_text() for name in ADDRESSES} == {"Mine"}
 
 
+def test_a_page_that_was_edited_by_hand_is_neither_replaced_nor_deleted(cli, write):
+    add_b(write)
+    cli("site")
+    edited = {
+        name: (SITE / name).read_bytes().replace(b"</body>", b"<p>Mine</p></body>")
+        for name in ("index.html", "skills/project/b/index.html")
+    }
+    write({f"{SITE}/{name}": data for name, data in edited.items()})
+    shutil.rmtree("skills/b")
+    result = cli("site")
+    assert result.code == 0 and all(name in result.err for name in edited)
+    assert cli("site").code == 0 and edited.items() <= contents(SITE).items()
+
+
 def test_files_that_git_or_a_minifier_rewrote_are_still_the_builds(cli, write):
     add_b(write)
     cli("site")
