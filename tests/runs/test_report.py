@@ -140,3 +140,51 @@ def test_a_rejection_says_who_made_it(cli, write, limit, said):
     gate = node(0, 60, type="approval", timeout_seconds=limit, output_data={"approved": False})
     write({"state.json": state({"gate": gate}, 60)})
     assert cli("report", "state.json", "--json").data["verdict"] == f"Rejected at 'gate' ({said})."
+
+
+def error_shown(write, error):
+    write({"run.json": state({"a": node(0, status="failed", error=error)})})
+    return read_run("run.json").by_id["a"].error
+
+
+@pytest.mark.parametrize(
+    ("error", "secret"),
+    [
+        ("401: Incorrect API key provided: {}.", "abc123def"),
+        ("GET https://example.org/v1?key={}&page=2 failed", "canary"),
+        ("Cannot reach postgres://bob:{}@db.example.org/shop", "can@ary"),
+        ("headers: {{'Authorization': 'Bearer {}'}}", "canary"),
+        ("curl -H 'Authorization: Bearer {}' exited 22", "canary-77"),
+        ('body: {{"password": "{}"}}', "canary"),
+        ("SHOP_TOKEN={} deploy exited 1", "canary"),
+        ("deploy --api-key {} exited 1", "canary"),
+        ("密钥{}无效", "sk-" + "canary7" * 3),
+        ("Refused {} twice", "0a1b" * 8),
+    ],
+)
+def test_a_credential_in_an_error_is_hidden_and_the_rest_stays(write, error, secret):
+    assert error_shown(write, error.format(secret)).rstrip(".") == error.format("[hidden]").rstrip(".")
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "Invalid token: expired at 12:30",
+        "KeyError: 'title'",
+        "max_tokens=4096 is over the limit",
+        "API key is missing: set SHOP_TOKEN=$TOKEN",
+        "https://example.org:8443/a@b gave 503 for task-2026-03-17-publish",
+    ],
+)
+def test_an_ordinary_error_is_shown_whole(write, error):
+    assert error_shown(write, error) == error
+
+
+def test_no_report_has_a_key_and_no_picture_has_an_error(cli, write):
+    error_shown(write, "Refused: token=canary")
+    for format in FORMATS:
+        shown = cli("report", "run.json", "--format", format).out
+        assert "Refused" in shown and "canary" not in shown
+    for command, format in (("gantt", "svg"), ("gantt", "html"), ("diagram", "svg"), ("diagram", "dot")):
+        result = cli(command, "run.json", "--format", format)
+        assert result.code == 0 and "Refused" not in result.out

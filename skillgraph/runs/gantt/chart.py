@@ -210,9 +210,9 @@ def _figure(timing: Timing | None) -> str:
 
 
 def _tooltip(step: RunStep, look: Look, timing: Timing | None) -> str:
+    """Without the error, which whoever looks a chart over before passing it on would not see."""
     took = [timing_text(timing)] if timing else []
-    error = f". Last error: {shorten(step.error, 200)}" if step.error else ""
-    return f"{shorten(step.label, 200)}: {', '.join([look.word, *took, *remarks(step)])}{error}"
+    return f"{shorten(step.label, 200)}: {', '.join([look.word, *took, *remarks(step)])}"
 
 
 def _links(

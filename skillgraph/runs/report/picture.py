@@ -12,7 +12,6 @@ from skillgraph.runs.order import blocked_steps
 from skillgraph.runs.outline import look_of_activity
 from skillgraph.runs.run import Run, RunStep
 from skillgraph.runs.words import look_of, repeats
-from skillgraph.wording import shorten
 
 _MOST_STEPS = 60
 _MOST_LINKS = 150
@@ -57,7 +56,6 @@ def _with_outcome(box: Box, step: RunStep, blocked: bool, is_stub: bool) -> Box:
         details=(outcome, *(box.details if is_stub else [", ".join(facts)] if facts else [])),
         tone=look.tone,
         dashed=box.dashed or step.outcome == "not_taken",
-        tooltip=shorten(step.error, 300) if step.error and step.outcome != "succeeded" else box.tooltip,
     )
 
 

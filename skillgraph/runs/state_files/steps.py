@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 from typing import Any, NamedTuple
 
 from skillgraph import limits
+from skillgraph.model.credentials import masked
 from skillgraph.model.rules import runs as rules
 from skillgraph.output.units import duration
 from skillgraph.runs.run import RunOutcome, RunStep, StepOutcome, seconds_between
@@ -191,9 +192,10 @@ def _error_text(node: Fields) -> str | None:
     text = (as_text(error.get("message")) if isinstance(error, dict) else None) or node.text("error") or ""
     # An error is often a tool's own output, with the codes that colour it on a terminal.
     text = re.sub(TERMINAL_CODE, "", text)
+    # It may quote a request with its key, and reports are passed on.
     if len(text) > _LONGEST_ERROR:
-        return f"{text[:_LONGEST_ERROR]}… ({len(text) - _LONGEST_ERROR:,} more characters)"
-    return text.strip() or None
+        return f"{masked(text[:_LONGEST_ERROR])}… ({len(text) - _LONGEST_ERROR:,} more characters)"
+    return masked(text).strip() or None
 
 
 def _times(
