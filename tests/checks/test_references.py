@@ -31,6 +31,29 @@ def found(cli, write):
     return check
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "A.b[#](#a-b)",
+        "A.b[](#a-b)",
+        'A.b [\u200b](#a-b "Direct link")',
+        "[¶](#a-b)A.b",
+        "[B](#a-b)",
+        "T\n\n- A [#](#a-b)",
+    ],
+)
+def test_a_permalink_gives_its_heading_that_anchor_in_check_and_on_the_page(found, cli, project, heading):
+    assert found(f"## {heading}\n\nSee [above](#a-b).") == []
+    assert cli("site", "-o", "site").code == 0
+    [page] = (each.read_text(encoding="utf-8") for each in project.glob("site/skills/*/a/index.html"))
+    assert page.count('id="a-b"') == 1 and 'class="dead-link"' not in page
+
+
+@pytest.mark.parametrize("heading", ["Use [↑](#gone)", "Use [this](#gone)", "[Back](#gone)"])
+def test_another_link_in_a_heading_can_be_dead(found, heading):
+    assert found(f"## {heading}") == [("link-anchor", 5)]
+
+
 def test_a_link_in_html_code_is_an_example(found):
     assert found("<pre>\n[x](gone.md)\n</pre>\n\n<code>[x](gone.md)</code> [y](gone.md)") == [
         ("link-dead", 9)
