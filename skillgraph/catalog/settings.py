@@ -18,7 +18,7 @@ from skillgraph.model.finding import Finding, Rule, Severity
 from skillgraph.model.rules import files as file_rules
 
 _TYPE_OF_KEY = {"hooks": "hook", "mcpservers": "mcp", "mcp-servers": "mcp", "mcp_servers": "mcp"}
-_KEY = rf"""(?im)((?:^|[{{,])[ \t]*)["']?({"|".join(_TYPE_OF_KEY)})["']?[ \t]*[:：]"""
+SETTINGS_KEY = rf"""(?im)((?:^|[{{,])[ \t]*)["']?({"|".join(_TYPE_OF_KEY)})["']?[ \t]*[:：]"""
 
 
 class Setting(NamedTuple):
@@ -114,7 +114,7 @@ def without_settings(document: Document, findings: list[Finding]) -> tuple[Docum
     The text is searched rather than the fields, because frontmatter that does not parse must not leak either.
     """
     text, fields, settings = document.text, dict(document.fields), {}
-    for found in re.compile(_KEY).finditer(document.text, 0, document.body_start):
+    for found in re.compile(SETTINGS_KEY).finditer(document.text, 0, document.body_start):
         indent, key = found.groups()
         line = text.count("\n", 0, found.start()) + 1
         keys = next(

@@ -4,9 +4,10 @@ import codecs
 import contextlib
 import json
 import os
+import sys
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -19,10 +20,13 @@ from skillgraph.edits.patch import (
     Patch,
     PatchedFile,
     Remark,
+    Splice,
     UnprintableError,
     file_patch,
     removal_patch,
+    sealed_patch,
 )
+from skillgraph.edits.private_lines import private_lines
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.apply import (
     FileChange,
@@ -35,7 +39,8 @@ from skillgraph.files.gate import HISTORY_FOLDERS, repository_top
 from skillgraph.files.ignored import unignored_by
 from skillgraph.files.moves import entries_under, moved, new_link_target, real_moves, true_place
 from skillgraph.files.removal import entries_to_remove, keep_copy, require_committed
-from skillgraph.files.text import UnreadableError, decode, read_bytes
+from skillgraph.files.text import UnreadableError, decode, read_bytes, read_text
+from skillgraph.model.credentials import masked
 from skillgraph.wording import count, one_line
 
 _FILES_SHOWN = 10
@@ -83,9 +88,8 @@ def make_patch(root: Path, changes: Changes, links: Sequence[str] = ()) -> Patch
         return Path(os.path.realpath(root / path))
 
     edits: dict[Path, list[Edit]] = defaultdict(list)
-    for edit in changes.edits:
-        if edit.old != edit.new:
-            edits[real(edit.path)].append(edit)
+    for edit in (each for each in changes.edits if each.old != each.new):
+        edits[real(edit.path)].append(edit)
 
     @cache
     def from_top(file: Path) -> str:
@@ -105,24 +109,36 @@ def make_patch(root: Path, changes: Changes, links: Sequence[str] = ()) -> Patch
     for link in {*(true_place(root / each) for each in links), *filter(Path.is_symlink, moving)}:
         if (target := new_link_target(link, moves)) != os.readlink(link):
             parts[link] = change(link, os.fsencode(os.readlink(link)), os.fsencode(target))
-    left = set()
+    left, reasons = set(), list(changes.reasons)
     for file, own in edits.items():
         if from_top(file) in deletions:  # It has another path too.
             continue
         try:
             if not file.is_relative_to(top):
                 raise InexactError("it is outside the project")
-            parts[file] = change(file, *_edited_bytes(file, own))
-        except (InexactError, UnprintableError) as error:
+            before, after, splices = _edited_bytes(file, own)
+            made = FileChange(from_top(file), from_top(moved(file, moves)), before, after)
+            parts[file] = made, file_patch(made, private_lines(str(file), before.decode(errors="replace")))
+        except UnprintableError as error:
+            parts[file] = made, sealed_patch(made, splices)
+            line = before.count(b"\n", 0, splices[0][0]) + 1
+            reason = f"Not shown, as {error}. The patch will {_in_words(own)}."
+            reasons.append((str(file), Remark(str(file), line, "", reason)))
+        except InexactError as error:
             left.add(file)
-            wanted = "; ".join(dict.fromkeys(one_line(_in_words(each)) for each in own))
-            unsure.append(Remark(str(file), 1, "", f"Not changed, as {error}. By hand, {wanted}."))
+            unsure.append(Remark(str(file), 1, "", f"Not changed, as {error}. By hand, {_in_words(own)}."))
     for path, text in changes.new_files.items():
         made = FileChange(None, from_top(root / path), b"", text.encode())
         parts[root / path] = made, file_patch(made)
 
+    private = cache(_private_lines_of)
+
     def placed(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
-        found = (each._replace(path=from_top(real(each.path))) for each in remarks)
+        shown = (
+            each._replace(quote="") if each.quote and each.line in private(real(each.path)) else each
+            for each in remarks
+        )
+        found = (each._replace(path=from_top(real(each.path))) for each in shown)
         return tuple(sorted(set(found)))
 
     ordered = sorted(parts.values(), key=lambda each: each[0].path)
@@ -139,11 +155,17 @@ def make_patch(root: Path, changes: Changes, links: Sequence[str] = ()) -> Patch
         + "".join(text for _, text in ordered)
         + "".join(removal_patch(path, *facts) for path, facts in deletions.items()),
         files=(*(_summary(made) for made, _ in ordered), *(PatchedFile(e, "deleted") for e in deletions)),
-        reasons=placed(each for path, each in changes.reasons if real(path) not in left),
+        reasons=placed(each for path, each in reasons if real(path) not in left),
         unsure=placed(unsure),
         kept=placed(changes.kept),
         operations=operations,
     )
+
+
+def _private_lines_of(file: Path) -> Container[int]:
+    with contextlib.suppress(UnreadableError):
+        return private_lines(str(file), read_text(file, file.name, limits.MANIFEST_BYTES)[0])
+    return range(sys.maxsize)  # Any may be.
 
 
 def _dead_links(root: Path, homes: list[str], links: Iterable[str], removed: list[Path]) -> Iterator[Remark]:
@@ -178,8 +200,9 @@ def _no_longer_ignored(top: Path, operations: Operations) -> Iterator[Remark]:
             yield Remark(str(top / old), 1, "", reason)
 
 
-def _in_words(edit: Edit) -> str:
-    return f"write '{edit.new}' for '{edit.old}'" if edit.old else f"add '{edit.new.strip()}'"
+def _in_words(edits: Iterable[Edit]) -> str:
+    words = (f"write '{e.new}' for '{e.old}'" if e.old else f"add '{e.new.strip()}'" for e in edits)
+    return "; ".join(dict.fromkeys(map(one_line, map(masked, words))))
 
 
 def _summary(change: FileChange) -> PatchedFile:
@@ -192,8 +215,8 @@ class InexactError(Exception):
     """A file cannot be changed exactly. The argument says why."""
 
 
-def _edited_bytes(file: Path, edits: Iterable[Edit]) -> tuple[bytes, bytes]:
-    """A file's bytes before and after some edits of its text.
+def _edited_bytes(file: Path, edits: Iterable[Edit]) -> tuple[bytes, bytes, list[Splice]]:
+    """A file's bytes before and after some edits of its text, and those edits in bytes.
 
     All else stays as it was saved, and new lines get the line end that is used where they are put.
     """
@@ -223,7 +246,7 @@ def _edited_bytes(file: Path, edits: Iterable[Edit]) -> tuple[bytes, bytes]:
         reached = (offset, at + len(lead))
         return line, reached[1]
 
-    pieces, position = [], 0
+    pieces, splices, position = [], [], 0
     # One file can have several paths, and so get the same edit more than once.
     for edit in sorted(dict.fromkeys(each._replace(path="") for each in edits), key=lambda each: each.start):
         if edit.start > len(text) or text[edit.start : edit.end] != edit.old:
@@ -231,9 +254,10 @@ def _edited_bytes(file: Path, edits: Iterable[Edit]) -> tuple[bytes, bytes]:
         if edit.start < reached[0]:
             raise InexactError("it would need two changes in one place")
         (line, start), (_, end) = place(edit.start), place(edit.end)
-        pieces += [data[position:start], edit.new.encode().replace(b"\n", _line_end(saved, line))]
+        pieces += [data[position:start], new := edit.new.encode().replace(b"\n", _line_end(saved, line))]
+        splices.append((start, end, new))
         position = end
-    return data, b"".join([*pieces, data[position:]])
+    return data, b"".join([*pieces, data[position:]]), splices
 
 
 def _line_end(lines: list[bytes], index: int) -> bytes:

@@ -9,7 +9,7 @@ import os
 import re
 import string
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby, zip_longest
 from pathlib import Path
@@ -22,7 +22,8 @@ from skillgraph.output.terminal import Style, styled
 from skillgraph.wording import printable
 
 FileStatus = Literal["added", "modified", "renamed", "deleted"]
-
+# The start and end of some bytes of a file, and what takes their place.
+Splice = tuple[int, int, bytes]
 
 # Why a line keeps the old name after a rename, where no person need look.
 ORDINARY_WORD, THE_PAST, ANOTHER_PART = KEPT_REASONS = (
@@ -130,8 +131,35 @@ class UnprintableError(Exception):
     """The lines around a change cannot stand in a patch as they are. The argument says why."""
 
 
-def file_patch(change: FileChange) -> str:
-    """The part of a patch for one file. It has no mode, so that git keeps the one that the file has."""
+def file_patch(change: FileChange, private: Container[int] = ()) -> str:
+    """The part of a patch for one file, with none of its `private` lines. Raises UnprintableError."""
+    old, new = change.old_path or change.path, change.path
+    lines = _header(change)
+    if change.before != change.after:
+        # The tab tells where a name with spaces ends.
+        source = _quoted(f"a/{old}") + "\t" * (" " in old) if change.old_path else "/dev/null"
+        lines += [f"--- {source}", f"+++ {_quoted(f'b/{new}')}" + "\t" * (" " in new)]
+    try:
+        hunks = _printable(_hunks(change.before, change.after, _CONTEXT, private))
+    except UnprintableError:
+        hunks = _printable(_hunks(change.before, change.after, 1, private))  # git needs one line.
+    return "\n".join([*lines, hunks])
+
+
+def sealed_patch(change: FileChange, splices: Sequence[Splice]) -> str:
+    """The same as one of git's binary deltas, which holds only the bytes that change."""
+    back, shift = [], 0
+    for start, end, new in splices:
+        back.append((start + shift, start + shift + len(new), change.before[start:end]))
+        shift += len(new) - (end - start)
+    sizes = len(change.before), len(change.after)
+    lines = [f"index {_blob_id(change.before)}..{_blob_id(change.after)}", "GIT binary patch"]
+    lines += [*_binary("delta", _delta(*sizes, splices)), *_binary("delta", _delta(*sizes[::-1], back))]
+    return "\n".join([*_header(change), *lines]) + "\n"
+
+
+def _header(change: FileChange) -> list[str]:
+    """It has no mode, so that git keeps the one that the file has."""
     old, new = change.old_path or change.path, change.path
     lines = [f"diff --git {_quoted(f'a/{old}')} {_quoted(f'b/{new}')}"]
     if change.old_path is None:
@@ -139,11 +167,24 @@ def file_patch(change: FileChange) -> str:
     elif old != new:
         lines += ["similarity index 100%"] * (change.before == change.after)
         lines += [f"rename from {_quoted(old)}", f"rename to {_quoted(new)}"]
-    if change.before != change.after:
-        # The tab tells where a name with spaces ends.
-        source = _quoted(f"a/{old}") + "\t" * (" " in old) if change.old_path else "/dev/null"
-        lines += [f"--- {source}", f"+++ {_quoted(f'b/{new}')}" + "\t" * (" " in new)]
-    return "\n".join([*lines, _printable_hunks(change.before, change.after)])
+    return lines
+
+
+def _delta(old_size: int, new_size: int, splices: Sequence[Splice]) -> bytes:
+    """Both sizes in groups of 7 bits, then orders to copy a range of the old file, or to insert bytes."""
+    delta, position = bytearray(), 0
+    for size in (old_size, new_size):
+        while size > 127:
+            delta.append(size & 127 | 128)
+            size >>= 7
+        delta.append(size)
+    for start, end, new in (*splices, (old_size, old_size, b"")):
+        if start > position:
+            delta += b"\xff" + position.to_bytes(4, "little") + (start - position).to_bytes(3, "little")
+        for piece in (new[at : at + 127] for at in range(0, len(new), 127)):
+            delta += bytes([len(piece)]) + piece
+        position = end
+    return bytes(delta)
 
 
 def removal_patch(path: str, mode: int, content: bytes) -> str:
@@ -152,24 +193,27 @@ def removal_patch(path: str, mode: int, content: bytes) -> str:
     with contextlib.suppress(UnprintableError):
         if content and b"\0" not in content:
             source = _quoted(f"a/{path}") + "\t" * (" " in path)
-            return "\n".join([*lines, f"--- {source}", "+++ /dev/null", _printable_hunks(content, b"")])
-    name = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
-    lines += [f"index {name}..{'0' * 40}", "GIT binary patch", *_literal(b""), *_literal(content)]
-    return "\n".join(lines) + "\n"
+            return "\n".join([*lines, f"--- {source}", "+++ /dev/null", _printable(_hunks(content, b""))])
+    lines += [f"index {_blob_id(content)}..{'0' * 40}", "GIT binary patch"]
+    return "\n".join([*lines, *_binary("literal", b""), *_binary("literal", content)]) + "\n"
 
 
-def _literal(content: bytes) -> Iterator[str]:
+def _blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+def _binary(kind: str, content: bytes) -> Iterator[str]:
     """Bytes in git's binary format: deflated, in base 85, each line after a letter for its length."""
     packed = zlib.compress(content)
-    yield f"literal {len(content)}"
+    yield f"{kind} {len(content)}"
     for start in range(0, len(packed), len(_LENGTHS)):
         piece = packed[start : start + len(_LENGTHS)]
         yield _LENGTHS[len(piece) - 1] + base64.b85encode(piece, pad=True).decode()
     yield ""
 
 
-def _printable_hunks(before: bytes, after: bytes) -> str:
-    hunks = b"".join(_hunks(before, after))
+def _printable(lines: Iterator[bytes]) -> str:
+    hunks = b"".join(lines)
     if re.search(rb"##\[|\r[^\S\n]*::", hunks):
         raise UnprintableError("a line near the change would be a command in a GitHub Actions log")
     try:
@@ -184,7 +228,9 @@ def for_terminal(patch: str, *, colour: bool) -> str:
     return "\n".join(styled(line, _STYLES.get(line[:1], "") if colour else "") for line in lines)
 
 
-def _hunks(before: bytes, after: bytes) -> Iterator[bytes]:
+def _hunks(
+    before: bytes, after: bytes, context: int = _CONTEXT, private: Container[int] = ()
+) -> Iterator[bytes]:
     # For git only `\n` ends a line.
     old, new = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
     rows = [*_rows(old, new)]
@@ -192,7 +238,7 @@ def _hunks(before: bytes, after: bytes) -> Iterator[bytes]:
     shown, waiting = set(changed), [*changed]
     while waiting:
         middle = waiting.pop()
-        for index in range(max(0, middle - _CONTEXT), min(len(rows), middle + _CONTEXT + 1)):
+        for index in range(max(0, middle - context), min(len(rows), middle + context + 1)):
             # A GitHub Actions log obeys `::name::` after spaces, so such a line cannot be context. It is
             # taken out and put back, and then needs context of its own.
             if index not in shown and rows[index][0].decode(errors="replace").lstrip().startswith("::"):
@@ -200,6 +246,8 @@ def _hunks(before: bytes, after: bytes) -> Iterator[bytes]:
                 waiting.append(index)
             shown.add(index)
     old_at, new_at = ([*accumulate((bool(row[side]) for row in rows), initial=0)] for side in (0, 1))
+    if any(rows[index][0] and old_at[index + 1] in private for index in shown):
+        raise UnprintableError("a line at or near the change may hold a secret")
     for is_shown, run in groupby(range(len(rows)), shown.__contains__):
         if not is_shown:
             continue

@@ -62,6 +62,9 @@ DOTTED_SOURCES = frozenset(
 # Such as `CLAUDE.md`, and such as `CLAUDE.local.md`.
 INSTRUCTION_FILES = frozenset(name for name in PROJECT_FILES["instructions"] if "/" not in name)
 PRIVATE_FILES = frozenset(name for each in RUNTIMES.values() for name in each.private_files)
+_SETTINGS = ("hook", "mcp")
+_IN_PLUGINS = (each.plugin_files.get(type, ()) for each in RUNTIMES.values() for type in _SETTINGS)
+_SETTINGS_ENDINGS = tuple(f"/{name}" for name in PRIVATE_FILES.union(*_IN_PLUGINS))
 NAME_PREFIXES = frozenset(_OTHER_PREFIXES).union(*(each.name_prefixes for each in RUNTIMES.values()))
 
 SKILL_VARIABLES = frozenset(
@@ -96,6 +99,12 @@ def project_pattern(type: str, path: str) -> str | None:
         if path.endswith(start) if end is None else (start in path and path.endswith(end)):
             return pattern
     return None
+
+
+def is_settings_file(path: str) -> bool:
+    """Whether a runtime would look for hooks or servers in a file, be it a project's or a plugin's."""
+    is_named = f"/{path}".endswith(_SETTINGS_ENDINGS)
+    return is_named or any(project_pattern(type, path) for type in _SETTINGS)
 
 
 def server_of_tool(tool: str) -> str | None:

@@ -51,19 +51,20 @@ def test_a_line_that_a_log_would_obey_may_end_a_hunk(cli, write, project):
     assert (project / "skills/cook/notes.md").read_text() == text.replace("plan", "design")
 
 
-@pytest.mark.parametrize(
-    "saved, why",
-    [
-        (TEXT.encode("utf-16"), "UTF-16"),
-        (TEXT.encode("cp1252", "ignore"), "not UTF-8"),
-        (TEXT.replace("Café", "##[error]").encode(), "GitHub Actions"),
-    ],
-)
-def test_a_file_that_cannot_be_patched_exactly_is_listed(cli, write, project, saved, why):
-    write({PLAN: saved})
+@pytest.mark.parametrize("line, why", [(b"Caf\xe9", "not UTF-8"), (b"##[error]", "GitHub Actions")])
+def test_a_change_that_cannot_be_printed_is_made_and_told_in_words(cli, write, project, line, why):
+    write({"skills/cook/notes.md": b"Use `/plan`.\n" + line})
+    printed = cli("rename", "plan", "design")
+    assert why in printed.err and "write 'design' for 'plan'" in printed.err and "##[" not in printed.out
+    git("apply", input=printed.out.encode())
+    assert (project / "skills/cook/notes.md").read_bytes() == b"Use `/design`.\n" + line
+
+
+def test_a_file_that_cannot_be_patched_exactly_is_listed(cli, write, project):
+    write({PLAN: (saved := TEXT.encode("utf-16"))})
     data = cli("adopt", "--json", "--apply").data
     [left] = data["unsure"]
-    assert left["path"] == PLAN and why in left["reason"] and "Typically precedes" in left["reason"]
+    assert left["path"] == PLAN and "UTF-16" in left["reason"] and "Typically precedes" in left["reason"]
     assert (data["patch"], data["reasons"], (project / PLAN).read_bytes()) == ("", [], saved)
 
 
