@@ -6,10 +6,11 @@ To add a language, write a file here that sets `LANGUAGE`. `language.py` explain
 import os
 import re
 from collections.abc import Mapping
-from functools import cached_property
 from importlib import import_module
+from typing import Protocol
 
 from skillgraph.languages.language import Language
+from skillgraph.model.lazy import lazy
 from skillgraph.model.reference import KINDS, Kind
 
 _FILES = sorted({name[:-3] for folder in __path__ for name in os.listdir(folder) if name.endswith(".py")})
@@ -20,6 +21,10 @@ _FIELD = re.compile(r"\{([*=]?)([a-z_]+)(?:\.(\w+))?\}")
 _LETTER = "[a-z0-9\u00c0-\u052f-]"
 # To ignore case in so wide a range would take most of a pattern's time to compile.
 _ANY_LETTER = "(?-i:[A-Za-z0-9\u00c0-\u052f-])"
+
+
+class _Test(Protocol):
+    def __call__(self, text: str, start: int = ..., end: int = ..., /) -> re.Match[str] | None: ...
 
 
 class Cue:
@@ -33,19 +38,23 @@ class Cue:
     def __init__(self, template: str, *, any_case: bool = False) -> None:
         self._template, self._flags = template, re.IGNORECASE if any_case else 0
 
-    @cached_property
+    @lazy
     def pattern(self) -> re.Pattern[str]:
         expanded = _FIELD.sub(_expanded, self._template)
         return re.compile(expanded.replace(_LETTER, _ANY_LETTER) if self._flags else expanded, self._flags)
 
-    def search(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
-        return self.pattern.search(text, start, end)
+    # These are the pattern's own methods, as a call through one of ours takes as long as a short search.
+    @lazy
+    def search(self) -> _Test:
+        return self.pattern.search
 
-    def match(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
-        return self.pattern.match(text, start, end)
+    @lazy
+    def match(self) -> _Test:
+        return self.pattern.match
 
-    def fullmatch(self, text: str, start: int = 0, end: int = 1 << 62) -> re.Match[str] | None:
-        return self.pattern.fullmatch(text, start, end)
+    @lazy
+    def fullmatch(self) -> _Test:
+        return self.pattern.fullmatch
 
 
 def kind_of(match: re.Match[str]) -> Kind:
@@ -70,6 +79,8 @@ def _phrases(name: str, key: str | None, *, whole: bool) -> str:
             value = value.get(key, "") if key else "\n".join(value.values())
         lines = (re.sub(r"(?<!\\)\((?!\?)", "(?:", line.strip()) for line in value.splitlines())
         (spaced if whole and language.has_spaces else others).extend(filter(None, lines))
-    # `n't` and `'s` are the ends of words.
-    words = [rf"(?:(?<!{_LETTER})|(?=n?'))(?:{'|'.join(spaced)})(?!{_LETTER})"] if spaced else []
+    phrases = "|".join(spaced)
+    # `n't` and `'s` are the ends of words. To allow for them slows a search at every letter.
+    unless_an_ending = "(?!n?')" if re.search("(?<![a-z])n?'", phrases) else ""
+    words = [f"(?<!{_LETTER}{unless_an_ending})(?:{phrases})(?!{_LETTER})"] if spaced else []
     return f"(?-x:{'|'.join([*words, *others]) or '(?!)'})"

@@ -227,11 +227,14 @@ class Mention:
         text, start = self._wording.document.text, self._reference.start
         if not _IN_A_ROW.search(text, max(0, start - 8), self._reference.end + 8):
             return False
+        first, last = max(0, start - 1000), start + 1000
+        line = max(first, text.rfind("\n", first, start)), text.find("\n", start, last) + 1 or last
         for step in _STEPS:
-            found = step.finditer(text, max(0, start - 1000), start + 1000)
-            words = {each.start(each.lastindex or 0): each[each.lastindex or 0] for each in found}
-            if start in words and sum(word in self._names for word in {*words.values()}) > 2:
-                return True
+            # Its own line most often rules it out.
+            if any(each.start(each.lastindex or 0) == start for each in step.finditer(text, *line)):
+                words = {each[each.lastindex or 0] for each in step.finditer(text, first, last)}
+                if sum(word in self._names for word in words) > 2:
+                    return True
         return False
 
     @property

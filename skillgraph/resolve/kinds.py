@@ -27,9 +27,9 @@ class Reading(NamedTuple):
 A_STEP = Reading("requires", "a step")
 # In the text that is read, this stands for each name of a part, and markup is gone.
 NAME = "§"
-_MARKUP = re.compile(
-    r"§\]\([^()\s]*\)|\[[^\[\]§]*\]\((?=§)|\S*/(?=§)|(?<=§)[\w./#-]*\.md|[`*\"“”\[\]]|(?<!\w)_|_(?!\w)"
-)
+# An underscore within a word stays.
+_MARKS = re.compile(r"[`*\"“”\[\]_](?<!\w_(?=\w))")
+_MARKUP = re.compile(rf"§\]\([^()\s]*\)|\[[^\[\]§]*\]\((?=§)|\S*/(?=§)|(?<=§)[\w./#-]*\.md|{_MARKS.pattern}")
 _JOINERS = r"(?:(?:[,、/+&]|{joiners})\s*){1,2}"
 _FILLERS = r"(?:(?:{fillers}|{nouns})\s*|[:：(\s])*+"
 # A cue reaches every name of a list: "delegate to A, B or C".
@@ -90,7 +90,7 @@ _REACH, _CUE_REACH = 240, 70
 
 def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Reading:
     """What a text says of the part that it names. `others` are the names of parts in the same block."""
-    reference = wording.reference
+    reference, context = wording.reference, wording.reference.context
     if wording.is_in_a_program:
         reading = Reading("related")
     else:
@@ -98,9 +98,9 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
         reading = _read_words(before.removesuffix(TOOL_PREFIX), after, reference, target)
     # A command is for users to type, so "use `/x`" is more often advice than a call.
     is_advice = target.type == "command" and reading.kind == "requires" and _ADVICE.fullmatch(reading.cue)
-    if is_advice and reference.context.block != "row":
+    if is_advice and context.block != "row":
         return Reading("related", reading.cue)
-    if reading.kind != "alternative" and _is_ruled_out(reference):
+    if reading.kind != "alternative" and _is_ruled_out(context.headings, context.lead_ins):
         return Reading("related", reading.cue)
     if reading.kind == "requires" and not reference.kind and _is_for_the_user(wording, target, reading):
         reading = _as_advice(wording, reading)
@@ -112,10 +112,10 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
     return reading
 
 
-def _is_ruled_out(reference: Reference) -> bool:
+@lru_cache(maxsize=256)
+def _is_ruled_out(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> bool:
     """Whether it stands under a title such as "Common mistakes"."""
-    context = reference.context
-    titles = (*context.headings[:1], *(each for each in context.lead_ins if len(each) < 30))
+    titles = (*headings[:1], *(each for each in lead_ins if len(each) < 30))
     return any(_BANNED_TITLE.search(each.lower()) for each in titles)
 
 
@@ -235,9 +235,7 @@ def _read_words(before: str, after: str, reference: Reference, target: Part) -> 
     after = _LABELLED_LINE.split(after, 1)[0]
     before = SENTENCE_END.split(_plain(before[-_REACH:] + NAME)[:-1])[-1]
     after = SENTENCE_END.split(_plain(NAME + after[:_REACH])[1:], 1)[0]
-    sentence, clause = before, _CLAUSE_END.split(before)[-1]
-    if NAME in clause:
-        clause = _EARLIER_NAMES.pattern.sub("", clause)
+    sentence, clause = before, _without_earlier_names(_CLAUSE_END.split(before)[-1])
     verb = _VERB.search(clause, max(0, len(clause) - _CUE_REACH))
     near = _BEFORE.search(clause, max(0, len(clause) - _CUE_REACH))
     lead = near or verb
@@ -289,10 +287,15 @@ def _read_words(before: str, after: str, reference: Reference, target: Part) -> 
     ):
         return Reading("alternative", verb[0].strip())
     # "Apply X for this, and Y for that."
-    reading = _by_context(verb or _SHARED_VERB.search(clause), sentence, opening, reference)
+    shared = _SHARED_VERB.search(clause) if NAME in clause else None
+    reading = _by_context(verb or shared, sentence, opening, reference)
     # An agent that is spawned works within the part, whatever the title above says of the time.
     is_spawned = target.type == "agent" and verb and verb["calls"] and reading.kind in WORKFLOW_KINDS
     return Reading("requires", verb["calls"]) if verb and is_spawned else reading
+
+
+def _without_earlier_names(words: str) -> str:
+    return _EARLIER_NAMES.pattern.sub("", words) if NAME in words else words
 
 
 def _is_narrated(clause: str, verb: re.Match[str]) -> bool:
@@ -305,7 +308,7 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
     context, strength = reference.context, verb and verb.lastgroup
     words = verb[strength] if verb and strength else ""
     is_step = _STEP.match(opening) is not None
-    label = _LABEL.match(_plain(opening[:80]))
+    label = _LABEL.match(_plain(opening[:80])) if ":" in opening or "：" in opening else None
     # A paragraph above a list introduces it only if it ends in a colon, or is short enough to be a title.
     lead_ins = (
         each for each in context.lead_ins if len(each) < 50 or each.rstrip("* ").endswith((":", "："))
@@ -319,15 +322,17 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
         *context.headings[:2],
     )
     # A title such as "Sub-skills" calls what opens an item or a cell under it, and no name amid a sentence.
-    rest = _EARLIER_NAMES.pattern.sub("", sentence).rpartition("|")[2].rpartition(":")[2]
-    opens = not (verb or re.search(r"\w\w", _FILLED.pattern.sub("", rest)) or _CHECKBOX.match(opening))
-    titles = (each for each in map(_section, sections) if each and (opens or each.kind != "requires"))
+    titles = (
+        each
+        for each in map(_section, sections)
+        if each and (each.kind != "requires" or not (verb or _is_amid_words(sentence, opening)))
+    )
     readings = filter(None, (_in_sentence(sentence), *titles))
     # That it is required may be known already, and then only its place in an order is news.
     wider = next((each for each in readings if each.kind != reference.kind), None)
     if wider and not (wider.kind == "related" and strength == "calls" and not _EXAMPLE.search(wider.cue)):
         # Under "Next steps", a name amid a sentence about something else is only mentioned.
-        is_subject = not _ENDS_A_PHRASE.search(_EARLIER_NAMES.pattern.sub("", sentence))
+        is_subject = not _ENDS_A_PHRASE.search(_without_earlier_names(sentence))
         # A long paragraph under "Handoff" tells of much else than what comes next.
         is_long = context.block == "paragraph" and context.end - context.start > 300
         if is_long and wider.kind == "typically_precedes" and not _in_sentence(sentence) and not label:
@@ -345,8 +350,18 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
     return Reading("related", words)
 
 
+def _is_amid_words(sentence: str, opening: str) -> bool:
+    rest = _without_earlier_names(sentence).rpartition("|")[2].rpartition(":")[2]
+    return bool(re.search(r"\w\w", _FILLED.pattern.sub("", rest)) or _CHECKBOX.match(opening))
+
+
 def _plain(text: str) -> str:
-    bare = _MARKUP.sub(lambda match: NAME * match[0].startswith(NAME), text.lower())
+    text = text.lower()
+    # Few names are in a link or a path, and marks alone are found many times faster.
+    if "§](" in text or "](§" in text or "/§" in text or ".md" in text:
+        bare = _MARKUP.sub(lambda match: NAME * match[0].startswith(NAME), text)
+    else:
+        bare = _MARKS.sub("", text)
     return " ".join(bare.split()).replace("’", "'")
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
+from typing import Any
 
 from skillgraph.languages import Cue
 from skillgraph.model.paths import last_part
@@ -44,11 +45,12 @@ class NameSearch:
         self._by_word: dict[bytes, list[str]] = defaultdict(list)
         for name in filter(None, names):
             self._by_word[max(_words(name), key=len, default=b"")].append(name)
+        self._words = frozenset(self._by_word)
 
     def names_in(self, text: str) -> tuple[str, ...]:
         """The names that a text may have, longest first."""
         # One pass in C that splits a text into words is far quicker than any search for a thousand names.
-        words = self._by_word.keys() & {b"", *_words(text.replace("@agent-", "@").replace("\\n", " "))}
+        words = self._words.intersection(_words(text, between=(b"@agent-", b"\\n"))) | self._words & {b""}
         found = (name for word in words for name in self._by_word[word] if name in text)
         return tuple(sorted(found, key=lambda name: (-len(name), name)))
 
@@ -88,7 +90,7 @@ def _spellings(text: str, names: Collection[str], doers: Container[str], most: i
             or _STANDS_OUT.match(after)
             or before.endswith(("→ ", "-> "))
             or ("skill" in before and AN_INSTALLERS_SKILL.search(before))
-            or ORDER_BEFORE.search(before[-16:])
+            or (before.endswith(" ") and ORDER_BEFORE.search(before[-16:].lower()))
         ):
             found.append(reference)
             if len(found) == most:
@@ -96,8 +98,12 @@ def _spellings(text: str, names: Collection[str], doers: Container[str], most: i
     return found
 
 
-def _words(text: str) -> list[bytes]:
-    return text.encode("ascii", "replace").translate(_SPACES).split()
+def _words(text: str, between: tuple[bytes, ...] = ()) -> list[bytes]:
+    """`between` is what also parts two words, though it has letters."""
+    plain = text.encode("ascii", "replace")
+    for each in between:
+        plain = plain.replace(each, b" ")
+    return plain.translate(_SPACES).split()
 
 
 def _starts(text: str, name: str) -> Iterator[int]:
@@ -109,13 +115,14 @@ def _starts(text: str, name: str) -> Iterator[int]:
 
 
 def _spelling(name: str, start: int, before: str, after: str) -> Reference | None:
-    def spelt(mark: Mark, written_with: str = "", qualifier: str | None = None) -> Reference:
-        return Reference(
-            "known", name, qualifier, written_with + name, False, start - len(written_with), mark=mark
-        )
+    def spelt(mark: Mark, written_with: str = "", qualifier: str | None = None, **more: Any) -> Reference:
+        first = start - len(written_with)
+        return Reference("known", name, qualifier, written_with + name, False, first, mark=mark, **more)
 
+    if before.endswith(" ") and after.startswith(" "):
+        return spelt("")
     if before.endswith("_") and (tool := _TOOL.search(before)):
-        return spelt("tool")._replace(name=(tool[1] or "") + name, wants="mcp")
+        return spelt("tool", wants="mcp")._replace(name=(tool[1] or "") + name)
     sigil = _SIGIL.search(before[-10:]) if before[-1:] in "/$@-" else None
     if after.startswith("_") or (_IS_LETTER(before[-1:]) and not sigil and not before.endswith("\\n")):
         return None
@@ -124,16 +131,16 @@ def _spelling(name: str, start: int, before: str, after: str) -> Reference | Non
     tail = "" if _ESCAPE.match(tail) else tail
     if sigil and not tail:
         wants = "agent" if sigil[0][0] == "@" else None
-        return None if _GOES_ON.match(after) else spelt("sigil", sigil[0])._replace(wants=wants)
+        return None if _GOES_ON.match(after) else spelt("sigil", sigil[0], wants=wants)
     if joined := _JOINED_PATH.search(before[-16:]):
-        return spelt("path")._replace(lead=f"{joined[1]}/", tail=tail)
+        return spelt("path", lead=f"{joined[1]}/", tail=tail)
     if before.endswith(("/", "\\")) and not before.endswith("</"):
         lead = _PATH_BEFORE.search(before)
-        return spelt("path")._replace(lead=lead[0] if lead else before, tail=tail)
+        return spelt("path", lead=lead[0] if lead else before, tail=tail)
     if _WENT_BEFORE.search(before[-2:]) or before.endswith("</"):
         return None
     if tail:
-        return spelt("path")._replace(tail=tail)
+        return spelt("path", tail=tail)
     if before.endswith(":") and (prefix := _PREFIX.search(before)):
         return spelt("prefix", prefix[0], prefix[1].removeprefix("agent-" * (prefix[0][0] == "@")))
     return None if _GOES_ON.match(after) else spelt(_wrapping(before, after))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from skillgraph.languages import Cue
@@ -32,23 +33,22 @@ _DEFINITE = Cue(r"{definite} \Z")
 # `skill: plan`, `--skill plan`, `subagent_type="tester"`, and the items of `"skills": ["plan", "cook"]`.
 _KEY = r"(?<![a-z])(?:(?P<skill>skill)|(?P<agent>(?:sub-?)?agent))s?(?:[_-]?(?:name|type|id|ref)s?)?"
 _KEY_BEFORE = Cue(
+    r"(?=--|s[ku]|ag)"  # This is only for speed.
     rf"""(?:--(?=\w+[ =]\S*\Z)|(?=\S+?["']? ?[:=(])){_KEY}["']?[\s:=(\[]+(?:["']?[\w:-]+["']?,\s*)*["']?\Z"""
 )
 _KEY_ABOVE = Cue(rf"{_KEY}:\n(?: *- (?:name: )?\S+\n)* *- (?:name: )?[\"']?\Z")
 AN_INSTALLERS_SKILL = re.compile(SKILL_ARGUMENT + r"\Z")
-ORDER_BEFORE = Cue(r"(?:{before.typically_follows}|{before.typically_precedes}) \Z", any_case=True)
+ORDER_BEFORE = Cue(r"(?:{before.typically_follows}|{before.typically_precedes}) \Z")
 _VALUE_ENDS = re.compile(r"""["']?(?: *(?:$|[\n,)\]};#])| -)|["']""")
 
 _PAST_BEFORE = Cue(r"{past_before}\W*\Z")
 _PAST_AFTER = Cue(r"[`*\"' ]*(?:{nouns} ?)?{past_after}")
 _PAST_TITLE = Cue(r"\W*{past_titles}", any_case=True)
-_OPTIONAL, _OUTDATED = Cue("{optional}", any_case=True), Cue("{outdated}", any_case=True)
+_OPTIONAL, _OUTDATED = Cue("{optional}"), Cue("{outdated}")
 _IF_ABSENT = Cue("{if_absent}", any_case=True)
 _ELSEWHERE = Cue("{elsewhere}")
-_DENIED = Cue(r"{denials}\W*$", any_case=True)
-_EXAMPLE = Cue(
-    r"{for_example}(?:(?![)）]|{points}).){0,100}$|^\W*{example_labels}|{hypothetical}|[❌✗]", any_case=True
-)
+_DENIED = Cue(r"{denials}\W*$")
+_EXAMPLE = Cue(r"{for_example}(?:(?![)）]|{points}).){0,100}$|^\W*{example_labels}|{hypothetical}|[❌✗]")
 # A quoted example may run over several sentences.
 _QUOTED_EXAMPLE = Cue(r"""{for_example}[,:]? ["“][^"”]*\Z""")
 _EXAMPLE_TITLE = Cue(r"\W*{=example_titles}", any_case=True)
@@ -75,6 +75,7 @@ class Sentence(NamedTuple):
     after: str = ""
 
 
+@lru_cache(maxsize=256)
 def is_placeholder(written: str) -> bool:
     """Whether a name or path stands for any, as `references/<topic>.md` and `kit:skill-name` do."""
     return _PLACEHOLDER.search(written) is not None
@@ -126,7 +127,8 @@ class Wording:
             line = (
                 above.rpartition("\n")[2] if self.reference.context.block not in ("code", "field") else above
             )
-            if key := _KEY_BEFORE.search(line) or _KEY_ABOVE.search(above):
+            is_an_item = above.rstrip("\"'").endswith(("- ", "- name: "))
+            if key := _KEY_BEFORE.search(line) or (_KEY_ABOVE.search(above) if is_an_item else None):
                 return key.lastgroup
         is_set_apart = bool(self.reference.mark) or not self.reference.name.isalnum()
         if noun := _NOUN_AFTER.match(after):
@@ -142,7 +144,7 @@ class Wording:
         return bool(
             _PAST_BEFORE.search(self.before[-40:])
             or _PAST_AFTER.match(self.after)
-            or any(map(_PAST_TITLE.match, self.reference.context.headings))
+            or _is_under_the_past(self.reference.context.headings)
         )
 
     @property
@@ -151,18 +153,21 @@ class Wording:
         context = self.reference.context
         titles = (*context.lead_ins[:1], context.column, *context.headings[:1])
         is_titled = any(map(_EXAMPLE_TITLE.match, titles)) or _EXAMPLE_TITLE.search(context.column)
-        return bool(is_titled or _EXAMPLE.search(self.sentence.before) or _QUOTED_EXAMPLE.search(self.before))
+        return bool(
+            is_titled or _EXAMPLE.search(self.sentence.before.lower()) or _QUOTED_EXAMPLE.search(self.before)
+        )
 
     @property
     def is_optional(self) -> bool:
         """Whether the author says that it may not be there."""
-        (before, after), lead_ins = self.sentence, self.reference.context.lead_ins
+        before, after = self.sentence.before.lower(), self.sentence.after.lower()
         # The other cells of a row tell what a skill does, which may well be to find what was removed.
         cell = f"{before.rpartition('|')[2]} {after.partition('|')[0]}"
         return bool(
             _DENIED.search(before[-40:])
-            or any(map(_OPTIONAL.search, (f"{before} {after}", *lead_ins)))
-            or any(map(_OUTDATED.search, (cell, *lead_ins)))
+            or _OPTIONAL.search(f"{before} {after}")
+            or _OUTDATED.search(cell)
+            or any(map(_leads_into_options, self.reference.context.lead_ins))
         )
 
     @property
@@ -216,6 +221,16 @@ class Wording:
             _BUNDLED.search(" ".join([*self.reference.context.lead_ins[-1:], self.sentence.before]))
             is not None
         )
+
+
+@lru_cache(maxsize=256)
+def _is_under_the_past(headings: tuple[str, ...]) -> bool:
+    return any(map(_PAST_TITLE.match, headings))
+
+
+@lru_cache(maxsize=256)
+def _leads_into_options(lead_in: str) -> bool:
+    return bool(_OPTIONAL.search(lead_in.lower()) or _OUTDATED.search(lead_in.lower()))
 
 
 def _without_paths(text: str) -> str:

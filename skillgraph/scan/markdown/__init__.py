@@ -102,7 +102,10 @@ class Markdown:
         links = self.structure.links
         index = bisect_right(links, (offset, _END))
         # One link can hold another, as an image.
-        return next((link for link in reversed(links[max(0, index - 2) : index]) if offset < link.end), None)
+        for link in reversed(links[index - 2 if index > 1 else 0 : index]):
+            if offset < link.end:
+                return link
+        return None
 
     def context_at(self, offset: int) -> Context:
         zone, text = self.zone_at(offset), self.text
@@ -182,7 +185,7 @@ class Markdown:
 
     @property
     def fences(self) -> "list[Block]":
-        return [block for block in self.structure.blocks if block.kind == "Fenced"]
+        return [block for block in self.structure.code_blocks if block.kind == "Fenced"]
 
     @property
     def unclosed_fence(self) -> "Block | None":
@@ -213,7 +216,7 @@ class Markdown:
     @lazy
     def _hidden(self) -> list[tuple[int, int, Zone]]:
         zones: dict[str, Zone] = {"Fenced": "fence", "Indented": "indented"}
-        found = [(start, end, zones[kind]) for start, end, kind, _ in self.structure.blocks if kind in zones]
+        found = [(start, end, zones[kind]) for start, end, kind, _ in self.structure.code_blocks]
         found += ((start, end, "comment") for start, end in self.structure.comments)
         return sorted(found)
 
@@ -248,13 +251,14 @@ class Markdown:
         """The titles in force before the first heading, and after each."""
         sections: list[tuple[str, ...]] = [()]
         levels: list[int] = []
-        for heading in self.structure.headings:
-            levels = [level for level in levels if level < heading.level]
+        for _, _, level, title, _ in self.structure.headings:
+            while levels and levels[-1] >= level:
+                levels.pop()
             outer = sections[-1][len(sections[-1]) - len(levels) :]
-            levels.append(heading.level)
+            levels.append(level)
             # The file's own title is about the whole, and says nothing of any one reference.
-            is_title = heading.level == 1 and len(sections) == 1
-            sections.append(("" if is_title else heading.title[:_LONGEST_LEAD_IN], *outer))
+            is_title = level == 1 and len(sections) == 1
+            sections.append(("" if is_title else title[:_LONGEST_LEAD_IN], *outer))
         return sections
 
     def _own_text(self, item: int, offset: int) -> Span:

@@ -7,7 +7,8 @@ property test holds the two parsers to the same links, code and anchors.
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, count, islice
+from operator import add
 from typing import Any, NamedTuple
 
 import pyromark
@@ -66,6 +67,7 @@ class Structure(NamedTuple):
     headings: list[Heading]
     links: list[Link]
     code_spans: list[Span]
+    code_blocks: list[Block]
     comments: list[Span]
     cells: list[Span]
 
@@ -76,12 +78,10 @@ def parse(text: str, body_start: int) -> Structure:
     _require_small_tables(body)
     masked = _without_html(body)
     at = _offsets(masked, body_start)
-    found = Structure([], [], [], [], [], [])
+    found = Structure([], [], [], [], [], [], [])
     blocks, most = found.blocks, limits.MARKDOWN_ELEMENTS
     events: Iterator[tuple[Any, Any]] = _PARSER.events_with_range(masked)
-    for number, (event, place) in enumerate(events):
-        if number > most:
-            raise OverLimitError(f"{most:,} elements")
+    for event, place in islice(events, most + 1):
         # Most events are of these two kinds, and the start of an element already gives its whole range.
         if "Text" in event or "End" in event or type(event) is str:
             continue
@@ -94,9 +94,11 @@ def parse(text: str, body_start: int) -> Structure:
         elif type(tag) is dict and "Heading" in tag:
             blocks.append(_new(Block, (start, end, "Heading", "")))
             level = int(tag["Heading"]["level"][1])
-            found.headings.append(Heading(start, end, level, *_title(events, text, at, found)))
+            found.headings.append(_new(Heading, (start, end, level, *_title(events, text, at, found))))
         else:
             _note(event, start, end, text, found)
+    if next(events, None):
+        raise OverLimitError(f"{most:,} elements")
     if "]:" in body:
         for definition in _PARSER.reference_definitions(masked).values():
             start, end = at(definition["span"]["start"]), at(definition["span"]["end"])
@@ -125,13 +127,14 @@ def _note(event: dict[str, Any], start: int, end: int, text: str, found: Structu
     elif tag == "HtmlBlock":
         found.comments.append((start, text.find("-->", start, end) + 3 if "-->" in text[start:end] else end))
     elif (kind := tag if type(tag) is str else next(iter(tag))) in _BLOCKS:
-        found.blocks.append(Block(start, end, kind))
+        found.blocks.append(_new(Block, (start, end, kind, "")))
     elif kind == "CodeBlock":
         fence = tag[kind]
-        is_fenced = fence != "Indented"
-        found.blocks.append(
-            Block(start, end, "Fenced", fence["Fenced"]) if is_fenced else Block(start, end, fence)
+        block = (
+            Block(start, end, fence) if fence == "Indented" else Block(start, end, "Fenced", fence["Fenced"])
         )
+        found.blocks.append(block)
+        found.code_blocks.append(block)
     elif kind in ("Link", "Image"):
         if tag[kind]["link_type"] == "Inline":
             opening = text.rfind("](", start, end)
@@ -156,7 +159,6 @@ def _title(
     """Takes the events of a heading, up to its end."""
     title, runs, images = "", [""], 0
     for event, place in events:
-        start, end = at(place["start"]), at(place["end"])
         if type(event) is str:
             title, runs[-1] = title + " ", runs[-1] + " "
         elif "End" in event:
@@ -164,10 +166,13 @@ def _title(
                 break
             images -= event["End"] == "Image"
         elif "Text" in event:
+            words = event["Text"]
             # As written, which brings back any `<`, unless it is an entity.
-            words = text[start:end] if end - start == len(event["Text"]) else event["Text"]
+            if "," in words and len(written := text[at(place["start"]) : at(place["end"])]) == len(words):
+                words = written
             title, runs[-1] = title + words * (not images), runs[-1] + words * (not images)
         else:
+            start, end = at(place["start"]), at(place["end"])
             _note(event, start, end, text, found)
             images += "Image" in event.get("Start", "")
             if "Code" in event and not images:
@@ -194,13 +199,13 @@ def _offsets(body: str, body_start: int) -> Callable[[int], int]:
         return body_start.__add__
     # Where each byte stands that is not the first of its character.
     pieces = body.encode().translate(_MARKS_CONTINUATION).split(b"\1")
-    further = [end + number for number, end in enumerate(accumulate(map(len, pieces[:-1])))]
+    further = [*map(add, accumulate(map(len, pieces[:-1])), count())]
     return lambda offset: body_start + offset - bisect_left(further, offset)
 
 
 def _require_small_tables(body: str) -> None:
     """A parser fills short rows up, so a few kilobytes can be millions of cells. They are counted first."""
-    if body.count("|") * body.count("\n") <= limits.TABLE_CELLS:
+    if "|" not in body or body.count("|") * body.count("\n") <= limits.TABLE_CELLS:
         return
     cells = 0
     for piece in re.split(r"\n[ \t>]*+\n", body):

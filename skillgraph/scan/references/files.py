@@ -71,9 +71,7 @@ def split_destination(destination: str) -> tuple[str, str | None]:
 
 def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """Paths from a variable that the runtime sets, anywhere but in comments."""
-    for match in (
-        _VARIABLE.finditer(markdown.text) if any(map(markdown.text.__contains__, _VARIABLES)) else ()
-    ):
+    for match in _VARIABLE.finditer(markdown.text) if "$" in markdown.text or "{" in markdown.text else ():
         if markdown.zone_at(start := match.start()) != "comment":
             path = _UP_TO_PROSE.sub("", match[4]).rstrip("\\")
             path = path if path.endswith("...") else path.rstrip(".]")
@@ -134,9 +132,8 @@ def _path_before(text: str, end: int) -> int | None:
 
 
 def _in_html_code(text: str, offset: int) -> bool:
-    earliest = max(0, offset - 2000)
-    return any(
-        text.rfind(f"<{tag}>", earliest, offset) > text.rfind(f"</{tag}>", earliest, offset)
-        and f"</{tag}>" in text[offset : offset + 2000]
+    before, after = text[max(0, offset - 2000) : offset], text[offset : offset + 2000]
+    return "<" in after and any(
+        f"</{tag}>" in after and before.rfind(f"<{tag}>") > before.rfind(f"</{tag}>")
         for tag in ("pre", "code")
     )

@@ -93,11 +93,17 @@ def _beside_skill_word(text: str, language: Language) -> Iterator[tuple[int, Ref
     ):
         end = word.start() - 1
         if word["plural"]:
-            if several := _BEFORE_PLURAL.search(text, max(0, end - 3 * _LOOK_BACK), end):
+            start = max(0, end - 3 * _LOOK_BACK)
+            if text[start:end].rstrip().endswith("`") and (
+                several := _BEFORE_PLURAL.search(text, start, end)
+            ):
                 for span in _CODE_SPAN.finditer(text, *several.span()):
                     yield from _in_code(span, 1, certain=bool(several["the"]))
             continue
-        match = _BEFORE_SKILL_WORD.search(text, max(0, end - _LOOK_BACK), end)
+        # It is three words at most, as in "the engineer plan skill".
+        start = max(0, end - _LOOK_BACK)
+        words = text[start:end].rsplit(None, 3)
+        match = _BEFORE_SKILL_WORD.search(text, start + len(words[0]) if words[3:] else start, end)
         if match and match["code"]:
             yield from _in_code(match, "code", kit=match["kit"])
         elif match and ("-" in match["bare"] or (match["mark"] and match["the"])):

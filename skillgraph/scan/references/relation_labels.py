@@ -22,12 +22,12 @@ _ONLY_PARTS = Cue("{=skill_word}|^{=part_labels}$")
 
 def labelled_lists(markdown: Markdown, options: ScanOptions) -> Iterator[Reference]:
     """The targets of each statement whose label declares a kind of relation."""
-    kinds, in_ascii, in_other_scripts, other_bytes = _labels(options.relations)
+    kinds, in_ascii, in_other_scripts, first_bytes = _labels(options.relations)
     text, read_to = markdown.text, 0
     # A pattern for bytes that need not ignore case is several times quicker.
     found = [match.span(1) for match in in_ascii.finditer(b"\n" + markdown.lowered, markdown.body_start)]
     # Dashes, arrows and emoji start with other bytes than any label's letters.
-    if not text.isascii() and ("：" in text or markdown.document.utf8.translate(None, other_bytes)):
+    if not text.isascii() and ("：" in text or any(byte in markdown.document.utf8 for byte in first_bytes)):
         found += (match.span(1) for match in in_other_scripts.finditer(f"\n{text}", markdown.body_start))
     for first, last in sorted(set(found)):
         start = text.rfind("\n", 0, first) + 1
@@ -57,8 +57,8 @@ def related_sections(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
 
 @lru_cache(maxsize=4)
 def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[bytes], re.Pattern[str], bytes]:
-    """The kind of each label by its plain words, patterns for a line that may start with one, and all bytes
-    but those that start a label's letters beyond ASCII.
+    """The kind of each label by its plain words, patterns for a line that may start with one, and the bytes
+    that start a label's letters beyond ASCII.
     """
     kinds = {
         plain_words(label): kind
@@ -74,5 +74,5 @@ def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[by
         kinds,
         re.compile(rb"\n[^a-z\n#]{0,12}+(%b)[*_ ]*+[:|]" % plain),
         re.compile(rf"(?i)\n(?:[^\w\n#]|[\d_]){{0,12}}+({'|'.join(spelt)})[*_ ]*+[:：|]"),
-        bytes({*range(256)} - {each.encode()[0] for each in "".join(kinds) if not each.isascii()}),
+        bytes({each.encode()[0] for each in "".join(kinds) if not each.isascii()}),
     )
