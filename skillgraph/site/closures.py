@@ -4,6 +4,7 @@ A walk from each part would take quadratic time where most parts lead to most ot
 bits of an integer, and parts that need each other share one.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -87,16 +88,34 @@ class Closures:
         return _Sets([*members.values()], reached)
 
 
-def _circles(pairs: list[tuple[str, str]]) -> list[tuple[set[str], set[str]]]:
-    """Each largest set of parts that all need each other, with what it needs. What is needed comes first."""
-    if not pairs:
-        return []
-    import networkx as nx
+def _circles(pairs: list[tuple[str, str]]) -> list[tuple[list[str], set[str]]]:
+    """Each largest set of parts that all need each other, with what it needs. What is needed comes first.
 
-    network: nx.DiGraph[str] = nx.DiGraph(pairs)
-    condensed = nx.condensation(network)
-    circles = (condensed.nodes[each]["members"] for each in reversed([*nx.topological_sort(condensed)]))
-    return [(circle, {needed for each in circle for needed in network[each]}) for circle in circles]
+    This is Kosaraju's algorithm. Most rebuilds of a site would import networkx for nothing else.
+    """
+    needs, needed_by = defaultdict(set), defaultdict(set)
+    for source, target in pairs:
+        needs[source].add(target)
+        needed_by[target].add(source)
+    # Depth first, against the arrows: the last part to be finished needs nothing outside its circle.
+    finished, unplaced = [], set()
+    pending = [(part, False) for part in needed_by]
+    while pending:
+        part, is_finished = pending.pop()
+        if is_finished:
+            finished.append(part)
+        elif part not in unplaced:
+            unplaced.add(part)
+            pending += [(part, True), *((each, False) for each in needed_by[part])]
+    circles = []
+    for start in filter(unplaced.__contains__, reversed(finished)):
+        circle = [start]
+        unplaced.remove(start)
+        for part in circle:
+            circle += needs[part] & unplaced
+            unplaced -= needs[part]
+        circles.append((circle, {needed for part in circle for needed in needs[part]}))
+    return circles
 
 
 def _binary_digits(numbers: Sequence[int]) -> list[int]:
