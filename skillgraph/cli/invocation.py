@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 import click
 
 from skillgraph.cli import streams
-from skillgraph.cli.output_file import record_output, require_replaceable
-from skillgraph.files.writing import write_atomically
 from skillgraph.model.finding import Finding
 from skillgraph.wording import one_line
 
@@ -59,6 +57,9 @@ class Invocation(NamedTuple):
         if self.output is None:
             streams.write(result, sys.stdout)
             return
+        from skillgraph.cli.output_file import record_output
+        from skillgraph.files.writing import write_atomically
+
         if self.format == "mermaid" and _FORMAT_OF_ENDING.get(self.output.suffix.lower()) == "markdown":
             result = f"```mermaid\n{result}```\n"
         content = result.encode("utf-8", "backslashreplace")
@@ -99,6 +100,8 @@ def command(
                 options.pop("root"), chosen, output, options.pop("quiet"), options.pop("verbose")
             )
             if output:
+                from skillgraph.cli.output_file import require_replaceable
+
                 require_replaceable(output, _inputs(options), shared.root)
             if shared.root is None and _reads_usual_root(made.name, options):
                 from skillgraph.catalog.roots import hidden_by_kits

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -68,6 +67,8 @@ def read_config(file: Path) -> Config:
 
 class _ConfigFile:
     def __init__(self, file: Path) -> None:
+        import tomllib
+
         self._file = file.absolute()
         self._shown = self._file.as_posix().removeprefix(Path.cwd().as_posix() + "/")
         if file.is_symlink() and (reason := refusal(file, project_of(self._file.parent))):
