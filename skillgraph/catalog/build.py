@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -148,6 +149,10 @@ class _CatalogBuilder:
         self._definitions: dict[tuple[str, str, bool], list[Definition]] = defaultdict(list)
         for manifest in layout.manifests:
             self._add_manifest(manifest)
+        # Reading these in one run is faster than reading each in the midst of other work.
+        for path in filter(layout.reads, READERS["skill"].find(layout, ())):
+            with suppress(UnreadableError):
+                layout.document(path)
         self._loading = Loading(layout)
         for type in PART_TYPES:
             for file in part_files(layout, self._loading, type):

@@ -198,6 +198,8 @@ def _as_in_original(finding: Finding, copy: Part, original: Part) -> tuple[str, 
 
 def is_project_file(path: str) -> bool:
     """Whether a part is in `.claude/` or the like, where only those who work in the checkout get it."""
+    if "/." not in f"/{path}":
+        return False
     outer = "/".join(takewhile(lambda name: name not in NAMED_FOLDERS, path.split("/")))
     return copy_folder(f"{outer}/" if outer != path else path) not in ("", APM_SOURCES)
 

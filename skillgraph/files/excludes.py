@@ -31,6 +31,8 @@ class Excludes:
         ]
 
     def __call__(self, path: str) -> bool:
+        if not self._matchers:
+            return self._added(path)
         fitting = [key for key, fits in self._matchers if fits(path)]
         self._used.update(fitting)
         return bool(fitting) or self._added(path)

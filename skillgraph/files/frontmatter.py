@@ -17,7 +17,7 @@ from skillgraph.model.rules import kits as rules
 from skillgraph.wording import shorten
 
 _CORE_KEYS = frozenset({"name", "description", "metadata", "tags", "category"})
-_OPEN_QUOTE = re.compile(r"""(?m)^[\w-]+: +(?:"(?:[^"\\]++|\\[\s\S])*+|'(?:[^']++|'')*+)\Z""")
+_OPEN_QUOTE = re.compile(r"""\n[\w-]++: +(?:"(?:[^"\\]++|\\[\s\S])*+|'(?:[^']++|'')*+)\Z""")
 # Authors mean these brackets as text, as in `argument-hint: [env] [tag]`.
 _BRACKETED_TEXT = re.compile(r"(?m)^(name|description|when_to_use|argument-hint):[ \t]+([\[{].*[\]}])[ \t]*$")
 _CUT_DESCRIPTION = re.compile(r"""(?m)^description:[ \t]+([^\s"'>|#].*?)[ \t]#(.*)""")
@@ -55,7 +55,7 @@ def read_frontmatter(text: str, path: str) -> Frontmatter:
     handler.first_line = text.count("\n", 0, len(text) - len(marked) + 1) + 2
     block, body = handler.split(marked)
     fields = handler.load(block[1:] + "\n")
-    return Frontmatter(fields, handler.lines, len(text) - len(body.removeprefix("\n")), handler.findings)
+    return Frontmatter(fields, handler.lines, len(text) - len(body) + body.startswith("\n"), handler.findings)
 
 
 class _Handler(BaseHandler):

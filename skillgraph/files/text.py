@@ -3,6 +3,8 @@
 import json
 import os
 import stat
+import sys
+from contextlib import suppress
 
 from skillgraph.files.gate import refusal
 from skillgraph.limits import MEGABYTE, STATE_BYTES
@@ -28,10 +30,8 @@ def link_refused(path: str, reason: str) -> Finding:
 
 def read_bytes(file: str | os.PathLike[str], path: str, limit: int) -> bytes:
     """The content of `file`, which findings call `path`."""
-    if os.path.islink(file) and (reason := refusal(file)):
-        raise UnreadableError(link_refused(path, reason))
     try:
-        descriptor = os.open(file, _OPEN_FLAGS)
+        descriptor = _open(file, path)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
@@ -49,6 +49,15 @@ def read_bytes(file: str | os.PathLike[str], path: str, limit: int) -> bytes:
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}."
         raise UnreadableError(rules.UNREADABLE.at(path, None, message)) from error
+
+
+def _open(file: str | os.PathLike[str], path: str) -> int:
+    if sys.platform != "win32":
+        with suppress(OSError):  # Few files are links, and this spares asking.
+            return os.open(file, _OPEN_FLAGS | os.O_NOFOLLOW)
+    if os.path.islink(file) and (reason := refusal(file)):
+        raise UnreadableError(link_refused(path, reason))
+    return os.open(file, _OPEN_FLAGS)
 
 
 def read_text(file: str | os.PathLike[str], path: str, limit: int) -> tuple[str, list[Finding]]:

@@ -5,6 +5,7 @@ recurse without limit, and forget lines; one pass over the events avoids all thr
 """
 
 import math
+import sys
 from typing import Any, NamedTuple
 
 import yaml
@@ -109,7 +110,8 @@ class _Builder:
         merged: dict[str, Any] = {}
         while type(event := self._next()) is not yaml.MappingEndEvent:
             plain = type(event) is yaml.ScalarEvent and not event.anchor
-            key = event.value if plain else str(self._value(event, (*at, "?")))
+            # Thousands of files have the same few keys.
+            key = sys.intern(event.value) if plain else str(self._value(event, (*at, "?")))
             place, line = (*at, key), event.start_mark.line + self._first_line
             value = self._value(self._next(), place)
             if key == "<<":

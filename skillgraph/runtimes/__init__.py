@@ -49,6 +49,9 @@ for _runtime in RUNTIMES.values():
         for _pattern in _patterns:
             _owner = RUNTIME_FOLDERS.get(_pattern.partition("/")[0], _runtime)
             PROJECT_FILES.setdefault(_type, {}).setdefault(_pattern, _owner)
+_PROJECT_PLACES = {
+    type: [(each, *place_of(f"/{each}")[:2]) for each in patterns] for type, patterns in PROJECT_FILES.items()
+}
 
 COMMON_FOLDERS = frozenset(folder for folder, each in RUNTIME_FOLDERS.items() if each.folder_is_common)
 # The names with a leading dot that hold sources, and so are not private.
@@ -94,8 +97,7 @@ BUILT_IN_AGENTS = frozenset(name for each in RUNTIMES.values() for name in each.
 def project_pattern(type: str, path: str) -> str | None:
     """The pattern of `PROJECT_FILES` that a file fits, in a project at any depth."""
     path = f"/{path}"
-    for pattern in PROJECT_FILES.get(type, ()):
-        start, end, _ = place_of(f"/{pattern}")
+    for pattern, start, end in _PROJECT_PLACES.get(type, ()):
         if path.endswith(start) if end is None else (start in path and path.endswith(end)):
             return pattern
     return None

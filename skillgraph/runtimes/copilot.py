@@ -40,7 +40,7 @@ _LOADER = Loader(
         Skip(
             _TYPED,
             "frontmatter",
-            r"(?m)^(?:argument-hint|description): *[\[{]",
+            r"\n(?:argument-hint|description): *[\[{]",
             "YAML reads a value in brackets as a list",
             "Put 'argument-hint' and 'description' in quotes.",
         ),

@@ -33,7 +33,8 @@ class Skip(NamedTuple):
 
     `kinds` are types of part, or `workflow`. The subject is a field, or one of `own name` (as stated, else as
     on disk), `listed name`, `frontmatter` (as written), `body`, `text` and `yaml`. That has any of the words
-    `invalid`, `tabs`, `repeated` (a key) and `marked` (a byte order mark).
+    `invalid`, `tabs`, `repeated` (a key) and `marked` (a byte order mark). In `frontmatter`, find a key by
+    the line end before it, which is many times faster than by `^`.
     """
 
     kinds: tuple[str, ...]
@@ -137,7 +138,7 @@ REPEATED_KEY = Skip((), "yaml", "repeated", "a key is given twice in its frontma
 LIST_AS_DESCRIPTION = Skip(
     (),
     "frontmatter",
-    r"(?m)^description: *\[.*\] *$",
+    r"(?m)\ndescription: *\[.*\] *$",
     "YAML reads its description as a list",
     "Put it in quotes.",
 )
@@ -145,7 +146,7 @@ LIST_AS_DESCRIPTION = Skip(
 TWO_HINTS = Skip(
     (),
     "frontmatter",
-    r"(?m)^argument-hint: *\[[^]\n]*\] *[^\s#]",
+    r"\nargument-hint: *\[[^]\n]*\] *[^\s#]",
     "its 'argument-hint' is not valid YAML",
     "Put it in quotes.",
 )

@@ -1,6 +1,7 @@
 """What skillgraph knows of a program that loads skills."""
 
 import re
+import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -110,7 +111,9 @@ class Runtime(NamedTuple):
 
     def invocation(self, type: str, name: str) -> str | None:
         """What a user types to run the part that loads under a name."""
-        return self.invoke[type].replace("{name}", name.lstrip("/")) if type in self.invoke else None
+        form = self.invoke.get(type)
+        # Most runtimes agree on it, so one copy serves them.
+        return None if form is None else sys.intern(form.replace("{name}", name.lstrip("/")))
 
     def copy_folder(self, type: str, path: str) -> str:
         """The project's folder to which the part at a path is copied. Empty if a copy would not load."""

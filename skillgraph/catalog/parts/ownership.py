@@ -52,8 +52,8 @@ def _as_loaded(
 ) -> PartFile:
     """A file with its loads, and with the runtime and plugin that its author had in mind."""
     # Where several kits hold the file, each has its own plugin's loads.
-    others = kit_ids - {file.kit_id}
-    reaches = [e for e in reaches if not (e.load.package and e.load.package.kit_id in others)]
+    if others := kit_ids - {file.kit_id}:
+        reaches = [e for e in reaches if not (e.load.package and e.load.package.kit_id in others)]
     ranked = sorted(reaches, key=lambda each: (not each.load.is_meant, not each.loads))
     own = [each.load for each in ranked if each.load.path == file.path]
     packaged = (each for each in own if each.package and each.is_meant and each.package.kit_id == file.kit_id)
