@@ -2,13 +2,11 @@
 
 import gc
 import os
-import pickle
 import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from functools import lru_cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -24,6 +22,8 @@ _WORTH_FORKING, _WORTH_SPAWNING = 300, 4000
 # A fork ends up copying much of its parent. With more parts than this, spawned workers cost less memory.
 _AFRESH_FROM = 3000
 _is_spawning_allowed = False
+# In a worker, what it maps.
+_function: Callable[[Any], object]
 
 
 def allow_spawning() -> None:
@@ -56,20 +56,19 @@ def parallel_map(
     Items are drawn a `batch` at a time as workers need them, which keeps memory flat.
     """
     pending, workers = iter(items), _worker_count()
-    pool = _new_pool(workers, parts_in_memory > _AFRESH_FROM) if worthwhile and workers > 1 else None
+    is_afresh = parts_in_memory > _AFRESH_FROM
+    pool = _new_pool(workers, is_afresh, function) if worthwhile and workers > 1 else None
     unfinished: deque[list[Item]] = deque()
     if pool:
         from concurrent.futures import BrokenExecutor
 
         futures: deque[Future[list[Result]]] = deque()
         try:
-            # It may carry every name in the root, so packing it for each batch would take quadratic time.
-            packed = pickle.dumps(function)
             while True:
                 while len(futures) < workers * 3 and (chunk := list(islice(pending, batch))):
                     unfinished.append(chunk)
                     try:
-                        futures.append(pool.submit(_run_batch, packed, chunk))
+                        futures.append(pool.submit(_run_batch, chunk))
                     except OSError as error:  # The system has no process to spare.
                         for worker in pool._processes.values():  # Or Python would wait for them on exit.
                             worker.kill()
@@ -98,7 +97,7 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def _new_pool(workers: int, afresh: bool) -> "ProcessPoolExecutor | None":
+def _new_pool(workers: int, afresh: bool, function: Callable[[Any], object]) -> "ProcessPoolExecutor | None":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
@@ -108,12 +107,15 @@ def _new_pool(workers: int, afresh: bool) -> "ProcessPoolExecutor | None":
         return None
     method = "spawn" if can_spawn and (afresh or not _can_fork()) else "fork"
     try:
-        return ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker)
+        return ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (function,))
     except (OSError, NotImplementedError):  # A sandbox with no semaphores.
         return None
 
 
-def _start_worker() -> None:
+def _start_worker(function: Callable[[Any], object]) -> None:
+    """The function may carry a whole root. A fork inherits it, and a spawned worker is sent it once."""
+    global _function
+    _function = function
     gc.freeze()  # A collection would touch, and so copy, all the memory that a fork shares.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent shuts the pool down.
@@ -129,9 +131,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-_unpacked = lru_cache(maxsize=1)(pickle.loads)
-
-
-def _run_batch(packed_function: bytes, items: Sequence[object]) -> list[Any]:
-    function = _unpacked(packed_function)
-    return [function(item) for item in items]
+def _run_batch(items: Sequence[object]) -> list[Any]:
+    return [_function(item) for item in items]

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from skillgraph.catalog.guides import guides_of
 from skillgraph.catalog.imports import importers_by_file, imports_written
@@ -21,10 +22,13 @@ from skillgraph.model.document import Document, as_text
 from skillgraph.model.part import Part
 from skillgraph.model.paths import PathLike, is_markdown
 from skillgraph.model.rules.files import ENCODING
-from skillgraph.resolve.index import Index, Scanned, build_index, owners_by_file, with_edits
+from skillgraph.resolve.chains import stated_workflow
+from skillgraph.resolve.index import Index, Question, owners_by_file, with_edits
+from skillgraph.resolve.indexed_file import IndexedFile, Reader
 from skillgraph.resolve.judge import Judge
-from skillgraph.resolve.scanner import KnownFacts, Scanner
+from skillgraph.resolve.scanner import Known, Scanner
 from skillgraph.scan.facts import FileFacts
+from skillgraph.scan.files import read_bundled
 from skillgraph.scan.references.options import ALL_REFERENCES, Topic
 
 _DESCRIPTION = re.compile(r"(?m)^description:.*(?:\n+[ \t].*)*")
@@ -34,7 +38,8 @@ class Workspace:
     """All that is known of a root. Features ask its `index`, and `update` takes changes.
 
     `prose` also searches the texts for parts' names, `phases` reads procedures, and `pages` adds the files of
-    `site.pages`. `cached` keeps facts on disk, and `like` shares them with another version of the root.
+    `site.pages`. The questions in `ahead` are answered at once, in workers if the root is large. `cached`
+    keeps facts and those answers on disk, and `like` shares facts with another version of the root.
     `reload` reads the catalog again.
     """
 
@@ -49,15 +54,16 @@ class Workspace:
         prose: bool = False,
         phases: bool = True,
         pages: bool = False,
+        ahead: Sequence[Question[Any]] = (),
         listing: Listing | None = None,
         cached: bool = False,
         like: "Workspace | None" = None,
         reload: Callable[[], Catalog] | None = None,
     ) -> None:
         self._topics: tuple[Topic, ...] = (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES
-        self._prose, self._has_pages = prose, pages
+        self._prose, self._has_pages, self._ahead, self._is_cached = prose, pages, ahead, cached
         self._reload = reload or partial(load_catalog, catalog.root)
-        self._known: KnownFacts = KnownFacts(cached, like._known.values if like else {})
+        self._known: Known = {**like._known} if like else {}
         self._load(catalog, listing)
 
     @property
@@ -80,28 +86,27 @@ class Workspace:
     def _load(self, catalog: Catalog, listing: Listing | None) -> None:
         judge = Judge(catalog, listing or Listing(catalog))
         self.pages = pages_of(catalog, judge.roles) if self._has_pages else ()
-        self._known.start_afresh()
-        self._scanner = Scanner(judge, self._topics, self._prose, self._known)
-        self.index = _index(judge, self._scanner, None, (*catalog.readmes, *self.pages))
+        scanner = Scanner(judge, self._topics, self._prose, self._known, self._is_cached)
+        self.index = _index(Reader(judge, scanner), None, (*catalog.readmes, *self.pages), self._ahead)
         self._by_real_path: dict[str, list[str]] = defaultdict(list)
         self._is_behind = False
 
-    def _edited_texts(self, paths: Iterable[PathLike]) -> list[Scanned] | None:
+    def _edited_texts(self, paths: Iterable[PathLike]) -> dict[str, IndexedFile] | None:
         """Those files as they are now. None if the catalog may have changed with them."""
-        root, edited = self.catalog.root, []
+        root, edited = self.catalog.root, {}
         # Symbolic links can give one file several paths.
-        for file in () if self._by_real_path else self.index.with_documents():
-            self._by_real_path[os.path.realpath(f"{root}/{file.path}")].append(file.path)
+        for each in () if self._by_real_path else self.index.with_documents():
+            self._by_real_path[os.path.realpath(f"{root}/{each.path}")].append(each.path)
         for changed in {os.path.normpath(root / path) for path in paths}:
             if changed not in self._by_real_path or os.path.realpath(changed) != changed:
                 return None
             for path in self._by_real_path[changed]:
-                if not (scanned := self._edited_text(path)):
+                if not (file := self._edited_text(path)):
                     return None
-                edited.append(scanned)
+                edited[path] = file
         return edited
 
-    def _edited_text(self, path: str) -> Scanned | None:
+    def _edited_text(self, path: str) -> IndexedFile | None:
         """The one test of whether an edit leaves the catalog as it is. In doubt, it says no."""
         catalog, index = self.catalog, self.index
         if path in index.imported or not is_markdown(path) or catalog.top_skill_files is not None:
@@ -114,19 +119,19 @@ class Workspace:
         except UnreadableError:
             return None
         # The faults in reading a part's own file are the catalog's.
-        is_own = not old.is_bundled and not old.is_document
+        is_own = old.is_definition
         of_encoding = [each for each in catalog.findings if (each.path, each.code) == (path, ENCODING.code)]
         if is_own and faults != [*of_encoding, *read_frontmatter(old.document.text, path)[3]]:
             return None
-        [new] = self._scanner.scan([document if is_own else path])
+        new = old.afresh(document) if is_own else old.afresh(*read_bundled(catalog, path))
         # A README's links choose the guides, and a finding of the catalog's may be about any field.
-        if path in catalog.readmes and _links(old.facts) != _links(new[1]):
+        if path in catalog.readmes and _links(old.facts) != _links(new.facts):
             return None
         is_faulted = any(each.path == path for each in (*catalog.findings, *catalog.graph_findings))
-        if is_faulted and old.document.field_lines != new[0].field_lines:
+        if is_faulted and old.document.field_lines != new.document.field_lines:
             return None
         is_sound = not faults or not is_own
-        before, after = (_catalog_sees(*each, is_sound) for each in ((old.document, old.facts), new[:2]))
+        before, after = (_catalog_sees(each.document, each.facts, is_sound) for each in (old, new))
         return new if before == after else None
 
 
@@ -160,23 +165,38 @@ def index_of(
     parts: Iterable[Part] | None = None,
     prose: bool = False,
     documents: Iterable[str] = (),
+    ahead: Sequence[Question[Any]] = (),
 ) -> Index:
     """An index for one question, with no cache: of all Markdown, or of only some `parts`' own files.
 
     `documents` are Markdown of no part. With `prose`, the texts are also searched for parts' names.
+    Given the questions to answer `ahead`, workers send back only their answers, and no facts.
     """
     judge = Judge(catalog, Listing(catalog))
-    return _index(judge, Scanner(judge, topics, prose, None), parts, tuple(documents))
+    scanner = Scanner(judge, wanted := {*topics}, prose, {} if "mentions" in wanted and not ahead else None)
+    return _index(Reader(judge, scanner), parts, tuple(documents), ahead)
 
 
-def _index(judge: Judge, scanner: Scanner, parts: Iterable[Part] | None, documents: Sequence[str]) -> Index:
-    catalog = judge.catalog
+def _index(
+    reader: Reader, parts: Iterable[Part] | None, documents: Sequence[str], ahead: Sequence[Question[Any]]
+) -> Index:
+    judge, catalog = reader.judge, reader.judge.catalog
     owners = owners_by_file(catalog, catalog.parts if parts is None else parts, bundled=parts is None)
     importers = importers_by_file(catalog, owners) if parts is None else {}
-    files = [each[0].document if each[0].source_path == path else path for path, each in owners.items()]
-    guides = guides_of(catalog, judge.roles) if scanner.reads_prose and parts is None else []
-    unowned = (path for path in (*documents, *guides) if path not in owners and catalog.kits)
-    others = {path: [judge.stand_in(path)] for path in unowned}
-    scanned = scanner.scan([*files, *others, *importers])
-    all_owners = [*owners.values(), *others.values()]
-    return build_index(judge, scanned, all_owners, [*importers.values()], {*documents}, guides)
+    guides = guides_of(catalog, judge.roles) if reader.scanner.reads_prose and parts is None else []
+    unowned = dict.fromkeys(path for path in (*documents, *guides) if path not in owners and catalog.kits)
+    others = {path: reader.read(path, [judge.stand_in(path)]) for path in unowned}
+    index = Index(
+        reader,
+        files={path: reader.read(path, each) for path, each in owners.items()},
+        documents={path: others[path] for path in documents if path in others},
+        workflow=stated_workflow(catalog, judge.resolver),
+        guides={path: others[path] for path in guides if path in others},
+        imported={path: reader.read(path, each) for path, each in importers.items()},
+    )
+    # Without mentions, a scan reads so little that no worker repays its start.
+    if "mentions" in reader.scanner.options.topics:
+        from skillgraph.resolve.ahead import answer_ahead
+
+        answer_ahead(index, ahead)
+    return index

@@ -71,14 +71,40 @@ def test_spawned_workers_import_nothing_from_the_current_folder(two_workers, wri
     assert not Path("canary").exists()
 
 
-def test_what_all_batches_share_is_packed_once(two_workers):
+@pytest.mark.slow
+def test_spawned_workers_give_the_same_answers(cli, write, git, monkeypatch):
+    steps = "Run `/s1` -> `/s2`, then `/gone`. See [it](../s3/SKILL.md#no)."
+    write({f"skills/s{n}/SKILL.md": skill(f"s{n}", steps) for n in range(30)})
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "First")
+    Path("skills/s2/SKILL.md").unlink()
+    commands = [["check"], ["graph", "--all", "--heuristic", "--json"], ["diff", "HEAD", "--json"]]
+    code = f"""
+import threading
+from skillgraph import parallel
+from skillgraph.cli.program import run
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+parallel._WORTH_SPAWNING = 1
+parallel.allow_spawning()
+for command in {commands}: run(command)
+"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"SKILLGRAPH_JOBS": "2"}, text=True, timeout=120
+    )
+    monkeypatch.setenv("SKILLGRAPH_CACHE_DIR", str(Path("../other").resolve()))
+    assert printed == "".join(cli(*command).out for command in commands)
+
+
+def test_what_all_batches_share_is_packed_once_for_each_spawned_worker(two_workers):
     code = """
-from skillgraph.parallel import parallel_map
+from skillgraph.parallel import allow_spawning, parallel_map
+allow_spawning()
 class Work:
     def __reduce__(self):
         print("packed", flush=True)
         return getattr, ("-", "join")
-print(*parallel_map(Work(), ["ab", "cd", "ef"], worthwhile=True, batch=1))
+print(*parallel_map(Work(), ["ab"] * 20, worthwhile=True, batch=1, parts_in_memory=10_000))
 """
     printed = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60)
-    assert printed == "packed\na-b c-d e-f\n"
+    assert printed.count("packed") in (1, 2) and printed.count("a-b") == 20

@@ -146,7 +146,7 @@ def test_random_changes_give_the_answers_of_a_cold_run(write, seed):
         paths, before, page = change(chance, write), live.catalog, step % 8 == 0
         cold = answers(lambda: Workspace(publishable(load_catalog()), prose=True, pages=True), page)
         assert answers(updated, page) == cold, (step, paths)
-        assert step % 4 or answers(lambda: site_workspace(load_catalog()), page) == cold, (step, paths)
+        assert answers(lambda: site_workspace(load_catalog()), page) == cold, (step, paths)
         in_place += live.catalog is before and not isinstance(cold, str)
         if isinstance(cold, str):
             write({"skillgraph.toml": ""})
@@ -194,6 +194,7 @@ def parsed(write, monkeypatch):
 def test_an_edit_to_a_text_keeps_the_catalog_and_every_other_file(write, parsed):
     workspace = Workspace(load_catalog(), prose=True)
     before = workspace.index
+    assert all(file.names for file in before.files.values())
     write({"skills/b/SKILL.md": "---\nname: b\n---\nNew words.\n"})
     workspace.update(["skills/b/SKILL.md"])
     assert parsed[3:] == ["skills/b/SKILL.md"] and workspace.catalog is before.catalog
@@ -223,8 +224,10 @@ def test_a_link_to_a_sample_makes_it_ship_for_as_long_as_it_is_there(write):
 
 def test_a_new_name_is_found_in_files_whose_facts_are_kept(write, parsed):
     workspace = Workspace(load_catalog(), prose=True)
+    assert all(file.names for file in workspace.index.files.values())
     write({"skills/new-one/SKILL.md": "---\nname: new-one\n---\n"})
     workspace.update(["skills/new-one"])
+    assert all(file.names for file in workspace.index.files.values())
     assert parsed[3:] == ["skills/new-one/SKILL.md"]
     assert [
         each.target.name for each in workspace.index.names_of(workspace.catalog.skills[0]) if each.is_edge

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from skillgraph.catalog.roles import findings_by_role
 from skillgraph.checks.installed.clone import lost_in_a_clone
 from skillgraph.checks.policy import apply_policy
-from skillgraph.checks.table import run_checks
+from skillgraph.checks.table import CHECK_QUESTIONS, run_checks
 from skillgraph.errors import SkillgraphError
 from skillgraph.flows.discovery import flows_in
 from skillgraph.model.catalog import Catalog
@@ -48,9 +48,13 @@ def check(catalog: Catalog) -> tuple[Finding, ...]:
 
     Raises SkillgraphError if the root holds nothing to check, as a pass would then mean nothing.
     """
-    inspection = inspect(Workspace(catalog, phases=False))
+    inspection = inspect(workspace_to_check(catalog))
     require_content(inspection)
     return inspection.checked()
+
+
+def workspace_to_check(catalog: Catalog, *, cached: bool = False) -> Workspace:
+    return Workspace(catalog, phases=False, ahead=CHECK_QUESTIONS, cached=cached)
 
 
 def inspect(workspace: Workspace, *, include_values: bool = False) -> Inspection:

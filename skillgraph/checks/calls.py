@@ -9,7 +9,8 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.runtimes import BUILT_IN_AGENTS, RUNTIMES
 
 

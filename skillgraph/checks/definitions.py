@@ -10,7 +10,8 @@ from fnmatch import fnmatchcase
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.rules import definitions as rules
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.names import fold
 from skillgraph.wording import listing, shorten
 

@@ -11,7 +11,8 @@ from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.dead_names import dead_names
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import UNRESOLVED, Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold, names_of
 from skillgraph.resolve.reach import Reach
@@ -61,7 +62,7 @@ def broken_names(index: Index) -> Iterator[Finding]:
 
 def _lost_edges(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
     """A passing mention that fits several skills is no fault: any of them will do for a reader."""
-    for file, verdict in index.unresolved:
+    for file, verdict in index.ask(UNRESOLVED):
         if not file.is_bundled and not file.is_document:
             reference = verdict.reference
             is_lost = reference.relation in WORKFLOW_KINDS or (verdict.matches and not reference.is_mention)

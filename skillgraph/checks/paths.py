@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.paths import last_part
+from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
-from skillgraph.resolve.dead_paths import DeadPath, Names, dead_paths_in, to_be_created
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.dead_paths import DeadPath, Names, dead_paths_in
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.path_advice import PathAdvice, slip_for
 from skillgraph.resolve.reach import Reach
 from skillgraph.resolve.wording import is_placeholder
@@ -16,14 +18,14 @@ MOST_COMPARED = 20_000
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
-    created = to_be_created(index)
-    found = (each for file in index.with_documents() for each in index.of_file(file, _broken_in))
-    return (finding for names, finding in found if created.isdisjoint(names))
+    found = [each for _, each in index.ask(_BROKEN)]
+    created = {name for names, finding in found if not finding for name in names}
+    return (finding for names, finding in found if finding and created.isdisjoint(names))
 
 
-def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Finding]]:
+def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Finding | None]]:
     advice, reach = PathAdvice(index), Reach(index)
-    return ((names, _finding(advice, reach, dead)) for names, dead in dead_paths_in(index, file))
+    return ((names, dead and _finding(advice, reach, dead)) for names, dead in dead_paths_in(index, file))
 
 
 def _finding(advice: PathAdvice, reach: Reach, dead: DeadPath) -> Finding:
@@ -64,15 +66,26 @@ def _rule(dead: DeadPath) -> Rule:
 def dead_anchors(index: Index) -> Iterator[Finding]:
     """Links to a heading that the file does not have."""
     compared = 0
-    for file in index.files.values():
-        for reference, (_, target, reached) in file.paths:
-            anchor = (reference.anchor or "").lower().removeprefix("user-content-")
-            if reached is not None or is_placeholder(anchor) or not reference.certain:
-                continue
-            compared += len(index.anchors[target])
-            near = slip_for(anchor, index.anchors[target]) if compared <= MOST_COMPARED else None
-            where = "this file" if target == file.path else f"'{reference.name}'"
-            rule = rules.UNSURE if file.role == "template" and not near else rules.DEAD_ANCHOR
-            message = f"There is no heading for '#{reference.anchor}' in {where}."
-            advice = f"Did you mean '#{near}'?" if near else None
-            yield rule.at(file.path, reference.line, message, advice, subject=reference.written)
+    for file, (reference, target) in index.ask(_DEAD_ANCHORS):
+        anchors = index.reader.anchors_of(target) or frozenset()
+        compared += len(anchors)
+        near = slip_for(_anchor_of(reference), anchors) if compared <= MOST_COMPARED else None
+        where = "this file" if target == file.path else f"'{reference.name}'"
+        rule = rules.UNSURE if file.role == "template" and not near else rules.DEAD_ANCHOR
+        message = f"There is no heading for '#{reference.anchor}' in {where}."
+        advice = f"Did you mean '#{near}'?" if near else None
+        yield rule.at(file.path, reference.line, message, advice, subject=reference.written)
+
+
+def _dead_anchors_in(_: Index, file: IndexedFile) -> Iterator[tuple[Reference, str]]:
+    for reference, (_status, target, reached) in file.paths:
+        if reached is None and reference.certain and not is_placeholder(_anchor_of(reference)):
+            yield reference, target
+
+
+def _anchor_of(reference: Reference) -> str:
+    return (reference.anchor or "").lower().removeprefix("user-content-")
+
+
+_BROKEN, _DEAD_ANCHORS = Question(_broken_in, Index.with_documents), Question(_dead_anchors_in)
+QUESTIONS = (_BROKEN, _DEAD_ANCHORS)

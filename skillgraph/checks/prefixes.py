@@ -10,7 +10,7 @@ from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import UNRESOLVED, Index
 from skillgraph.resolve.names import fold
 from skillgraph.runtimes import NAME_PREFIXES
 from skillgraph.wording import nearest
@@ -37,7 +37,7 @@ def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
     """Each reference with a stale prefix, between its file and its right spelling."""
     kits = index.catalog.kits_by_id
     uses: dict[tuple[str, str], list[tuple[str, Reference, Part | None]]] = defaultdict(list)
-    for file, verdict in index.unresolved:
+    for file, verdict in index.ask(UNRESOLVED):
         if verdict.owner is (owner := file.owner):
             reference = verdict.reference
             is_foreign = (

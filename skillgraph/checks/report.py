@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skillgraph.catalog.load import load_catalog
 from skillgraph.catalog.manifests import is_settings_file
 from skillgraph.catalog.roots import root_for_part, settings_near
-from skillgraph.checks.api import Inspection, inspect, require_content
+from skillgraph.checks.api import Inspection, inspect, require_content, workspace_to_check
 from skillgraph.checks.causes import behind_links
 from skillgraph.checks.formats import (
     check_json,
@@ -26,7 +26,6 @@ from skillgraph.model.paths import is_markdown
 from skillgraph.model.rules import flows as flow_rules
 from skillgraph.resolve.index import Index
 from skillgraph.wording import count, listing
-from skillgraph.workspace import Workspace
 
 
 class Report(NamedTuple):
@@ -43,7 +42,7 @@ class Report(NamedTuple):
 
 def check_root(root: Path | None) -> Report:
     catalog = load_catalog(root)
-    inspection = inspect(Workspace(catalog, phases=False, cached=True))
+    inspection = inspect(workspace_to_check(catalog, cached=True))
     require_content(inspection)
     sources = inspection.index.files.values()
     numbers = {
@@ -171,7 +170,7 @@ class _PartsOfRoots:
             catalog = load_catalog(self._root or root_for_part(whole))
             root = catalog.root
             if root not in self._checked:
-                inspection = inspect(Workspace(catalog, phases=False, cached=True))
+                inspection = inspect(workspace_to_check(catalog, cached=True))
                 self._checked[root] = inspection, inspection.checked()
         place = "/".join(whole.relative_to(root).parts) if whole.is_relative_to(root) else None
         return *self._checked[root], place

@@ -10,7 +10,8 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Edge
 from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.wording import listing, shorten
 
 _PLACE = ("metadata", "workflow")

@@ -14,6 +14,7 @@ from skillgraph.checks.api import inspect, require_content
 from skillgraph.checks.beside import second_root, with_those_beside
 from skillgraph.checks.policy import apply_policy
 from skillgraph.checks.report import Report, report_text
+from skillgraph.checks.table import CHECK_QUESTIONS
 from skillgraph.diffs.changes import Diff
 from skillgraph.diffs.findings import new_and_fixed
 from skillgraph.diffs.flows import flow_changes
@@ -190,9 +191,13 @@ def _compare(
     choice: EdgeChoice,
     is_searched: Callable[[str], bool] = bool,
 ) -> Diff:
-    earlier = Workspace(base, prose=choice.heuristic, listing=listing)
+    ahead = (*CHECK_QUESTIONS, *choice.questions)
+    earlier = Workspace(base, prose=choice.heuristic, ahead=ahead, listing=listing)
     # Most files are the same on both sides, and are scanned once.
-    before, after = inspect(earlier), inspect(Workspace(head, prose=choice.heuristic, like=earlier))
+    before, after = (
+        inspect(earlier),
+        inspect(Workspace(head, prose=choice.heuristic, ahead=ahead, like=earlier)),
+    )
     if not base.parts and not before.index.files and not before.flows:
         require_content(after)
     old, new = (

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skillgraph.diffs.breaking import breaking_changes, kit_fates
 from skillgraph.diffs.broken import SameContent, TextSearch, with_breaks
@@ -13,8 +13,8 @@ from skillgraph.diffs.flows import flow_changes, with_new_agent_names
 from skillgraph.diffs.pairing import Pairing
 from skillgraph.diffs.versions import changed_packages, kit_versions, unchanged_versions
 from skillgraph.graph.budget import listing_sizes
-from skillgraph.graph.edges import graph_of
-from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.edges import edges_question, graph_of
+from skillgraph.graph.relations import whole_graph, whole_graph_questions
 from skillgraph.graph.tokens import tokens_of
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
@@ -23,7 +23,7 @@ from skillgraph.model.graph import Edge
 from skillgraph.model.part import Part
 from skillgraph.model.paths import files_under, parent, relative_to
 from skillgraph.model.tokens import NO_TOKENS, Tokens
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import Index, Question
 
 _FACTS = ("event", "matchers", "types", "transport")
 
@@ -45,6 +45,12 @@ class EdgeChoice(NamedTuple):
     heuristic: bool
     agents: bool
     all_parts: bool
+
+    @property
+    def questions(self) -> list[Question[Any]]:
+        if self.all_parts:
+            return whole_graph_questions(heuristic=self.heuristic)
+        return [edges_question(heuristic=self.heuristic, agents=self.agents)]
 
     def edges_of(self, index: Index) -> tuple[Edge, ...]:
         if self.all_parts:

@@ -10,7 +10,7 @@ from pathlib import Path
 import jinja2
 
 from skillgraph.catalog.load import publishable
-from skillgraph.checks.api import inspect, require_content
+from skillgraph.checks.api import inspect, require_content, workspace_to_check
 from skillgraph.edits.api import make_patch, top_of
 from skillgraph.edits.embed import embed
 from skillgraph.edits.install_source import install_source
@@ -22,7 +22,6 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.config import CONFIG_NAME
 from skillgraph.model.paths import is_markdown
 from skillgraph.wording import one_line
-from skillgraph.workspace import Workspace
 
 _FILES = Path(__file__).parent / "init_files"
 _WORKFLOWS = ".github/workflows"
@@ -44,7 +43,7 @@ def init(catalog: Catalog, *, source: str | None = None) -> Patch:
     top = top_of(catalog.root)
     root = catalog.root.relative_to(top).as_posix()
     _require_in_a_checkout(catalog, root)
-    require_content(inspect(Workspace(catalog, phases=False)))
+    require_content(inspect(workspace_to_check(catalog)))
     chosen, left = install_source(source), dict[str, str]()
     if chosen.had_login:
         left[_GATE] = "The source's login or query is left out. See that CI can install without it."

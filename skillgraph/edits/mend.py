@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skillgraph import limits
 from skillgraph.catalog.load import require_known_excludes
-from skillgraph.checks.api import inspect, require_content
+from skillgraph.checks.api import inspect, require_content, workspace_to_check
 from skillgraph.checks.prefixes import stale_uses
 from skillgraph.checks.report import Report
 from skillgraph.edits.api import make_patch
@@ -19,8 +19,8 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, normalised, parent
 from skillgraph.model.rules import kits, references
-from skillgraph.resolve.index import Index, IndexedFile
-from skillgraph.workspace import Workspace
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 
 _SKILL_FILE = "SKILL.md"
 
@@ -91,7 +91,7 @@ def _follow_skill_files(file: IndexedFile, changes: Changes) -> None:
 
 def mend(catalog: Catalog) -> Patch:
     """A patch for those findings of `check` that have exactly one right mend. It changes nothing."""
-    inspection = inspect(Workspace(catalog, phases=False))
+    inspection = inspect(workspace_to_check(catalog))
     require_content(inspection)
     return make_patch(catalog.root, mend_changes(inspection.index, inspection.findings()))
 

@@ -6,10 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from skillgraph.files.gate import is_hidden, repository_top
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import normalised, relative_to
+
+# What the disk has answered: by folder and folded name its spellings, and by folder its true place.
+Sights = dict[tuple[str, str] | str, list[str] | str | None]
 
 
 class Listing:
@@ -23,7 +27,7 @@ class Listing:
         self._catalog = catalog
         self._root = catalog.root
         self._files = catalog.files
-        self._true_places: dict[str, str | None] = {}
+        self.sights: Sights = {}
         self._sources: dict[str, list[str]] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
 
@@ -54,7 +58,7 @@ class Listing:
             parts.append(last)
         for part in reversed(parts):
             if part != "..":
-                names = self._names_in(found).get(_folded(part))
+                names = self._spellings(found, _folded(part))
                 if not names:
                     return None
                 # macOS stores accents decomposed, which is no fault of the author's.
@@ -65,13 +69,7 @@ class Listing:
 
     def behind_links(self, folder: str, written: str) -> str | None:
         """Where a relative path leads from the true place of a folder that a symbolic link reaches."""
-        if folder not in self._true_places:
-            real = os.path.realpath(self._root / folder)
-            is_linked = real != str(self._root / folder) and Path(real).anchor == self._root.anchor
-            self._true_places[folder] = (
-                Path(os.path.relpath(real, self._root)).as_posix() if is_linked else None
-            )
-        place = self._true_places[folder]
+        place = self._true_place(folder)
         return None if place is None else normalised(place, written)
 
     def named(self, file_name: str) -> list[str]:
@@ -84,6 +82,24 @@ class Listing:
             names = (name for names in self._names_in(folder).values() for name in names)
             self._sources[folder] = [name for name in names if self._is_source(normalised(folder, name))]
         return self._sources[folder]
+
+    def still_sees(self, sights: Sights) -> bool:
+        """Whether the disk answers as it did to another listing of the same files."""
+        return all(
+            seen == (self._true_place(asked) if isinstance(asked, str) else self._spellings(*asked))
+            for asked, seen in sights.items()
+        )
+
+    def _spellings(self, folder: str, folded: str) -> list[str] | None:
+        names = self.sights[folder, folded] = self._names_in(folder).get(folded)
+        return names
+
+    def _true_place(self, folder: str) -> str | None:
+        if folder not in self.sights:
+            real = os.path.realpath(self._root / folder)
+            is_linked = real != str(self._root / folder) and Path(real).anchor == self._root.anchor
+            self.sights[folder] = Path(os.path.relpath(real, self._root)).as_posix() if is_linked else None
+        return cast("str | None", self.sights[folder])
 
     def _is_source(self, path: str) -> bool:
         # A skill may itself lie in a hidden folder, such as `skills/.curated`.

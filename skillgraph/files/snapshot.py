@@ -6,7 +6,8 @@ import os
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
@@ -98,17 +99,16 @@ class Snapshot:
             while path and last_part(path) not in folders[parent(path)]:
                 folders[parent(path)].add(last_part(path))
                 path = parent(path)
+        return Listing(catalog, partial(self._names_in, folders))
 
-        def names_in(folder: str) -> list[str]:
-            path = self._real(self._copy, normalised(self._prefix, folder))
-            names = folders.get(path, set())
-            # What git does not track is taken to have been as it is today.
-            if path.startswith("..") or self._is_untracked(path):
-                with contextlib.suppress(OSError, ValueError):
-                    names = names.union(os.listdir(self._top / path))
-            return list(names)
-
-        return Listing(catalog, names_in)
+    def _names_in(self, folders: Mapping[str, set[str]], folder: str) -> list[str]:
+        path = self._real(self._copy, normalised(self._prefix, folder))
+        names = folders.get(path, set())
+        # What git does not track is taken to have been as it is today.
+        if path.startswith("..") or self._is_untracked(path):
+            with contextlib.suppress(OSError, ValueError):
+                names = names.union(os.listdir(self._top / path))
+        return list(names)
 
     def _is_untracked(self, path: str) -> bool:
         return not self._untracked.isdisjoint(upwards(path))

@@ -13,7 +13,8 @@ from skillgraph.flows.resolver import FlowResolver
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding, in_order
 from skillgraph.model.flow import Flow, FoundFlows
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.workspace import index_of
 
 _WRITTEN_IN_PHASES = ("skill", "command")
@@ -25,35 +26,35 @@ def find_flows(catalog: Catalog, *, phases: bool = True, include_values: bool = 
     `include_values` shows the values that conditions compare with, which could be secrets.
     """
     parts = [part for part in catalog.parts if part.type in _WRITTEN_IN_PHASES] if phases else []
-    return flows_in(index_of(catalog, TOPICS, parts=parts, prose=phases), include_values=include_values)
+    index = index_of(catalog, TOPICS, parts=parts, prose=phases, ahead=[PROCEDURES])
+    return flows_in(index, include_values=include_values)
 
 
 def flows_in(index: Index, *, include_values: bool = False) -> FoundFlows:
     """The flow files under an index's root, and the procedures that it holds."""
     found = index.of_catalog(find_flow_files, include_values=include_values)
-    # An internal kit's file counts in the first kit that inherits it.
-    written = [
-        file
-        for file in index.files.values()
-        if file.facts.procedures and file.owner.type in _WRITTEN_IN_PHASES
-    ]
+    written = index.ask(PROCEDURES)
     if not found.flows and not written:
         return found
-
-    resolver = FlowResolver(index.catalog)
-    flows, listed = resolver.resolve_all(found), {part.id for part in index.catalog.parts}
-    for file in written:
-        flows += index.of_file(file, _procedures_in) if file.owner.id in listed else ()
+    # An internal kit's file counts in the first kit that inherits it.
+    listed = {part.id for part in index.catalog.parts}
+    flows = FlowResolver(index.catalog).resolve_all(found)
+    flows += (flow for file, flow in written if file.owner.id in listed)
     return replace(found, flows=tuple(sorted(flows, key=lambda flow: (flow.path, flow.part))))
 
 
 def _procedures_in(index: Index, file: IndexedFile) -> Iterator[Flow]:
     part = file.owner
-    for flow in procedure_flows(index, file):
+    for flow in (
+        procedure_flows(index, file) if file.facts.procedures and part.type in _WRITTEN_IN_PHASES else ()
+    ):
         if part.type == "command":
             yield replace(flow, kit_id=part.kit_id, command_id=part.id)
         else:
             yield replace(flow, kit_id=part.kit_id, skill_id=part.id)
+
+
+PROCEDURES = Question(_procedures_in)
 
 
 def find_flow_files(catalog: Catalog, *, include_values: bool = False) -> FoundFlows:

@@ -10,7 +10,8 @@ from skillgraph.flows.formats.table import with_traits
 from skillgraph.graph.relations import statements_in
 from skillgraph.model.flow import Dependency, Flow, Link, Step
 from skillgraph.model.part import NAMED_TYPES
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.runtimes import BUILT_IN_AGENTS, BUILT_IN_SKILLS
 from skillgraph.scan.references.options import ALL_NAMES, Topic
@@ -45,8 +46,8 @@ def _calls(index: Index, file: IndexedFile) -> Iterator[Verdict]:
     """The graph's calls, and those spelled out to what the root lacks, which the graph has no node for."""
     stated = {
         (each.location.line, each.target.id)
-        for each in index.of_file(file, statements_in, 0, True)
-        if each.kind == "requires" and each.target.type in NAMED_TYPES
+        for each in index.of_file(file, statements_in, True)
+        if each.source is file.owner and each.kind == "requires" and each.target.type in NAMED_TYPES
     }
     for verdict in file.names[file.owner.id]:
         reference, target = verdict.reference, verdict.target

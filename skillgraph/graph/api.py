@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from skillgraph.errors import require_format
-from skillgraph.graph.edges import graph_of
+from skillgraph.graph.edges import edges_question, graph_of
 from skillgraph.graph.json import graph_json
 from skillgraph.graph.roles import chosen_roles, left_out, with_roles
 from skillgraph.graph.runtime import as_loaded_by
@@ -13,6 +13,7 @@ from skillgraph.graph.text import graph_graphml, graph_text
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Graph
 from skillgraph.model.part import PART_TYPES
+from skillgraph.resolve.index import UNRESOLVED
 from skillgraph.scan.references.options import ALL_NAMES, Topic
 from skillgraph.wording import count
 from skillgraph.workspace import index_of
@@ -46,12 +47,14 @@ def build_graph(
 
 def _graph(catalog: Catalog, heuristic: bool, agents: bool, all_parts: bool) -> Graph:
     if all_parts:
-        from skillgraph.graph.relations import whole_graph
+        from skillgraph.graph.relations import whole_graph, whole_graph_questions
 
-        return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic), heuristic=heuristic)
+        ahead = whole_graph_questions(heuristic=heuristic)
+        return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic, ahead=ahead), heuristic=heuristic)
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
-    index = index_of(catalog, (topic for topic in wanted if wanted[topic]), parts=nodes, prose=heuristic)
+    ahead = [edges_question(heuristic=heuristic, agents=agents), UNRESOLVED]
+    index = index_of(catalog, filter(wanted.get, wanted), parts=nodes, prose=heuristic, ahead=ahead)
     return graph_of(index, heuristic=heuristic, agents=agents)
 
 
@@ -63,10 +66,10 @@ def _relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]
     """
     if len(catalog.parts) > _MOST_COUNTED and not estimate:
         return 0, False
-    from skillgraph.graph.relations import statements_of, whole_graph
+    from skillgraph.graph.relations import statements_of
 
     if len(catalog.parts) <= _MOST_COUNTED:
-        return len(whole_graph(index_of(catalog, ALL_NAMES, prose=True), heuristic=True).edges), True
+        return len(_graph(catalog, heuristic=True, agents=True, all_parts=True).edges), True
     sample = catalog.parts[:: len(catalog.parts) // _SAMPLE]
     stated = statements_of(index_of(catalog, ALL_NAMES, parts=sample, prose=True))
     return len({(each.source.id, each.target.id) for each in stated}), False

@@ -9,7 +9,8 @@ from skillgraph.model.graph import Edge, Graph, Statement
 from skillgraph.model.part import Part
 from skillgraph.model.reference import CONFIDENCES, Reference, Relation
 from skillgraph.resolve.advice import NameAdvice
-from skillgraph.resolve.index import Index, IndexedFile, unresolved_in
+from skillgraph.resolve.index import UNRESOLVED, Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 
 
 def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
@@ -19,11 +20,9 @@ def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
     counts = partial(_counts, heuristic, agents)
     findings = [finding for finding in catalog.graph_findings if finding.severity != "info"]
     findings += [*index.workflow.findings, *lost_edges(index, nodes, counts)]
-    statements = [
-        each
-        for node in nodes
-        for each in index.of_file(index.files[node.source_path], _statements, node.id, heuristic, agents)
-    ]
+    ids = {node.id for node in nodes}
+    stated = index.ask(edges_question(heuristic=heuristic, agents=agents))
+    statements = [each for _, each in stated if each.source.id in ids]
     statements += (each for each in index.workflow.chains if each.source.type == each.target.type == "skill")
     return Graph(
         nodes=nodes,
@@ -36,11 +35,11 @@ def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
 def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference], bool]) -> Iterator[Finding]:
     """Why some of the references that count give no edge."""
     advice = NameAdvice(index.resolver)
-    for node in (each for each in nodes if each.role != "installed"):
-        for verdict in index.of_file(index.files[node.source_path], unresolved_in):
-            reference, resolution = verdict.reference, verdict.resolution
-            if verdict.owner.id == node.id and reference.form != "known" and counts(reference):
-                yield from filter(None, [advice.lost_edge(node.source_path, node, reference, resolution)])
+    ids = {each.id for each in nodes if each.role != "installed"}
+    for file, verdict in index.ask(UNRESOLVED):
+        node, reference = verdict.owner, verdict.reference
+        if file.is_definition and node.id in ids and reference.form != "known" and counts(reference):
+            yield from filter(None, [advice.lost_edge(node.source_path, node, reference, verdict.resolution)])
 
 
 def edges_from(statements: Iterable[Statement]) -> tuple[Edge, ...]:
@@ -74,11 +73,14 @@ def _counts(heuristic: bool, agents: bool, reference: Reference) -> bool:
     return heuristic if reference.is_mention else agents or reference.relation not in ("delegates_to", "uses")
 
 
-def _statements(
-    index: Index, file: IndexedFile, node_id: str, heuristic: bool, agents: bool
-) -> Iterator[Statement]:
-    counts = partial(_counts, heuristic, agents)
-    for verdict in file.names[node_id]:
+def edges_question(*, heuristic: bool, agents: bool) -> Question[Statement]:
+    return Question(_statements, more=(heuristic, agents))
+
+
+def _statements(index: Index, file: IndexedFile, heuristic: bool, agents: bool) -> Iterator[Statement]:
+    counts, types = partial(_counts, heuristic, agents), ("skill", "agent") if agents else ("skill",)
+    owners = [each for each in file.owners if each.type in types and file.is_definition]
+    for verdict in (each for owner in owners for each in file.names[owner.id]):
         node, reference, target = verdict.owner, verdict.reference, verdict.target
         if target and counts(reference) and (kind := _kind(node, reference, target)) and verdict.is_edge:
             confidence = "heuristic" if reference.is_mention else reference.confidence

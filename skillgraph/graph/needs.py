@@ -12,7 +12,7 @@ from skillgraph.graph.json import COST, EDGE, edge_data
 from skillgraph.graph.mentions import Mention, mentions_of
 from skillgraph.graph.parts import part_counts, part_link
 from skillgraph.graph.picture import relations_picture
-from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.relations import whole_graph, whole_graph_questions
 from skillgraph.graph.select import matching_parts, namesake_warnings
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Edge, Graph
@@ -23,6 +23,7 @@ from skillgraph.model.tokens import Cost
 from skillgraph.output.json import BOOLEAN, LINE, TEXT, array, envelope, nullable, one_of, present, record
 from skillgraph.output.markdown import escape, table
 from skillgraph.output.terminal import Painter, painter
+from skillgraph.resolve.found_paths import FOUND_PATHS, found_paths
 from skillgraph.resolve.index import Index
 from skillgraph.scan.references.options import ALL_REFERENCES
 from skillgraph.wording import count, listing, one_line, shorten
@@ -155,7 +156,7 @@ def _needs_of(index: Index, graph: Graph, parts: Sequence[Part], reverse: bool, 
 def _is_said_by_its_source(index: Index, edge: Edge) -> bool:
     """A guide or a coordinator may order two parts of which neither names the other."""
     files = (index.files.get(path) or index.imported.get(path) for path, _, _ in edge.locations)
-    return not edge.support or any(file and edge.source in file.names for file in files)
+    return not edge.support or any(file and edge.source in file.by_owner for file in files)
 
 
 def _files(index: Index, part: Part, own_only: bool) -> Iterator[str]:
@@ -171,10 +172,10 @@ def files_named_by(index: Index, part: Part) -> Iterator[str]:
     named = [*(each.target for each in part.named_files), *(file.path for file in imported)]
     for file in (*index.files_of(part), *imported) if part.document.utf8 else ():
         named += (
-            path
-            for reference, (status, path, _) in file.paths
+            each.path
+            for each in found_paths(index, file)
             # A path in prose may be the user's own `README.md`, which this repository happens to have too.
-            if status == "found" and (reference.form in ("link", "variable") or "/" in reference.name)
+            if each.is_exact and (each.form in ("link", "variable") or "/" in each.name)
         )
     for path in named:
         is_file = path in files_under(catalog.files, path.rpartition("/")[0])
@@ -196,7 +197,8 @@ def needs(
     and `depth` all that is more steps away. Raises SkillgraphError for an unknown part.
     """
     chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
-    index = index_of(catalog, ALL_REFERENCES, prose=not declared)
+    ahead = (*whole_graph_questions(heuristic=not declared), FOUND_PATHS)
+    index = index_of(catalog, ALL_REFERENCES, prose=not declared, ahead=ahead)
     graph = whole_graph(index, heuristic=not declared)
     asked = [part for matches in chosen.values() for part in matches]
     found = _needs_of(index, graph, asked, reverse, depth)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from skillgraph.model.graph import WORKFLOW_KINDS, Location, Statement, Support
 from skillgraph.model.paths import last_part
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.layouts import layouts_in
 from skillgraph.resolve.sequences import Names, Sequence, chains_in, steps_of_a_coordinator
@@ -148,8 +149,7 @@ def _without_circles(
 
 def sequences_of_guides(index: Index) -> Iterator[Sequence]:
     """What the guides lay out, the root's README first."""
-    found = (each for file in index.guides.values() for each in index.of_file(file, _in_guide, 0))
-    return (each for each in found if not each.needs_backing)
+    return (each for _, each in index.ask(_IN_GUIDES) if not each.needs_backing)
 
 
 def _sequences(index: Index, routers: set[str]) -> Iterator[tuple[Weight, Sequence]]:
@@ -161,20 +161,26 @@ def _sequences(index: Index, routers: set[str]) -> Iterator[tuple[Weight, Sequen
                 yield Weight.COORDINATOR if each.is_plain else Weight.ASIDE, each
             else:
                 yield Weight.GUIDE if each.is_plain else Weight.GUIDE_BY_ITS_TITLE, each
-    for file in (*index.files.values(), *index.imported.values()):
-        for number, owner in enumerate(file.owners):
-            if not file.names[owner.id][1:] or file.role in ("template", "record"):
-                continue
-            is_a_guide = owner.type == "instructions"
-            # A router teaches the workflow as a guide does, and may also run it.
-            if owner.id in routers and not file.is_bundled:
-                laid_out = index.of_file(file, _in_guide, number)
-                yield from ((Weight.COORDINATOR if it.is_plain else Weight.ASIDE, it) for it in laid_out)
-            for each in index.of_file(file, _in_guide if is_a_guide else _in_part, number):
-                if is_a_guide:
-                    yield Weight.GUIDE_BY_ITS_TITLE if each.is_plain else Weight.NEXT_STEP, each
-                else:
-                    yield Weight.COORDINATOR if each.is_plain else Weight.ASIDE, each
+    for file, (number, own) in index.ask(_IN_PARTS):
+        owner = file.owners[number]
+        # A router teaches the workflow as a guide does, and may also run it.
+        if owner.id in routers and not file.is_bundled:
+            laid_out = index.of_file(file, _in_guide, number)
+            yield from ((Weight.COORDINATOR if it.is_plain else Weight.ASIDE, it) for it in laid_out)
+        for each in own:
+            if owner.type == "instructions":
+                yield Weight.GUIDE_BY_ITS_TITLE if each.is_plain else Weight.NEXT_STEP, each
+            else:
+                yield Weight.COORDINATOR if each.is_plain else Weight.ASIDE, each
+
+
+def _by_owner(index: Index, file: IndexedFile) -> Iterator[tuple[int, tuple[Sequence, ...]]]:
+    for number, owner in enumerate(file.owners):
+        if file.names[owner.id][1:] and file.role not in ("template", "record"):
+            yield (
+                number,
+                tuple((_in_guide if owner.type == "instructions" else _in_part)(index, file, number)),
+            )
 
 
 def _in_guide(_: Index, file: IndexedFile, owner_number: int) -> Iterator[Sequence]:
@@ -195,6 +201,10 @@ def _in_part(_: Index, file: IndexedFile, owner_number: int) -> Iterator[Sequenc
                 yield each
         if not file.is_bundled:
             yield from steps_of_a_coordinator(names, owner, file.facts.procedures)
+
+
+_IN_GUIDES, _IN_PARTS = Question(_in_guide, Index.all_guides, (0,)), Question(_by_owner, Index.with_imported)
+ORDER_QUESTIONS = (_IN_GUIDES, _IN_PARTS)
 
 
 def _neighbours(

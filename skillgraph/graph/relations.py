@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from skillgraph.graph.edges import edges_from, lost_edges
-from skillgraph.graph.order import weigh
-from skillgraph.graph.start import start_of
-from skillgraph.graph.tokens import cost_of
+from skillgraph.graph.order import ORDER_QUESTIONS, weigh
+from skillgraph.graph.start import TOLD, start_of
+from skillgraph.graph.tokens import TOKENS, cost_of
 from skillgraph.model.finding import in_order
 from skillgraph.model.graph import WORKFLOW_KINDS, Graph, Location, Statement, Support
+from skillgraph.model.part import Part
 from skillgraph.model.paths import relative_to
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import UNRESOLVED, Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.kinds import (
     A_STEP,
     is_conditional,
@@ -68,9 +71,7 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
 
 def _all_statements(index: Index, heuristic: bool) -> Iterator[Statement]:
     yield from index.workflow.chains
-    for file in (*index.files.values(), *index.imported.values()):
-        for number in range(len(file.owners)):
-            yield from index.of_file(file, statements_in, number, heuristic)
+    yield from (each for _, each in index.ask(Question(statements_in, Index.with_imported, (heuristic,))))
     at_path = defaultdict(list)
     for part in index.catalog.parts if any(part.named_files for part in index.catalog.parts) else ():
         at_path[part.source_path].append(part)
@@ -85,8 +86,17 @@ def _all_statements(index: Index, heuristic: bool) -> Iterator[Statement]:
                     yield Statement(part, "requires", target, "derived", "names its file", where)
 
 
-def statements_in(index: Index, file: IndexedFile, owner_number: int, heuristic: bool) -> Iterator[Statement]:
-    owner = file.owners[owner_number]
+def whole_graph_questions(*, heuristic: bool) -> list[Question[Any]]:
+    """All that `whole_graph` asks of every file."""
+    stated = Question(statements_in, Index.with_imported, (heuristic,))
+    return [stated, UNRESOLVED, TOKENS, *((*ORDER_QUESTIONS, TOLD) if heuristic else ())]
+
+
+def statements_in(index: Index, file: IndexedFile, heuristic: bool) -> Iterator[Statement]:
+    return (each for owner in file.owners for each in _statements_for(owner, index, file, heuristic))
+
+
+def _statements_for(owner: Part, index: Index, file: IndexedFile, heuristic: bool) -> Iterator[Statement]:
     verdicts = file.names[owner.id]
     # An instruction file is no step of any work, so it neither comes before a part nor stands in for one.
     is_step = owner.type != "instructions"

@@ -5,7 +5,8 @@ from itertools import islice
 
 from skillgraph.graph.order import Network, sequences_of_guides
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.layouts import is_named_as_a_start, starts_in
 from skillgraph.resolve.sequences import Names
 
@@ -52,3 +53,6 @@ def start_of(index: Index, edges: Iterable[Edge], *, heuristic: bool) -> tuple[s
 def _told(_: Index, file: IndexedFile) -> Iterator[str]:
     found = starts_in(Names(file.document, file.names[file.owner.id]))
     return iter(dict.fromkeys(each.matches[0].id for each in found))
+
+
+TOLD = Question(_told, Index.all_guides)

@@ -1,15 +1,11 @@
 """How much of a model's context a text takes. Only an estimate: each model has its own tokenizer."""
 
-from weakref import WeakKeyDictionary
-
-from skillgraph.model.document import Document
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import Cost, Tokens
-from skillgraph.resolve.index import Index
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 
 _ASCII_PER_TOKEN = 4
-# A workspace asks again after each edit, for all its documents.
-_ESTIMATES: WeakKeyDictionary[Document, dict[int, int]] = WeakKeyDictionary()
 
 
 def estimate_tokens(text: str) -> int:
@@ -22,18 +18,22 @@ def estimate_tokens(text: str) -> int:
     return -(-(plain + further_bytes * _ASCII_PER_TOKEN // 2) // _ASCII_PER_TOKEN)
 
 
-def _tokens_from(document: Document, start: int) -> int:
-    known = _ESTIMATES.setdefault(document, {})
-    if start not in known:
-        known[start] = estimate_tokens(document.text[start:])
-    return known[start]
+def _tokens_in(_: Index, file: IndexedFile) -> tuple[int]:
+    """Of a part's own file, only the body counts."""
+    return (estimate_tokens(file.document.body if file.is_definition else file.document.text),)
 
 
-def tokens_of(part: Part) -> Tokens:
+TOKENS = Question(_tokens_in, Index.with_imported)
+
+
+def tokens_of(part: Part, body: int | None = None) -> Tokens:
     """What a part takes in every conversation, and what it takes more in those that use it."""
     document, fields = part.document, part.document.fields
     # A workflow's script is run, and not read into the conversation.
-    body = 0 if document.path.endswith(".js") else _tokens_from(document, document.body_start)
+    if document.path.endswith(".js") or not document.utf8:
+        body = 0
+    elif body is None:
+        body = estimate_tokens(document.body)
     if part.type == "instructions":
         # A rule for only some files waits until one of them is touched.
         is_scoped = (
@@ -46,10 +46,11 @@ def tokens_of(part: Part) -> Tokens:
 
 def cost_of(part: Part, index: Index) -> Cost:
     """The same with what it imports, and the Markdown that is bundled with it."""
-    listing, body = tokens_of(part)
+    own, *others = index.files_of(part)
+    listing, body = tokens_of(part, *index.of_file(own, _tokens_in))
     imported, bundled = (
-        sum(_tokens_from(file.document, 0) for file in files)
-        for files in (index.imports_of(part), index.files_of(part)[1:])
+        sum(index.of_file(file, _tokens_in)[0] for file in files)
+        for files in (index.imports_of(part), others)
     )
     is_always_loaded = part.type == "instructions" and not body
     return (

@@ -9,7 +9,8 @@ from skillgraph.languages import Cue
 from skillgraph.model.paths import last_part, parent
 from skillgraph.model.reference import Reference
 from skillgraph.resolve.certainty import Certainty
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import UNRESOLVED, Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold
 from skillgraph.resolve.wording import Sentence, Stance, is_placeholder
@@ -63,7 +64,7 @@ _NEARBY = 200
 def dead_names(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
     """Each name that should lead to a part and does not, with its certainty: sure or likely."""
     habits = _Habits(index)
-    for file, verdict in index.unresolved:
+    for file, verdict in index.ask(UNRESOLVED):
         if verdict.status == "missing" and _is_read(file, verdict.reference):
             certainty, stance = habits.doubt(file, verdict)
             if certainty != "doubtful" and verdict.stance != "past":
@@ -95,9 +96,7 @@ class _Habits:
         self._assembled_later = self._kit_ids - {fold(part.kit_id) for part in typed}
         # The folders that hold skills. "A `style` skill" is any of those in `style/`.
         self._groups = {fold(last_part(parent(skill.folder))) for skill in catalog.skills}
-        self._prefixes_in_use = {
-            prefix for file in index.files.values() for prefix in index.of_file(file, _prefixes_in)
-        }
+        self._prefixes_in_use = {prefix for _, prefix in index.ask(_PREFIXES)}
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
         reference, name = verdict.reference, fold(verdict.reference.name)
@@ -200,14 +199,13 @@ class _SlashUse:
         self._unknown: dict[str, set[str]] = defaultdict(set)
         self._defined: set[str] = set()
         self._missing_from_index: set[tuple[str, str]] = set()
-        for file in index.with_documents():
-            for use in index.of_file(file, _slashes_in):
-                owner = file.owner.id
-                self._writes_dollars.update([owner] * use.writes_dollars)
-                self._known[owner] |= use.known
-                self._unknown[owner] |= use.unknown
-                self._defined |= use.defined
-                self._missing_from_index.update((file.path, name) for name in use.missing_from_index)
+        for file, use in index.ask(_SLASHES):
+            owner = file.owner.id
+            self._writes_dollars.update([owner] * use.writes_dollars)
+            self._known[owner] |= use.known
+            self._unknown[owner] |= use.unknown
+            self._defined |= use.defined
+            self._missing_from_index.update((file.path, name) for name in use.missing_from_index)
 
     def doubt(self, file: IndexedFile, reference: Reference, sentence: Sentence) -> _Doubt:
         name, owner = fold(reference.name), file.owner.id
@@ -287,3 +285,7 @@ def _typed(sentence: Sentence, nearby: str, *, is_habit: bool) -> _Doubt:
         return _SURE
     about_the_web = _NOT_THE_RUNTIME.search(nearby) or _ABOUT_THE_WEB.search(nearby)
     return _LIKELY if (is_habit or is_used) and not about_the_web else _DOUBTFUL
+
+
+_PREFIXES, _SLASHES = Question(_prefixes_in), Question(_slashes_in, Index.with_documents)
+QUESTIONS = (UNRESOLVED, _PREFIXES, _SLASHES)

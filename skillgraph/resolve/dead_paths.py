@@ -8,7 +8,8 @@ from skillgraph.catalog.roles import is_everyday_file, is_in_everyday_folder
 from skillgraph.model.paths import has_file_ending, normalised, parent
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.resolve.certainty import Certainty
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.path_advice import PathAdvice
 from skillgraph.resolve.paths import STANDARD_FOLDERS
 from skillgraph.resolve.wording import Stance, Wording, is_placeholder
@@ -37,19 +38,11 @@ class DeadPath(NamedTuple):
     stance: Stance
 
 
-def to_be_created(index: Index) -> set[str]:
-    """The names of the files that some line tells the user to create. Any other may tell them to read one."""
-    found = (each for file in index.with_documents() for each in index.of_file(file, _dead_in))
-    return {name for names, dead in found if not dead for name in names}
+def dead_paths_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, DeadPath | None]]:
+    """The names of each file that is not there, sure or likely, with None where the text says to create it.
 
-
-def dead_paths_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, DeadPath]]:
-    """Each path that leads to no file, sure or likely. It is a fault unless a name is `to_be_created`."""
-    return ((names, dead) for names, dead in index.of_file(file, _dead_in) if dead)
-
-
-def _dead_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, DeadPath | None]]:
-    """The names of each file that is not there, with None where the text says to create it."""
+    What any text tells the user to create, any other may tell them to read.
+    """
     advice = PathAdvice(index)
     for reference, resolution in file.paths:
         status, path, _ = resolution

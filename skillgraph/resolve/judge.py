@@ -12,8 +12,7 @@ the base. For a reference that is meant, each feature does this, and reads no wo
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 
 from skillgraph.catalog.roles import FileRole, FileRoles
 from skillgraph.files.listing import Listing
@@ -90,7 +89,11 @@ class Judge:
 
         `scanned` are the references that their spelling marks, and `searched` the places of parts' names.
         """
-        file, places = _File(self, document, owner), dict[tuple[int, str], Verdict]()
+        return OwnedFile(self, document, owner, lambda _: (scanned, searched)).verdicts
+
+    def _verdicts(self, file: "OwnedFile") -> tuple["Verdict", ...]:
+        document, owner, places = file.document, file.owner, dict[tuple[int, str], Verdict]()
+        scanned, searched = file.references(owner)
         for reference in scanned:
             verdict = Verdict(file, reference, self.resolve(reference, document, owner))
             key = reference.end, fold(reference.name)
@@ -109,8 +112,7 @@ class Judge:
                     reference = reference._replace(wants=Wording(document, reference).type_asked_for())
                 if (resolution := self.resolve(reference, document, owner)).matches:
                     found.append(Verdict(file, reference, resolution))
-        file.verdicts = tuple(sorted(found, key=lambda each: each.reference.start))
-        return file.verdicts
+        return tuple(sorted(found, key=lambda each: each.reference.start))
 
     def resolve(self, reference: Reference, document: Document, owner: Part) -> Resolution:
         """What a reference would name, if it is one."""
@@ -142,14 +144,21 @@ class Judge:
         return any(self.listing.spelling(each) == each for each in candidates)
 
 
-@dataclass(eq=False)
-class _File:
-    """A file as one of its owners reads it."""
+class OwnedFile:
+    """A file as one of its owners reads it. `references` gives those that were scanned and searched."""
 
-    judge: Judge
-    document: Document
-    owner: Part
-    verdicts: tuple["Verdict", ...] = field(default=(), repr=False)
+    def __init__(
+        self,
+        judge: Judge,
+        document: Document,
+        owner: Part,
+        references: Callable[[Part], tuple[Iterable[Reference], Iterable[Reference]]],
+    ) -> None:
+        self.judge, self.document, self.owner, self.references = judge, document, owner, references
+
+    @lazy
+    def verdicts(self) -> tuple["Verdict", ...]:
+        return self.judge._verdicts(self)
 
     @lazy
     def role(self) -> FileRole:
@@ -196,7 +205,7 @@ class Verdict:
         "target",
     )
 
-    def __init__(self, file: _File, reference: Reference, resolution: Resolution) -> None:
+    def __init__(self, file: OwnedFile, reference: Reference, resolution: Resolution) -> None:
         self._file, self.reference, self.resolution = file, reference, resolution
         self.status, self.matches, self.target = resolution.status, resolution.matches, resolution.target
         self._certainty: Certainty | None = None
@@ -281,7 +290,9 @@ class Verdict:
         """The kind of relation that the words around it give."""
         context = self.reference.context
         near = self._file.names_between(context.start, context.end)
-        others = [each.reference for each in near if each.target is not self.owner or each is self]
+        others = [
+            it.reference for it in near if it.target is not self.owner or it.reference == self.reference
+        ]
         reading = read_kind(self.wording, self.matches[0], others)
         is_open = reading.kind == "typically_precedes" or reading == ("related", "")
         if is_open and self.matches[0].type == "agent" != self.owner.type and is_given_a_step(self.wording):

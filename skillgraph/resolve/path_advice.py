@@ -8,7 +8,8 @@ from urllib.parse import quote, unquote
 
 from skillgraph.model.paths import last_part, normalised, parent, relative_to
 from skillgraph.model.reference import PathResolution, Reference
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.names import fold
 from skillgraph.runtimes import SKILL_VARIABLES
 from skillgraph.wording import nearest

@@ -5,7 +5,8 @@ import re
 from skillgraph.model.finding import Rule
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, last_part, parent, relative_to, upwards
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 
 # Each page is looked for in every other, so in a larger skill all count as read.
 _MOST_PAGES = 200

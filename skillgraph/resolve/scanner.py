@@ -1,132 +1,105 @@
-"""Scanning many files for their facts and the places of names, but none whose content is already known."""
+"""Scanning files for their facts and the places of names, but none whose content is already known."""
 
-import io
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from skillgraph import limits
 from skillgraph.model.document import Document
 from skillgraph.model.reference import Reference
-from skillgraph.resolve.index import Scanned
 from skillgraph.resolve.judge import Judge
 from skillgraph.resolve.search import find_names
 from skillgraph.scan.facts import FileFacts
-from skillgraph.scan.files import read_bundled, scan
+from skillgraph.scan.files import scan
 from skillgraph.scan.markdown import Markdown
 from skillgraph.scan.references.options import ScanOptions, Topic
 
+# A file's facts, and the places of parts' names in it.
+Scanned = tuple[FileFacts, tuple[Reference, ...]]
+# By path: what the last scan of a file found, under the keys of its content. A value may be still packed.
+Known = dict[str, dict[bytes, Any]]
+
+
+class ToScan(NamedTuple):
+    document: Document
+    is_bundled: bool
+
 
 class Scanner:
-    """Reads files for their facts, and for the places of parts' names."""
+    """With no `known`, it keeps nothing. `is_on_disk` also asks the cache, to which `unsaved` belongs."""
 
     def __init__(
-        self, judge: Judge, topics: Iterable[Topic], prose: bool, known: "KnownFacts | None"
+        self,
+        judge: Judge,
+        topics: Iterable[Topic],
+        prose: bool,
+        known: Known | None = None,
+        is_on_disk: bool = False,
     ) -> None:
-        self._catalog, self._known, config = judge.catalog, known, judge.catalog.config
-        self._options = ScanOptions(frozenset(topics), config.workflow, config.relations)
+        config = judge.catalog.config
+        self.options = ScanOptions(frozenset(topics), config.workflow, config.relations)
+        self.reads_prose, self.known, self.is_on_disk = prose, known, is_on_disk
+        self.unsaved: set[bytes] = set()
         self._search = judge.search() if prose else None
-        self.reads_prose = prose
         self._doers = self._search.doers if self._search else frozenset()
 
-    def scan(self, files: Sequence[Document | str]) -> list[Scanned]:
-        """`files` are parts' own documents, and the paths of other files."""
-        catalog, search, known = self._catalog, self._search, self._known
-        loaded = [(file, ()) if isinstance(file, Document) else read_bundled(catalog, file) for file in files]
-        work = [
-            (document, isinstance(file, str), search.names_in(document.text) if search else (), True)
-            for (document, _), file in zip(loaded, files, strict=True)
-        ]
-        results = known.results(work, self._options, self._doers, self._read) if known else self._read(work)
-        return [
-            (document, facts._replace(findings=(*faults, *facts.findings)) if faults else facts, places)
-            for (document, faults), (facts, places) in zip(loaded, results, strict=True)
-        ]
+    def scan(self, files: Sequence[ToScan]) -> list[Scanned]:
+        names = [self._search.names_in(each.document.text) if self._search else () for each in files]
+        if self.known is None:
+            return [
+                self._scan(each, own, {}, b"facts", b"places") for each, own in zip(files, names, strict=True)
+            ]
+        keys = [*map(self._keys, files, names)]
+        known = [self.known.get(each.document.path, {}) for each in files]
+        values = {key: own[key] for pair, own in zip(keys, known, strict=True) for key in pair if key in own}
+        if self.is_on_disk:
+            from skillgraph.files.cache import read_cached
 
-    def _read(self, work: "list[_Work]") -> "Iterator[_Result]":
-        read = partial(_read, self._options, self._doers)
-        if "mentions" not in self._options.topics:
-            return map(read, work)
-        from skillgraph.parallel import parallel_map, repays_workers
-
-        worthwhile, parts = repays_workers(len(work)), len(self._catalog.parts)
-        return parallel_map(read, work, worthwhile=worthwhile, batch=32, parts_in_memory=parts)
-
-
-# A document, whether it is bundled, the names to find in it, and whether its facts are wanted.
-_Work = tuple[Document, bool, tuple[str, ...], bool]
-_Result = tuple[FileFacts, tuple[Reference, ...]]
-
-
-def _read(options: ScanOptions, doers: frozenset[str], work: _Work) -> _Result:
-    """The scan and the search share one parse of the file."""
-    document, is_bundled, names, wants_facts = work
-    markdown = Markdown(document, may_skip=options.topics == {"order"} and not names)
-    facts = scan(markdown, options, is_bundled=is_bundled) if wants_facts else FileFacts()
-    places = find_names(markdown, names, doers, is_markdown=True, most=limits.REFERENCES) if names else ()
-    return facts, places
-
-
-class KnownFacts:
-    """What earlier scans found, by each file's content. The places of names are kept apart from the facts."""
-
-    def __init__(self, is_on_disk: bool, values: dict[bytes, Any]) -> None:
-        self._is_on_disk, self.values = is_on_disk, values
-
-    def start_afresh(self) -> None:
-        """Forget whatever the next scan does not ask for."""
-        self._earlier, self.values = self.values, {}
-
-    def results(
-        self,
-        work: list[_Work],
-        options: ScanOptions,
-        doers: frozenset[str],
-        read: Callable[[list[_Work]], Iterator[_Result]],
-    ) -> Iterator[_Result]:
-        """The result of each piece of work. Only what is not known is `read`."""
-        from skillgraph.files.cache import key_of, read_cached, write_cached
-
-        settings = key_of(b"", [sorted(each) if isinstance(each, frozenset) else each for each in options])
-        keys = []
-        for document, is_bundled, names, _ in work:
-            # A command in TOML has fields that its text does not show as written.
-            about = (document.path, is_bundled, document.body_start, document.fields)
-            of_facts = key_of(document.utf8, settings, about)
-            keys.append((of_facts, key_of(of_facts, [(name, name in doers) for name in names])))
-        values, wanted = self.values, [key for pair in keys for key in pair]
-        values |= {key: self._earlier[key] for key in wanted if key in self._earlier}
-        values |= {key: () for (_, key), each in zip(keys, work, strict=True) if not each[2]}
-        self._earlier = {}
-        if self._is_on_disk:
-            for key, saved in read_cached(key for key in wanted if key not in values).items():
-                with suppress(Exception):  # Whatever is wrong with it, the file is scanned again.
-                    values[key] = _ModelUnpickler(io.BytesIO(saved)).load()
-        missing = {
-            pair: (*each[:3], pair[0] not in values)
-            for pair, each in zip(keys, work, strict=True)
-            if pair[0] not in values or pair[1] not in values
-        }
-        fresh = {
-            key: value
-            for pair, result in zip(missing, read([*missing.values()]), strict=True)
-            for key, value in zip(pair, result, strict=True)
-            if key not in values
-        }
-        values |= fresh
-        if fresh and self._is_on_disk:
-            write_cached((key, pickle.dumps(value)) for key, value in fresh.items())
-        return ((values[of_facts], values[of_places]) for of_facts, of_places in keys)
-
-
-class _ModelUnpickler(pickle.Unpickler):
-    """Makes only the model's own data, so that nothing in a cache can run code."""
-
-    def find_class(self, module: str, name: str) -> type:
-        is_ours = module.startswith(("skillgraph.model.", "skillgraph.scan.facts")) and name.isidentifier()
-        found = super().find_class(module, name) if is_ours else None
-        if not isinstance(found, type) or found.__module__ != module:
-            raise pickle.UnpicklingError(f"{module}.{name} has no place in the cache.")
+            values |= read_cached([key for pair in keys for key in pair if key not in values])
+        found = []
+        for each, own, pair in zip(files, names, keys, strict=True):
+            found.append(self._scan(each, own, values, *pair))
+            self.known[each.document.path] = {key: values[key] for key in pair if key in values}
         return found
+
+    def packed(self, path: str) -> dict[bytes, bytes]:
+        """What is known of a file, for another process or the cache."""
+        known = self.known.get(path, {}) if self.known else {}
+        return {key: each if isinstance(each, bytes) else pickle.dumps(each) for key, each in known.items()}
+
+    def _keys(self, file: ToScan, names: tuple[str, ...]) -> tuple[bytes, bytes]:
+        """A new part changes the names to find, but no other file's facts, so the two are kept apart."""
+        from skillgraph.files.cache import key_of
+
+        document, settings = file.document, (sorted(self.options.topics), *self.options[1:])
+        # A command in TOML has fields that its text does not show as written.
+        about = (document.path, file.is_bundled, document.body_start, document.fields)
+        of_facts = key_of(document.utf8, settings, about)
+        return of_facts, key_of(of_facts, [(name, name in self._doers) for name in names])
+
+    def _scan(
+        self,
+        file: ToScan,
+        names: tuple[str, ...],
+        values: dict[bytes, Any],
+        of_facts: bytes,
+        of_places: bytes,
+    ) -> Scanned:
+        """The scan and the search share one parse of the file."""
+        markdown = Markdown(file.document, may_skip=self.options.topics == {"order"} and not names)
+
+        def value(key: bytes, find: Callable[[], Any]) -> Any:
+            if isinstance(values.get(key), bytes):
+                from skillgraph.resolve.packing import unpacked
+
+                values[key] = unpacked(values[key])
+            if values.get(key) is None:
+                values[key] = find()
+                self.unsaved.update([key] * self.is_on_disk)
+            return values[key]
+
+        def places() -> tuple[Reference, ...]:
+            return find_names(markdown, names, self._doers, is_markdown=True, most=limits.REFERENCES)
+
+        facts = value(of_facts, lambda: scan(markdown, self.options, is_bundled=file.is_bundled))
+        return facts, value(of_places, places) if names else ()

@@ -1,4 +1,4 @@
-"""Reading each of a root's Markdown files once, for all that it says. Large roots use worker processes."""
+"""Reading each of a root's Markdown files once, for all that it says."""
 
 import os
 from collections.abc import Iterator
@@ -10,7 +10,6 @@ from skillgraph.files.text import UnreadableError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
-from skillgraph.model.paths import files_under, parent
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import files as rules
 from skillgraph.scan.facts import FileFacts
@@ -20,16 +19,9 @@ from skillgraph.scan.references import NAME_FINDERS, PATH_FINDERS, find
 from skillgraph.scan.references.options import ScanOptions
 
 
-def scan_other(catalog: Catalog, path: str) -> FileFacts | None:
-    """The anchors of a Markdown file that belongs to no part. None if it may not be read, or cannot be."""
-    if path not in files_under(catalog.files, parent(path)):
-        return None
-    document, faults = read_bundled(catalog, path)
-    return (
-        scan(Markdown(document), ScanOptions(frozenset({"files"})), is_bundled=True)
-        if document.utf8 or not faults
-        else None
-    )
+def scan_for_anchors(document: Document) -> FileFacts:
+    """Of a Markdown file that belongs to no part, nothing else is wanted."""
+    return scan(Markdown(document), ScanOptions(frozenset({"files"})), is_bundled=True)
 
 
 def scan(markdown: Markdown, options: ScanOptions, *, is_bundled: bool = False) -> FileFacts:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from skillgraph.checks.api import inspect
+from skillgraph.checks.table import CHECK_QUESTIONS
 from skillgraph.errors import SkillgraphError
-from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.relations import whole_graph, whole_graph_questions
 from skillgraph.graph.select import matching_parts
 from skillgraph.graph.tokens import estimate_tokens
 from skillgraph.model.catalog import Catalog
@@ -131,7 +132,11 @@ def part_profile(catalog: Catalog, name: str) -> Profile:
     if any((each.source_path, each.name) != (part.source_path, part.name) for each in others):
         raise SkillgraphError(f"'{name}' could mean {ids}. Give one of these ids.", "ambiguous_name")
     warning = f"'{name}' matches {ids}, which are one file. This is {part.id}."
-    inspection = inspect(Workspace(catalog, prose=True))
+    inspection = inspect(
+        Workspace(
+            catalog, prose=True, ahead=(*CHECK_QUESTIONS, *whole_graph_questions(heuristic=True)), cached=True
+        )
+    )
     graph = whole_graph(inspection.index, heuristic=True)
     edges = tuple(edge for edge in graph.edges if part.id in (edge.source, edge.target))
     files = catalog.files_of(part)

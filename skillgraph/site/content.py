@@ -22,7 +22,8 @@ from skillgraph.model.part import Part
 from skillgraph.model.paths import parent, relative_to
 from skillgraph.model.repository import Repository
 from skillgraph.model.tokens import Cost, ListingSize
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.runs.compare import later_saves
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run

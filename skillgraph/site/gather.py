@@ -6,23 +6,32 @@ from dataclasses import replace
 
 from skillgraph.catalog.load import left_out_notes, load_catalog, publishable
 from skillgraph.checks.api import inspect
+from skillgraph.checks.table import CHECK_QUESTIONS
 from skillgraph.errors import SkillgraphError
-from skillgraph.graph.relations import whole_graph
+from skillgraph.graph.edges import edges_question
+from skillgraph.graph.relations import whole_graph, whole_graph_questions
 from skillgraph.graph.select import require_kit, select_graph
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, upwards
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
-from skillgraph.scan.facts import FileFacts
 from skillgraph.site.content import Content
 from skillgraph.site.origin import repository_of
+from skillgraph.site.page_facts import PAGE_FACTS
 from skillgraph.site.usage import site_usage
 from skillgraph.workspace import Workspace
 
 _MOST_QUOTED = 20
+_QUESTIONS = (
+    *CHECK_QUESTIONS,
+    *whole_graph_questions(heuristic=True),
+    *whole_graph_questions(heuristic=False),
+    edges_question(heuristic=True, agents=False),
+    PAGE_FACTS,
+)
 
 _HIDDEN_ERROR = "The error's text is not published (site.include_errors)."
 
@@ -30,7 +39,12 @@ _HIDDEN_ERROR = "The error's text is not published (site.include_errors)."
 def site_workspace(catalog: Catalog, reload: Callable[[], Catalog] = load_catalog) -> Workspace:
     """What may be published of a catalog, and of each later one that `reload` gives."""
     return Workspace(
-        publishable(catalog), prose=True, pages=True, cached=True, reload=lambda: publishable(reload())
+        publishable(catalog),
+        prose=True,
+        pages=True,
+        ahead=_QUESTIONS,
+        cached=True,
+        reload=lambda: publishable(reload()),
     )
 
 
@@ -89,10 +103,7 @@ def _without_installed_text(index: Index) -> Index:
     files = {path: file for path, file in index.files.items() if path not in theirs}
     for path, file in theirs.items():
         if not file.is_bundled:
-            names = dict.fromkeys(file.names, ())
-            files[path] = IndexedFile(
-                Document(path, b""), FileFacts(), file.role, file.owners, names, (), (), (), {}
-            )
+            files[path] = file.afresh(Document(path, b""))
     documents = {path: file for path, file in index.documents.items() if path not in readmes}
     imported = {path: file for path, file in index.imported.items() if file.owner.role != "installed"}
     return replace(index, files=files, documents=documents, imported=imported)

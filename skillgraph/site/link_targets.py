@@ -13,12 +13,11 @@ from skillgraph.model import paths
 from skillgraph.model.document import as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
-from skillgraph.model.reference import PathResolution, Reference
-from skillgraph.resolve.index import IndexedFile
-from skillgraph.scan.facts import Anchors
+from skillgraph.model.reference import PathResolution
 from skillgraph.site.addresses import HOME, Addresses, anchor_id, finding_id, href
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, Mark, PageText, Span, Target
+from skillgraph.site.page_facts import LinkKey, PageFacts, page_facts
 
 _SEARCHED_FIELDS = ("title", "when_to_use", "description")
 
@@ -82,34 +81,25 @@ class LinkTargets:
         file = self._content.index.files.get(finding.path) or self._content.index.documents.get(finding.path)
         if file is None or not finding.line or not file.document.utf8:
             return False
-        return finding.line > file.document.text.count("\n", 0, file.document.body_start)
+        return finding.line > page_facts(self._content.index, file).last_line_of_frontmatter
 
     def page_text(self, path: str, page: str, owner: Part) -> PageText:
         """A file of `owner`, as the page at an address shows it."""
         file = self._content.file_at(path)
         findings = [*filter(self.is_in_body, self.all_findings_in[path])]
         faults = {(each.line, each.subject): each.message for each in self._content.findings_in[path]}
-        marks = FileMarks(file, findings)
-        targets: dict[tuple[str, str | None], Target] = {}
-        addresses: list[tuple[Reference, str | None]] = [
-            (verdict.reference, address)
-            for verdict in file.names[owner.id]
-            # Whether a word is a name is costly to judge, and a file names its own part most of all.
-            if verdict.target and (address := self._addresses.nodes.get(verdict.target.id)) != page
-            if verdict.is_name
-        ]
-        for reference, resolution in (*file.paths, *file.embedded_links):
-            key, fault = (reference.name, reference.anchor), faults.get((reference.line, reference.written))
-            if reference.form == "link" and (fault or key not in targets):
+        facts = page_facts(self._content.index, file)
+        marks = FileMarks(facts, findings)
+        targets: dict[LinkKey, Target] = {}
+        addresses = [(span, self._addresses.nodes.get(part_id)) for span, part_id in facts.names[owner.id]]
+        for key, span, subject, resolution in facts.paths:
+            if key and ((fault := faults.get(subject)) or key not in targets):
                 target = self._target(resolution, path, page, owner.kit_id)
                 targets[key] = target._replace(fault=fault, marks=tuple(marks.of_links.get(key, ())))
-            elif resolution.status == "found" and reference.context.zone == "code":
-                addresses.append((reference, self._page_of(resolution.path, owner.kit_id)))
+            elif span:
+                addresses.append((span, self._page_of(resolution.path, owner.kit_id)))
         links = {
-            (reference.start, reference.end): href(address, page)
-            for reference, address in reversed(addresses)
-            if address and address != page
-            if reference.context.zone in ("prose", "code") and not reference.context.in_link
+            span: href(address, page) for span, address in reversed(addresses) if address and address != page
         }
         spans: list[Span] = []
         for start, end in sorted({*links, *marks.of_spans}, key=lambda span: (span[0], -span[1])):
@@ -126,8 +116,8 @@ class LinkTargets:
             page,
             targets,
             spans,
-            Anchors(*({anchor_id(name): line for name, line in each.items()} for each in file.facts.anchors)),
-            file.facts.is_over_limit,
+            facts.anchors,
+            facts.is_over_limit,
             marks.all,
             labels=tuple(filter(None, (title, owner.category if is_definition else None))),
             summaries=tuple(filter(None, (use, None if is_definition else description))),
@@ -175,26 +165,14 @@ class LinkTargets:
 class FileMarks:
     """The words that each finding of a file marks: the reference that it names, or else its line."""
 
-    def __init__(self, file: IndexedFile, findings: Sequence[Finding]) -> None:
+    def __init__(self, facts: PageFacts, findings: Sequence[Finding]) -> None:
         self.all = tuple(
             Mark(finding_id(each), each.line or 0, each.severity, each.message) for each in findings
         )
-        self.of_links: defaultdict[tuple[str, str | None], list[Mark]] = defaultdict(list)
+        self.of_links: defaultdict[LinkKey, list[Mark]] = defaultdict(list)
         self.of_spans: dict[tuple[int, int], tuple[Mark, ...]] = {}
-        if not findings:
-            return
-        # Of two that are written alike on a line, the first counts, and a path before a name.
-        references: dict[tuple[int, str | None], Reference] = {
-            (each.line, each.written): each for each in reversed((*file.facts.paths, *file.facts.names))
-        }
         for finding, mark in zip(findings, self.all, strict=True):
-            reference = references.get((mark.line, finding.subject))
-            if reference and reference.form == "link":
-                before = file.document.text[max(0, reference.start - 8) : reference.start]
-                is_on_definition = before.rstrip().endswith("]:")
-                self.of_links[reference.name, reference.anchor].append(
-                    mark._replace(is_on_definition=is_on_definition)
-                )
-            elif reference and reference.context.zone != "comment" and not reference.context.in_link:
-                span = reference.start, reference.end
+            if link := facts.link_subjects.get(subject := (mark.line, finding.subject)):
+                self.of_links[link[0]].append(mark._replace(is_on_definition=link[1]))
+            elif span := facts.span_subjects.get(subject):
                 self.of_spans[span] = (*self.of_spans.get(span, ()), mark)

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 from skillgraph.model.document import as_text
-from skillgraph.resolve.index import IndexedFile
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.wording import shorten_at_word
 
 _LONGEST = 100

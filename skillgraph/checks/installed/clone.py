@@ -14,6 +14,7 @@ from skillgraph.model.loading import Package
 from skillgraph.model.part import PART_TYPES
 from skillgraph.model.paths import has_file_ending, normalised
 from skillgraph.model.rules import installing as rules
+from skillgraph.resolve.found_paths import FOUND_PATHS
 from skillgraph.resolve.index import Index
 from skillgraph.runtimes import PLUGIN_VARIABLES
 from skillgraph.wording import count, listing, shorten
@@ -62,12 +63,11 @@ def _ignored(index: Index) -> Iterator[Finding]:
         for load in reversed(catalog.loads)
         if load.package and load.package in cloned and load.path not in private
     }
-    for file in index.files.values():
+    for file, (path, is_exact, form, *_) in index.ask(FOUND_PATHS) if cloned else ():
         for package in [each for each in packages_of(meant_loads(file)) if each in cloned][:1]:
-            for reference, (status, path, _) in file.paths:
-                is_own = reference.form in ("link", "variable") or catalog.skill_folder_of(path)
-                if status == "found" and is_own and has_file_ending(path) and package.copies(path):
-                    needed.setdefault(path, package)
+            is_own = form in ("link", "variable") or catalog.skill_folder_of(path)
+            if is_exact and is_own and has_file_ending(path) and package.copies(path):
+                needed.setdefault(path, package)
     run = {
         program.target: (handler, program, package)
         for handler in reversed(catalog.handlers)

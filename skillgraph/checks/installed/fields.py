@@ -10,7 +10,8 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.loading import Load
 from skillgraph.model.paths import normalised
 from skillgraph.model.rules import installing as rules
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.runtimes import RUNTIMES
 
 _TAG = re.compile(r"<[A-Za-z][^<>\n]{0,60}>")

@@ -17,7 +17,8 @@ from skillgraph.model.paths import files_under, last_part, normalised, parent
 from skillgraph.model.repository import parse_repository
 from skillgraph.model.rules import installing as rules
 from skillgraph.model.rules.loading import SKIPPED
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.wording import is_placeholder
 from skillgraph.runtimes import DEFAULT_RUNTIME, RUNTIMES
 from skillgraph.wording import count, did_you_mean, listing, shorten

@@ -15,7 +15,8 @@ from skillgraph.model.paths import join, last_part, normalised, parent, relative
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import installing as rules
 from skillgraph.model.rules.references import MISSING_PATH
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.wording import Wording, is_placeholder
 from skillgraph.runtimes import PLUGIN_VARIABLES, RUNTIMES, project_pattern
 from skillgraph.wording import shorten
@@ -95,9 +96,8 @@ def _found_only_here(
 def lone_skills_needs(index: Index) -> Iterator[Finding]:
     """One note for each folder into which the skills of no plugin reach, at the first place that does."""
     by_folder: dict[str, list[tuple[IndexedFile, Reference]]] = {}
-    for file in index.files.values():
-        for folder, reference in index.of_file(file, _outside_its_skill):
-            by_folder.setdefault(folder, []).append((file, reference))
+    for file, (folder, reference) in index.ask(OUTSIDE_ITS_SKILL):
+        by_folder.setdefault(folder, []).append((file, reference))
     for folder, uses in by_folder.items():
         (file, reference), skills = uses[0], len({each.owner.folder for each, _ in uses})
         message = (
@@ -233,3 +233,6 @@ def _has_folder(reference: Reference) -> bool:
 
 def _is_file(index: Index, path: str | None) -> bool:
     return path is not None and path in index.listing.named(last_part(path))
+
+
+OUTSIDE_ITS_SKILL = Question(_outside_its_skill)

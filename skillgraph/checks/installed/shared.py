@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skillgraph.model.finding import Finding
 from skillgraph.model.loading import Load, Package
-from skillgraph.resolve.index import IndexedFile
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import count
 

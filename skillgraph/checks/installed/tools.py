@@ -9,7 +9,8 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.loading import Package
 from skillgraph.model.rules import installing as rules
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.runtimes import RUNTIMES, TOOL_PREFIX
 
 _TOOL = re.compile(rf"(?<![\w-]){TOOL_PREFIX}([\w-]+?)(?=__|(?![\w-]))", re.ASCII)

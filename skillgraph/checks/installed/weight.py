@@ -13,7 +13,9 @@ from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import Finding
 from skillgraph.model.paths import is_markdown, relative_to
 from skillgraph.model.rules import installing as rules
-from skillgraph.resolve.index import Index, IndexedFile
+from skillgraph.resolve.found_paths import FOUND_PATHS
+from skillgraph.resolve.index import Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.reach import names_file
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import count, listing
@@ -52,12 +54,13 @@ def _over_budget(catalog: Catalog) -> list[Finding]:
 
 def unnamed_files(index: Index) -> Iterator[Finding]:
     """A model reads a bundled file only if some text names it or its folder, or a script loads it."""
-    skills = (file for file in index.files.values() if file.owner.owns_folder and not file.is_bundled)
-    doubts = [(file, paths) for file in skills if (paths := index.of_file(file, _not_in_own_text))]
-    reached = {leads.path for file in (index.files.values() if doubts else ()) for _, leads in file.paths}
+    doubts: dict[IndexedFile, list[str]] = {}
+    for file, path in index.ask(NOT_IN_OWN_TEXT):
+        doubts.setdefault(file, []).append(path)
+    reached = {each.path for _, each in (index.ask(FOUND_PATHS) if doubts else ())}
     reached.update(named.target for part in index.catalog.parts for named in part.named_files)
     reached.update(each.target for handler in index.catalog.handlers for each in handler.programs)
-    for file, paths in doubts:
+    for file, paths in doubts.items():
         skill = file.owner
         if not (paths := [path for path in paths if path not in reached]):
             continue
@@ -76,7 +79,9 @@ def unnamed_files(index: Index) -> Iterator[Finding]:
 
 
 def _not_in_own_text(index: Index, file: IndexedFile) -> Iterator[str]:
-    for path in index.catalog.files_of(file.owner) if file.owner.role != "copy" else ():
+    for path in (
+        index.catalog.files_of(file.owner) if file.is_definition and file.owner.role != "copy" else ()
+    ):
         inside = relative_to(path, file.owner.folder)
         is_read = is_markdown(path) or path.endswith(SCRIPT_ENDINGS)
         if is_read and not names_file(file.document.utf8, inside) and not needs_no_mention(inside):
@@ -90,3 +95,6 @@ def _scripts(catalog: Catalog, skill_file: str) -> dict[str, bytes]:
             with suppress(UnreadableError):
                 texts[path] = read_bytes(catalog.root / path, path, limits.MANIFEST_BYTES)
     return texts
+
+
+NOT_IN_OWN_TEXT = Question(_not_in_own_text)

@@ -8,7 +8,8 @@ from shlex import quote
 from skillgraph.model import paths
 from skillgraph.model.part import PART_TYPES, Part
 from skillgraph.model.repository import PLACEHOLDER
-from skillgraph.resolve.index import IndexedFile
+from skillgraph.resolve.found_paths import found_paths
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.runtimes import project_pattern
 from skillgraph.runtimes.loader import place_of
 from skillgraph.runtimes.runtime import Runtime
@@ -118,10 +119,10 @@ class Copying:
 
     def _paths_in(self, file: IndexedFile) -> Iterator[tuple[str, str, bool]]:
         """Each path to a file: as written, from the root, and whether it surely counts from its own file."""
-        for reference, (status, path, _) in file.paths:
-            if status == "found" and not reference.qualifier and self._is_a_file(path):
-                is_relative = reference.form == "link" or reference.name.startswith(("./", "../"))
-                yield reference.name, path, is_relative or reference.mark == "attachment"
+        for each in found_paths(self._content.index, file):
+            if each.is_exact and not each.qualifier and self._is_a_file(each.path):
+                is_relative = each.form == "link" or each.name.startswith(("./", "../"))
+                yield each.name, each.path, is_relative or each.mark == "attachment"
 
     def _widened(self, runtime: Runtime, source: str, goal: str, is_kit: bool) -> tuple[str, str]:
         """A SKILL.md comes with its folder. A project's kit brings such a folder as `.claude/docs` whole."""

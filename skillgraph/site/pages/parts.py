@@ -131,7 +131,7 @@ def _bundled(planner: Planner, skill: Part) -> Iterator[Job]:
     menus = Menus(planner.link(skill), links, "page")
     for (path, address), (title, url) in zip(pages.items(), links, strict=True):
         file = planner.content.index.files[path]
-        document, faults = file.document, file.facts.findings
+        document, faults = file.document, file.faults
         is_readable = bool(document.utf8) or not faults
         source = planner.targets.page_text(path, address, skill) if is_readable else None
         trail = (planner.kit_links[skill.kit_id], planner.link(skill))

@@ -1,0 +1,119 @@
+"""Answering a command's questions of all files before it asks: from the cache, or else in workers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from skillgraph.files.listing import Sights
+from skillgraph.model.lazy import lazy
+from skillgraph.model.part import PART_CLASSES, Part
+from skillgraph.parallel import parallel_map, repays_workers
+from skillgraph.resolve.index import RESTS_ON, Index, Question
+from skillgraph.resolve.indexed_file import IndexedFile
+from skillgraph.resolve.judge import OwnedFile
+from skillgraph.resolve.packing import packed, unpacked
+
+_BATCH = 24
+
+
+def answer_ahead(index: Index, questions: Sequence[Question[Any]]) -> None:
+    """It changes no answer: whatever is not answered now is worked out when it is asked for."""
+    scanner = index.reader.scanner
+    work = _Work(index, [RESTS_ON, *questions] if scanner.is_on_disk else questions)
+    if not scanner.is_on_disk:
+        if repays_workers(len(work.files)):
+            work.answer(range(len(work.files)))
+        return
+    from skillgraph.files.cache import write_cached
+    from skillgraph.resolve.saved import SavedAnswers
+
+    saved = SavedAnswers(index, work.questions)
+    answers = {number: each for number, each in saved.current().items() if work.take(number, each)}
+    if rest := [number for number in range(len(work.files)) if number not in answers]:
+        answers |= work.answer(rest)
+        write_cached([*work.new_facts.items(), saved.entry(answers)])
+
+
+class _Done(NamedTuple):
+    """A batch of files, packed: their `answers` by number, and their `facts` by path and key."""
+
+    answers: dict[int, bytes]
+    facts: dict[str, dict[bytes, bytes]]
+    # The keys of the facts that the cache lacks, and what was read from the disk on the way.
+    unsaved: set[bytes]
+    sights: Sights
+    other_texts: dict[str, bytes]
+
+
+class _Work:
+    """Every process has the same files and parts, so a number stands for each."""
+
+    def __init__(self, index: Index, questions: Sequence[Question[Any]]) -> None:
+        self._index, self.questions, self.files = index, [*dict.fromkeys(questions)], index.every_file()
+        self.new_facts: dict[bytes, bytes] = {}
+        stand_ins = (file.owner for file in self.files if file.is_document)
+        self._shared = [*self.files, *index.catalog.parts, *index.catalog.unlisted, *stand_ins]
+        self._asked_of: dict[IndexedFile, list[Question[Any]]] = defaultdict(list)
+        for question in self.questions:
+            for file in question.files(index):
+                self._asked_of[file].append(question)
+
+    def answer(self, numbers: Sequence[int]) -> dict[int, bytes]:
+        """Give those files their answers, and give the same packed."""
+        reader, answers = self._index.reader, dict[int, bytes]()
+        self._sights_sent = len(self._index.listing.sights)
+        batches = [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
+        for done in parallel_map(self, batches, worthwhile=repays_workers(len(numbers)), batch=1):
+            for number, each in done.answers.items():
+                self.take(number, each)
+            answers |= done.answers if reader.scanner.is_on_disk else {}
+            if reader.scanner.known is not None:
+                reader.scanner.known |= done.facts
+            facts = (each for own in done.facts.values() for each in own.items())
+            self.new_facts |= {key: each for key, each in facts if key in done.unsaved}
+            self._index.listing.sights |= done.sights
+            reader.other_texts |= done.other_texts
+        return answers
+
+    def take(self, number: int, answers: bytes) -> bool:
+        file, values = self.files[number], unpacked(answers, self._at_place)
+        if values is not None:
+            file.answers |= zip(map(attrgetter("key"), self._asked_of[file]), values, strict=True)
+        return values is not None
+
+    def __call__(self, numbers: Sequence[int]) -> _Done:
+        index, scanner = self._index, self._index.reader.scanner
+        files = [self.files[number] for number in numbers]
+        index.reader.scan(files)
+        answers = {number: self._packed_answers(number) for number in numbers}
+        facts = {file.path: scanner.packed(file.path) for file in files}
+        # As objects they take ten times the memory, and most are never read again.
+        for file in files:
+            file.forget()
+            if scanner.known:
+                scanner.known[file.path] = {**facts[file.path]}
+        sights = dict(islice(index.listing.sights.items(), self._sights_sent, None))
+        self._sights_sent += len(sights)
+        unsaved = scanner.unsaved.intersection(key for each in facts.values() for key in each)
+        return _Done(answers, facts, unsaved, sights, {**index.reader.other_texts})
+
+    def _packed_answers(self, number: int) -> bytes:
+        file = self.files[number]
+        answers = [self._index.of_file(file, work, *more) for work, _, more in self._asked_of[file]]
+        places: dict[type, Callable[[Any], tuple[object, ...]]] = {
+            **dict.fromkeys((Part, *PART_CLASSES.values(), IndexedFile), self._place),
+            OwnedFile: lambda each: (number, each.owner.id),
+        }
+        return packed(answers, places)
+
+    def _place(self, each: object) -> tuple[int]:
+        return (self._numbers[id(each)],)
+
+    @lazy
+    def _numbers(self) -> dict[int, int]:
+        return {id(each): number for number, each in enumerate(self._shared)}
+
+    def _at_place(self, number: int, owner_id: str | None = None) -> object:
+        return self._shared[number] if owner_id is None else self.files[number].by_owner[owner_id]
