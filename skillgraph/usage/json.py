@@ -2,10 +2,10 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
 from datetime import date
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
@@ -13,7 +13,7 @@ from skillgraph.files.text import UnreadableError, read_text
 from skillgraph.output.json import BOOLEAN, INTEGER, NUMBER, TEXT, array, envelope, one_of, record
 from skillgraph.runs.conversation import TokenCounts
 from skillgraph.runs.json import TOKEN_COUNTS, token_data
-from skillgraph.usage.model import ConversationUsage, Counted, EdgeKind, Pair, PartUsage, Tally, Totals, Usage
+from skillgraph.usage.model import ConversationUsage, EdgeKind, Pair, PartUsage, Tally, Totals, Usage
 
 KIND = "skills.usage"
 # Raise it when a field changes its meaning, and go on reading the earlier ones.
@@ -30,111 +30,87 @@ _PART = record(
     {"id": TEXT, **dict.fromkeys(("count", "typed", "failed", "conversations"), INTEGER), "lastSeen": TEXT}
     | {**_SPENT, "estimated": BOOLEAN}
 )
-_TOTALS = {"conversations": INTEGER, "first": TEXT, "last": TEXT, **_SPENT}
-_EDGE = {**_ENDS, "kind": one_of(*get_args(EdgeKind)), "count": INTEGER}
-_PRIVATE = {
-    "conversations": array(_CONVERSATION),
-    "others": array(record({"type": TEXT, "name": TEXT, "count": INTEGER})),
-}
-_TALLY = record(
-    {
-        "totals": record(_TOTALS),
-        "parts": array(_PART),
-        "edges": array(record(_EDGE)),
-        "untaken": array(record(_ENDS)),
-    },
-    {"key": INTEGER, **_PRIVATE},
-)
 SCHEMA = record(
     {
         "format": INTEGER,
-        "totals": record({**_TOTALS, "unseenListing": INTEGER}),
+        "totals": record(
+            {"conversations": INTEGER, "first": TEXT, "last": TEXT, **_SPENT, "unseenListing": INTEGER}
+        ),
         "parts": array(_PART),
         "unseen": array(TEXT),
-        "edges": array(record({**_EDGE, "inGraph": BOOLEAN})),
+        "edges": array(
+            record({**_ENDS, "kind": one_of(*get_args(EdgeKind)), "count": INTEGER, "inGraph": BOOLEAN})
+        ),
         "untaken": array(record(_ENDS)),
     },
-    {"preloaded": array(record(_ENDS)), "tallies": array(_TALLY), **_PRIVATE, "notes": array(TEXT)},
+    {
+        "preloaded": array(record(_ENDS)),
+        "conversations": array(_CONVERSATION),
+        "others": array(record({"type": TEXT, "name": TEXT, "count": INTEGER})),
+        "notes": array(TEXT),
+    },
 )
+
+
+class Saved(NamedTuple):
+    """A result that was read back. A summary has only the `tally`."""
+
+    tally: Tally
+    conversations: list[ConversationUsage]
+    others: Counter[Pair]
 
 
 def usage_json(usage: Usage, *, summary: bool) -> str:
     """The whole result, or the summary that may be committed."""
-    unseen_listing = sum(usage.labels[each].listing for each in usage.unseen)
+    totals = usage.totals
     data = {
         "format": FORMAT,
-        "totals": {**_totals(usage.totals), "unseenListing": unseen_listing},
-        "parts": _parts(usage.parts),
+        "totals": {
+            "conversations": totals.conversations,
+            "first": totals.first.isoformat(),
+            "last": totals.last.isoformat(),
+            **_spent(totals),
+            "unseenListing": sum(usage.labels[each].listing for each in usage.unseen),
+        },
+        "parts": [
+            {
+                "id": part.id,
+                "count": part.uses,
+                "typed": part.typed,
+                "failed": part.failed,
+                "conversations": part.conversations,
+                "lastSeen": part.last_seen.isoformat(),
+                **_spent(part),
+                "estimated": part.estimated,
+            }
+            for part in usage.parts
+        ],
         "unseen": usage.unseen,
         "edges": [
             {"source": source, "target": target, "kind": kind, "count": times, "inGraph": in_graph}
             for source, target, kind, times, in_graph in usage.edges
         ],
-        "untaken": _pairs(usage.untaken),
-        "preloaded": _pairs(usage.preloaded),
-        "tallies": [_tally(each, summary=summary) for each in usage.counted],
+        "untaken": [{"source": source, "target": target} for source, target in usage.untaken],
+        "preloaded": [{"source": source, "target": target} for source, target in usage.preloaded],
     }
     if not summary:
-        data |= {**_private(usage.conversations, usage.others), "notes": usage.notes}
-    return envelope(KIND, data)
-
-
-def _tally(counted: Counted, *, summary: bool) -> dict[str, Any]:
-    tally = counted.tally
-    return {
-        **({} if counted.key is None else {"key": counted.key}),
-        "totals": _totals(tally.totals),
-        "parts": _parts(sorted(tally.parts.values())),
-        "edges": [
-            {"source": source, "target": target, "kind": kind, "count": times}
-            for (source, target, kind), times in sorted(tally.edges.items())
-        ],
-        "untaken": _pairs(sorted(tally.untaken)),
-        **({} if summary else _private(counted.conversations, counted.others)),
-    }
-
-
-def _totals(totals: Totals) -> dict[str, Any]:
-    days = {"first": totals.first.isoformat(), "last": totals.last.isoformat()}
-    return {"conversations": totals.conversations, **days, **_spent(totals)}
-
-
-def _parts(parts: Iterable[PartUsage]) -> list[dict[str, Any]]:
-    return [
-        {
-            "id": part.id,
-            "count": part.uses,
-            "typed": part.typed,
-            "failed": part.failed,
-            "conversations": part.conversations,
-            "lastSeen": part.last_seen.isoformat(),
-            **_spent(part),
-            "estimated": part.estimated,
-        }
-        for part in parts
-    ]
-
-
-def _pairs(pairs: Iterable[Pair]) -> list[dict[str, str]]:
-    return [{"source": source, "target": target} for source, target in pairs]
-
-
-def _private(conversations: Iterable[ConversationUsage], others: Mapping[Pair, int]) -> dict[str, Any]:
-    return {
-        "conversations": [
+        data["conversations"] = [
             {"path": each.path, "runtime": each.runtime, **_spent(each), "failedAgents": each.failed_agents}
             | {name: getattr(each, name) for name in _NAMED}
-            for each in conversations
-        ],
-        "others": [{"type": type, "name": name, "count": n} for (type, name), n in others.items()],
-    }
+            for each in usage.conversations
+        ]
+        data["others"] = [
+            {"type": type, "name": name, "count": n} for (type, name), n in usage.others.items()
+        ]
+        data["notes"] = usage.notes
+    return envelope(KIND, data)
 
 
 def _spent(item: Totals | PartUsage | ConversationUsage) -> dict[str, Any]:
     return {"seconds": item.seconds, "tokens": token_data(item.tokens), "atLeast": item.at_least}
 
 
-def read_saved(file: Path, path: str) -> list[Counted]:
+def read_saved(file: Path, path: str) -> Saved:
     """A saved result or summary. Raises SkillgraphError, whose message quotes nothing from the file."""
 
     def refused(reason: str) -> SkillgraphError:
@@ -152,15 +128,14 @@ def read_saved(file: Path, path: str) -> list[Counted]:
     try:
         if _whole(value["data"]["format"]) > FORMAT:
             raise refused("A later release of skillgraph wrote this summary. Upgrade to read it.")
-        whole = _counted(value["data"])
-        return [*map(_counted, value["data"].get("tallies", ()))] or [whole]
+        return _saved(value["data"])
     except KeyError as error:  # The key is one of ours.
         raise refused(f"The summary is damaged: it lacks {error}. Make it again.") from None
     except (ValueError, TypeError, AttributeError, OverflowError):
         raise refused("The summary is damaged: a count, date or id is not one. Make it again.") from None
 
 
-def _counted(data: dict[str, Any]) -> Counted:
+def _saved(data: dict[str, Any]) -> Saved:
     totals = data["totals"]
     first, last = date.fromisoformat(totals["first"]), date.fromisoformat(totals["last"])
     tally = Tally(Totals(_whole(totals["conversations"]), first, last, *_read_spent(totals)))
@@ -194,7 +169,7 @@ def _counted(data: dict[str, Any]) -> Counted:
     others = {
         (_text(each["type"]), _text(each["name"])): _whole(each["count"]) for each in data.get("others", ())
     }
-    return Counted(_whole(data["key"]) if "key" in data else None, tally, tuple(conversations), others)
+    return Saved(tally, conversations, Counter(others))
 
 
 def _read_spent(item: dict[str, Any]) -> tuple[float, TokenCounts, bool]:

@@ -105,18 +105,6 @@ class ConversationUsage(NamedTuple):
     servers: Mapping[str, int]
 
 
-class Counted(NamedTuple):
-    """One conversation's counts. Its `key` is the same wherever it is counted, and tells nothing of it.
-
-    A summary that has only totals is one of these, with no key. `conversations` and `others` are private.
-    """
-
-    key: int | None
-    tally: Tally
-    conversations: tuple[ConversationUsage, ...]
-    others: Mapping[Pair, int]
-
-
 class UsageEdge(NamedTuple):
     """A call or an order that happened."""
 
@@ -154,12 +142,9 @@ class Usage:
     conversations: tuple[ConversationUsage, ...] = field(default=(), repr=False)
     # How often each type and name ran that is none of the root's.
     others: Mapping[Pair, int] = field(default_factory=dict, repr=False)
-    # What the figures add up, so that a saved result can be joined with others.
-    counted: tuple[Counted, ...] = field(default=(), repr=False)
     # What was left out of the figures, or may be in them twice.
     notes: tuple[str, ...] = ()
 
     def summary(self) -> "Usage":
         """The same without what is private."""
-        counted = tuple(Counted(each.key, each.tally, (), {}) for each in self.counted)
-        return replace(self, conversations=(), others={}, counted=counted, notes=())
+        return replace(self, conversations=(), others={}, notes=())

@@ -1,11 +1,11 @@
 """Adding up the transcripts, folders and saved results that a user named."""
 
-import hashlib
 import os
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
+from itertools import combinations
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
@@ -14,7 +14,7 @@ from skillgraph.files.text import UnreadableError
 from skillgraph.runs.transcripts.reading import ENDING, Transcript, TranscriptReader, transcript_at
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.usage.json import KIND, read_saved
-from skillgraph.usage.model import Counted, Pair, Tally, Usage
+from skillgraph.usage.model import ConversationUsage, Pair, Tally, Usage
 from skillgraph.usage.overlay import Overlay
 from skillgraph.wording import count, listing
 
@@ -29,7 +29,6 @@ _LEFT_OUT = {
     "compressed file": "that must be unpacked first",
     "agent's file": "whose conversation is not here",
     "transcript": "with nothing new",
-    "conversation": "where sources overlap, so that each counts once",
     "saved part": "that the root does not have",
 }
 
@@ -39,11 +38,13 @@ class Sources:
 
     def __init__(self, overlay: Overlay, since: date | None = None) -> None:
         self._overlay, self._since = overlay, since or date.min
-        # What is counted, and the source that it is from.
-        self._counted: dict[Hashable, tuple[Counted, str]] = {}
+        self._tally = Tally()
+        self._rows: list[ConversationUsage] = []
+        self._others = Counter[Pair]()
         self._skipped = Counter[str]()
         self._notes: list[str] = []
         self._broken: list[str] = []
+        self._added: dict[str, Tally] = {}
 
     def add_paths(self, paths: Sequence[Path], progress: Progress | None) -> None:
         found: dict[str, tuple[Transcript, str]] = {}
@@ -58,65 +59,51 @@ class Sources:
             self._add_transcripts(dict(found.values()), progress)
 
     def add_saved(self, file: Path, path: str) -> None:
-        saved = [each for each in read_saved(file, path) if each.tally.totals.last >= self._since]
-        ids = {part for each in saved for part in each.tally.parts}
-        self._skipped["saved part"] += len(ids - self._overlay.counted_as.keys())
-        if first := [e.tally.totals.first for e in saved if not e.key and e.tally.totals.first < self._since]:
-            self._notes.append(f"{path} is counted whole, from {min(first)}: it cannot be split by day.")
-        self._add(path, (each._replace(tally=self._overlay.own(each.tally)) for each in saved))
+        saved = read_saved(file, path)
+        tally, totals = self._overlay.own(saved.tally), saved.tally.totals
+        if same := next((name for name, earlier in self._added.items() if earlier == tally), None):
+            self._notes.append(f"{path} holds the same as {same}, and is counted once.")
+        elif totals.last >= self._since:
+            if totals.first < self._since:
+                self._notes.append(
+                    f"{path} is counted whole, from {totals.first}: it cannot be split by day."
+                )
+            self._skipped["saved part"] += len(saved.tally.parts.keys() - self._overlay.counted_as.keys())
+            self._add(path, tally)
+            self._rows += saved.conversations
+            self._others += saved.others
 
     def usage(self) -> Usage:
         """Raises SkillgraphError if there was no conversation."""
         notes = [*self._notes]
         notes += (f"Skipped {count(n, what)} {_LEFT_OUT[what]}." for what, n in (+self._skipped).items())
         notes += [f"Each conversation's first unread line: {listing(self._broken, 3)}."] * bool(self._broken)
-        if not any(each.tally.totals.conversations for each, _ in self._counted.values()):
+        if not self._tally.totals.conversations:
             since = f" since {self._since}" if self._since > date.min else ""
             first, *others = (each for each in RUNTIMES.values() if each.transcripts)
             usual = f"{first.title} keeps its transcripts in {first.transcripts}"
             usual += "".join(f", and {each.title} in {each.transcripts}" for each in others) + "."
             raise SkillgraphError(" ".join([f"No conversation{since} was found.", *notes, usual]), "no_runs")
-        if overlapping := self._may_overlap():
+        overlapping = [
+            f"{one} and {other}"
+            for (one, first), (other, second) in combinations(self._added.items(), 2)
+            if max(first.totals.first, second.totals.first) <= min(first.totals.last, second.totals.last)
+        ]
+        if overlapping:
             notes.append(
                 f"These cover some of the same days and may overlap: {listing(overlapping, 3)}. "
-                "One has only totals: make it again, so that each conversation counts once."
+                "A conversation that is in both is counted twice."
             )
-        counted = sorted((e for e, _ in self._counted.values()), key=lambda e: (e.tally.totals, e.key or 0))
-        whole, names = Tally(), Counter[Pair]()
-        for each in counted:
-            whole.add(each.tally)
-            names.update(each.others)
-        rows = (row for each in counted for row in each.conversations)
         return replace(
-            self._overlay.usage(whole),
-            conversations=tuple(sorted(rows, key=lambda row: row.path)),
-            others=dict(sorted(names.items(), key=lambda item: (-item[1], item[0]))),
-            counted=tuple(counted),
+            self._overlay.usage(self._tally),
+            conversations=tuple(sorted(self._rows, key=lambda row: row.path)),
+            others=dict(sorted(self._others.items(), key=lambda item: (-item[1], item[0]))),
             notes=tuple(notes),
         )
 
-    def _add(self, name: str, counted: Iterable[Counted]) -> None:
-        """Of one conversation in two sources the fuller counts, as it may have gone on in between."""
-        seen = Counter[Hashable]()
-        for each in counted:
-            same = each.key or each.tally.totals
-            seen[same] += 1
-            if known := self._counted.get((same, seen[same])):
-                self._skipped["conversation"] += each.tally.totals.conversations
-            if not known or _fullness(each) > _fullness(known[0]):
-                self._counted[same, seen[same]] = each, name
-
-    def _may_overlap(self) -> list[str]:
-        """The pairs of sources that share a day, where one cannot tell its conversations apart."""
-        spans = {(name, *each.tally.totals[1:3], not each.key) for each, name in self._counted.values()}
-        pairs = {
-            " and ".join(sorted((one, other)))
-            for one, first, last, is_keyless in spans
-            if is_keyless
-            for other, start, end, _ in spans
-            if one != other and max(first, start) <= min(last, end)
-        }
-        return sorted(pairs)
+    def _add(self, name: str, tally: Tally) -> None:
+        self._added[name] = tally
+        self._tally.add(tally)
 
     def _in_folder(self, folder: Path) -> tuple[list[Transcript], list[Path]]:
         """Its transcripts; or else its saved results, which would repeat any transcripts beside them."""
@@ -143,7 +130,7 @@ class Sources:
             if progress:
                 progress(min(done, size), size)
 
-        reader, counted = TranscriptReader(found, advance), list[Counted]()
+        reader, whole = TranscriptReader(found, advance), Tally()
         # A resumed conversation may copy its past, which belongs to the file that was written first.
         mains = sorted((each for each in found if each.head.parent is None), key=lambda t: stats[t].st_mtime)
         for main in mains:
@@ -156,22 +143,14 @@ class Sources:
                 self._skipped["transcript"] += 1
             elif conversation.end.date() >= self._since:
                 tally, row, others = self._overlay.count(conversation, found[main])
-                counted.append(Counted(_key(main, conversation.start), tally, (row,), others))
+                whole.add(tally)
+                self._rows.append(row)
+                self._others.update(others)
                 self._broken += [conversation.first_broken] * bool(conversation.broken_lines)
                 self._skipped.update(line=conversation.broken_lines, record=conversation.unknown_records)
         self._skipped["agent's file"] += sum(not reader.was_read(each) for each in found if each.head.parent)
-        self._add("the transcripts", counted)
-
-
-def _key(main: Transcript, start: datetime) -> int:
-    """A checksum from which neither the id nor the time can be had. Summaries store it: never change it."""
-    identity = f"{main.head.alias or main.head.id} {start.isoformat()}".encode(errors="replace")
-    return int.from_bytes(hashlib.sha256(identity).digest()[:6])
-
-
-def _fullness(counted: Counted) -> tuple[float, ...]:
-    totals = counted.tally.totals
-    return sum(totals.tokens), totals.seconds, len(counted.tally.parts), len(counted.conversations)
+        if whole.totals.conversations:
+            self._add("the transcripts", whole)
 
 
 def _in_file(file: Path) -> tuple[list[Transcript], list[Path]]:

@@ -47,13 +47,11 @@ def test_a_part_that_is_not_published_is_not_named(cli, write, arguments):
     assert "hush" not in page("usage/index.html")
 
 
-def test_a_new_summary_changes_the_pages_and_an_overlap_counts_once(cli, write):
+def test_a_new_summary_changes_the_pages_and_an_overlap_gets_a_warning(cli, write):
     cli("site")
-    ben = Claude(sessionId="ben").typed("ship").reply().save("ben.jsonl")
-    cli("usage", ben, "kits/log.jsonl", "--summary", "-o", "kits/ben.json")
+    cli("usage", Claude().typed("ship").reply().save("ben.jsonl"), "--summary", "-o", "kits/ben.json")
     write({"kits/skillgraph.toml": 'site.usage = ["ana.json", "ben.json"]'})
-    assert cli("site").code == 0
-    assert "Used 2 times in 1 conversation" in page("skills/a/plan/index.html")
+    assert "may overlap: ana.json and ben.json" in cli("site").err
     assert "Used 1 time" in page("skills/a/ship/index.html")
 
 

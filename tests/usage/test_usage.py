@@ -177,39 +177,15 @@ def test_a_whole_result_reads_back(cli):
     assert cli("usage", "saved.json").out == cli("usage", "a.jsonl").out
 
 
-@pytest.mark.parametrize("flags", [(), ("--summary",)])
-def test_a_conversation_in_several_sources_counts_once_as_far_as_it_went(cli, flags):
-    Claude(sessionId="old").typed("shop:plan").reply().save("logs/old.jsonl")
-    going = Claude(sessionId="going").typed("shop:plan").skill("other").reply()
-    going.save("logs/going.jsonl")
-    cli("usage", "logs", *flags, "-o", "may.json")
-    going.typed("shop:cook").reply().save("logs/going.jsonl")
-    Claude(sessionId="new").typed("shop:plan").reply().save("logs/new.jsonl")
-    whole = cli("usage", "logs", *flags, "--json").data
-    assert uses(whole) == {"shop/plan": 3, "shop/cook": 1}
-    Path("logs/old.jsonl").unlink()  # As a runtime does after some weeks.
-    cli("usage", "logs", *flags, "-o", "june.json")
-    cli("usage", "may.json", "june.json", *flags, "-o", "both.json")
-    for sources in ("may.json june.json", "june.json may.json", "may.json logs", "both.json may.json"):
-        assert cli("usage", *sources.split(), *flags, "--json").data | {"notes": []} == whole | {"notes": []}
-
-
-def test_since_splits_a_summary(cli):
-    Claude().typed("shop:plan").reply().save("logs/a.jsonl")
-    Claude(day=5).typed("shop:ship").reply().save("logs/b.jsonl")
-    cli("usage", "logs", "--summary", "-o", "saved.json")
-    assert uses(cli("usage", "saved.json", "--since", "2026-03-07", "--json").data) == {"shop/ship": 1}
-
-
-def test_a_summary_with_only_totals_may_overlap_and_its_repeat_counts_once(cli, write):
-    file = Claude().typed("shop:plan").reply().save("a.jsonl")
-    saved = json.loads(cli("usage", file, "--summary", "--json").out)
-    del saved["data"]["tallies"]
-    write({"totals.json": saved, "again.json": saved})
-    file = Claude(sessionId="b").typed("shop:ship").reply().save("b.jsonl")
-    result = cli("usage", "totals.json", "again.json", file, "--summary", "--json")
+def test_summaries_that_may_overlap_get_a_warning_and_a_repeat_counts_once(cli):
+    for name in ("plan", "ship"):
+        cli(
+            "usage", Claude().typed(f"shop:{name}").reply().save("a.jsonl"), "--summary", "-o", f"{name}.json"
+        )
+    shutil.copy("plan.json", "again.json")
+    result = cli("usage", "plan.json", "ship.json", "again.json", "--summary", "--json")
     assert uses(result.data) == {"shop/plan": 1, "shop/ship": 1}
-    assert "may overlap: the transcripts and totals.json" in result.err
+    assert "may overlap: plan.json and ship.json" in result.err and "counted once" in result.err
 
 
 @pytest.mark.parametrize(
