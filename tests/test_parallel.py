@@ -72,12 +72,11 @@ def test_spawned_workers_import_nothing_from_the_current_folder(two_workers, wri
 
 
 @pytest.mark.slow
-def test_spawned_workers_give_the_same_answers(cli, write, git, monkeypatch):
+def test_spawned_workers_give_the_same_answers(cli, write, monkeypatch):
     steps = "Run `/s1` -> `/s2`, then `/gone`. See [it](../s3/SKILL.md#no)."
     write({f"skills/s{n}/SKILL.md": skill(f"s{n}", steps) for n in range(30)})
-    git("init")
-    git("add", ".")
-    git("commit", "-m", "First")
+    for words in ("init", "add .", "-c user.name=t -c user.email=t@t commit -m First"):
+        subprocess.run(["git", *words.split()], check=True, capture_output=True)
     Path("skills/s2/SKILL.md").unlink()
     commands = [["check"], ["graph", "--all", "--heuristic", "--json"], ["diff", "HEAD", "--json"]]
     code = f"""

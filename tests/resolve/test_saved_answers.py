@@ -93,14 +93,20 @@ def test_a_setting_changes_the_answers_of_an_unchanged_file(cli, write):
     assert not checked(cli)
 
 
-def test_no_answer_rests_on_a_file_that_it_opens_unseen(tmp_path):
+def test_no_answer_rests_on_a_file_that_it_opens_unseen(write):
     shutil.copytree(DEMO, "kits")
+    write(
+        {
+            "kits/more/skills/a/SKILL.md": skill("a", "[It](gone.md), [it](../../x.md#y)."),
+            "kits/more/x.md": "",
+        }
+    )
     code = """
 import os, sys
 from skillgraph import build_site, load_catalog
 def hear(event, arguments):
-    frame, names = sys._getframe(), set()
-    while event in ("open", "os.listdir", "os.scandir") and (frame := frame.f_back):
+    frame, names = event in ("open", "os.listdir", "os.scandir") and sys._getframe(), set()
+    while frame and (frame := frame.f_back):
         names.add(frame.f_code.co_name)
     if "_packed_answers" in names and os.getcwd() in str(arguments[0]):
         print("seen" if names & {"_list_on_disk", "_facts_of_other"} else arguments[0])
