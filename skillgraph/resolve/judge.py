@@ -275,8 +275,9 @@ class Verdict:
     @lazy_slot
     def is_name(self) -> bool:
         """Whether the word stands for what it matches, today."""
-        is_past = not self.is_declared and (self._file.role == "record" or self.wording.is_of_the_past)
-        return bool(self.matches) and not is_past and self.certainty in ("sure", "likely")
+        if not self.matches or self.is_declared or self._file.role == "record":
+            return bool(self.matches) and self.is_declared
+        return self.certainty in ("sure", "likely") and not self.wording.is_of_the_past
 
     @property
     def is_edge(self) -> bool:

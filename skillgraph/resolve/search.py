@@ -42,6 +42,7 @@ class NameSearch:
 
     def __init__(self, names: Collection[str], doers: Collection[str] = ()) -> None:
         self.doers = frozenset(doers)
+        # Those with no word in ASCII are under the empty one.
         self._by_word: dict[bytes, list[str]] = defaultdict(list)
         for name in filter(None, names):
             self._by_word[max(_words(name), key=len, default=b"")].append(name)
@@ -50,8 +51,8 @@ class NameSearch:
     def names_in(self, text: str) -> tuple[str, ...]:
         """The names that a text may have, longest first."""
         # One pass in C that splits a text into words is far quicker than any search for a thousand names.
-        words = self._words.intersection(_words(text, between=(b"@agent-", b"\\n"))) | self._words & {b""}
-        found = (name for word in words for name in self._by_word[word] if name in text)
+        words = self._words.intersection(_words(text, between=(b"@agent-", b"\\n")))
+        found = (name for word in (*words, b"") for name in self._by_word[word] if name in text)
         return tuple(sorted(found, key=lambda name: (-len(name), name)))
 
 

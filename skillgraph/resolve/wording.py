@@ -20,11 +20,13 @@ Stance = Literal["meant", "optional", "example", "shown", "past"]
 _NOT_PROGRAMS = frozenset(
     {"", "text", "txt", "plaintext", "markdown", "md", "prompt", "xml", "mermaid", "dot"}
 )
-SENTENCE_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<!\d\.)\s|[。！？]")
+# It starts with one set of characters, to which the regex engine can skip.
+SENTENCE_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|(?<!e\.g\.|i\.e\.|etc\.)(?<!vs\.)(?<!\d\.)\s)")
 _BLOCK_MARKER = re.compile(r"[\s>]*+(?:(?:[-*+]|\d+[.)]|#+)\s|\|)?")
 _IN_PATH = re.compile(r"[/.](?<=\w.)\w\w")
 _REACH, _SENTENCE_REACH = 200, 400
 
+# A cue without `any_case` is asked of words in lower case, which is quicker.
 MARKED = r"""[`*"']+[\w:/-]+[`*"']+"""
 JOINER = r"(?:,? ?{joiners} ?|, ?|、)"
 _NOUN_AFTER = Cue(rf"""[`*"'”」]*(?:{JOINER}{MARKED})*\s?""" + "(?:{in_the_role_of} )?{*nouns}")
@@ -237,7 +239,7 @@ def _without_paths(text: str) -> str:
     """Other paths in a sentence are no words of it: `scripts/generate.py` creates nothing."""
     words = text.split()
     if _IN_PATH.search(text):
-        words = ["_" if _IN_PATH.search(word) else word for word in words]
+        words = ["_" if not word.isalnum() and _IN_PATH.search(word) else word for word in words]
     return " ".join(words)
 
 

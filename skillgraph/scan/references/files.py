@@ -71,7 +71,8 @@ def split_destination(destination: str) -> tuple[str, str | None]:
 
 def variable_paths(markdown: Markdown, _: ScanOptions) -> Iterator[Reference]:
     """Paths from a variable that the runtime sets, anywhere but in comments."""
-    for match in _VARIABLE.finditer(markdown.text) if "$" in markdown.text or "{" in markdown.text else ():
+    has_one = any(map(markdown.text.__contains__, _VARIABLES))
+    for match in _VARIABLE.finditer(markdown.text) if has_one else ():
         if markdown.zone_at(start := match.start()) != "comment":
             path = _UP_TO_PROSE.sub("", match[4]).rstrip("\\")
             path = path if path.endswith("...") else path.rstrip(".]")

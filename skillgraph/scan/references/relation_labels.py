@@ -70,9 +70,12 @@ def _labels(configured: RelationsConfig) -> tuple[dict[str, Kind], re.Pattern[by
         re.escape(label).replace("\\ ", "[ _-]") for label in sorted(kinds, key=len, reverse=True) if label
     ]
     plain = "|".join(filter(str.isascii, spelt)).encode()
+    # Most lines have no colon or bar after their first words, and then no label is tried.
     return (
         kinds,
-        re.compile(rb"\n[^a-z\n#]{0,12}+(%b)[*_ ]*+[:|]" % plain),
-        re.compile(rf"(?i)\n(?:[^\w\n#]|[\d_]){{0,12}}+({'|'.join(spelt)})[*_ ]*+[:：|]"),
+        re.compile(rb"\n[^a-z\n#]{0,12}+(?=[a-z0-9 *_-]++[:|])(%b)[*_ ]*+[:|]" % plain),
+        re.compile(
+            rf"(?i)\n(?:[^\w\n#]|[\d_]){{0,12}}+(?=[^\n:：|]++[:：|])({'|'.join(spelt)})[*_ ]*+[:：|]"
+        ),
         bytes({each.encode()[0] for each in "".join(kinds) if not each.isascii()}),
     )
