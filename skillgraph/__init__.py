@@ -7,6 +7,7 @@ Each name is imported on first use, so that a program pays only for what it call
 import ast
 import inspect
 import sys
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -61,12 +62,24 @@ __all__ = [
 ]  # fmt: skip
 
 
+@cache
+def _modules() -> dict[str, str]:
+    """Where the imports above find each name. Type checkers read the same lines, so the two agree."""
+    source = ast.parse(inspect.getsource(sys.modules[__name__]))
+    imports = (each for node in source.body if isinstance(node, ast.If) for each in node.body)
+    return {
+        each.name: node.module or ""
+        for node in imports
+        if isinstance(node, ast.ImportFrom)
+        for each in node.names
+    }
+
+
 def __getattr__(name: str) -> object:
-    """Run the one import above that gives a name. Type checkers read the same lines, so the two agree."""
-    for node in ast.walk(ast.parse(inspect.getsource(sys.modules[__name__]))) if name in __all__ else ():
-        if isinstance(node, ast.ImportFrom) and node.module and name in (each.name for each in node.names):
-            return globals().setdefault(name, getattr(import_module(node.module), name))
-    raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    """Run the one import that gives a name."""
+    if name not in __all__:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return globals().setdefault(name, getattr(import_module(_modules()[name]), name))
 
 
 def __dir__() -> list[str]:
