@@ -25,7 +25,7 @@ from skillgraph.files.config import read_config
 from skillgraph.files.excludes import Excludes
 from skillgraph.files.gate import is_foreign
 from skillgraph.files.text import UnreadableError
-from skillgraph.files.walk import Tree, walk
+from skillgraph.files.walk import Tree, is_inside, walk
 from skillgraph.model.catalog import Catalog, Kit
 from skillgraph.model.config import CONFIG_NAME, Config
 from skillgraph.model.finding import in_order
@@ -40,10 +40,8 @@ def read_catalog(root: Path, config: Config, like: Catalog | None = None) -> Cat
     tree, excludes, faults = _walk_sources(root, config)
     catalog = _read_tree(tree, root, config, like)
     faults += catalog.config_faults
-    unmatched, is_plain = (
-        tuple(excludes.unmatched()),
-        not (tree.real or tree.has_repositories or tree.findings),
-    )
+    unmatched = tuple(excludes.unmatched())
+    is_plain = not (tree.real or tree.has_repositories or tree.findings)
     return replace(catalog, unmatched_excludes=unmatched, config_faults=faults, is_plain_tree=is_plain)
 
 
@@ -62,7 +60,8 @@ def without_ignored(catalog: Catalog) -> Catalog:
     if catalog.is_plain_tree and not any(each.may_hide_any(catalog.files) for each in ignored):
         return replace(catalog, ignored_files=0)
     whole, excludes, faults = _walk_sources(root, config)
-    foreign = tuple(sorted(path for path, real in whole.real.items() if is_foreign(root, real)))
+    outside = (path for path, real in whole.real.items() if not is_inside(real, whole.root))
+    foreign = tuple(sorted(path for path in outside if is_foreign(root, whole.real[path])))
     tree = walk(root, excludes, *ignored, *[partial(is_foreign, root)] * bool(foreign))
     if (tree.files, tree.findings) != (whole.files, whole.findings):
         # A kit stays internal, though the file that makes it so is ignored.
