@@ -8,6 +8,8 @@ TERMINAL_CODE = r"\x1b\[[0-?]*+[ -/]*+[@-~]"
 # Control characters, lone surrogates and non-characters, which no output format can carry; rare line
 # breaks; and the overrides of writing direction, which would turn our own words around too.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_USUAL = b"\t\n" + bytes(range(32, 127))
+_LONG_TEXT = 200
 _LONGEST_COMPARED = 100
 _LEAST_PERCENT_ALIKE = 66
 
@@ -25,7 +27,14 @@ def listing(items: Sequence[str], most: int = 8) -> str:
 
 def printable(text: str) -> str:
     """The one filter of what cannot be printed. Tabs and `\\n` stay, and other line breaks become spaces."""
+    if len(text) > _LONG_TEXT and not _UNPRINTABLE.search(unusual_characters(text)):
+        return text
     return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "", text)
+
+
+def unusual_characters(text: str) -> str:
+    """All but printable ASCII, tabs and `\\n`. For a long text, this is far quicker than any pattern."""
+    return text.encode(errors="surrogatepass").translate(None, _USUAL).decode(errors="surrogatepass")
 
 
 def without_terminal_codes(text: str) -> str:

@@ -13,7 +13,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html import unescape
-from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 from skillgraph.site.jobs import Folders, Job, Output, compact_json, data_script, encoded, text_file
@@ -23,9 +22,10 @@ from skillgraph.wording import one_line, printable
 _UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _WORD = re.compile(rf"[cf](?:\+\+|#)|[^\W_{_UNSPACED}]+")
-_ASCII_WORD = re.compile(r"[cf](?:\+\+|#)|[a-z0-9]+")
-_SPACES = bytes(byte if chr(byte) in ascii_lowercase + digits else ord(" ") for byte in range(256))
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# ASCII in lower case, with a space for each character that is in no word.
+_SPACES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte in b"+#" else 32 for byte in range(256)
+).lower()
 
 # What a word is worth in each field. In the body it is worth up to `_BODY`, the more often it stands there.
 _NAME, _LABEL, _SUMMARY, _HEADING, _BODY = 30, 12, 14, 4, 14
@@ -53,24 +53,21 @@ def count_words(text: str) -> Counter[str]:
 
     `search-words.js` cuts a query by the same rules, and it alone knows word endings.
     """
-    if text.isascii():
-        return Counter(_ascii_words(text.lower()))
-    text = unicodedata.normalize("NFKD", text).lower().replace("đ", "d")
-    others = set(_NOT_ASCII.findall(text))
-    if marks := "".join(each for each in sorted(others) if unicodedata.category(each)[0] == "M"):
-        text = re.sub(f"[{marks}]", "", text)
-    has_other_letters = any(each.isalnum() for each in others)
-    words = Counter(_WORD.findall(text) if has_other_letters else _ascii_words(text))
-    for run in _UNSPACED_RUN.findall(text) if has_other_letters else ():
-        words.update(run[start : start + 2] for start in range(len(run)))
+    if "Σ" in text:  # Its small form depends on what stands around it.
+        return Counter(_words(text))
+    # Most pieces are words already, and finding them so takes a third of the pattern's time.
+    words = Counter(encoded(text).translate(_SPACES).decode().split())
+    if others := [piece for piece in words if not (piece.isascii() and piece.isalnum())]:
+        words.update(_words("".join([f"{piece} " * words.pop(piece) for piece in others])))
     return words
 
 
-def _ascii_words(text: str) -> list[str]:
-    if any(language in text for language in ("c++", "c#", "f++", "f#")):
-        return _ASCII_WORD.findall(text)
-    # This takes a third of the pattern's time.
-    return text.encode("ascii", "replace").translate(_SPACES).decode().split()
+def _words(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKD", text).lower().replace("đ", "d")
+    if marks := "".join(each for each in sorted(set(text)) if unicodedata.category(each)[0] == "M"):
+        text = re.sub(f"[{marks}]", "", text)
+    pairs = (run[start : start + 2] for run in _UNSPACED_RUN.findall(text) for start in range(len(run)))
+    return [*_WORD.findall(text), *pairs]
 
 
 def shard_of(word: str, shards: int) -> int:

@@ -13,7 +13,7 @@ from skillgraph.output.templates import Overrides, environment, reporting_faults
 from skillgraph.site.jobs import Output, encoded
 from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.search import Listing, Record, make_record, record_address
-from skillgraph.wording import one_line, printable, shorten_at_word
+from skillgraph.wording import one_line, printable, shorten_at_word, unusual_characters
 
 if TYPE_CHECKING:
     from skillgraph.site.markdown.body import Body
@@ -203,7 +203,9 @@ def _split(html: str) -> tuple[Markup, Markup]:
 
 def language_of(summary: str, html: str) -> str:
     """A page's `lang`: Chinese, Japanese or Korean if most of the prose is in that script, else English."""
-    if not any(_ANY_OF_THEM.search(text) for text in (summary, html) if not text.isascii()):
+    if not any(
+        _ANY_OF_THEM.search(unusual_characters(text)) for text in (summary, html) if not text.isascii()
+    ):
         return "en"
     prose = f"{summary} {_CODE_AND_TAGS.sub(' ', html)}"
     han, kana, hangul, latin = (len(each.findall(prose)) for each in (_HAN, _KANA, _HANGUL, _LATIN_WORD))
