@@ -13,7 +13,10 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 import jinja2
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
@@ -29,6 +32,7 @@ TEMPLATES = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "site_templat
 # The processor time that one page may take in a user's templates.
 _MOST_SECONDS = 10
 _MOST_BITS = 100_000
+_DICT_METHODS = frozenset(dir(dict))
 
 
 class Overrides(NamedTuple):
@@ -45,6 +49,32 @@ class TemplatesChangedError(SkillgraphError):
 
 class _OutOfTimeError(Exception):
     pass
+
+
+_escape_again = lru_cache(maxsize=4096)(escape)
+
+
+def quick_escape(value: object) -> Markup:
+    """Jinja's `escape`, but it remembers short texts. Pages repeat them, and a `Markup` is slow to make."""
+    return _escape_again(value) if type(value) is str and len(value) < 200 else escape(value)
+
+
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline(f"from {__name__} import quick_escape as escape")
+
+
+class _Environment(jinja2.Environment):
+    """Jinja's own, but quicker."""
+
+    code_generator_class = _Compiler
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # Pages are mostly made of dicts, and Jinja looks for a key only after an AttributeError.
+        if type(obj) is dict and attribute in obj and attribute not in _DICT_METHODS:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
 
 
 class _Sandbox(SandboxedEnvironment):
@@ -102,7 +132,7 @@ def environment(overrides: Overrides | None = None) -> jinja2.Environment:
             raise TemplatesChangedError(f"{folder} changed during the build. Build again.", "bad_template")
         sources = {name: (text, str(folder / name), None) for name, text in texts.items()}
         loaders.insert(0, jinja2.FunctionLoader(sources.get))
-    made = (_Sandbox if overrides else jinja2.Environment)(
+    made = (_Sandbox if overrides else _Environment)(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -110,6 +140,7 @@ def environment(overrides: Overrides | None = None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # Folding constants takes longer than it saves.
     )
     made.filters.update(counted=count, shorten=shorten)
     return made
