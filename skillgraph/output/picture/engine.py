@@ -1,18 +1,29 @@
-"""Running Graphviz: the build inside pygraphviz's wheel, else the system's `dot`."""
+"""Running Graphviz (the build inside pygraphviz's wheel, else the system's `dot`) and Mermaid."""
 
+import atexit
+import contextlib
+import json
 import os
 import subprocess
 import sys
 import threading
+from functools import cache
 
 _SECONDS = 10
 # Graphviz keeps its state in globals, so only one thread may be in it.
 _IN_GRAPHVIZ = threading.Lock()
+# -P keeps the current folder, which may be a stranger's repository, off the import path.
+_PYTHON = (sys.executable, "-P", "-c")
 _WORKER = (
     "import sys, pygraphviz;"
     "graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode());"
     "sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog='dot'))"
 )
+_IN_MERMAID = threading.Lock()
+_MERMAID = """import json, mmdr, sys
+for line in sys.stdin:
+    print(json.dumps(mmdr.render(json.loads(line)).svg()), flush=True)
+"""
 
 
 def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
@@ -26,7 +37,7 @@ def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
     except (ImportError, OSError):
         return _run(["dot", f"-T{format}"], source)
     if isolated:
-        return run_python(_WORKER, source, format)
+        return _run([*_PYTHON, _WORKER, format], source)
     try:
         with _IN_GRAPHVIZ:
             drawn: bytes = pygraphviz.AGraph(string=source).draw(format=format, prog="dot")
@@ -35,10 +46,44 @@ def run_graphviz(source: str, format: str, *, isolated: bool) -> str | None:
     return drawn.decode("utf-8", "replace")
 
 
-def run_python(program: str, source: str, *arguments: str) -> str | None:
-    """What a small program prints for `source`, in a process that is stopped if it takes too long."""
-    # -P keeps the current folder, which may be a stranger's repository, off the import path.
-    return _run([sys.executable, "-P", "-c", program, *arguments], source)
+def run_mermaid(source: str) -> str | None:
+    """The SVG of Mermaid `source`, or None if it fails or takes too long.
+
+    Starting a process takes far longer than drawing, so one draws all diagrams until it fails.
+    """
+    with _IN_MERMAID, contextlib.suppress(OSError):
+        process = _mermaid_process(os.getpid())
+        assert process.stdin and process.stdout
+        timer, svg = threading.Timer(_SECONDS, process.kill), None
+        timer.start()
+        try:
+            with contextlib.suppress(ValueError):
+                print(json.dumps(source), file=process.stdin, flush=True)
+                svg = str(json.loads(process.stdout.readline()))
+        finally:
+            timer.cancel()
+            timer.join()  # With another thread alive, no worker is forked.
+            if svg is None:
+                _mermaid_process.cache_clear()
+                _end(process)
+        return svg
+    return None
+
+
+@cache
+def _mermaid_process(owner: int) -> "subprocess.Popen[str]":
+    """A forked worker is another `owner`, and starts its own. It ends when its input does."""
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(
+        [*_PYTHON, _MERMAID], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
+    )
+    atexit.register(_end, process)
+    return process
+
+
+def _end(process: "subprocess.Popen[str]") -> None:
+    with contextlib.suppress(OSError), process:
+        process.kill()
 
 
 def _run(command: list[str], source: str) -> str | None:

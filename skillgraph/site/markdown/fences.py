@@ -12,7 +12,7 @@ from pygments import token as kinds
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 
-from skillgraph.output.picture.engine import run_graphviz, run_python
+from skillgraph.output.picture.engine import run_graphviz, run_mermaid
 from skillgraph.site.markdown.links import publish_image
 
 # The most specific kind comes first.
@@ -49,9 +49,6 @@ _NAMES_A_FILE = re.compile(
 _DOT_DEFAULTS = (
     '{graph[bgcolor=transparent,fontname="Helvetica"];node[fontname="Helvetica",fontsize=11];'
     'edge[fontname="Helvetica",fontsize=10];'
-)
-_MERMAID = (
-    "import sys, mmdr; sys.stdout.buffer.write(mmdr.render(sys.stdin.buffer.read().decode()).svg().encode())"
 )
 _VIEW_BOX = re.compile(r'viewBox="[-\d.e]+ [-\d.e]+ (\d+)[\d.]* (\d+)')
 
@@ -162,10 +159,10 @@ class _NotDrawnError(Exception):
     """Raised so that a failure, which may come of a busy machine, is not cached."""
 
 
-@lru_cache(maxsize=64)  # Each starts a process, and a preview renders a page twice after each edit.
+@lru_cache(maxsize=64)  # A preview renders a page twice after each edit.
 def _drawn(source: str, language: str) -> Diagram:
     if language == "mermaid":
-        svg, scale = run_python(_MERMAID, source), 1.0
+        svg, scale = run_mermaid(source), 1.0
     else:
         svg, scale = run_graphviz(source.replace("{", _DOT_DEFAULTS, 1), "svg", isolated=True), 1.2
     size = _VIEW_BOX.search(svg or "")
