@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -165,14 +165,24 @@ def staging_folder(output: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def stage_files(staging: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Write files into the staging folder, and give the checksum of each."""
+    for folder in {os.path.dirname(name) for name in files}:
+        os.makedirs(os.path.join(staging, folder), exist_ok=True)
+    for name, content in files.items():
+        with open(os.path.join(staging, name), "wb") as stream:
+            stream.write(content)
+    return {name: _checksum(content) for name, content in files.items()}
+
+
 def publish(
-    staging: Path, output: Path, staged: Collection[str], kept: Collection[str], old: Owned
+    staging: Path, output: Path, checksums: Mapping[str, str], kept: Collection[str], old: Owned
 ) -> set[str]:
-    """Move the `staged` files in, and remove what is `old` and neither staged nor `kept`.
+    """Move in the staged files, which have `checksums`, and remove what is `old` and not staged or `kept`.
 
     The user's files stay, and those that stood in the way are returned. Any failure or Ctrl-C is rolled back.
     """
-    wanted = {*staged, *kept}
+    staged, wanted = sorted(checksums), {*checksums, *kept}
     stale = [name for name in old if name not in wanted]
     # A folder that the site lacks holds nothing of the user's, and moves in whole: at first, nearly all do.
     exists = cache(lambda path: os.path.lexists(f"{output}/{path}"))
@@ -182,7 +192,7 @@ def publish(
     }
     theirs -= _rewritten_by_a_tool(output, theirs, old)
     staged, stale = ([name for name in names if name not in theirs] for names in (staged, stale))
-    files: Owned = {name: _checksum((staging / name).read_bytes()) for name in staged}
+    files: Owned = {name: checksums[name] for name in staged}
     for name in wanted - theirs - files.keys():
         files[name] = old.get(name) or _checksum((output / name).read_bytes())
     staged_tops = dict.fromkeys(tops[name] for name in staged)

@@ -103,7 +103,7 @@ class _Build:
         self._content, self._output, self._staging, self._progress = content, output, staging, progress
         self._cache = cache
         self._entries: dict[str, Entry] = {}
-        self._staged: set[str] = set()
+        self._staged: dict[str, str] = {}
         self._pages = self._rebuilt = 0
 
     def run(self, old: Owned) -> BuiltSite:
@@ -119,10 +119,9 @@ class _Build:
             planner.well_known.index_jobs(),
         )
         self._run_jobs(last_jobs, _PARALLEL_GROUPS_FROM, batch=1)
-        staged = self._staged
         kept = {name for entry in self._entries.values() for name in entry.files}
-        theirs = publish(self._staging, self._output, sorted(staged), kept, old)
-        staged -= theirs
+        theirs = publish(self._staging, self._output, self._staged, kept, old)
+        staged = self._staged.keys() - theirs
 
         for entry in self._entries.values():
             entry.files.update(

@@ -3,11 +3,12 @@
 import hashlib
 import io
 import json
-import os
 import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from skillgraph.files.site_folder import stage_files
 
 # The file and line of a diagram that is shown as its source, and why.
 Undrawn = tuple[str, int, str]
@@ -54,20 +55,17 @@ class Job(NamedTuple):
         return packed, hashlib.sha1(packed, usedforsecurity=False).hexdigest()
 
 
-def run_packed(task: tuple[str, bytes, Folders]) -> tuple[str, list[str], str | None, tuple[Undrawn, ...]]:
+def run_packed(
+    task: tuple[str, bytes, Folders],
+) -> tuple[str, dict[str, str], str | None, tuple[Undrawn, ...]]:
     """Run a job that this same build packed, and write its files into the staging folder.
 
-    Gives its address, the files that it wrote, and the rest of its output.
+    Gives its address, the checksum of each file that it wrote, and the rest of its output.
     """
     address, packed, folders = task
     make, arguments, reads_site = pickle.loads(packed)
     output: Output = make(folders, *arguments) if reads_site else make(*arguments)
-    for name, content in output.files.items():
-        file = os.path.join(folders.staging, name)
-        os.makedirs(os.path.dirname(file), exist_ok=True)
-        with open(file, "wb") as stream:
-            stream.write(content)
-    return address, list(output.files), output.search, output.undrawn
+    return address, stage_files(folders.staging, output.files), output.search, output.undrawn
 
 
 def encoded(text: str) -> bytes:
