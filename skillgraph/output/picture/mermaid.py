@@ -130,15 +130,14 @@ def _arrow_styles(picture: Picture) -> list[str]:
 def draw_mermaid(picture: Picture, most_characters: int = MERMAID_CHARACTERS) -> Drawing:
     """Mermaid that renders: reduced, and captioned as such, if the whole is past a limit."""
 
-    def fits(candidate: Picture) -> bool:
-        if len(candidate.arrows) > MERMAID_ARROWS:
-            return False
+    def text_if_it_fits(candidate: Picture) -> str:
+        text = to_mermaid(candidate) if len(candidate.arrows) <= MERMAID_ARROWS else ""
         # JavaScript counts UTF-16 units.
-        return len(to_mermaid(candidate).encode("utf-16-le")) // 2 <= most_characters
+        return text if len(text.encode("utf-16-le")) // 2 <= most_characters else ""
 
-    if fits(picture):
-        return Drawing(to_mermaid(picture))
-    reduced = reduce_to_fit(picture, fits, "to fit Mermaid's limits")
+    if whole := text_if_it_fits(picture):
+        return Drawing(whole)
+    reduced = reduce_to_fit(picture, lambda each: bool(text_if_it_fits(each)), "to fit Mermaid's limits")
     return Drawing(to_mermaid(reduced), (f"{reduced.captions[-1]} The svg and dot formats show everything.",))
 
 

@@ -24,7 +24,7 @@ _SPECIAL = re.compile(r"[\[\\`@<&~](?<![<&](?=[ 0-9]))(?<!~(?!~))")
 # The brackets of a span, and white space that the parsers trim differently.
 _ODD = re.compile("[\ufdd0-\ufdd2\t\v\f\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028-\u202f\u205f\u3000\ufeff]")
 # Headings get anchors, code gets a frame, and a line that starts in bold may get a break before it.
-_OURS = re.compile(r"<(?:h|pre|(?<=\n<)strong)")
+_OURS = re.compile(r"<(?:h[1-6]|pre|(?<=\n<)strong)")
 # pyromark has no limit to nesting, and markdown-it reaches its own only with more lists and quotes.
 _MOST_NESTED = 9
 _UNDER_A_TABLES_HEAD = re.compile(r"\n[ >|:-]*+(?![^\n])(?<!\n)")
@@ -78,7 +78,7 @@ def _plain_html(text: str) -> str | None:
         return None
     if sum(map(html.count, ("<ul", "<ol", "<blockquote"))) > _MOST_NESTED:
         return None
-    html = html.replace("<br />", "<br>").replace("<blockquote>\n</", "<blockquote></")
+    html = html.replace(" />", ">").replace("<blockquote>\n</", "<blockquote></")
     return re.sub(r"<ol start=&quot;(\d+)&quot;", r'<ol start="\1"', html) if "<ol s" in html else html
 
 
