@@ -170,9 +170,12 @@ def without_fixtures(catalog: Catalog) -> Sequence[str]:
     return [path for path in catalog.files if not (path.endswith(_DATA) and samples.holds(path))]
 
 
-def findings_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterator[Finding]:
+def findings_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterable[Finding]:
     """None for a sample, notes for what is installed or translated, and none that a copy shares."""
-    findings = list(findings)
+    return findings if catalog.has_only_its_own else _by_role([*findings], catalog)
+
+
+def _by_role(findings: list[Finding], catalog: Catalog) -> Iterator[Finding]:
     said = {(each.path, each.code, each.subject or each.message) for each in findings}
     for finding in findings:
         role = catalog.role_at(finding.path)

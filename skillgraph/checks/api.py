@@ -1,17 +1,19 @@
 """Checking a root."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from skillgraph.catalog.roles import findings_by_role
 from skillgraph.checks.installed.clone import lost_in_a_clone
-from skillgraph.checks.policy import apply_policy
+from skillgraph.checks.policy import Policy
 from skillgraph.checks.table import CHECK_QUESTIONS, run_checks
 from skillgraph.errors import SkillgraphError
 from skillgraph.flows.discovery import flows_in
 from skillgraph.model.catalog import Catalog
-from skillgraph.model.finding import Finding, in_order
+from skillgraph.model.finding import Finding, by_path, in_order
 from skillgraph.model.flow import Flow
+from skillgraph.model.memory import Memory
 from skillgraph.resolve.index import Index
 from skillgraph.runs.comparison import FoundRuns
 from skillgraph.workspace import Workspace
@@ -19,28 +21,34 @@ from skillgraph.workspace import Workspace
 
 @dataclass(frozen=True)
 class Inspection:
-    """A root that has been checked. `all_findings` are as found, before the user's settings and comments."""
+    """A checked root. What was `found` is by file, and before the user's settings and comments."""
 
     index: Index
     flows: tuple[Flow, ...]
     runs: FoundRuns
     run_files: int
-    all_findings: tuple[Finding, ...]
+    found: Mapping[str, list[Finding]]
 
-    def findings(self, found: Iterable[Finding] | None = None) -> tuple[Finding, ...]:
+    @property
+    def all_findings(self) -> tuple[Finding, ...]:
+        return in_order(chain.from_iterable(self.found.values()))
+
+    def findings(self, others: Iterable[Finding] | None = None) -> tuple[Finding, ...]:
         """Those of its own findings, or of some others under its root, that the user wants, in order."""
-        catalog = self.index.catalog
-        read = {path: file.document for path, file in self.index.files.items()}
-        wanted = apply_policy(
-            self.all_findings if found is None else found, catalog.config, catalog.root, read=read
-        )
+        index, files = self.index, self.index.reader.files
+        memory, found = (index.memory, self.found) if others is None else (Memory(), by_path(others))
+        policy = memory.value(Policy, None, lambda: Policy(index.catalog.config, index.catalog.root))
+        given = {
+            path: (each, files[path].document if path in files else None) for path, each in found.items()
+        }
+        wanted = memory.each(Policy.in_file, given, lambda path, each: policy.in_file(path, *each))
         # A severity in the config makes no fault of someone else's part.
-        return tuple(findings_by_role(wanted, catalog))
+        return tuple(findings_by_role(policy.joined(wanted), index.catalog))
 
     def checked(self) -> tuple[Finding, ...]:
         """What `check` reports: also what is only true of this checkout, and so is in no diff or site."""
         more = (*self.index.catalog.unmatched_excludes, *lost_in_a_clone(self.index))
-        return self.findings((*self.all_findings, *more))
+        return self.findings(chain(*self.found.values(), more))
 
 
 def check(catalog: Catalog) -> tuple[Finding, ...]:
@@ -67,8 +75,8 @@ def inspect(workspace: Workspace, *, include_values: bool = False) -> Inspection
         from skillgraph.runs.discovery import find_runs
 
         runs = find_runs(catalog, flows=flows)
-    findings = in_order(findings_by_role([*run_checks(index), *flows.all_findings, *runs.findings], catalog))
-    return Inspection(index, flows.flows, runs, run_files, findings)
+    found = by_path(findings_by_role([*run_checks(index), *flows.all_findings, *runs.findings], catalog))
+    return Inspection(index, flows.flows, runs, run_files, found)
 
 
 def require_content(inspection: Inspection) -> None:

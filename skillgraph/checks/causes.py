@@ -3,9 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from skillgraph.files.real_paths import RealPaths
 from skillgraph.model.finding import Finding
 from skillgraph.model.rules.files import SYNTAX
 from skillgraph.model.rules.loading import MARKETPLACE_REFUSED, PLUGIN_REFUSED
@@ -56,11 +59,10 @@ def _standing_for(places: list[Finding]) -> Finding:
 
 def behind_links(findings: Iterable[Finding], folder: Path) -> Iterator[Finding]:
     """Each at its true file, where symbolic links lead to one in the folder that the paths count from."""
-    real: dict[str, str] = {}
-    for finding in findings:
-        if finding.path not in real:
-            file = Path(os.path.realpath(folder / finding.path))
-            is_linked = file != Path(os.path.abspath(folder / finding.path)) and file.is_relative_to(folder)
-            real[finding.path] = file.relative_to(folder).as_posix() if is_linked else finding.path
-        is_moved = real[finding.path] != finding.path and not finding.code.startswith("symlink-")
-        yield replace(finding, path=real[finding.path]) if is_moved else finding
+    real, top = RealPaths(), os.path.abspath(folder)
+    for path, group in groupby(findings, attrgetter("path")):
+        true_path = real[whole := os.path.join(top, path)]
+        file = Path(true_path) if true_path != whole and true_path != os.path.abspath(whole) else None
+        for finding in group:
+            is_moved = file and file.is_relative_to(folder) and not finding.code.startswith("symlink-")
+            yield replace(finding, path=file.relative_to(folder).as_posix()) if file and is_moved else finding

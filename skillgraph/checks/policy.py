@@ -1,53 +1,84 @@
 """What the user has said about findings: severities and ignores in the config, and comments in files."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
 
 from skillgraph.checks.silences import may_silence, read_silences
 from skillgraph.files.excludes import pattern_matcher
+from skillgraph.files.real_paths import RealPaths
 from skillgraph.model.config import Config
 from skillgraph.model.document import Document
-from skillgraph.model.finding import SEVERITIES, Finding, in_order
+from skillgraph.model.finding import SEVERITIES, Finding, by_path, in_order
 from skillgraph.model.rules import all_rules
 from skillgraph.model.rules import definitions as rules
 from skillgraph.wording import did_you_mean
 
 
 def apply_policy(
-    findings: Iterable[Finding],
-    config: Config,
-    root: Path,
-    *,
-    base: Path | None = None,
-    read: Mapping[str, Document] | None = None,
+    findings: Iterable[Finding], config: Config, root: Path, *, base: Path | None = None
 ) -> tuple[Finding, ...]:
-    """The findings that the user wants, in order. Their paths count from `base`, by default the root.
+    """The findings that the user wants, in order. Their paths count from `base`, by default the root."""
+    policy = Policy(config, root, base)
+    return policy.joined({path: policy.in_file(path, each) for path, each in by_path(findings).items()})
 
-    The files that are already `read` are not opened again, unless they hold a silencing comment.
-    """
-    ignores = [
-        (pattern_matcher(glob, config, config.located_root or root), codes)
-        for glob, codes in config.check.ignore.items()
-    ]
-    kept: list[Finding] = []
-    for path, group in groupby(in_order(findings), key=lambda finding: finding.path):
-        from_root = _from_root(base / path, root) if base else path
+
+class Policy:
+    """`apply_policy` in two steps, so that the first can be kept for each file that is unchanged."""
+
+    def __init__(self, config: Config, root: Path, base: Path | None = None) -> None:
+        self._config, self._root, self._base, self._real = config, root, base, RealPaths()
+        self._folder = os.path.abspath(base or root)
+        self._ignores = [
+            (pattern_matcher(glob, config, config.located_root or root), codes)
+            for glob, codes in config.check.ignore.items()
+        ]
+        # Each path that a symbolic link reaches, with its true file.
+        self._linked: dict[str, str] = {}
+
+    def in_file(self, path: str, findings: Iterable[Finding], read: Document | None = None) -> list[Finding]:
+        """A file that is already `read` is not opened again, unless it holds a silencing comment."""
+        ignored = self._ignored_in(path) if self._ignores else set()
+        if "*" in ignored:
+            return []
+        whole, found = os.path.join(self._folder, path), in_order(findings)
+        if self._real[whole] not in (whole, os.path.normpath(whole)):
+            self._linked[path] = self._real[whole]
+        if not read or may_silence(read, found[0].line or 0):
+            found = in_order(_unsilenced(found, Path(whole)))
+        once: dict[tuple[object, ...], Finding] = {}
+        for each in found:
+            level = self._config.check.severity.get(each.code, each.severity)
+            if each.code not in ignored and level in SEVERITIES:
+                once.setdefault(
+                    _sameness(each), each if level == each.severity else replace(each, severity=level)
+                )
+        return [*once.values()]
+
+    def joined(self, files: Mapping[str, list[Finding]]) -> tuple[Finding, ...]:
+        """A file that links put in several kits has each fault once, under its own path if possible."""
+        files, seen = {**files}, dict[str, set[tuple[object, ...]]]()
+        for path, real in sorted(self._linked.items()):
+            if path in files:
+                own = files.get(Path(os.path.relpath(real, self._folder)).as_posix(), ())
+                said = seen.setdefault(real, {*map(_sameness, own)})
+                files[path] = [each for each in files[path] if not each.line or _sameness(each) not in said]
+                said.update(map(_sameness, files[path]))
+        return tuple(chain.from_iterable(map(files.__getitem__, sorted(files))))
+
+    def _ignored_in(self, path: str) -> set[str]:
+        root = self._root
+        from_root = _from_root(self._base / path, root) if self._base else path
         # A report gives the true file behind a symbolic link, so either path may be listed.
-        real = Path(os.path.realpath(root / from_root)) if ignores else root
+        real = Path(os.path.realpath(root / from_root))
         paths = {from_root, _from_root(real, root) if real.parent.is_relative_to(root) else from_root}
-        ignored = {code for fits, codes in ignores if any(map(fits, paths)) for code in codes}
-        if "*" not in ignored:
-            in_file = list(group)
-            is_plain = read and path in read and not may_silence(read[path], in_file[0].line or 0)
-            for finding in in_file if is_plain else _unsilenced(in_file, (base or root) / path):
-                level = config.check.severity.get(finding.code, finding.severity)
-                if finding.code not in ignored and level in SEVERITIES:
-                    kept.append(finding if level == finding.severity else replace(finding, severity=level))
-    return in_order(_once_for_each_file(kept, base or root))
+        return {code for fits, codes in self._ignores if any(map(fits, paths)) for code in codes}
+
+
+def _sameness(finding: Finding) -> tuple[object, ...]:
+    return finding.line, finding.code, finding.message, finding.step
 
 
 def _from_root(file: Path, root: Path) -> str:
@@ -55,7 +86,7 @@ def _from_root(file: Path, root: Path) -> str:
     return whole.relative_to(root).as_posix() if whole.is_relative_to(root) else file.name
 
 
-def _unsilenced(findings: list[Finding], file: Path) -> Iterator[Finding]:
+def _unsilenced(findings: Sequence[Finding], file: Path) -> Iterator[Finding]:
     silences = read_silences(file) if any(finding.line for finding in findings) else {}
     for finding in findings:
         silence = silences.get(finding.line or 0)
@@ -68,16 +99,3 @@ def _unsilenced(findings: list[Finding], file: Path) -> Iterator[Finding]:
                 message = f"The comment silences '{code}', but there is no such rule."
                 advice = did_you_mean(code, all_rules()) or f"The finding here is '{finding.code}'."
                 yield rules.UNKNOWN_SILENCED_RULE.at(finding.path, silence.line, message, advice)
-
-
-def _once_for_each_file(findings: list[Finding], folder: Path) -> Iterable[Finding]:
-    """A file that symbolic links put in several kits has each fault once, under its own path if possible."""
-    alike = Counter((finding.line, finding.code, finding.message) for finding in findings)
-    single = [each for each in findings if alike[each.line, each.code, each.message] == 1]
-    findings = [each for each in findings if alike[each.line, each.code, each.message] > 1]
-    real = {path: os.path.realpath(folder / path) for path in {finding.path for finding in findings}}
-    once: dict[tuple[object, ...], Finding] = {}
-    for finding in sorted(findings, key=lambda each: real[each.path] != str(folder / each.path)):
-        place = real[finding.path] if finding.line else finding.path
-        once.setdefault((place, finding.line, finding.code, finding.message, finding.step), finding)
-    return [*single, *once.values()]

@@ -23,15 +23,8 @@ class Silence(NamedTuple):
 
 def may_silence(document: Document, line: int) -> bool:
     """Whether its file may hold a comment for a line or any later one. Secrets are blanked in frontmatter."""
-    is_whole = bool(document.utf8) and line > _last_line_of_frontmatter(document)
+    is_whole = bool(document.utf8) and line > document.lines_of_frontmatter + 1
     return not is_whole or _MARK.encode() in document.utf8
-
-
-def _last_line_of_frontmatter(document: Document) -> int:
-    return (
-        document.utf8[: document.body_start * 4].decode(errors="ignore").count("\n", 0, document.body_start)
-        + 1
-    )
 
 
 def read_silences(file: Path) -> dict[int, Silence]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 
-from skillgraph.graph.edges import graph_of
+from skillgraph.graph.circles import circles_of
+from skillgraph.graph.edges import edges_from, edges_question, statements_among
 from skillgraph.model.document import field_at
 from skillgraph.model.finding import Finding
-from skillgraph.model.graph import Edge
 from skillgraph.model.part import Part
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.index import Index
@@ -62,32 +62,27 @@ def _in_body(index: Index, file: IndexedFile) -> Iterator[Finding]:
 
 def workflow_cycles(index: Index) -> Iterator[Finding]:
     """One finding for each set of skills that all lead to each other. Fix, test, fix is such a set."""
-    edges = list(graph_of(index, heuristic=False, agents=False).edges)
-    if not _has_cycle(edges):
-        return
-    import networkx as nx
-
-    names = {skill.id: skill.name for skill in index.catalog.skills}
-    network: nx.DiGraph[str] = nx.DiGraph(edge.order for edge in edges)
-    circles = list(nx.strongly_connected_components(network))
-    circle_of = {node: number for number, circle in enumerate(circles) for node in circle}
-    first_edges: dict[int, Edge] = {}
-    for edge in edges:
-        if circle_of[edge.source] == circle_of[edge.target]:
-            first_edges.setdefault(circle_of[edge.source], edge)
+    stated = index.ask(edges_question(heuristic=False, agents=False))
+    orders = [(each.source.id, each.kind, each.target.id) for _, each in stated]
+    circles = index.memory.value(workflow_cycles, orders, lambda: _circles(index))
+    circle_of = {skill.id: number for number, circle in enumerate(circles) for skill in circle}
+    within = (
+        each
+        for each in (
+            statements_among(index, [*chain(*circles)], heuristic=False, agents=False) if circles else ()
+        )
+        if each.source.id in circle_of and circle_of[each.source.id] == circle_of.get(each.target.id)
+    )
+    first_edges = {circle_of[edge.source]: edge for edge in reversed(edges_from(within))}
     for number, edge in first_edges.items():
-        parts = sorted(names[node] for node in circles[number])
-        message = f"These skills follow each other in a circle: {listing(parts)}."
+        names = sorted(skill.name for skill in circles[number])
+        message = f"These skills follow each other in a circle: {listing(names)}."
         yield rules.WORKFLOW_CYCLE.at(edge.locations[0].path, edge.locations[0].line, message)
 
 
-def _has_cycle(edges: list[Edge]) -> bool:
-    # Importing networkx takes longer than checking most roots, so it waits until there is a cycle.
-    sorter: TopologicalSorter[str] = TopologicalSorter()
-    for edge in edges:
-        sorter.add(*edge.order)
-    try:
-        sorter.prepare()
-    except CycleError:
-        return True
-    return False
+def _circles(index: Index) -> list[list[Part]]:
+    skills = {skill.id: skill for skill in index.catalog.skills}
+    stated = statements_among(index, skills.values(), heuristic=False, agents=False)
+    return [
+        [skills[each] for each in circle] for circle, _ in circles_of(it.order for it in stated) if circle[1:]
+    ]

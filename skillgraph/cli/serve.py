@@ -1,5 +1,4 @@
 import contextlib
-import re
 import sys
 import tempfile
 import time
@@ -13,9 +12,6 @@ from skillgraph.cli import streams
 from skillgraph.cli.invocation import Invocation, command
 from skillgraph.cli.site import heuristic_option, kit_option, sigterm_as_ctrl_c, warn_of_styles
 from skillgraph.errors import SkillgraphError
-from skillgraph.model.finding import Finding
-
-_MOST_FAULTS = 10
 
 
 @command("html", output_help="Keep the site in this folder. Default: a temporary one.")
@@ -39,6 +35,8 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
     """
     from skillgraph.output.templates import TemplatesChangedError
     from skillgraph.site.build import BuiltSite, build_summary
+    from skillgraph.site.content import Content
+    from skillgraph.site.new_faults import NewFaults
     from skillgraph.site.preview import LiveSite
     from skillgraph.site.serve import Preview
     from skillgraph.site.watch import Watcher
@@ -70,8 +68,8 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
                 invocation.hint(note)
             invocation.hint(build_summary(built, started))
 
-        def refresh(changed: set[str]) -> list[Finding]:
-            """Put the root on view as it is now, and give its errors and warnings."""
+        def refresh(changed: set[str]) -> Content:
+            """Put the root on view as it is now."""
             started, workspace = time.perf_counter(), site.read(changed)
             catalog = workspace.catalog
             watcher.follow(catalog)
@@ -83,33 +81,18 @@ def serve(invocation: Invocation, kit: str | None, heuristic: bool, port: int) -
             build.add_done_callback(partial(report_build, started))
             preview.serve_as(catalog.config.site.base_url)
             warn_of_styles(invocation, catalog)
-            return content.faults
+            return content
 
-        at_start = latest = refresh(set())
+        faults = NewFaults(refresh(set()))
         preview.start()
         for changed in watcher.edits():
             if not changed:
                 streams.say(f"Serving at {preview.url} (Ctrl-C stops)", sys.stdout)
                 continue
             try:
-                before, latest = latest, refresh(changed)
+                latest, since_start = faults.follow(refresh(changed))
             except SkillgraphError as error:
                 report_error(error)
             else:
-                invocation.hint(*_new_faults(before, latest))
-                # A fault that was mended and then comes back is new.
-                still_there = set(map(_identity, latest))
-                at_start = [finding for finding in at_start if _identity(finding) in still_there]
-                preview.announce(faults=_new_faults(at_start, latest))
-
-
-def _identity(finding: Finding) -> tuple[str, str, str]:
-    """A finding is the same one when an edit has moved it to another line."""
-    return finding.path, finding.code, finding.subject or re.sub(r"\d+", "", finding.message)
-
-
-def _new_faults(before: list[Finding], after: list[Finding]) -> list[str]:
-    known = set(map(_identity, before))
-    lines = [f"{finding.severity}: {finding}" for finding in after if _identity(finding) not in known]
-    rest = len(lines) - _MOST_FAULTS
-    return lines[:_MOST_FAULTS] + [f"And {rest:,} more, which `skills check` lists."] * (rest > 0)
+                invocation.hint(*latest)
+                preview.announce(faults=since_start)

@@ -20,7 +20,9 @@ from skillgraph.model.reference import Reference, Resolution
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.any_text import verdicts_on
+from skillgraph.resolve.found_paths import found_paths
 from skillgraph.resolve.index import Index
+from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import DOCUMENT, fold, names_of
 from skillgraph.resolve.part_paths import homes_of
@@ -95,8 +97,9 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
         namesakes = [each for each in same or near if last_part(each) == last_part(earlier)]
         return next(iter(namesakes or same), None)
 
-    worked = _paths_that_worked(base, pairing)
-    for file in head.with_documents():
+    suspects = [file for file in base.with_documents() if _may_have_lost_a_path(base, file, head, pairing)]
+    worked, paths = _paths_that_worked(suspects, pairing), {pairing.new_path(file.path) for file in suspects}
+    for file in (each for each in head.with_documents() if each.path in paths):
         for reference, resolution in () if file.role == "record" else file.paths:
             key = _way_of(file.path, reference)
             earlier, written = worked.get((key, None)), reference.written
@@ -116,11 +119,24 @@ def _broken_paths(base: Index, head: Index, pairing: Pairing, same_content: Same
                 yield rules.BROKEN_BY_CHANGE.at(file.path, reference.line, message, advice, subject=written)
 
 
-def _paths_that_worked(base: Index, pairing: Pairing) -> dict[tuple[Hashable, str | None], str]:
+def _may_have_lost_a_path(base: Index, file: IndexedFile, head: Index, pairing: Pairing) -> bool:
+    """This is told from what the workers have answered, so most files need not be resolved again."""
+    now = head.reader.files.get(pairing.new_path(file.path))
+    before, after = found_paths(base, file), found_paths(head, now) if now else ()
+    if any(each.has_dead_anchor for each in after):
+        return True
+    return not {each.way for each in after if each.is_exact}.issuperset(
+        it.way for it in before if it.is_exact
+    )
+
+
+def _paths_that_worked(
+    files: Iterable[IndexedFile], pairing: Pairing
+) -> dict[tuple[Hashable, str | None], str]:
     """Where each way to write a path led, alone and with an anchor. Those that also failed are left out."""
     answers = [
         (_way_of(pairing.new_path(file.path), reference), reference, resolution)
-        for file in base.with_documents()
+        for file in files
         for reference, resolution in file.paths
     ]
     failed = {way for way, _, resolution in answers if resolution.status != "found"}
@@ -145,9 +161,9 @@ def lost_names(base: Index, head: Index, pairing: Pairing, texts_with: TextSearc
     texts = dict(texts_with(words))
     # A reference can also die with no word lost, as when its prefix or its kit's parent changes.
     others = (
-        (file.document, base.judge.verdicts(file.document, change.earlier(owner), file.facts.names))
+        (file.document, base.judge.verdicts(file.document, change.earlier(owner), names))
         for file in head.files.values()
-        if file.facts.names and file.path not in texts
+        if file.path not in texts and (names := file.afresh().facts.names)  # A copy keeps no facts in memory.
         for owner in file.owners
         if owner.document.utf8
     )

@@ -1,5 +1,7 @@
 """The versions of the plugins that have changed."""
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
@@ -14,13 +16,17 @@ from skillgraph.model.rules.installing import VERSION_UNCHANGED
 from skillgraph.runtimes import RUNTIMES
 from skillgraph.wording import shorten
 
+# What follows `${VARIABLE}/` or `../`.
+_AFTER_A_START = re.compile(rb"/(?:(?<=\}/)|(?<=\.\./))(?=(.{1,300}))")
+
 
 def loose_files(catalog: Catalog) -> dict[str, list[Package]]:
     """The files of no part that bear on a plugin's users, each with the packages that install it."""
     at: dict[str, list[Package]] = defaultdict(list)
     for package in catalog.packages:
         at[package.folder].append(package)
-    shipped = "\n".join(part.document.text for part in catalog.parts if part.role == "shipped")
+    texts = (part.document.utf8 for part in catalog.parts if part.role == "shipped" and at)
+    named = sorted({each.decode(errors="ignore") for text in texts for each in _AFTER_A_START.findall(text)})
     files = {}
     for path in catalog.files if at else ():
         folder = next((each for each in upwards(parent(path)) if each in at), None)
@@ -29,7 +35,9 @@ def loose_files(catalog: Catalog) -> dict[str, list[Package]]:
         inside = relative_to(path, folder)
         # At the top of a repository, the plugin stands among the files with which it is developed.
         is_used = not is_for_contributors(inside) and (folder or "/" in inside)
-        is_used = is_used or f"}}/{inside}" in shipped or f"../{inside}" in shipped
+        is_used = is_used or "".join(named[(near := bisect_left(named, inside)) : near + 1]).startswith(
+            inside
+        )
         files[path] = [
             each
             for each in at[folder]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from skillgraph.files.gate import is_hidden, repository_top
+from skillgraph.files.real_paths import RealPaths
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import normalised, relative_to
 
@@ -28,6 +29,7 @@ class Listing:
         self._root = catalog.root
         self._files = catalog.files
         self.sights: Sights = {}
+        self._real = RealPaths()
         self._sources: dict[str, list[str]] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
 
@@ -96,8 +98,9 @@ class Listing:
 
     def _true_place(self, folder: str) -> str | None:
         if folder not in self.sights:
-            real = os.path.realpath(self._root / folder)
-            is_linked = real != str(self._root / folder) and Path(real).anchor == self._root.anchor
+            whole = os.path.join(self._root, folder) if folder else str(self._root)
+            real = self._real[whole]
+            is_linked = real != whole and real != str(Path(whole)) and Path(real).anchor == self._root.anchor
             self.sights[folder] = Path(os.path.relpath(real, self._root)).as_posix() if is_linked else None
         return cast("str | None", self.sights[folder])
 

@@ -20,16 +20,23 @@ def graph_of(index: Index, *, heuristic: bool, agents: bool) -> Graph:
     counts = partial(_counts, heuristic, agents)
     findings = [finding for finding in catalog.graph_findings if finding.severity != "info"]
     findings += [*index.workflow.findings, *lost_edges(index, nodes, counts)]
-    ids = {node.id for node in nodes}
-    stated = index.ask(edges_question(heuristic=heuristic, agents=agents))
-    statements = [each for _, each in stated if each.source.id in ids]
-    statements += (each for each in index.workflow.chains if each.source.type == each.target.type == "skill")
     return Graph(
         nodes=nodes,
-        edges=edges_from(statements),
+        edges=edges_from(statements_among(index, nodes, heuristic=heuristic, agents=agents)),
         kits=catalog.kits,
         warnings=tuple(map(str, in_order(findings))),
     )
+
+
+def statements_among(
+    index: Index, nodes: Iterable[Part], *, heuristic: bool, agents: bool
+) -> list[Statement]:
+    """What these parts state, and the config."""
+    ids, stated = {node.id for node in nodes}, index.ask(edges_question(heuristic=heuristic, agents=agents))
+    return [
+        *(each for _, each in stated if each.source.id in ids),
+        *(each for each in index.workflow.chains if each.source.type == each.target.type == "skill"),
+    ]
 
 
 def lost_edges(index: Index, nodes: Iterable[Part], counts: Callable[[Reference], bool]) -> Iterator[Finding]:

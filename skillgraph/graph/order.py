@@ -174,6 +174,14 @@ def _sequences(index: Index, routers: set[str]) -> Iterator[tuple[Weight, Sequen
                 yield Weight.COORDINATOR if each.is_plain else Weight.ASIDE, each
 
 
+def sequences_in(index: Index, file: IndexedFile, like: IndexedFile) -> Iterator[Sequence]:
+    """All that `weigh` would read in a file, by what it has read in another version of it."""
+    if not file.is_document:
+        yield from (each for _, own in index.of_file(file, _by_owner) for each in own)
+    for number in (each for each in range(len(file.owners)) if (_in_guide, each) in like.answers):
+        yield from index.of_file(file, _in_guide, number)
+
+
 def _by_owner(index: Index, file: IndexedFile) -> Iterator[tuple[int, tuple[Sequence, ...]]]:
     for number, owner in enumerate(file.owners):
         if file.names[owner.id][1:] and file.role not in ("template", "record"):

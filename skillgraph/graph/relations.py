@@ -37,19 +37,23 @@ def whole_graph(index: Index, *, heuristic: bool) -> Graph:
     edges = edges_from(
         each for pair in by_pair.values() for each in [it for it in pair if it.kind != "related"] or pair
     )
-    findings = [
-        *(finding for finding in catalog.findings if finding.severity != "info"),
-        *index.workflow.findings,
-        *lost_edges(index, catalog.parts, lambda reference: reference.kind is not None),
-    ]
     return Graph(
         nodes=catalog.parts,
         edges=edges,
         kits=catalog.kits,
-        warnings=tuple(map(str, in_order(findings))),
+        warnings=warnings_of(index),
         costs={part.id: cost_of(part, index) for part in catalog.parts},
         start=start_of(index, edges, heuristic=heuristic),
     )
+
+
+def warnings_of(index: Index) -> tuple[str, ...]:
+    findings = [
+        *(finding for finding in index.catalog.findings if finding.severity != "info"),
+        *index.workflow.findings,
+        *lost_edges(index, index.catalog.parts, lambda reference: reference.kind is not None),
+    ]
+    return tuple(map(str, in_order(findings)))
 
 
 def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement]:

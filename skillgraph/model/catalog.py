@@ -178,6 +178,13 @@ class Catalog:
             return part.role
         return next((self._foreign[each] for each in upwards(path) if each in self._foreign), None)
 
+    @cached_property
+    def has_only_its_own(self) -> bool:
+        """Whether no path is a copy's, a sample's or an installed part's."""
+        return not self._foreign and all(
+            each.role in ("shipped", "project") for each in self._by_path.values()
+        )
+
     def part_at(self, path: str) -> Part | None:
         """The part that a file defines or is bundled with."""
         if path in self._by_path or (folder := self.skill_folder_of(path)) is None:

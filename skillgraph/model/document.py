@@ -38,6 +38,10 @@ class Document:
         """The text after the frontmatter."""
         return self.text[self.body_start :]
 
+    @property
+    def lines_of_frontmatter(self) -> int:
+        return self.utf8[: self.body_start * 4].decode(errors="ignore").count("\n", 0, self.body_start)
+
     def shared_lines(self, other: "Document") -> float:
         """The share of two bodies' lines that both have. It is 1 only if they are the same."""
         if self.body.strip() == other.body.strip():

@@ -1,5 +1,6 @@
 """What is wrong with a file, and the rule that says so."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -76,6 +77,13 @@ class Rule(NamedTuple):
     ) -> Finding:
         """A finding of this rule. The message and the suggestion are whole sentences."""
         return Finding(self.code, self.severity, message, path, line, suggestion, step, subject, cause)
+
+
+def by_path(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    files = defaultdict(list)
+    for each in findings:
+        files[each.path].append(each)
+    return files
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -92,6 +92,7 @@ class _Work:
         # As objects they take ten times the memory, and most are never read again.
         for file in files:
             file.forget()
+            file.answers.clear()
             if scanner.known:
                 scanner.known[file.path] = {**facts[file.path]}
         sights = dict(islice(index.listing.sights.items(), self._sights_sent, None))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from skillgraph.languages import Cue
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import last_part, parent
 from skillgraph.model.reference import Reference
 from skillgraph.resolve.certainty import Certainty
@@ -85,17 +86,8 @@ class _Habits:
     """How the root's authors write the names that do lead somewhere."""
 
     def __init__(self, index: Index) -> None:
-        catalog, self._resolver = index.catalog, index.resolver
-        self._slashes = _SlashUse(index)
-        self._kit_ids = {fold(kit.id) for kit in catalog.kits}
-        # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
-        self._mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
-        self._mere_folders -= {prefix for kit in catalog.kits for prefix in kit.prefixes}
-        # A plugin with no skill or command of its own is put together when it is published.
-        typed = (part for part in (*catalog.parts, *catalog.unlisted) if part.type in ("skill", "command"))
-        self._assembled_later = self._kit_ids - {fold(part.kit_id) for part in typed}
-        # The folders that hold skills. "A `style` skill" is any of those in `style/`.
-        self._groups = {fold(last_part(parent(skill.folder))) for skill in catalog.skills}
+        self._resolver, self._slashes = index.resolver, _SlashUse(index)
+        self._kit_ids, self._mere_folders, self._assembled_later, self._groups = index.of_catalog(_folders)
         self._prefixes_in_use = {prefix for _, prefix in index.ask(_PREFIXES)}
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
@@ -168,6 +160,19 @@ class _Habits:
         )
 
 
+def _folders(catalog: Catalog) -> tuple[set[str], ...]:
+    kit_ids = {fold(kit.id) for kit in catalog.kits}
+    # A kit that is only named after its folder, such as `app`, does not make `app:main` a reference.
+    mere_folders = {fold(kit.id) for kit in catalog.kits if not kit.manifest}
+    mere_folders -= {prefix for kit in catalog.kits for prefix in kit.prefixes}
+    # A plugin with no skill or command of its own is put together when it is published.
+    typed = (part for part in (*catalog.parts, *catalog.unlisted) if part.type in ("skill", "command"))
+    assembled_later = kit_ids - {fold(part.kit_id) for part in typed}
+    # The folders that hold skills. "A `style` skill" is any of those in `style/`.
+    groups = {fold(last_part(parent(skill.folder))) for skill in catalog.skills}
+    return kit_ids, mere_folders, assembled_later, groups
+
+
 def _prefixes_in(_: Index, file: IndexedFile) -> set[str]:
     found = (each.reference for each in file.names[file.owner.id] if each.target)
     return {fold(each.qualifier or "") for each in found if each.form == "prefixed"}
@@ -193,37 +198,30 @@ class _SlashUse:
     """How each part writes `/name`, which is also a route, a folder, or a skill's own sub-command."""
 
     def __init__(self, index: Index) -> None:
-        # Codex invokes a skill as `$name`. To all other parts, that is a variable.
-        self._writes_dollars: set[str] = set()
-        self._known: dict[str, set[str]] = defaultdict(set)
-        self._unknown: dict[str, set[str]] = defaultdict(set)
-        self._defined: set[str] = set()
-        self._missing_from_index: set[tuple[str, str]] = set()
+        self._of_owner: dict[str, list[_Slashes]] = defaultdict(list)
         for file, use in index.ask(_SLASHES):
-            owner = file.owner.id
-            self._writes_dollars.update([owner] * use.writes_dollars)
-            self._known[owner] |= use.known
-            self._unknown[owner] |= use.unknown
-            self._defined |= use.defined
-            self._missing_from_index.update((file.path, name) for name in use.missing_from_index)
+            self._of_owner[file.owner.id].append(use)
+        self._index, self._defined = index, {name for _, use in index.ask(_SLASHES) for name in use.defined}
 
     def doubt(self, file: IndexedFile, reference: Reference, sentence: Sentence) -> _Doubt:
-        name, owner = fold(reference.name), file.owner.id
+        name, uses = fold(reference.name), self._of_owner[file.owner.id]
         if name in BUILT_IN_COMMANDS or _SYSTEM_FOLDER.fullmatch(name) or not _COMMAND_NAME.fullmatch(name):
             return _DOUBTFUL
         if reference.written[0] == "$":
-            is_a_skill = owner in self._writes_dollars and not file.is_document
+            # Codex invokes a skill as `$name`. To all other parts, that is a variable.
+            is_a_skill = any(use.writes_dollars for use in uses) and not file.is_document
             return _typed(sentence, "", is_habit=True) if is_a_skill else _DOUBTFUL
-        if (file.path, name) in self._missing_from_index:
+        if any(name in use.missing_from_index for use in self._index.of_file(file, _slashes_in)):
             return _SURE
         # In "use `/fix` or `/mend`", a skill gives another phrase that brings it on.
         is_alias = (earlier := _COMMAND_BEFORE.search(sentence.before)) and earlier[1] == file.owner.name
         if name in self._defined or file.is_document or is_alias:
             return _DOUBTFUL
         nearby = file.document.text[max(0, reference.start - _NEARBY) : reference.end + _NEARBY]
-        doubt = _typed(sentence, nearby, is_habit=bool(self._known[owner]))
+        known, unknown = {it for use in uses for it in use.known}, {it for use in uses for it in use.unknown}
+        doubt = _typed(sentence, nearby, is_habit=bool(known))
         # A part that is full of commands from nowhere is about another program.
-        is_foreign = len(self._unknown[owner] - BUILT_IN_COMMANDS) > 4 + 2 * len(self._known[owner])
+        is_foreign = len(unknown - BUILT_IN_COMMANDS) > 4 + 2 * len(known)
         is_thin = doubt == _LIKELY and "-" not in name and not _MAY_RUN.search(sentence.before)
         return _THIN if doubt != _DOUBTFUL and (is_foreign or is_thin) else doubt
 

@@ -16,6 +16,12 @@ class FoundPath(NamedTuple):
     name: str
     qualifier: str | None
     mark: Mark
+    has_dead_anchor: bool
+
+    @property
+    def way(self) -> tuple[object, ...]:
+        """How it is written."""
+        return self.form, self.name, self.qualifier, self.mark
 
 
 def found_paths(index: Index, file: IndexedFile) -> tuple[FoundPath, ...]:
@@ -24,8 +30,8 @@ def found_paths(index: Index, file: IndexedFile) -> tuple[FoundPath, ...]:
 
 def _found_in(_: Index, file: IndexedFile) -> dict[FoundPath, None]:
     return dict.fromkeys(
-        FoundPath(path, status == "found", each.form, each.name, each.qualifier, each.mark)
-        for each, (status, path, _anchor) in file.paths
+        FoundPath(path, status == "found", each.form, each.name, each.qualifier, each.mark, anchor is None)
+        for each, (status, path, anchor) in file.paths
         if status not in ("missing", "foreign")
     )
 

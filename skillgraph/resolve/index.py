@@ -3,6 +3,7 @@
 Edges, findings, `show`, `diff` and the site's links all read this, so they cannot disagree.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 from skillgraph.files.listing import Listing
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import as_text
+from skillgraph.model.memory import Memory
 from skillgraph.model.part import Part
 from skillgraph.model.paths import is_markdown, parent
 from skillgraph.resolve.chains import StatedWorkflow
@@ -53,6 +55,8 @@ class Index:
     guides: Mapping[str, IndexedFile]
     # Markdown of no part that parts pull in with `@path`. They are its owners, and it speaks for each.
     imported: Mapping[str, IndexedFile]
+    # What features keep across the edits that leave the catalog as it is.
+    memory: Memory = field(default_factory=Memory, repr=False)
     _of_catalog: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def of_file(
@@ -192,7 +196,7 @@ def with_edits(index: Index, edited: Mapping[str, IndexedFile]) -> Index:
     fresh = {
         file: index.reader.keep(edited.get(file.path) or file.afresh())
         for file in index.every_file()
-        if is_outdated(index.of_file(file, _rests_on))
+        if is_outdated(file.answers.get(_rests_on) or index.of_file(file, _rests_on))
     }
     for part in (*index.catalog.parts, *index.catalog.unlisted):
         if part.document.path in edited and part.document.utf8:
@@ -208,6 +212,31 @@ def with_edits(index: Index, edited: Mapping[str, IndexedFile]) -> Index:
     files, documents, guides, imported = map(
         redone, (index.files, index.documents, index.guides, index.imported)
     )
-    return replace(
+    new = replace(
         index, files=files, documents=documents, guides=guides, imported=imported, _of_catalog=of_catalog
     )
+    for question, answers in [*index._asked.items()]:
+        new._asked[question] = _patched(new, question, answers, fresh.values())
+    return new
+
+
+def _patched(
+    index: Index,
+    question: Question[Answer],
+    answers: list[tuple[IndexedFile, Answer]],
+    fresh: Iterable[IndexedFile],
+) -> list[tuple[IndexedFile, Answer]]:
+    """Earlier answers with those of some fresh files. If none of these had or has any, the same list."""
+    ranks = index.memory.value(
+        question.files, None, lambda: {file.slot: rank for rank, file in enumerate(question.files(index))}
+    )
+    patched = answers
+    for file in (each for each in fresh if each.slot in ranks):
+        start, end = (
+            find(patched, ranks[file.slot], key=lambda each: ranks[each[0].slot])
+            for find in (bisect_left, bisect_right)
+        )
+        if (own := index.of_file(file, question.work, *question.more)) or start < end:
+            patched = [*patched] if patched is answers else patched
+            patched[start:end] = ((file, each) for each in own)
+    return patched

@@ -34,6 +34,8 @@ class IndexedFile:
         self.is_bundled = self.path != self.owner.source_path
         # Whether it is Markdown of no part, such as a README. Its `owner` then only gives it a kit.
         self.is_document = self.owner.type == DOCUMENT
+        # The same for all versions of it. One path may be both a document and an import.
+        self.slot = self.path, self.is_document
         self.answers: dict[Hashable, Any] = {}
         self.scanned: Scanned | None = None
 
@@ -81,8 +83,8 @@ class IndexedFile:
         return file
 
     def forget(self) -> None:
-        """Free all that can be worked out again."""
-        self.scanned, self.answers = None, {}
+        """Free its facts and verdicts, which can be worked out again."""
+        self.scanned = None
         for name in ("facts", "by_owner", "names", "paths"):
             vars(self).pop(name, None)
 

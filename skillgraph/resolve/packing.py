@@ -8,12 +8,7 @@ from typing import Any
 
 from skillgraph.resolve.judge import Verdict
 
-_DATA_PACKAGES = (
-    "skillgraph.model.",
-    "skillgraph.scan.facts",
-    "skillgraph.resolve.",
-    "skillgraph.site.page_facts",
-)
+_DATA_PACKAGES = ("skillgraph.model.", "skillgraph.scan.facts", "skillgraph.resolve.")
 
 
 def shared(*_: object) -> None:

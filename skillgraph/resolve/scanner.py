@@ -89,14 +89,15 @@ class Scanner:
         markdown = Markdown(file.document, may_skip=self.options.topics == {"order"} and not names)
 
         def value(key: bytes, find: Callable[[], Any]) -> Any:
-            if isinstance(values.get(key), bytes):
+            found = values.get(key)
+            if isinstance(found, bytes):
                 from skillgraph.resolve.packing import unpacked
 
-                values[key] = unpacked(values[key])
-            if values.get(key) is None:
-                values[key] = find()
+                found = unpacked(found)
+            if found is None:
+                found = values[key] = find()
                 self.unsaved.update([key] * self.is_on_disk)
-            return values[key]
+            return found
 
         def places() -> tuple[Reference, ...]:
             return find_names(markdown, names, self._doers, is_markdown=True, most=limits.REFERENCES)

@@ -134,6 +134,17 @@ class Addresses:
         return {path: beside(self.nodes[skill.id], f"{names[name]}.html") for path, name in inside.items()}
 
 
+def addresses_of(content: Content) -> Addresses:
+    """The same object for as long as no edit adds a page or takes one away."""
+    pages = (
+        [flow.id for flow in content.flows],
+        [run.path for run in content.runs],
+        content.docs,
+        content.readmes,
+    )
+    return content.index.memory.value(Addresses, (content.kit, pages), lambda: Addresses(content))
+
+
 def anchor_id(name: str) -> str:
     """The id of an author's anchor: its name, unless that could be an id of the page or of a footnote."""
     return f"page.author-{name}" if _OUR_IDS.match(name) else name

@@ -4,11 +4,12 @@ A walk from each part would take quadratic time where most parts lead to most ot
 bits of an integer, and parts that need each other share one.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
+from skillgraph.graph.circles import circles_of
 from skillgraph.model.graph import Graph
 from skillgraph.model.part import Part
 from skillgraph.model.tokens import Cost
@@ -35,8 +36,7 @@ class Closures:
     def __init__(self, graph: Graph, *, prose: bool = True) -> None:
         self._nodes = graph.nodes
         edges = (each for each in graph.edges if prose or each.confidence != "heuristic")
-        self._circles = _circles([(each.source, each.target) for each in edges if each.kind == "requires"])
-        self._costs = graph.costs or {}
+        self._circles = circles_of([(each.source, each.target) for each in edges if each.kind == "requires"])
         self._parts = self._sets(lambda part: part.id)
 
     @cached_property
@@ -44,14 +44,9 @@ class Closures:
         return self._sets(lambda part: part.kit_id)
 
     @cached_property
-    def _files(self) -> _Sets:
+    def files(self) -> _Sets:
         """A file that several kits inherit counts once."""
         return self._sets(lambda part: (part.source_path, bool(part.document.utf8)))
-
-    @cached_property
-    def _digits(self) -> list[list[int]]:
-        costs = [self._costs[each.id] if each.document.utf8 else Cost() for each in self._files.members]
-        return [_binary_digits(column) for column in zip(*costs, strict=True)]
 
     def count(self, part: Part) -> int:
         """How many other parts it pulls in."""
@@ -64,16 +59,6 @@ class Closures:
     def kits(self, parts: Sequence[Part]) -> list[str]:
         """The kits of some parts and of all that they pull in."""
         return [each.kit_id for each in self._kits.of(parts)]
-
-    def cost(self, part: Part) -> Cost:
-        """Its tokens with those of all that it pulls in."""
-        files = self._files.reached[part.id]
-        return Cost(
-            *(
-                sum((files & ones).bit_count() << place for place, ones in enumerate(digits))
-                for digits in self._digits
-            )
-        )
 
     def _sets(self, key: Callable[[Part], Hashable]) -> _Sets:
         """Parts with the same key are one member."""
@@ -88,39 +73,26 @@ class Closures:
         return _Sets([*members.values()], reached)
 
 
-def _circles(pairs: list[tuple[str, str]]) -> list[tuple[list[str], set[str]]]:
-    """Each largest set of parts that all need each other, with what it needs. What is needed comes first.
+class TotalCosts:
+    """Each part's tokens with those of all that it pulls in."""
 
-    This is Kosaraju's algorithm. Most rebuilds of a site would import networkx for nothing else.
-    """
-    needs, needed_by = defaultdict(set), defaultdict(set)
-    for source, target in pairs:
-        needs[source].add(target)
-        needed_by[target].add(source)
-    # Depth first, against the arrows: the last part to be finished needs nothing outside its circle.
-    finished, unplaced = [], set()
-    pending = [(part, False) for part in needed_by]
-    while pending:
-        part, is_finished = pending.pop()
-        if is_finished:
-            finished.append(part)
-        elif part not in unplaced:
-            unplaced.add(part)
-            pending += [(part, True), *((each, False) for each in needed_by[part])]
-    circles = []
-    for start in filter(unplaced.__contains__, reversed(finished)):
-        circle = [start]
-        unplaced.remove(start)
-        for part in circle:
-            circle += needs[part] & unplaced
-            unplaced -= needs[part]
-        circles.append((circle, {needed for part in circle for needed in needs[part]}))
-    return circles
+    def __init__(self, closures: Closures, costs: Mapping[str, Cost]) -> None:
+        self._reached = closures.files.reached
+        own = [costs[each.id] if each.document.utf8 else Cost() for each in closures.files.members]
+        self._digits = [_binary_digits(column) for column in zip(*own, strict=True)]
+
+    def of(self, part: Part) -> Cost:
+        files = self._reached[part.id]
+        return Cost(
+            *(
+                sum((files & ones).bit_count() << place for place, ones in enumerate(digits))
+                for digits in self._digits
+            )
+        )
 
 
 def _binary_digits(numbers: Sequence[int]) -> list[int]:
     """For each binary place, the set of the numbers that have a 1 there. Any set's sum follows from them."""
-    return [
-        int("".join("01"[number >> place & 1] for number in reversed(numbers)), 2)
-        for place in range(max(numbers).bit_length())
-    ]
+    width = max(numbers).bit_length()
+    written = "".join(map(format, reversed(numbers), repeat(f"0{width}b")))
+    return [int(written[width - 1 - place :: width], 2) for place in range(width)]

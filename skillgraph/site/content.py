@@ -1,23 +1,26 @@
 """Everything that a site shows, gathered before any page is written so that all pages agree."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from skillgraph.catalog.roles import main_readmes, opens_its_folder
 from skillgraph.graph.budget import listing_sizes
 from skillgraph.graph.edges import graph_of
 from skillgraph.graph.json import graph_json
+from skillgraph.graph.kept import Shape
 from skillgraph.graph.main_line import main_line, steps_among
 from skillgraph.graph.relations import whole_graph
 from skillgraph.graph.select import select_graph
 from skillgraph.model.catalog import Catalog, Kit, Marketplace, RemoteEntry
 from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
-from skillgraph.model.graph import WORKFLOW_KINDS, Edge, Graph
+from skillgraph.model.graph import WORKFLOW_KINDS, Graph
 from skillgraph.model.part import Part
 from skillgraph.model.paths import parent, relative_to
 from skillgraph.model.repository import Repository
@@ -28,8 +31,8 @@ from skillgraph.runs.compare import later_saves
 from skillgraph.runs.comparison import RunSeries
 from skillgraph.runs.run import Run
 from skillgraph.runtimes import RUNTIMES
-from skillgraph.site.closures import Closures
-from skillgraph.site.neighbours import Neighbours
+from skillgraph.site.closures import Closures, TotalCosts
+from skillgraph.site.neighbours import EdgesAt, Neighbours, WorkOrder, work_order
 from skillgraph.site.titles import title_of
 from skillgraph.site.usage import SiteUsage
 
@@ -59,6 +62,14 @@ def _natural(name: str) -> str:
     return _NUMBER.sub(lambda number: number[0].zfill(12), name.casefold())
 
 
+def _kept(*more: str) -> Callable[[Callable[["Content"], Item]], "cached_property[Item]"]:
+    """A property that outlasts edits. It rests only on `more`, and on the parts without their texts."""
+    given = attrgetter("kit", *more)
+    return lambda work: cached_property(
+        lambda self: self.index.memory.value(work, given(self), lambda: work(self))
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class Content:
     """What a site shows. `whole` has every part and all prose; only the JSON depends on `heuristic`."""
@@ -66,6 +77,7 @@ class Content:
     catalog: Catalog
     index: Index
     whole: Graph
+    shape: Shape
     heuristic: bool
     repository: Repository | None
     # The other Markdown to publish, and the one kit that `--kit` chose.
@@ -161,26 +173,26 @@ class Content:
     def _json(self, graph: Graph) -> str:
         return graph_json(replace(graph, warnings=tuple(filter(self.shows_warning, graph.warnings))))
 
-    @cached_property
+    @_kept()
     def nodes(self) -> dict[str, Part]:
         """Every part, by id."""
         return {node.id: node for node in self.whole.nodes}
 
-    @cached_property
+    @_kept()
     def skills(self) -> list[Part]:
         found = (node for node in self.whole.nodes if node.type == "skill")
         return sorted(found, key=lambda skill: (_natural(skill.name), skill.id))
 
-    @cached_property
+    @_kept()
     def agents(self) -> list[Part]:
         return [node for node in self.whole.nodes if node.type == "agent"]
 
-    @cached_property
+    @_kept()
     def commands(self) -> list[Part]:
         found = (node for node in self.whole.nodes if node.type == "command")
         return sorted(found, key=lambda command: (_natural(command.name), command.id))
 
-    @cached_property
+    @_kept()
     def kits(self) -> list[Kit]:
         """The kits that hold a part of any type, or that a marketplace lists. Each has a page."""
         used = {node.kit_id for node in self.whole.nodes}
@@ -188,7 +200,7 @@ class Content:
         used.update(kit.id for kit in listed if self.kit in (None, kit.id))
         return sorted((kit for kit in self.catalog.kits if kit.id in used), key=lambda kit: _natural(kit.id))
 
-    @cached_property
+    @_kept()
     def offered_kits(self) -> list[Kit]:
         """The kits to choose from. A repository's own `.claude` makes a kit too, but nobody comes for it."""
         parts = [node for node in self.whole.nodes if node.type != "instructions"]
@@ -201,12 +213,12 @@ class Content:
     def only_kit(self) -> Kit | None:
         return self.offered_kits[0] if len(self.offered_kits) == 1 and not self.remote_entries else None
 
-    @cached_property
+    @_kept()
     def parts_in(self) -> dict[str, list[Part]]:
         """A kit's parts of every type, by id."""
         return grouped(self.whole.nodes, lambda part: part.kit_id)
 
-    @cached_property
+    @_kept()
     def gathered_in(self) -> dict[str, list[Part]]:
         """For each kit, the parts of other kits that a build copies into it."""
         # An agent's file brings the hooks and servers of its frontmatter too.
@@ -223,29 +235,40 @@ class Content:
         )
         return [*own, *self.gathered_in[kit_id]]
 
-    @cached_property
+    @_kept()
     def automatic_in(self) -> dict[str, list[Part]]:
         """The hooks and servers that come with each kit, which run by themselves."""
         return {kit.id: [each for each in self.installed_with(kit.id) if each.facts] for kit in self.kits}
 
-    @cached_property
+    @_kept()
     def members_in(self) -> dict[str, list[Part]]:
         """A kit's parts that have a page: its skills, then its commands, then its agents."""
         return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.kit_id)
 
+    @_kept("shape")
+    def _edge_numbers(self) -> tuple[dict[str, list[int]], ...]:
+        edges = self.whole.edges
+        numbers = [*range(len(edges))]
+        return grouped(numbers, lambda it: edges[it].source), grouped(numbers, lambda it: edges[it].target)
+
     @cached_property
-    def relations_from(self) -> dict[str | None, list[Edge]]:
+    def relations_from(self) -> EdgesAt:
         """The edges of `whole`, by the part that states them."""
-        return grouped(self.whole.edges, lambda edge: edge.source)
+        return EdgesAt(self.whole.edges, self._edge_numbers[0])
 
     @cached_property
-    def relations_to(self) -> dict[str | None, list[Edge]]:
-        return grouped(self.whole.edges, lambda edge: edge.target)
+    def relations_to(self) -> EdgesAt:
+        return EdgesAt(self.whole.edges, self._edge_numbers[1])
 
-    @cached_property
-    def findings_in(self) -> dict[str | None, list[Finding]]:
-        """Errors and warnings by file."""
-        return grouped((each for each in self.findings if each.severity != "info"), lambda each: each.path)
+    def findings_in(self, path: str) -> tuple[Finding, ...]:
+        """Those of one file, notes too."""
+        start, end = (
+            find(self.findings, path, key=attrgetter("path")) for find in (bisect_left, bisect_right)
+        )
+        return self.findings[start:end]
+
+    def faults_in(self, path: str) -> list[Finding]:
+        return [each for each in self.findings_in(path) if each.severity != "info"]
 
     @cached_property
     def reading_faults(self) -> dict[str | None, list[Finding]]:
@@ -287,7 +310,7 @@ class Content:
         """Each part's estimated tokens."""
         return self.whole.costs or {}
 
-    @cached_property
+    @_kept("shape")
     def closures(self) -> Closures:
         return Closures(self.whole)
 
@@ -297,7 +320,7 @@ class Content:
         config = self.catalog.config
         return self.whole.start if config.workflow.start or config.site.heuristic is not False else ()
 
-    @cached_property
+    @_kept("shape")
     def main_lines(self) -> dict[str | None, list[str]]:
         """The main line of work by kit, and under None the root's."""
         with_prose = self.catalog.config.site.heuristic is not False
@@ -314,19 +337,27 @@ class Content:
 
     @cached_property
     def neighbours(self) -> Neighbours:
-        return Neighbours(self.nodes, self.relations_from, self.relations_to, self.main_lines.values())
+        return Neighbours(self.nodes, self.relations_from, self.relations_to, self._work_order)
+
+    @_kept("shape")
+    def _work_order(self) -> WorkOrder:
+        return work_order(self.nodes, self.whole.edges, self.main_lines.values())
 
     @cached_property
+    def total_costs(self) -> TotalCosts:
+        return TotalCosts(self.closures, self.costs)
+
+    @_kept("shape")
     def sure_closures(self) -> Closures:
         """Without what was only read from prose."""
         return Closures(self.whole, prose=False)
 
-    @cached_property
+    @_kept()
     def named(self) -> dict[str | None, list[Part]]:
         """Skills, commands and agents by their names, without case."""
         return grouped((*self.skills, *self.commands, *self.agents), lambda part: part.name.casefold())
 
-    @cached_property
+    @_kept()
     def places(self) -> dict[str, str]:
         """By id, the path that tells a part from others of its kit, type and name."""
         uses = Counter((part.kit_id, part.type, part.name) for part in self.whole.nodes)

@@ -9,7 +9,8 @@ from skillgraph.checks.api import inspect
 from skillgraph.checks.table import CHECK_QUESTIONS
 from skillgraph.errors import SkillgraphError
 from skillgraph.graph.edges import edges_question
-from skillgraph.graph.relations import whole_graph, whole_graph_questions
+from skillgraph.graph.kept import kept_graph
+from skillgraph.graph.relations import whole_graph_questions
 from skillgraph.graph.select import require_kit, select_graph
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document
@@ -56,12 +57,14 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
     inspection = inspect(workspace, include_values=settings.include_values)
     index = _without_installed_text(inspection.index)
     # `check` does not read these, and the site reports only what it does.
-    unchecked = {*index.documents} - {*catalog.readmes}
-    whole = select_graph(whole_graph(index, heuristic=True), kit=kit)
+    unchecked, findings = {*index.documents} - {*catalog.readmes}, inspection.findings()
+    graph, shape = kept_graph(index)
+    whole = select_graph(graph, kit=kit)
     content = Content(
         catalog=catalog,
         index=index,
         whole=whole,
+        shape=shape,
         heuristic=heuristic,
         repository=repository_of(catalog),
         # One kit's site does not show the README that links to the guides.
@@ -71,7 +74,7 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         runs=inspection.runs.runs,
         series=inspection.runs.pipelines,
         unreadable_runs=inspection.runs.unreadable,
-        findings=tuple(each for each in inspection.findings() if each.path not in unchecked),
+        findings=tuple(each for each in findings if each.path not in unchecked) if unchecked else findings,
         wanted=inspection.findings,
         usage=site_usage(catalog, whole),
     )
@@ -96,6 +99,8 @@ def quoted(findings: Sequence[Finding]) -> str:
 
 def _without_installed_text(index: Index) -> Index:
     """Other people's parts are published by their name and description alone."""
+    if index.catalog.has_only_its_own:
+        return index
     theirs = {path: file for path, file in index.files.items() if file.owner.role == "installed"}
     readmes = [path for path in index.documents if index.catalog.role_at(path) == "installed"]
     if not theirs:

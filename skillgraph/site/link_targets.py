@@ -14,8 +14,9 @@ from skillgraph.model.document import as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution
+from skillgraph.scan.facts import Anchors
 from skillgraph.site.addresses import HOME, Addresses, anchor_id, finding_id, href
-from skillgraph.site.content import Content, grouped
+from skillgraph.site.content import Content
 from skillgraph.site.markdown.page_text import IMAGE_ENDINGS, Mark, PageText, Span, Target
 from skillgraph.site.page_facts import LinkKey, PageFacts, page_facts
 
@@ -29,13 +30,10 @@ class LinkTargets:
         self._content, self._addresses = content, addresses
         self._catalog = content.catalog
         self._root = str(content.catalog.root)
-        self._files = frozenset(content.catalog.files)
         self._bundled: dict[str, dict[str, str]] = {}
-        self._nodes_at: dict[str, dict[str, str]] = {}
-        paged = (content.nodes[node] for node in sorted(addresses.nodes))
-        for node in sorted(paged, key=lambda node: node.inherited_from is not None):
-            for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
-                self._nodes_at.setdefault(path, {}).setdefault(node.kit_id, node.id)
+        self._nodes_at = content.index.memory.value(
+            _nodes_at, addresses, lambda: _nodes_at(content, addresses)
+        )
         self._flows_at = {flow.path: flow for flow in reversed(content.flows)}
         self._other_pages = {kit.path: addresses.kits[kit.id] for kit in reversed(content.kits)}
         self._other_pages |= {"": HOME, **addresses.documents}
@@ -45,7 +43,6 @@ class LinkTargets:
             if repository and repository.files_url
             else None
         )
-        self.all_findings_in = grouped(content.findings, lambda finding: finding.path)
 
     def source_url(self, path: str, line: int | None = None) -> str | None:
         """Where a file can be seen in its repository, if that is known."""
@@ -81,23 +78,23 @@ class LinkTargets:
         file = self._content.index.files.get(finding.path) or self._content.index.documents.get(finding.path)
         if file is None or not finding.line or not file.document.utf8:
             return False
-        return finding.line > page_facts(self._content.index, file).last_line_of_frontmatter
+        return finding.line > file.document.lines_of_frontmatter
 
     def page_text(self, path: str, page: str, owner: Part) -> PageText:
         """A file of `owner`, as the page at an address shows it."""
         file = self._content.file_at(path)
-        findings = [*filter(self.is_in_body, self.all_findings_in[path])]
-        faults = {(each.line, each.subject): each.message for each in self._content.findings_in[path]}
+        findings = [*filter(self.is_in_body, self._content.findings_in(path))]
+        faults = {(each.line, each.subject): each.message for each in self._content.faults_in(path)}
         facts = page_facts(self._content.index, file)
         marks = FileMarks(facts, findings)
         targets: dict[LinkKey, Target] = {}
         addresses = [(span, self._addresses.nodes.get(part_id)) for span, part_id in facts.names[owner.id]]
         for key, span, subject, resolution in facts.paths:
             if key and ((fault := faults.get(subject)) or key not in targets):
-                target = self._target(resolution, path, page, owner.kit_id)
+                target = self._target(PathResolution(*resolution), path, page, owner.kit_id)
                 targets[key] = target._replace(fault=fault, marks=tuple(marks.of_links.get(key, ())))
             elif span:
-                addresses.append((span, self._page_of(resolution.path, owner.kit_id)))
+                addresses.append((span, self._page_of(resolution[1], owner.kit_id)))
         links = {
             span: href(address, page) for span, address in reversed(addresses) if address and address != page
         }
@@ -116,7 +113,7 @@ class LinkTargets:
             page,
             targets,
             spans,
-            facts.anchors,
+            Anchors(*facts.anchors),
             facts.is_over_limit,
             marks.all,
             labels=tuple(filter(None, (title, owner.category if is_definition else None))),
@@ -133,7 +130,8 @@ class LinkTargets:
         if address := self._page_of(path, kit_id):
             return Target(href(address, page) + fragment)
         file = os.path.join(self._root, path)
-        is_image = path.lower().endswith(IMAGE_ENDINGS) and path in self._files and self._may_publish(path)
+        is_image = path.lower().endswith(IMAGE_ENDINGS) and self._may_publish(path)
+        is_image = is_image and path in paths.files_under(self._catalog.files, paths.parent(path))
         size = stamp(file).partition(":")[0] if is_image else ""
         image = (file, stamp(file)) if size and 0 < int(size) <= limits.IMAGE_BYTES else None
         url = None if path.startswith("..") else self.source_url(path)
@@ -160,6 +158,16 @@ class LinkTargets:
     def _may_publish(self, path: str) -> bool:
         """Not a dotfile, nor one in a hidden folder, unless that folder holds the whole skill."""
         return not is_hidden(paths.relative_to(path, self._catalog.skill_folder_of(path) or ""))
+
+
+def _nodes_at(content: Content, addresses: Addresses) -> dict[str, dict[str, str]]:
+    """By path and kit, the ids of the parts that have pages. An original comes before its heirs."""
+    found: dict[str, dict[str, str]] = {}
+    paged = (content.nodes[node] for node in sorted(addresses.nodes))
+    for node in sorted(paged, key=lambda node: node.inherited_from is not None):
+        for path in (node.source_path, node.folder) if node.type == "skill" else (node.source_path,):
+            found.setdefault(path, {}).setdefault(node.kit_id, node.id)
+    return found
 
 
 class FileMarks:

@@ -1,7 +1,7 @@
 """A part's neighbours, as its page and the map list them: the surest first, then in the order of work."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, get_args
 
@@ -69,18 +69,34 @@ class Tie(NamedTuple):
         return max(0, GRADES.index(self.grade) - 2)
 
 
+class EdgesAt:
+    """The edges at each part, by their numbers, which hold for every graph of the same shape."""
+
+    def __init__(self, edges: Sequence[Edge], numbers: Mapping[str, list[int]]) -> None:
+        self._edges, self._numbers = edges, numbers
+
+    def __getitem__(self, part_id: str) -> list[Edge]:
+        return [self._edges[number] for number in self._numbers[part_id]]
+
+
+class WorkOrder(NamedTuple):
+    """How late in the work each part comes, and the steps of the main lines."""
+
+    ranks: Mapping[str, int]
+    on_a_line: set[tuple[str, str]]
+
+
+def work_order(parts: Mapping[str, Part], edges: Iterable[Edge], lines: Iterable[list[str]]) -> WorkOrder:
+    arrows = [Arrow(*edge.order) for edge in edges if edge.kind in WORKFLOW_KINDS]
+    return WorkOrder(ranks_of(parts, arrows), {ends for line in lines for ends in pairwise(line)})
+
+
 class Neighbours:
     def __init__(
-        self,
-        parts: Mapping[str, Part],
-        edges_from: Mapping[str | None, list[Edge]],
-        edges_to: Mapping[str | None, list[Edge]],
-        lines: Iterable[list[str]],
+        self, parts: Mapping[str, Part], edges_from: EdgesAt, edges_to: EdgesAt, order: WorkOrder
     ) -> None:
-        self._on_a_line = {ends for line in lines for ends in pairwise(line)}
         self._parts, self._from, self._to = parts, edges_from, edges_to
-        edges = (edge for each in edges_from.values() for edge in each if edge.kind in WORKFLOW_KINDS)
-        self._rank = ranks_of(parts, [Arrow(*edge.order) for edge in edges])
+        self._rank, self._on_a_line = order
 
     def ties(self, part: Part) -> list[Tie]:
         """In the order in which they are listed. A neighbour may have several."""

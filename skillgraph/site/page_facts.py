@@ -1,13 +1,13 @@
 """All that a page needs of its own file. With these kept, a rebuild need not scan or judge the file again."""
 
+import marshal
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skillgraph.model.part import Part
-from skillgraph.model.reference import PathResolution, Reference
+from skillgraph.model.reference import Reference
 from skillgraph.resolve.index import Index, Question
 from skillgraph.resolve.indexed_file import IndexedFile
-from skillgraph.scan.facts import Anchors
 from skillgraph.site.addresses import anchor_id
 
 Span = tuple[int, int]
@@ -15,12 +15,12 @@ Span = tuple[int, int]
 LinkKey = tuple[str, str | None]
 # A line, and what is written on it, as a finding names its subject.
 Subject = tuple[int | None, str | None]
-# A link, with its key, or a path that could be made one, with its span.
-PathOnPage = tuple[LinkKey | None, Span | None, Subject, PathResolution]
+# A link, with its key, or a path that could be made one, with its span; and its `PathResolution`.
+PathOnPage = tuple[LinkKey | None, Span | None, Subject, tuple[Any, ...]]
 
 
 class PageFacts(NamedTuple):
-    """The items are plain tuples, which load several times as quickly as named ones."""
+    """Only of built-in types, so that it can be kept as bytes until its page is planned."""
 
     # By owner: the names that could be links, with the ids of their parts.
     names: dict[str, list[tuple[Span, str]]]
@@ -28,28 +28,29 @@ class PageFacts(NamedTuple):
     # What a finding marks: a link, and whether it is a `[label]: target` line, or else a span.
     link_subjects: dict[Subject, tuple[LinkKey, bool]]
     span_subjects: dict[Subject, Span]
-    anchors: Anchors
+    anchors: list[dict[str, int]]
     is_over_limit: bool
-    last_line_of_frontmatter: int
 
 
 def page_facts(index: Index, file: IndexedFile) -> PageFacts:
-    return index.of_file(file, _page_facts)[0]
+    return PageFacts(*marshal.loads(index.of_file(file, _page_facts)[0]))
 
 
-def _page_facts(_: Index, file: IndexedFile) -> Iterator[PageFacts]:
+def _page_facts(_: Index, file: IndexedFile) -> Iterator[bytes]:
     facts, text = file.facts, file.document.text
     paths: list[PathOnPage] = []
     for each, leads in (*file.paths, *file.embedded_links):
         key = (each.name, each.anchor) if each.form == "link" else None
         is_code = leads.status == "found" and each.context.zone == "code" and not each.context.in_link
         if key or is_code:
-            paths.append((key, (each.start, each.end) if is_code else None, (each.line, each.written), leads))
+            paths.append(
+                (key, (each.start, each.end) if is_code else None, (each.line, each.written), (*leads,))
+            )
     # Of two that are written alike on a line, the first counts, and a path before a name.
     subjects: dict[Subject, Reference] = {
         (each.line, each.written): each for each in reversed((*facts.paths, *facts.names))
     }
-    yield PageFacts(
+    found = PageFacts(
         {owner.id: [*_names(file, owner)] for owner in file.owners},
         paths,
         {
@@ -65,10 +66,10 @@ def _page_facts(_: Index, file: IndexedFile) -> Iterator[PageFacts]:
             for subject, each in subjects.items()
             if each.form != "link" and each.context.zone != "comment" and not each.context.in_link
         },
-        Anchors(*({anchor_id(name): line for name, line in each.items()} for each in facts.anchors)),
+        [{anchor_id(name): line for name, line in each.items()} for each in facts.anchors],
         facts.is_over_limit,
-        text.count("\n", 0, file.document.body_start),
     )
+    yield marshal.dumps(tuple(found))
 
 
 def _names(file: IndexedFile, owner: Part) -> Iterator[tuple[Span, str]]:

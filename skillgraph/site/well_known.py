@@ -67,10 +67,10 @@ class WellKnown:
         self.notes: list[str] = []
         self._is_wanted, self._packages = settings.installable, list[_Package]()
         own_first = sorted(
-            (each for each in content.skills if each.role == "shipped"),
+            (each for each in content.skills if each.role == "shipped") if settings.installable else (),
             key=lambda skill: (bool(skill.inherited_from), bool(skill.variant)),
         )
-        skills = {skill.source_path: skill for skill in reversed(own_first)} if settings.installable else {}
+        skills = {skill.source_path: skill for skill in reversed(own_first)}
         uses = Counter(_name(skill.name) for skill in skills.values() if not skill.variant)
         taken: dict[str, str] = {}
         for path, skill in sorted(skills.items(), key=lambda item: (bool(item[1].variant), item[0])):

@@ -24,16 +24,23 @@ class SkillsClient:
     ) -> None:
         self._content, self._well_known, self._files_of = content, well_known, files_of
         self._repository = content.repository or PLACEHOLDER
-        parts = (*content.catalog.unlisted, *content.catalog.parts)
-        skills = {part.source_path: part for part in parts if part.type == "skill"}
-        self._files = sorted(skills)
-        self._uses = Counter(skill.name.lower() for skill in skills.values())
-        files = (path for path in content.catalog.files if path.endswith("SKILL.md"))
+        self._files, self._uses, self._has_top_skill, self._stops_early = content.index.memory.value(
+            SkillsClient, self._repository, self._survey
+        )
+
+    def _survey(self) -> tuple[list[str], Counter[str], bool, bool]:
+        catalog = self._content.catalog
+        skills = {
+            part.source_path: part for part in (*catalog.unlisted, *catalog.parts) if part.type == "skill"
+        }
+        files = (path for path in catalog.files if path.endswith("SKILL.md"))
         folders = {self._repository.path_to(paths.parent(path)) for path in files}
         self._has_top_skill = "" in folders
-        self._stops_early = any(re.fullmatch(SKILLS_CLIENT_LOOKS_IN, each) for each in folders) or any(
-            map(self._is_found_early, content.catalog.skills)
+        stops_early = any(re.fullmatch(SKILLS_CLIENT_LOOKS_IN, each) for each in folders) or any(
+            map(self._is_found_early, catalog.skills)
         )
+        uses = Counter(skill.name.lower() for skill in skills.values())
+        return sorted(skills), uses, self._has_top_skill, stops_early
 
     def takes(self, part: Part) -> bool:
         if part.type != "skill" or part.role == "installed":

@@ -68,7 +68,7 @@ def connections_of(planner: Planner, part: Part, top: str) -> dict[str, Any]:
         "is_connected": bool(listed),
         "diagram": neighbourhood(content, part, lists, top),
         "cost": rounded(content.costs[part.id]),
-        "total_cost": rounded(content.closures.cost(part)) if direct else None,
+        "total_cost": rounded(content.total_costs.of(part)) if direct else None,
     }
 
 

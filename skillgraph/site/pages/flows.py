@@ -100,7 +100,7 @@ def _graded_findings(planner: Planner, flow: Flow) -> list[Finding]:
     return [
         each
         for path in sorted({each.path for each in flow.findings})
-        for each in planner.content.findings_in[path]
+        for each in planner.content.faults_in(path)
         if (each.code, each.place, each.message) in own
     ]
 

@@ -9,7 +9,7 @@ from skillgraph.model.flow import Flow
 from skillgraph.model.part import PART_TYPES, Part, Role
 from skillgraph.model.paths import last_part
 from skillgraph.site import addresses as at
-from skillgraph.site.addresses import Addresses, finding_id
+from skillgraph.site.addresses import addresses_of, finding_id
 from skillgraph.site.content import Content, grouped
 from skillgraph.site.install.commands import InstallCommands
 from skillgraph.site.jobs import Job
@@ -33,7 +33,7 @@ class Planner:
 
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.addresses = Addresses(content)
+        self.addresses = addresses_of(content)
         self.targets = LinkTargets(content, self.addresses)
         self._urls = self.addresses.urls
         self.kit_links = {kit: (kit, quote(address)) for kit, address in self.addresses.kits.items()}
@@ -137,7 +137,7 @@ class Planner:
 
     def file_findings(self, path: str) -> list[dict[str, Any]]:
         """The rows for `page_findings`, which any page that shows a file needs: the reports link to them."""
-        rows = map(self.finding_row, self.targets.all_findings_in[path])
+        rows = map(self.finding_row, self.content.findings_in(path))
         return [row for row in rows if row["severity"] != "info" or not row["is_in_body"]]
 
     def step_url(self, finding: Finding) -> str | None:

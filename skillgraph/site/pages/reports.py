@@ -67,7 +67,7 @@ def jobs(planner: Planner, undrawn: Sequence[Finding]) -> Iterator[Job]:
         largest=ranking({part.id: content.costs[part.id].body for part in own_parts}),
         heaviest=ranking(
             {
-                part.id: rounded(content.closures.cost(part)).body
+                part.id: rounded(content.total_costs.of(part)).body
                 for part in parts
                 if content.closures.count(part)
             }
