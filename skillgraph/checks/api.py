@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from skillgraph.catalog.roles import findings_by_role
 from skillgraph.checks.installed.clone import lost_in_a_clone
@@ -15,8 +16,10 @@ from skillgraph.model.finding import Finding, by_path, in_order
 from skillgraph.model.flow import Flow
 from skillgraph.model.memory import Memory
 from skillgraph.resolve.index import Index
-from skillgraph.runs.comparison import FoundRuns
 from skillgraph.workspace import Workspace
+
+if TYPE_CHECKING:
+    from skillgraph.runs.comparison import FoundRuns
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Inspection:
 
     index: Index
     flows: tuple[Flow, ...]
-    runs: FoundRuns
+    runs: "FoundRuns | None"
     run_files: int
     found: Mapping[str, list[Finding]]
 
@@ -70,12 +73,14 @@ def inspect(workspace: Workspace, *, include_values: bool = False) -> Inspection
     index, catalog = workspace.index, workspace.catalog
     flows = flows_in(index, include_values=include_values)
     run_files = len(flows.states) + len(flows.histories)
-    runs = FoundRuns()
+    runs = None
     if run_files:  # The readers of runs are slow to import, and most roots have none.
         from skillgraph.runs.discovery import find_runs
 
         runs = find_runs(catalog, flows=flows)
-    found = by_path(findings_by_role([*run_checks(index), *flows.all_findings, *runs.findings], catalog))
+    found = by_path(
+        findings_by_role([*run_checks(index), *flows.all_findings, *(runs.findings if runs else ())], catalog)
+    )
     return Inspection(index, flows.flows, runs, run_files, found)
 
 

@@ -12,7 +12,7 @@ from skillgraph.wording import count, listing
 
 
 def lookalikes(index: Index) -> Iterator[Finding]:
-    for first, *others in index.of_catalog(_overlapping):
+    for first, *others in index.of_catalog(overlapping_parts):
         names = listing([f"'{part.name}'" for part in (first, *others)])
         message = f"The {PART_TYPES[first.type].plural} {names} describe much the same request."
         advice = "Say in each description what sets it apart, so that a model can choose."
@@ -36,7 +36,7 @@ def lookalikes(index: Index) -> Iterator[Finding]:
         yield rules.EXACT_COPIES.at(copy.source_path, None, message, "An edit must be made to each copy.")
 
 
-def _overlapping(catalog: Catalog) -> list[list[Part]]:
+def overlapping_parts(catalog: Catalog) -> list[list[Part]]:
     return overlapping_descriptions(catalog.parts)
 
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from skillgraph.model.catalog import Catalog
 from skillgraph.model.finding import SEVERITIES, Finding, Rule
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
-from skillgraph.resolve.dead_names import dead_names
+from skillgraph.resolve.dead_names import RootHabits, dead_names, root_habits
 from skillgraph.resolve.index import UNRESOLVED, Index
 from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import Verdict
@@ -29,18 +30,26 @@ _RULES: dict[str, tuple[Rule, Rule]] = {
 
 
 def broken_names(index: Index) -> Iterator[Finding]:
-    advice, catalog, reach = NameAdvice(index.resolver), index.catalog, Reach(index)
-    unexported = [
-        part
-        for part in catalog.unlisted
-        if part.role != "copy" and not catalog.kits_by_id[part.kit_id].internal
+    habits = root_habits(index)
+    for file in dict.fromkeys(file for file, _ in index.ask(UNRESOLVED)):
+        yield from index.of_file(file, _broken_in, habits)
+
+
+def _unexported(catalog: Catalog) -> tuple[dict[str, Part], set[str]]:
+    """The parts that their kits' manifests leave out, by name, and their files."""
+    parts = [
+        it for it in catalog.unlisted if it.role != "copy" and not catalog.kits_by_id[it.kit_id].internal
     ]
-    left_out = {fold(name): part for part in unexported for name in names_of(part)}
-    unexported_files = {part.source_path for part in unexported}
-    dead = (each for each in dead_names(index) if each[1].reference.relation not in WORKFLOW_KINDS)
+    return {fold(name): part for part in parts for name in names_of(part)}, {it.source_path for it in parts}
+
+
+def _broken_in(index: Index, file: IndexedFile, habits: RootHabits) -> Iterator[Finding]:
+    advice, reach = NameAdvice(index.resolver), Reach(index)
+    left_out, unexported_files = index.of_catalog(_unexported)
+    dead = (each for each in dead_names(index, file, habits) if each.reference.relation not in WORKFLOW_KINDS)
     # A line may name one thing twice. The surer finding stands.
-    found: dict[tuple[str, int, str], Finding] = {}
-    for file, owner, verdict in _once_each([*_lost_edges(index), *dead]):
+    found: dict[tuple[int, str], Finding] = {}
+    for owner, verdict in _once_each(file, [*_lost_edges(index, file), *dead]):
         reference, hidden = verdict.reference, left_out.get(fold(verdict.reference.name))
         if hidden and owner.source_path in unexported_files:
             continue
@@ -53,33 +62,32 @@ def broken_names(index: Index) -> Iterator[Finding]:
             rule = reach.capped(rule, file, is_prose=rule.severity != "error" and not reference.qualifier)
             finding = _dead_name(advice, rule, file.path, owner, verdict, hidden)
         if finding:
-            key = (file.path, reference.line, reference.name)
+            key = reference.line, reference.name
             found[key] = min(
                 found.get(key, finding), finding, key=lambda each: SEVERITIES.index(each.severity)
             )
     yield from found.values()
 
 
-def _lost_edges(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
+def _lost_edges(index: Index, file: IndexedFile) -> Iterator[Verdict]:
     """A passing mention that fits several skills is no fault: any of them will do for a reader."""
-    for file, verdict in index.ask(UNRESOLVED):
-        if not file.is_bundled and not file.is_document:
-            reference = verdict.reference
-            is_lost = reference.relation in WORKFLOW_KINDS or (verdict.matches and not reference.is_mention)
-            # `Typically precedes: /compact` is sound. It names no skill, and needs none.
-            is_built_in = reference.form == "slash" and fold(reference.name) in BUILT_IN_CHORES
-            if is_lost and not reference.is_in_code_block and not (is_built_in and not verdict.matches):
-                yield file, verdict
+    for verdict in index.of_file(file, UNRESOLVED.work) if file.is_definition else ():
+        reference = verdict.reference
+        is_lost = reference.relation in WORKFLOW_KINDS or (verdict.matches and not reference.is_mention)
+        # `Typically precedes: /compact` is sound. It names no skill, and needs none.
+        is_built_in = reference.form == "slash" and fold(reference.name) in BUILT_IN_CHORES
+        if is_lost and not reference.is_in_code_block and not (is_built_in and not verdict.matches):
+            yield verdict
 
 
-def _once_each(faults: Iterable[tuple[IndexedFile, Verdict]]) -> Iterator[tuple[IndexedFile, Part, Verdict]]:
+def _once_each(file: IndexedFile, faults: Iterable[Verdict]) -> Iterator[tuple[Part, Verdict]]:
     """A file in several kits is judged in each. A fault that all of them share is the file's own."""
-    views: dict[tuple[str, Reference], list[tuple[IndexedFile, Verdict]]] = defaultdict(list)
-    for file, verdict in faults:
-        views[file.path, verdict.reference].append((file, verdict))
-    for (file, verdict), *others in views.values():
+    views: dict[Reference, list[Verdict]] = defaultdict(list)
+    for verdict in faults:
+        views[verdict.reference].append(verdict)
+    for verdict, *others in views.values():
         is_shared = verdict.owner.inherited_from and 1 + len(others) == len(file.owners)
-        yield file, replace(verdict.owner, inherited_from=None) if is_shared else verdict.owner, verdict
+        yield replace(verdict.owner, inherited_from=None) if is_shared else verdict.owner, verdict
 
 
 def _dead_name(

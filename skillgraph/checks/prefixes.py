@@ -11,6 +11,7 @@ from skillgraph.model.reference import Reference
 from skillgraph.model.rules import references as rules
 from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.index import UNRESOLVED, Index
+from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.names import fold
 from skillgraph.runtimes import NAME_PREFIXES
 from skillgraph.wording import nearest
@@ -36,7 +37,7 @@ def stale_prefixes(index: Index) -> Iterator[Finding]:
 def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
     """Each reference with a stale prefix, between its file and its right spelling."""
     kits = index.catalog.kits_by_id
-    uses: dict[tuple[str, str], list[tuple[str, Reference, Part | None]]] = defaultdict(list)
+    uses: dict[tuple[str, str], list[tuple[str, Verdict, Part | None]]] = defaultdict(list)
     for file, verdict in index.ask(UNRESOLVED):
         if verdict.owner is (owner := file.owner):
             reference = verdict.reference
@@ -44,10 +45,12 @@ def stale_uses(index: Index) -> Iterator[tuple[str, Reference, str]]:
                 verdict.status == "outside" and reference.qualifier and not reference.is_in_code_block
             )
             is_foreign = is_foreign and fold(reference.qualifier or "") not in NAME_PREFIXES
-            if is_foreign and reference.form != "path" and verdict.stance != "past":
+            if is_foreign and reference.form != "path":
                 own = index.resolver.without_prefix(reference, owner.kit_id)
-                uses[owner.kit_id, fold(reference.qualifier or "")].append((file.path, reference, own))
-    for (kit_id, prefix), written_with in uses.items():
+                uses[owner.kit_id, fold(reference.qualifier or "")].append((file.path, verdict, own))
+    # A stance is costly to read, and most prefixes stand before none of the kit's own names.
+    for (kit_id, prefix), found in (each for each in uses.items() if any(own for _, _, own in each[1])):
+        written_with = [(path, each.reference, own) for path, each, own in found if each.stance != "past"]
         ours = {reference.name for _, reference, own in written_with if own}
         theirs = {reference.name for _, reference, own in written_with if not own}
         if not ours:

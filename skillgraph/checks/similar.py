@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import attrgetter
 
 from skillgraph.languages import Cue
 from skillgraph.model.catalog import Catalog
@@ -11,7 +12,7 @@ from skillgraph.model.part import NAMED_TYPES, Part
 from skillgraph.model.paths import upwards
 
 # Chinese has no spaces, so each two neighbouring characters count as a word.
-_WORD = re.compile(r"[^\W_\u3400-\u9fff]{3,}|(?=([\u3400-\u9fff]{2}))")
+_WORD, _PAIR = re.compile(r"[^\W_\u3400-\u9fff]{3,}"), re.compile(r"(?=([\u3400-\u9fff]{2}))")
 _STOP_WORD = Cue("{=stop_words}")
 _LEAST_OVERLAP = 0.6
 _FEWEST_WORDS = 5
@@ -51,7 +52,7 @@ def overlapping_descriptions(parts: Iterable[Part]) -> list[list[Part]]:
 def copies(catalog: Catalog) -> Iterator[tuple[Part, Part, float]]:
     """Each part that repeats another in its language: that one, it, and the share of their lines."""
     first: dict[tuple[str, str], Part] = {}
-    namesakes = Counter(part.folder_name for part in catalog.parts)
+    namesakes = Counter(map(attrgetter("folder_name"), catalog.parts))
     for part in (each for each in catalog.parts if namesakes[each.folder_name] > 1):
         if part.type in NAMED_TYPES and not part.inherited_from and part.document.body.strip():
             original = first.setdefault((part.type, part.folder_name), part)
@@ -65,7 +66,8 @@ def copies(catalog: Catalog) -> Iterator[tuple[Part, Part, float]]:
 
 @lru_cache(maxsize=1 << 14)  # A workspace asks again for all after one has changed.
 def _words(description: str) -> tuple[str, ...]:
-    found = {match[1] or match[0] for match in _WORD.finditer(description.lower())}
+    text = description.lower()
+    found = {*_WORD.findall(text), *(() if text.isascii() else _PAIR.findall(text))}
     return tuple(filter(None, map(_stem, found)))
 
 

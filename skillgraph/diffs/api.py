@@ -210,7 +210,7 @@ def _compare(
 
     def search(names: Collection[str]) -> Iterator[tuple[str, str]]:
         # A saved run records what was, and the earlier files may be kept in the same repository.
-        runs = {run.path for run in after.runs.runs}
+        runs = {run.path for run in (after.runs.runs if after.runs else ())}
         paths = (path for path in tracked_files(head) if path not in runs and is_searched(path))
         return texts_with(head.root, paths, names, unread)
 

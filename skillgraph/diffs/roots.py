@@ -21,7 +21,7 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.flow import Flow
 from skillgraph.model.graph import Edge
 from skillgraph.model.part import Part
-from skillgraph.model.paths import files_under, parent, relative_to
+from skillgraph.model.paths import relative_to
 from skillgraph.model.tokens import NO_TOKENS, Tokens
 from skillgraph.resolve.index import Index, Question
 
@@ -196,7 +196,7 @@ def _changed_files(
         if name not in old:
             yield f"{name} (added)"
         elif name not in new:
-            is_still_there = old[name] in files_under(head.files, parent(old[name]))
+            is_still_there = head.has_file(old[name])
             yield f"{name} ({'no longer used' if is_still_there else 'removed'})"
         elif not same_content(old[name], new[name]):
             yield name

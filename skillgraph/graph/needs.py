@@ -17,7 +17,6 @@ from skillgraph.graph.select import matching_parts, namesake_warnings
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.graph import Edge, Graph
 from skillgraph.model.part import PART_TYPES, Part
-from skillgraph.model.paths import files_under
 from skillgraph.model.reference import CONFIDENCES, Confidence
 from skillgraph.model.tokens import Cost
 from skillgraph.output.json import BOOLEAN, LINE, TEXT, array, envelope, nullable, one_of, present, record
@@ -178,8 +177,7 @@ def files_named_by(index: Index, part: Part) -> Iterator[str]:
             if each.is_exact and (each.form in ("link", "variable") or "/" in each.name)
         )
     for path in named:
-        is_file = path in files_under(catalog.files, path.rpartition("/")[0])
-        if is_file and (path not in index.files or index.files[path].is_bundled):
+        if catalog.has_file(path) and (path not in index.files or index.files[path].is_bundled):
             yield path
 
 

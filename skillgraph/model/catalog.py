@@ -1,6 +1,7 @@
 """Everything found under a root. Paths are relative to the root, with forward slashes."""
 
 import os
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -125,7 +126,10 @@ class Catalog:
     # The files that are missing because they are links to somewhere outside the project.
     foreign_files: tuple[str, ...] = field(default=(), repr=False)
 
-    @property
+    def has_file(self, path: str) -> bool:
+        return self.files[(place := bisect_left(self.files, path)) : place + 1] == (path,)
+
+    @cached_property
     def readmes(self) -> list[str]:
         """The READMEs of the root and of its kits, with their translations."""
         folders = {"", *(kit.path for kit in self.kits)}

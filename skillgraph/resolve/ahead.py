@@ -13,7 +13,7 @@ from skillgraph.parallel import parallel_map, repays_workers
 from skillgraph.resolve.index import RESTS_ON, Index, Question
 from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import OwnedFile
-from skillgraph.resolve.packing import packed, unpacked
+from skillgraph.resolve.packing import packed, unpacker
 
 _BATCH = 24
 
@@ -78,7 +78,7 @@ class _Work:
         return answers
 
     def take(self, number: int, answers: bytes) -> bool:
-        file, values = self.files[number], unpacked(answers, self._at_place)
+        file, values = self.files[number], self._unpacked(answers)
         if values is not None:
             file.answers |= zip(map(attrgetter("key"), self._asked_of[file]), values, strict=True)
         return values is not None
@@ -115,6 +115,14 @@ class _Work:
     @lazy
     def _numbers(self) -> dict[int, int]:
         return {id(each): number for number, each in enumerate(self._shared)}
+
+    @lazy
+    def _unpacked(self) -> Callable[[bytes], Any]:
+        return unpacker(self._at_place)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A spawned worker makes its own helpers."""
+        return {name: each for name, each in vars(self).items() if name not in ("_numbers", "_unpacked")}
 
     def _at_place(self, number: int, owner_id: str | None = None) -> object:
         return self._shared[number] if owner_id is None else self.files[number].by_owner[owner_id]

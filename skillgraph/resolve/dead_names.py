@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from skillgraph.languages import Cue
 from skillgraph.model.catalog import Catalog
@@ -62,16 +63,32 @@ _GOES_ON_IN_QUOTES = re.compile(r"""(?: \w+){1,3}["']""")
 _NEARBY = 200
 
 
-def dead_names(index: Index) -> Iterator[tuple[IndexedFile, Verdict]]:
+class RootHabits(NamedTuple):
+    """All that one file's dead names rest on in the files of other parts."""
+
+    prefixes_in_use: frozenset[str]
+    # The commands that some text lists as its own.
+    defined: frozenset[str]
+
+
+def root_habits(index: Index) -> RootHabits:
+    found = RootHabits(
+        frozenset(prefix for _, prefix in index.ask(_PREFIXES)),
+        frozenset(name for _, use in index.ask(_SLASHES) for name in use.defined),
+    )
+    return index.memory.value(RootHabits, found, lambda: found)  # The same object is compared at once.
+
+
+def dead_names(index: Index, file: IndexedFile, of_root: RootHabits) -> Iterator[Verdict]:
     """Each name that should lead to a part and does not, with its certainty: sure or likely."""
-    habits = _Habits(index)
-    for file, verdict in index.ask(UNRESOLVED):
+    habits = _Habits(index, of_root)
+    for verdict in index.of_file(file, UNRESOLVED.work):
         if verdict.status == "missing" and _is_read(file, verdict.reference):
             certainty, stance = habits.doubt(file, verdict)
             if certainty != "doubtful" and verdict.stance != "past":
                 if not verdict.is_declared and verdict.wording.has_a_fallback_below:
                     stance = "optional"
-                yield file, verdict.settled(certainty, stance)
+                yield verdict.settled(certainty, stance)
 
 
 def _is_read(file: IndexedFile, reference: Reference) -> bool:
@@ -85,10 +102,10 @@ def _is_read(file: IndexedFile, reference: Reference) -> bool:
 class _Habits:
     """How the root's authors write the names that do lead somewhere."""
 
-    def __init__(self, index: Index) -> None:
-        self._resolver, self._slashes = index.resolver, _SlashUse(index)
+    def __init__(self, index: Index, of_root: RootHabits) -> None:
+        self._resolver, self._slashes = index.resolver, _SlashUse(index, of_root.defined)
         self._kit_ids, self._mere_folders, self._assembled_later, self._groups = index.of_catalog(_folders)
-        self._prefixes_in_use = {prefix for _, prefix in index.ask(_PREFIXES)}
+        self._prefixes_in_use = of_root.prefixes_in_use
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
         reference, name = verdict.reference, fold(verdict.reference.name)
@@ -197,21 +214,20 @@ def _beside_the_noun(name: str, sentence: Sentence, *, is_marked: bool) -> _Doub
 class _SlashUse:
     """How each part writes `/name`, which is also a route, a folder, or a skill's own sub-command."""
 
-    def __init__(self, index: Index) -> None:
-        self._of_owner: dict[str, list[_Slashes]] = defaultdict(list)
-        for file, use in index.ask(_SLASHES):
-            self._of_owner[file.owner.id].append(use)
-        self._index, self._defined = index, {name for _, use in index.ask(_SLASHES) for name in use.defined}
+    def __init__(self, index: Index, defined: frozenset[str]) -> None:
+        self._index, self._defined = index, defined
 
     def doubt(self, file: IndexedFile, reference: Reference, sentence: Sentence) -> _Doubt:
-        name, uses = fold(reference.name), self._of_owner[file.owner.id]
+        name, index, owner = fold(reference.name), self._index, file.owner
+        files = (each for each in (*index.files_of(owner), *index.imports_of(owner)) if each.owner is owner)
+        uses = [use for each in files for use in index.of_file(each, _slashes_in)]
         if name in BUILT_IN_COMMANDS or _SYSTEM_FOLDER.fullmatch(name) or not _COMMAND_NAME.fullmatch(name):
             return _DOUBTFUL
         if reference.written[0] == "$":
             # Codex invokes a skill as `$name`. To all other parts, that is a variable.
             is_a_skill = any(use.writes_dollars for use in uses) and not file.is_document
             return _typed(sentence, "", is_habit=True) if is_a_skill else _DOUBTFUL
-        if any(name in use.missing_from_index for use in self._index.of_file(file, _slashes_in)):
+        if any(name in use.missing_from_index for use in index.of_file(file, _slashes_in)):
             return _SURE
         # In "use `/fix` or `/mend`", a skill gives another phrase that brings it on.
         is_alias = (earlier := _COMMAND_BEFORE.search(sentence.before)) and earlier[1] == file.owner.name

@@ -9,7 +9,6 @@ from skillgraph.model.finding import Finding
 from skillgraph.model.graph import Location
 from skillgraph.model.lazy import lazy
 from skillgraph.model.part import Part
-from skillgraph.model.paths import files_under, parent
 from skillgraph.model.reference import PathResolution, Reference, ResolvedPath
 from skillgraph.resolve.judge import Judge, OwnedFile, Verdict
 from skillgraph.resolve.names import DOCUMENT
@@ -158,7 +157,7 @@ class Reader:
         return PathResolver(self.judge.catalog, self.judge.listing, self.anchors_of).resolve
 
     def _facts_of_other(self, path: str) -> FileFacts | None:
-        if path not in files_under(self.judge.catalog.files, parent(path)):
+        if not self.judge.catalog.has_file(path):
             return None
         document, faults = read_bundled(self.judge.catalog, path)
         self.other_texts[path] = digest_of(document, faults)

@@ -4,6 +4,8 @@ import io
 import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from skillgraph.resolve.judge import Verdict
@@ -32,35 +34,32 @@ def packed(
     return buffer.getvalue()
 
 
-def unpacked(data: bytes, at_place: Callable[..., object] = shared) -> Any:
-    """None if anything is wrong with the bytes, so that the work is done again."""
-    unpickler = _DataUnpickler(io.BytesIO(data))
-    unpickler.at_place = at_place
-    try:
-        return unpickler.load()
-    except Exception:
-        return None
+def unpacker(at_place: Callable[..., object] = shared) -> Callable[[bytes], Any]:
+    """A function that gives None if anything is wrong with the bytes, so that the work is done again.
 
+    It makes only our own plain data, so that nothing in a cache can run code.
+    """
 
-class _DataUnpickler(pickle.Unpickler):
-    """Makes only our own plain data, so that nothing in a cache can run code."""
-
-    at_place: Callable[..., object]
-
-    def find_class(self, module: str, name: str) -> Any:
+    @cache
+    def find(module: str, name: str) -> Any:
         if (module, name) == (__name__, shared.__name__):
-            return self.at_place
-        if (module, name) not in _CLASSES:
-            is_ours = module.startswith(_DATA_PACKAGES) and name.isidentifier()
-            found = super().find_class(module, name) if is_ours else None
-            if not isinstance(found, type) or found.__module__ != module or not _is_data(found):
-                raise pickle.UnpicklingError(f"{module}.{name} has no place in the cache.")
-            _CLASSES[module, name] = found
-        return _CLASSES[module, name]
+            return at_place
+        found = getattr(import_module(module), name) if module.startswith(_DATA_PACKAGES) else None
+        is_data = isinstance(found, type) and (issubclass(found, (tuple, Verdict)) or is_dataclass(found))
+        if not is_data or found.__module__ != module:
+            raise pickle.UnpicklingError(f"{module}.{name} has no place in the cache.")
+        return found
+
+    class DataUnpickler(pickle.Unpickler):
+        find_class = staticmethod(find)
+
+    def unpack(data: bytes) -> Any:
+        try:
+            return DataUnpickler(io.BytesIO(data)).load()
+        except Exception:
+            return None
+
+    return unpack
 
 
-_CLASSES: dict[tuple[str, str], type] = {}
-
-
-def _is_data(kind: type) -> bool:
-    return issubclass(kind, (tuple, Verdict)) or is_dataclass(kind)
+unpacked = unpacker()

@@ -5,6 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import quote
 
 from skillgraph.model.finding import Finding
@@ -150,6 +151,7 @@ def anchor_id(name: str) -> str:
     return f"page.author-{name}" if _OUR_IDS.match(name) else name
 
 
+@lru_cache(maxsize=256)  # A page asks several times for each of its own.
 def finding_id(finding: Finding) -> str:
     """The id of a finding's place, in any page that shows its file."""
     said = ascii((finding.code, finding.message, finding.suggestion, finding.subject, finding.step))

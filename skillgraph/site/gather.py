@@ -17,7 +17,7 @@ from skillgraph.model.document import Document
 from skillgraph.model.finding import Finding
 from skillgraph.model.paths import last_part, upwards
 from skillgraph.resolve.index import Index
-from skillgraph.runs.comparison import RunSeries
+from skillgraph.runs.comparison import FoundRuns, RunSeries
 from skillgraph.runs.run import Run
 from skillgraph.site.content import Content
 from skillgraph.site.origin import repository_of
@@ -58,6 +58,7 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
     index = _without_installed_text(inspection.index)
     # `check` does not read these, and the site reports only what it does.
     unchecked, findings = {*index.documents} - {*catalog.readmes}, inspection.findings()
+    runs = inspection.runs or FoundRuns()
     graph, shape = kept_graph(index)
     whole = select_graph(graph, kit=kit)
     content = Content(
@@ -71,9 +72,9 @@ def site_content(workspace: Workspace, kit: str | None, heuristic: bool) -> Cont
         chosen_pages=() if kit and settings.publishes_guides else workspace.pages,
         kit=kit,
         flows=inspection.flows,
-        runs=inspection.runs.runs,
-        series=inspection.runs.pipelines,
-        unreadable_runs=inspection.runs.unreadable,
+        runs=runs.runs,
+        series=runs.pipelines,
+        unreadable_runs=runs.unreadable,
         findings=tuple(each for each in findings if each.path not in unchecked) if unchecked else findings,
         wanted=inspection.findings,
         usage=site_usage(catalog, whole),

@@ -130,8 +130,9 @@ class LinkTargets:
         if address := self._page_of(path, kit_id):
             return Target(href(address, page) + fragment)
         file = os.path.join(self._root, path)
-        is_image = path.lower().endswith(IMAGE_ENDINGS) and self._may_publish(path)
-        is_image = is_image and path in paths.files_under(self._catalog.files, paths.parent(path))
+        is_image = (
+            path.lower().endswith(IMAGE_ENDINGS) and self._catalog.has_file(path) and self._may_publish(path)
+        )
         size = stamp(file).partition(":")[0] if is_image else ""
         image = (file, stamp(file)) if size and 0 < int(size) <= limits.IMAGE_BYTES else None
         url = None if path.startswith("..") else self.source_url(path)

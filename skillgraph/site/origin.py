@@ -54,7 +54,7 @@ def _on_a_forge(address: str | None) -> Repository | None:
 
 def _from_package_json(catalog: Catalog) -> Repository | None:
     """The repository that package.json names. The file is npm's, so its faults are not reported."""
-    if "package.json" not in catalog.files:
+    if not catalog.has_file("package.json"):
         return None
     setting = read_settings(str(catalog.root / "package.json"), "package.json", []).at("repository")
     found = parse_repository(address_in(setting) or "")

@@ -34,7 +34,7 @@ def _unfit_scripts(catalog: Catalog) -> Iterator[Finding]:
         for handler in catalog.handlers
         for program in handler.programs
         if handler.loads and program.reader != "other" and program.starts in ("variable", "current")
-        if not program.target.endswith(_FOR_WINDOWS) and program.target in catalog.files
+        if not program.target.endswith(_FOR_WINDOWS) and catalog.has_file(program.target)
     ]
     scripts = scripts_as_cloned(catalog.root, {program.target for _, program in started})
     # Many handlers may share one script, which is the file to mend.
@@ -113,5 +113,5 @@ def _is_installed_from_git(catalog: Catalog, package: Package) -> bool:
         each.name == package.name for market in catalog.marketplaces for each in market.remote_entries
     )
     return bool(package.entry) or not (
-        is_remote or normalised(package.folder, "package.json") in catalog.files
+        is_remote or catalog.has_file(normalised(package.folder, "package.json"))
     )

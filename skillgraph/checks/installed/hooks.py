@@ -10,7 +10,7 @@ from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.handlers import Handler, Program
 from skillgraph.model.loading import Load
 from skillgraph.model.part import PART_TYPES
-from skillgraph.model.paths import files_under, parent, relative_to
+from skillgraph.model.paths import relative_to
 from skillgraph.model.rules import installing as rules
 from skillgraph.resolve.index import Index
 from skillgraph.runtimes import PLUGIN_SERVER_PREFIX, PLUGIN_VARIABLES, RUNTIMES, TOOL_PREFIX
@@ -78,7 +78,7 @@ def _unscoped_matchers(catalog: Catalog, handler: Handler, loads: list[Load]) ->
 def _path_fault(catalog: Catalog, handler: Handler, program: Program, loads: list[Load]) -> Finding | None:
     """The first reason for which a runtime does not come to a program."""
     noun, target, variable = PART_TYPES[handler.type].noun, program.target, program.variable
-    is_ours = target in files_under(catalog.files, parent(target))
+    is_ours = catalog.has_file(target)
     shown = f"'{shorten(target, 200)}'" if is_ours else "its script"
 
     def fault(rule: Rule, load: Load, why: str, advice: str = "", effect: str = "") -> Finding:

@@ -13,7 +13,7 @@ from skillgraph.model.catalog import Catalog, Marketplace
 from skillgraph.model.finding import Finding
 from skillgraph.model.loading import Package
 from skillgraph.model.part import PART_TYPES
-from skillgraph.model.paths import files_under, last_part, normalised, parent
+from skillgraph.model.paths import last_part, normalised, parent
 from skillgraph.model.repository import parse_repository
 from skillgraph.model.rules import installing as rules
 from skillgraph.model.rules.loading import SKIPPED
@@ -126,7 +126,7 @@ def _beside_manifests(catalog: Catalog) -> list[Finding]:
         for type in ("hook", "mcp"):
             for place in runtime.plugin_files.get(type, ()):
                 path = f"{folder}/{place}"
-                if path not in read and path in files_under(catalog.files, folder):
+                if path not in read and catalog.has_file(path):
                     message = (
                         f"{runtime.title} reads only the manifest in {last_part(folder)}, "
                         f"so its users get none of these {PART_TYPES[type].noun}s."

@@ -120,7 +120,7 @@ class Copying:
     def _paths_in(self, file: IndexedFile) -> Iterator[tuple[str, str, bool]]:
         """Each path to a file: as written, from the root, and whether it surely counts from its own file."""
         for each in found_paths(self._content.index, file):
-            if each.is_exact and not each.qualifier and self._is_a_file(each.path):
+            if each.is_exact and not each.qualifier and self._content.catalog.has_file(each.path):
                 is_relative = each.form == "link" or each.name.startswith(("./", "../"))
                 yield each.name, each.path, is_relative or each.mark == "attachment"
 
@@ -133,9 +133,6 @@ class Copying:
             folder, to = paths.parent(source), paths.parent(goal)
             return (folder, to) if paths.last_part(folder) == paths.last_part(to) else (source, goal)
         return source, goal
-
-    def _is_a_file(self, path: str) -> bool:
-        return path in paths.files_under(self._content.catalog.files, paths.parent(path))
 
     def _filled_by(self, wanted: Collection[str]) -> set[str]:
         """Those that are most of their folder, so that a wildcard brings little else along."""

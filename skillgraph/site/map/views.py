@@ -9,6 +9,7 @@ from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.part import Part
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
+from skillgraph.site.map.communities import communities
 from skillgraph.site.neighbours import FROM_PROSE, GRADES, Grade, grade_of
 from skillgraph.wording import listing
 
@@ -157,21 +158,18 @@ class Divider:
             yield from self._split_before[key]
 
     def _split(self, component: list[str]) -> list[list[str]]:
-        import networkx as nx
-
         # Numbers, because the order of a set of strings changes from run to run.
         number = {part: index for index, part in enumerate(component)}
-        graph: nx.Graph[int] = nx.Graph()
-        graph.add_weighted_edges_from(
+        ties = [
             (number[part], number[other], weight)
             for part in component
             for other, weight in self._network.ties[part].items()
             if other in number and part < other
-        )
-        found = nx.community.louvain_communities(graph, seed=1, threshold=1e-3, max_level=6)
+        ]
+        found = communities(ties)
         if max(map(len, found)) > 0.9 * len(component):
             return [component]
-        return [group for each in found for group in self._groups([component[n] for n in sorted(each)])]
+        return [group for each in found for group in self._groups([component[n] for n in each])]
 
     def _cores(self, groups: list[list[str]]) -> tuple[list[str], ...]:
         """The middle of each of the largest groups: its hub, and what is most closely tied to that."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from skillgraph.checks.lookalikes import overlapping_parts
 from skillgraph.checks.similar import overlapping_descriptions
 from skillgraph.graph.picture import bundle_edges
 from skillgraph.model.finding import SEVERITIES, Finding
@@ -59,6 +60,11 @@ def jobs(planner: Planner, undrawn: Sequence[Finding]) -> Iterator[Job]:
             planner.card(content.nodes[skill]) | {"figure": figures[skill]} for skill in top if figures[skill]
         ]
 
+    overlapping = (
+        overlapping_descriptions(content.whole.nodes)
+        if content.kit
+        else content.index.of_catalog(overlapping_parts)
+    )
     yield planner.job(
         Page(at.REPORTS, "reports", "Reports", menus=menus),
         health=health(content, undrawn),
@@ -74,7 +80,7 @@ def jobs(planner: Planner, undrawn: Sequence[Finding]) -> Iterator[Job]:
         ),
         overlapping=[
             [planner.card(part) | {"description": part.description} for part in group[:_RANKED]]
-            for group in (overlapping_descriptions(content.whole.nodes))[:_MOST_OVERLAPS]
+            for group in overlapping[:_MOST_OVERLAPS]
         ],
         unconnected=[planner.card(skill) for skill in _unconnected(content)[:_MOST_UNCONNECTED]],
         evidence={
