@@ -13,7 +13,8 @@ from skillgraph import SkillgraphError, load_catalog
 from skillgraph.catalog.load import publishable
 from skillgraph.resolve import scanner
 from skillgraph.site.gather import site_content, site_workspace
-from skillgraph.site.on_demand import OnDemandSite
+from skillgraph.site.pages import all_jobs
+from skillgraph.site.pages.planner import Planner
 from skillgraph.workspace import Workspace
 
 NAMES = ("plan", "pre-mortem", "cook", "ship")
@@ -114,8 +115,7 @@ def answers(ask, page):
         return str(error)
     roles = {file.path: file.role for file in content.index.with_documents()}
     findings = [astuple(each) for each in content.findings]
-    shown = page and OnDemandSite(content).file(f"skills/{content.skills[0].id}/index.html")
-    assert shown or not page
+    shown = [job.packed()[1] for job in all_jobs(Planner(content))] if page else None
     return (
         content.catalog.loads,
         content.whole_json,
@@ -143,7 +143,7 @@ def test_random_changes_give_the_answers_of_a_cold_run(write, seed):
         return live
 
     for step in range(40):
-        paths, before, page = change(chance, write), live.catalog, step % 8 == 0
+        paths, before, page = change(chance, write), live.catalog, step % 3 == 0
         cold = answers(lambda: Workspace(publishable(load_catalog()), prose=True, pages=True), page)
         assert answers(updated, page) == cold, (step, paths)
         assert answers(lambda: site_workspace(load_catalog()), page) == cold, (step, paths)
@@ -200,6 +200,24 @@ def test_an_edit_to_a_text_keeps_the_catalog_and_every_other_file(write, parsed)
     assert parsed[3:] == ["skills/b/SKILL.md"] and workspace.catalog is before.catalog
     assert workspace.index.files["skills/a/SKILL.md"] is before.files["skills/a/SKILL.md"]
     assert workspace.catalog.skills[1].document.body == "New words.\n"
+
+
+def test_an_edit_that_only_moves_evidence_weighs_nothing_again(write):
+    steps = "Use `/b` -> `/c`. After this skill, run `/b`.\n"
+    write({f"skills/{name}/SKILL.md": f"---\nname: {name}\n---\n{steps * (name == 'a')}" for name in "abc"})
+    live, file = site_workspace(load_catalog()), Path("skills/a/SKILL.md")
+    for old, new, is_kept in (
+        ("Use", "Words.\n\nUse", True),
+        (". After", ".\nAfter", False),
+        ("/c", "/x", False),
+    ):
+        before = site_content(live, None, True)
+        file.write_text(file.read_text().replace(old, new))
+        live.update([file])
+        after = site_content(live, None, True)
+        assert (after.shape is before.shape) == is_kept and after.whole.edges != before.whole.edges
+        cold = site_content(Workspace(load_catalog(), prose=True), None, True).whole
+        assert (after.whole.edges, after.costs) == (cold.edges, cold.costs)
 
 
 def test_a_new_description_or_link_keeps_the_catalog(write):

@@ -5,14 +5,12 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-import platformdirs
-
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.gate import is_hidden, repository_top
 from skillgraph.files.git import Repository
 from skillgraph.files.ignored import IgnoredByGit
 from skillgraph.files.moves import entries_under, true_place
-from skillgraph.files.writing import write_atomically
+from skillgraph.files.only_copies import keep_in, kept_folder
 from skillgraph.wording import listing
 
 
@@ -57,16 +55,9 @@ def require_committed(top: Path, deletions: Sequence[tuple[str, bytes]]) -> None
 def copy_of(top: Path, patch: str) -> Path | None:
     """Where a patch that removes files is kept, if there is no history to have them from."""
     name = hashlib.sha256(patch.encode()).hexdigest()[:16]
-    # Not the cache, which may be deleted at any time: this is the only copy.
-    folder = platformdirs.user_data_path("skillgraph", appauthor=False) / "merges"
-    return None if repository_top(top) else folder / f"{name}.patch"
+    return None if repository_top(top) else kept_folder("merges") / f"{name}.patch"
 
 
 def keep_copy(top: Path, patch: str) -> None:
     if file := copy_of(top, patch):
-        try:
-            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            message = f"Nothing was changed, as no copy can be kept in {file.parent}: {error.strerror}."
-            raise SkillgraphError(message, "apply_failed") from error
-        write_atomically(file, patch.encode())
+        keep_in(file, patch.encode(), "apply_failed")

@@ -4,6 +4,7 @@ A build that fails leaves the last good site, and the user's own files always st
 """
 
 import contextlib
+import hashlib
 import json
 import os
 import shutil
@@ -16,6 +17,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from skillgraph.errors import SkillgraphError
+from skillgraph.files.only_copies import keep_in, kept_folder
 from skillgraph.files.walk import SITE_MARKER, is_inside
 
 STAGING_PREFIX = ".skillgraph-staging-"
@@ -60,18 +62,19 @@ def _is_users(output: Path, name: str, owned: Owned) -> bool:
     return bool(data) and _checksum(data) != owned[name]
 
 
-def _rewritten_by_a_tool(output: Path, changed: set[str], owned: Owned) -> set[str]:
-    """The pages that a minifier or the like has been over. They are still ours, and must not go stale.
+def _is_a_built_page(file: Path) -> bool:
+    return file.suffix == ".html" and not file.is_symlink() and b"assets/site.css" in file.read_bytes()
 
-    A person edits a few pages, and a tool most of them.
-    """
-    pages = {name for name in owned if name.endswith(".html")} if changed else set()
-    files = {name: output / name for name in pages & changed}
-    if len(files) * 2 <= len(pages):
-        return set()
-    return {
-        n for n, file in files.items() if not file.is_symlink() and b"assets/site.css" in file.read_bytes()
-    }
+
+def _keep_edits(output: Path, pages: Collection[str], owned: Owned) -> Path | None:
+    """Copy edited pages to a folder outside the site, unless so many are that a minifier has been at work."""
+    if not pages or len(pages) * 2 > sum(name.endswith(".html") for name in owned):
+        return None
+    texts = {name: (output / name).read_bytes() for name in sorted(pages)}
+    folder = kept_folder("edited-pages") / hashlib.sha256(b"".join(texts.values())).hexdigest()[:16]
+    for name, data in texts.items():
+        keep_in(folder / name, data, "write_failed")
+    return folder
 
 
 def _checksum(data: bytes) -> str:
@@ -177,10 +180,11 @@ def stage_files(staging: str, files: Mapping[str, bytes]) -> dict[str, str]:
 
 def publish(
     staging: Path, output: Path, checksums: Mapping[str, str], kept: Collection[str], old: Owned
-) -> set[str]:
+) -> tuple[set[str], Path | None]:
     """Move in the staged files, which have `checksums`, and remove what is `old` and not staged or `kept`.
 
-    The user's files stay, and those that stood in the way are returned. Any failure or Ctrl-C is rolled back.
+    The user's files stay. It gives those that stood in the way, and the folder with the copies of any pages
+    that were edited. Any failure or Ctrl-C is rolled back.
     """
     staged, wanted = sorted(checksums), {*checksums, *kept}
     stale = [name for name in old if name not in wanted]
@@ -190,7 +194,9 @@ def publish(
     theirs = {
         name for name in (*staged, *stale) if tops.get(name, name) == name and _is_users(output, name, old)
     }
-    theirs -= _rewritten_by_a_tool(output, theirs, old)
+    # A page of ours that was edited must not go stale, or outlive its skill.
+    edited = {name for name in theirs if name in old and _is_a_built_page(output / name)}
+    theirs, copies = theirs - edited, _keep_edits(output, edited, old)
     staged, stale = ([name for name in names if name not in theirs] for names in (staged, stale))
     files: Owned = {name: checksums[name] for name in staged}
     for name in wanted - theirs - files.keys():
@@ -226,7 +232,7 @@ def publish(
         with contextlib.suppress(OSError):
             _write_marker(staging, output, old)
         raise
-    return theirs
+    return theirs, copies
 
 
 def _steps_to(name: str) -> Iterator[str]:

@@ -120,7 +120,7 @@ class _Build:
         )
         self._run_jobs(last_jobs, _PARALLEL_GROUPS_FROM, batch=1)
         kept = {name for entry in self._entries.values() for name in entry.files}
-        theirs = publish(self._staging, self._output, self._staged, kept, old)
+        theirs, copies = publish(self._staging, self._output, self._staged, kept, old)
         staged = self._staged.keys() - theirs
 
         for entry in self._entries.values():
@@ -129,6 +129,8 @@ class _Build:
             )
         self._cache.save(self._entries)
         content, notes = self._content, [*planner.notes(), *self._notes_on(theirs)]
+        if copies:
+            notes.append(f"warning: Edited pages were built anew. Your versions are in {copies}.")
         notes += (f"{each.severity}: {each}" for each in undrawn)
         notes += content.usage.warnings if content.usage else ()
         return BuiltSite(

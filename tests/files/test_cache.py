@@ -61,9 +61,9 @@ def test_a_planted_entry_runs_no_code(cli, checked, project):
 
     result, file = checked
     with closing(sqlite3.connect(file)) as database:
-        [(key,)] = database.execute("SELECT key FROM entries")
-    cache.write_cached([(key, pickle.dumps(Planted()))])
-    assert cli("check") == result and not Path("ran").exists()
+        keys = database.execute("SELECT key FROM entries").fetchall()
+    cache.write_cached((key, pickle.dumps(Planted())) for (key,) in keys)
+    assert keys and cli("check") == result and not Path("ran").exists()
 
 
 def test_the_oldest_entries_make_room(monkeypatch):

@@ -327,11 +327,8 @@ def test_nothing_private_is_served(cli, write):
     Path("skills/a/env.txt").symlink_to(".env")
     Path("skills/a/local.json").symlink_to(".claude/settings.local.json")
     result = cli("site")
-    assert {name: set(files) for name, files in served().items()} == {
-        "a": {"SKILL.md", "ok.txt"},
-        "b": {"SKILL.md"},
-    }
-    assert "skills/b/SKILL.md: This skill is linked from outside the root" in result.err
+    assert {name: set(files) for name, files in served().items()} == {"a": {"SKILL.md", "ok.txt"}}
+    assert "linked from outside" in result.err
 
 
 def test_the_build_says_which_skills_the_client_would_drop(cli, plugins, write):

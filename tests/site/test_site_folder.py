@@ -44,7 +44,7 @@ def test_a_users_file_is_neither_replaced_nor_deleted_later(cli, write, is_over_
     assert {(SITE / name).read_text() for name in ADDRESSES} == {"Mine"}
 
 
-def test_a_page_that_was_edited_by_hand_is_neither_replaced_nor_deleted(cli, write):
+def test_a_page_that_was_edited_by_hand_is_built_anew_and_not_lost(cli, write):
     add_b(write)
     cli("site")
     edited = {
@@ -54,8 +54,9 @@ def test_a_page_that_was_edited_by_hand_is_neither_replaced_nor_deleted(cli, wri
     write({f"{SITE}/{name}": data for name, data in edited.items()})
     shutil.rmtree("skills/b")
     result = cli("site")
-    assert result.code == 0 and all(name in result.err for name in edited)
-    assert cli("site").code == 0 and edited.items() <= contents(SITE).items()
+    [copies] = Path(os.environ["XDG_DATA_HOME"], "skillgraph/edited-pages").iterdir()
+    assert str(copies) in result.err and contents(copies) == edited
+    assert cli("site", "-o", "build/cold").code == 0 and contents(SITE) == contents("build/cold")
 
 
 def test_files_that_git_or_a_minifier_rewrote_are_still_the_builds(cli, write):
