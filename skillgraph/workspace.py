@@ -63,7 +63,7 @@ class Workspace:
         self._topics: tuple[Topic, ...] = (*ALL_REFERENCES, "phases") if phases else ALL_REFERENCES
         self._prose, self._has_pages, self._ahead, self._is_cached = prose, pages, ahead, cached
         self._reload = reload or partial(load_catalog, catalog.root)
-        self._known: Known = {**like._known} if like else {}
+        self._known: Known | None = like._known if like else None if cached else {}
         self._load(catalog, listing)
 
     @property

@@ -14,6 +14,7 @@ from skillgraph.resolve.index import RESTS_ON, Index, Question
 from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.judge import OwnedFile
 from skillgraph.resolve.packing import packed, unpacker
+from skillgraph.resolve.scanner import Known
 
 _BATCH = 24
 
@@ -33,16 +34,14 @@ def answer_ahead(index: Index, questions: Sequence[Question[Any]]) -> None:
     answers = {number: each for number, each in saved.current().items() if work.take(number, each)}
     if rest := [number for number in range(len(work.files)) if number not in answers]:
         answers |= work.answer(rest)
-        write_cached([*work.new_facts.items(), saved.entry(answers)])
+        write_cached([saved.entry(answers)])
 
 
 class _Done(NamedTuple):
-    """A batch of files, packed: their `answers` by number, and their `facts` by path and key."""
+    """A batch of files: their packed answers by number, the new facts, and what was read from the disk."""
 
     answers: dict[int, bytes]
-    facts: dict[str, dict[bytes, bytes]]
-    # The keys of the facts that the cache lacks, and what was read from the disk on the way.
-    unsaved: set[bytes]
+    facts: Known
     sights: Sights
     other_texts: dict[str, bytes]
 
@@ -52,7 +51,6 @@ class _Work:
 
     def __init__(self, index: Index, questions: Sequence[Question[Any]]) -> None:
         self._index, self.questions, self.files = index, [*dict.fromkeys(questions)], index.every_file()
-        self.new_facts: dict[bytes, bytes] = {}
         stand_ins = (file.owner for file in self.files if file.is_document)
         self._shared = [*self.files, *index.catalog.parts, *index.catalog.unlisted, *stand_ins]
         self._asked_of: dict[IndexedFile, list[Question[Any]]] = defaultdict(list)
@@ -63,7 +61,6 @@ class _Work:
     def answer(self, numbers: Sequence[int]) -> dict[int, bytes]:
         """Give those files their answers, and give the same packed."""
         reader, answers = self._index.reader, dict[int, bytes]()
-        self._sights_sent = len(self._index.listing.sights)
         batches = [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
         for done in parallel_map(self, batches, worthwhile=repays_workers(len(numbers)), batch=1):
             for number, each in done.answers.items():
@@ -71,8 +68,6 @@ class _Work:
             answers |= done.answers if reader.scanner.is_on_disk else {}
             if reader.scanner.known is not None:
                 reader.scanner.known |= done.facts
-            facts = (each for own in done.facts.values() for each in own.items())
-            self.new_facts |= {key: each for key, each in facts if key in done.unsaved}
             self._index.listing.sights |= done.sights
             reader.other_texts |= done.other_texts
         return answers
@@ -84,21 +79,18 @@ class _Work:
         return values is not None
 
     def __call__(self, numbers: Sequence[int]) -> _Done:
-        index, scanner = self._index, self._index.reader.scanner
-        files = [self.files[number] for number in numbers]
-        index.reader.scan(files)
+        reader, sights = self._index.reader, self._index.listing.sights
+        files, known = [self.files[number] for number in numbers], reader.scanner.known
+        sights_before, known_before = len(sights), len(known or ())
+        reader.scan(files)
         answers = {number: self._packed_answers(number) for number in numbers}
-        facts = {file.path: scanner.packed(file.path) for file in files}
-        # As objects they take ten times the memory, and most are never read again.
+        # As objects they take several times the memory, and most are never read again.
         for file in files:
             file.forget()
             file.answers.clear()
-            if scanner.known:
-                scanner.known[file.path] = {**facts[file.path]}
-        sights = dict(islice(index.listing.sights.items(), self._sights_sent, None))
-        self._sights_sent += len(sights)
-        unsaved = scanner.unsaved.intersection(key for each in facts.values() for key in each)
-        return _Done(answers, facts, unsaved, sights, {**index.reader.other_texts})
+        facts = dict(known.popitem() for _ in range(len(known) - known_before)) if known else {}
+        seen = dict(islice(reversed(sights.items()), len(sights) - sights_before))
+        return _Done(answers, facts, seen, {**reader.other_texts})
 
     def _packed_answers(self, number: int) -> bytes:
         file = self.files[number]
