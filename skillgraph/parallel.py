@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -18,7 +19,7 @@ Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
 # The fewest quick items that repay forked workers, and spawned ones.
-_WORTH_FORKING, _WORTH_SPAWNING = 300, 4000
+_WORTH_FORKING, _WORTH_SPAWNING = 300, 2000
 # A fork ends up copying much of its parent. With more parts than this, spawned workers cost less memory.
 _AFRESH_FROM = 3000
 _is_spawning_allowed = False
@@ -50,12 +51,18 @@ def parallel_map(
     worthwhile: bool,
     batch: int = 16,
     parts_in_memory: int = 0,
+    items_a_fork: int | None = None,
 ) -> Generator[Result, None, None]:
     """`map` in order, in worker processes if `worthwhile`. `function` and the items must pickle.
 
-    Items are drawn a `batch` at a time as workers need them, which keeps memory flat.
+    Items are drawn a `batch` at a time as workers need them, which keeps memory flat. A fork comes to copy
+    all the memory that it reads, so it can be replaced after `items_a_fork`.
     """
     pending, workers = iter(items), _worker_count()
+    if items_a_fork and worthwhile and _can_fork():
+        while some := list(islice(pending, items_a_fork * max(1, workers))):
+            yield from parallel_map(function, some, worthwhile=True, batch=batch)
+        return
     is_afresh = parts_in_memory > _AFRESH_FROM
     pool = _new_pool(workers, is_afresh, function) if worthwhile and workers > 1 else None
     unfinished: deque[list[Item]] = deque()
@@ -106,16 +113,17 @@ def _new_pool(workers: int, afresh: bool, function: Callable[[Any], object]) -> 
     if multiprocessing.current_process().daemon or not (can_spawn or _can_fork()):
         return None
     method = "spawn" if can_spawn and (afresh or not _can_fork()) else "fork"
+    # The function may carry a whole root. A fork inherits it, and for the others it is packed only once.
+    given = function if method == "fork" else pickle.dumps(function)
     try:
-        return ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (function,))
+        return ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (given,))
     except (OSError, NotImplementedError):  # A sandbox with no semaphores.
         return None
 
 
-def _start_worker(function: Callable[[Any], object]) -> None:
-    """The function may carry a whole root. A fork inherits it, and a spawned worker is sent it once."""
+def _start_worker(function: Callable[[Any], object] | bytes) -> None:
     global _function
-    _function = function
+    _function = pickle.loads(function) if isinstance(function, bytes) else function
     gc.freeze()  # A collection would touch, and so copy, all the memory that a fork shares.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent shuts the pool down.

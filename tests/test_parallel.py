@@ -95,7 +95,7 @@ for command in {commands}: run(command)
     assert printed == "".join(cli(*command).out for command in commands)
 
 
-def test_what_all_batches_share_is_packed_once_for_each_spawned_worker(two_workers):
+def test_what_all_batches_share_is_packed_once(two_workers):
     code = """
 from skillgraph.parallel import allow_spawning, parallel_map
 allow_spawning()
@@ -106,4 +106,4 @@ class Work:
 print(*parallel_map(Work(), ["ab"] * 20, worthwhile=True, batch=1, parts_in_memory=10_000))
 """
     printed = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60)
-    assert printed.count("packed") in (1, 2) and printed.count("a-b") == 20
+    assert printed.count("packed") == 1 and printed.count("a-b") == 20

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from skillgraph.resolve.judge import OwnedFile
 from skillgraph.resolve.packing import packed, unpacker
 from skillgraph.resolve.scanner import Known
 
-_BATCH = 24
+_BATCH, _BATCHES_A_FORK = 24, 30
 
 
 def answer_ahead(index: Index, questions: Sequence[Question[Any]]) -> None:
@@ -34,7 +34,7 @@ def answer_ahead(index: Index, questions: Sequence[Question[Any]]) -> None:
     answers = {number: each for number, each in saved.current().items() if work.take(number, each)}
     if rest := [number for number in range(len(work.files)) if number not in answers]:
         answers |= work.answer(rest)
-        write_cached([saved.entry(answers)])
+        write_cached([] if work.saw_a_change else [saved.entry(answers)])
 
 
 class _Done(NamedTuple):
@@ -51,6 +51,8 @@ class _Work:
 
     def __init__(self, index: Index, questions: Sequence[Question[Any]]) -> None:
         self._index, self.questions, self.files = index, [*dict.fromkeys(questions)], index.every_file()
+        # Whether the disk changed meanwhile, so that two workers saw different things.
+        self.saw_a_change = False
         stand_ins = (file.owner for file in self.files if file.is_document)
         self._shared = [*self.files, *index.catalog.parts, *index.catalog.unlisted, *stand_ins]
         self._asked_of: dict[IndexedFile, list[Question[Any]]] = defaultdict(list)
@@ -62,15 +64,29 @@ class _Work:
         """Give those files their answers, and give the same packed."""
         reader, answers = self._index.reader, dict[int, bytes]()
         batches = [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
-        for done in parallel_map(self, batches, worthwhile=repays_workers(len(numbers)), batch=1):
+        results = chain(
+            # The first makes the tables and compiles the patterns that forks can then share.
+            map(self, batches[:1]),
+            parallel_map(
+                self,
+                batches[1:],
+                worthwhile=repays_workers(len(numbers)),
+                batch=1,
+                items_a_fork=_BATCHES_A_FORK,
+            ),
+        )
+        for done in results:
             for number, each in done.answers.items():
                 self.take(number, each)
             answers |= done.answers if reader.scanner.is_on_disk else {}
             if reader.scanner.known is not None:
                 reader.scanner.known |= done.facts
-            self._index.listing.sights |= done.sights
-            reader.other_texts |= done.other_texts
+            self._take_in(self._index.listing.sights, done.sights)
+            self._take_in(reader.other_texts, done.other_texts)
         return answers
+
+    def _take_in(self, ours: dict[Any, Any], seen: dict[Any, Any]) -> None:
+        self.saw_a_change |= any(ours.setdefault(key, each) != each for key, each in seen.items())
 
     def take(self, number: int, answers: bytes) -> bool:
         file, values = self.files[number], self._unpacked(answers)
