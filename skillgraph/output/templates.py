@@ -13,10 +13,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 import jinja2
-from jinja2 import nodes
-from jinja2.compiler import CodeGenerator, Frame
 from jinja2.sandbox import SandboxedEnvironment
-from markupsafe import Markup, escape
 
 from skillgraph import limits
 from skillgraph.errors import SkillgraphError
@@ -51,25 +48,7 @@ class _OutOfTimeError(Exception):
     pass
 
 
-_escape_again = lru_cache(maxsize=4096)(escape)
-
-
-def quick_escape(value: object) -> Markup:
-    """Jinja's `escape`, but it remembers short texts. Pages repeat them, and a `Markup` is slow to make."""
-    return _escape_again(value) if type(value) is str and len(value) < 200 else escape(value)
-
-
-class _Compiler(CodeGenerator):
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline(f"from {__name__} import quick_escape as escape")
-
-
 class _Environment(jinja2.Environment):
-    """Jinja's own, but quicker."""
-
-    code_generator_class = _Compiler
-
     def getattr(self, obj: Any, attribute: str) -> Any:
         # Pages are mostly made of dicts, and Jinja looks for a key only after an AttributeError.
         if type(obj) is dict and attribute in obj and attribute not in _DICT_METHODS:
