@@ -110,7 +110,7 @@ def change(chance, write):
 
 def answers(ask, page):
     try:
-        content = site_content(ask(), None, True)
+        content = site_content(ask(), None, False)
     except SkillgraphError as error:
         return str(error)
     roles = {file.path: file.role for file in content.index.with_documents()}
@@ -119,6 +119,8 @@ def answers(ask, page):
     return (
         content.catalog.loads,
         content.whole_json,
+        content.whole.edges,
+        content.costs,
         content.graph_json,
         findings,
         content.flows,

@@ -39,10 +39,12 @@ SCHEMA = record({"nodes": array(NODE), "edges": array(EDGE), "warnings": array(T
 
 def graph_json(graph: Graph) -> str:
     costs = graph.costs or {}
-    nodes = [node_data(node, costs.get(node.id)) for node in graph.nodes]
-    edges = [*map(edge_data, graph.edges)]
     start = present(start=graph.start if graph.has_all_parts else None)
-    return envelope("skills.graph", {"nodes": nodes, "edges": edges, "warnings": graph.warnings, **start})
+    return envelope(
+        "skills.graph",
+        {"nodes": graph.nodes, "edges": graph.edges, "warnings": graph.warnings, **start},
+        lambda each: edge_data(each) if isinstance(each, Edge) else node_data(each, costs.get(each.id)),
+    )
 
 
 def node_data(node: Part, cost: Cost | None = None) -> dict[str, Any]:

@@ -4,7 +4,7 @@ Objects stay open to unknown fields, so that a saved schema still accepts a late
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -13,10 +13,13 @@ from skillgraph.model.finding import SEVERITIES, Finding
 SCHEMA_VERSION = 1
 
 
-def envelope(kind: str, data: Mapping[str, Any]) -> str:
-    """A result of kind `skills.<word>` as one line, with its line end."""
+def envelope(kind: str, data: Mapping[str, Any], as_data: Callable[[Any], object] | None = None) -> str:
+    """A result of kind `skills.<word>` as one line, with its line end.
+
+    `as_data` turns any other object into plain data as it is written, so that little is in memory at once.
+    """
     versioned = {"schemaVersion": SCHEMA_VERSION, **data}
-    return _line({"schema_version": SCHEMA_VERSION, "kind": kind, "data": versioned})
+    return _line({"schema_version": SCHEMA_VERSION, "kind": kind, "data": versioned}, as_data)
 
 
 def failure(message: str, code: str, exit_code: int) -> str:
@@ -45,8 +48,15 @@ def finding_data(finding: Finding) -> dict[str, Any]:
     )
 
 
-def _line(value: Mapping[str, Any]) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, check_circular=False)
+def _line(value: Mapping[str, Any], as_data: Callable[[Any], object] | None = None) -> str:
+    text = json.dumps(
+        value,
+        ensure_ascii=False,
+        separators=(",", ":"),
+        allow_nan=False,
+        check_circular=False,
+        default=as_data,
+    )
     # One emoji makes a str take four bytes for every character, so a large result is changed as bytes.
     data = text.encode("utf-8", "backslashreplace")  # A lone surrogate has no UTF-8 form.
     del text

@@ -196,6 +196,7 @@ class Verdict:
         "_certainty",
         "_file",
         "_is_name",
+        "_location",
         "_reading",
         "_stance",
         "matches",
@@ -210,7 +211,7 @@ class Verdict:
         self.status, self.matches, self.target = resolution.status, resolution.matches, resolution.target
         self._certainty: Certainty | None = None
         self._stance: Stance | None = None
-        self._is_name = self._reading = None
+        self._is_name = self._location = self._reading = None
 
     @property
     def owner(self) -> Part:
@@ -224,7 +225,7 @@ class Verdict:
     def wording(self) -> Wording:
         return Wording(self._file.document, self.reference)
 
-    @property
+    @lazy_slot
     def location(self) -> Location:
         document, reference = self._file.document, self.reference
         return Location(document.path, reference.line, document.quote(reference.start, reference.end))

@@ -1,6 +1,7 @@
 """Scanning files for their facts and the places of names, but none whose content is already known."""
 
 import pickle
+import zlib
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from skillgraph.scan.references.options import ScanOptions, Topic
 # Where parts' names stand in a file.
 Places = tuple[Reference, ...]
 Scanned = tuple[FileFacts, Places]
-# Packed facts and places, by the keys of a file's content.
+# Facts and places, packed and compressed, by the keys of a file's content.
 Known = dict[bytes, bytes]
 
 
@@ -52,7 +53,10 @@ class Scanner:
         from skillgraph.resolve.packing import unpacked
 
         keys = [*map(self._keys, files, names)]
-        kept = read_cached(chain(*keys)) if self.known is None else self.known
+        if self.known is None:
+            kept = read_cached(chain(*keys))
+        else:
+            kept = {key: zlib.decompress(self.known[key]) for key in chain(*keys) if key in self.known}
         found, fresh = [], dict[bytes, bytes]()
         for file, own, pair in zip(files, names, keys, strict=True):
             before = [unpacked(kept[key]) if key in kept else None for key in pair]
@@ -60,7 +64,7 @@ class Scanner:
             new = zip(pair, before, scanned if own else scanned[:1], strict=False)
             fresh |= {key: pickle.dumps(value) for key, old, value in new if old is None}
         if self.known is not None:
-            self.known |= fresh
+            self.known |= {key: zlib.compress(each, 1) for key, each in fresh.items()}
         elif fresh:
             write_cached(fresh.items())
         return found

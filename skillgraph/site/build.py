@@ -68,7 +68,7 @@ def build_site(
     and `progress` is told the number of pages so far. On SkillgraphError the folder is as it was.
     """
     folder = Path(os.path.realpath(output))
-    content = site_content(site_workspace(catalog), kit, heuristic)
+    content = site_content(site_workspace(catalog, heuristic=heuristic), kit, heuristic)
     if strict and content.faults:
         message = f"Not built: --strict, and {count(len(content.faults), 'finding')} to mend."
         raise SkillgraphError(message + quoted(content.faults), "strict")

@@ -26,24 +26,26 @@ from skillgraph.site.usage import site_usage
 from skillgraph.workspace import Workspace
 
 _MOST_QUOTED = 20
-_QUESTIONS = (
-    *CHECK_QUESTIONS,
-    *whole_graph_questions(heuristic=True),
-    *whole_graph_questions(heuristic=False),
-    edges_question(heuristic=True, agents=False),
-    PAGE_FACTS,
-)
 
 _HIDDEN_ERROR = "The error's text is not published (site.include_errors)."
 
 
-def site_workspace(catalog: Catalog, reload: Callable[[], Catalog] = load_catalog) -> Workspace:
+def site_workspace(
+    catalog: Catalog, reload: Callable[[], Catalog] = load_catalog, *, heuristic: bool = False
+) -> Workspace:
     """What may be published of a catalog, and of each later one that `reload` gives."""
+    ahead = (
+        *CHECK_QUESTIONS,
+        *whole_graph_questions(heuristic=True),
+        *whole_graph_questions(heuristic=heuristic),
+        edges_question(heuristic=heuristic, agents=False),
+        PAGE_FACTS,
+    )
     return Workspace(
         publishable(catalog),
         prose=True,
         pages=True,
-        ahead=_QUESTIONS,
+        ahead=ahead,
         cached=True,
         reload=lambda: publishable(reload()),
     )

@@ -39,7 +39,8 @@ class LiveSite:
         if self._workspace:
             self._workspace.update(changed)
         else:
-            self._workspace = site_workspace(load_catalog(self._root), partial(load_catalog, self._root))
+            load = partial(load_catalog, self._root)
+            self._workspace = site_workspace(load(), load, heuristic=self._heuristic)
         return self._workspace
 
     def show(self, workspace: Workspace) -> tuple[Content, Future[BuiltSite]]:
