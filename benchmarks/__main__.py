@@ -19,6 +19,7 @@ _GROUPS = ("graph", "check", "site", "serve", "questions")
 _WORK = {
     "edit": ("`serve`, from a save to the page", "check"),
     "describe": ("`serve`, after changing a description", "check"),
+    "refer": ("`serve`, after adding a reference", "check"),
     "add": ("`serve`, after adding a skill", "check"),
     "rename": ("`serve`, after renaming a skill", "check"),
     "first_page": ("`serve`, from its start to the first page", "check"),
@@ -26,7 +27,8 @@ _WORK = {
     "check": ("`check`, cold", "agnix"),
     "rebuild": ("`site` after one edit", "Zensical"),
     "site": ("`site`, cold", "Zensical"),
-    "whole": ("`graph --json --all --heuristic`", "the script"),
+    "whole_again": ("`graph --json --all --heuristic` after one edit", "the script"),
+    "whole": ("`graph --json --all --heuristic`, cold", "the script"),
     "graph": ("`graph --json`", "the script"),
     "show": ("`show`", None),
     "needs": ("`needs`", None),

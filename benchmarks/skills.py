@@ -46,11 +46,16 @@ class Bench:
         return shutil.which(name, path=_PEERS) if self._is_real else None
 
     def _graph(self) -> dict[str, Cost]:
+        def whole(prepare: Callable[[Path], object], path: Path) -> Cost:
+            prepare(path)
+            return self._skills("graph", "--json", "--all", "--heuristic")
+
         script = Path(__file__).with_name("frontmatter_only.py")
         return best(
             self._quick_repeats,
             graph=partial(self._skills, "graph", "--json"),
-            whole=partial(self._skills, "graph", "--json", "--all", "--heuristic"),
+            whole=partial(whole, _forget, self._site),
+            whole_again=partial(whole, _edit, self._edited),
             **{"the script": partial(run, sys.executable, script, self._root)},
         )
 
@@ -101,6 +106,7 @@ class Bench:
         _forget(self._site)
         edited, times = self._edited, defaultdict(list)
         page = _address_of(self._root, edited)
+        other = max(self._root.rglob("SKILL.md")).parent.name
         added = edited.parent.with_name("added-for-the-benchmark")
 
         def add() -> tuple[str, str]:
@@ -114,6 +120,7 @@ class Bench:
             return page.replace(f"{edited.parent.name.lower()}/", f"{file.parent.name}/"), "Is new."
 
         changes = {"edit": lambda: (page, _edit(edited)), "describe": lambda: (page, _describe(edited))}
+        changes |= {"refer": lambda: (page, _edit(edited, f"Run `/{other}` first. "))}
         changes |= {"add": add, "rename": rename} if self._is_real else {}
         command = [*SKILLS, "serve", "-q", "--port", "0", "--root", str(self._root)]
         started = time.perf_counter()
@@ -150,11 +157,11 @@ def _forget(site: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _edit(file: Path) -> str:
+def _edit(file: Path, lead: str = "") -> str:
     """Add a paragraph at the top of the body, which moves every line of evidence below it."""
     head, rule, body = file.read_text(encoding="utf-8").partition("\n---\n")
     paragraph = f"Edited at {time.time_ns()}."
-    file.write_text(f"{head}{rule}\n{paragraph}\n{body}", encoding="utf-8")
+    file.write_text(f"{head}{rule}\n{lead}{paragraph}\n{body}", encoding="utf-8")
     return paragraph
 
 

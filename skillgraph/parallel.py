@@ -125,6 +125,7 @@ def _start_worker(function: Callable[[Any], object] | bytes) -> None:
     global _function
     _function = pickle.loads(function) if isinstance(function, bytes) else function
     gc.freeze()  # A collection would touch, and so copy, all the memory that a fork shares.
+    gc.set_threshold(20_000, 10, 100)  # What is left is little, and much of it is garbage.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent shuts the pool down.
     threading.Thread(target=_exit_with_parent, daemon=True).start()

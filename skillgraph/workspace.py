@@ -166,14 +166,17 @@ def index_of(
     prose: bool = False,
     documents: Iterable[str] = (),
     ahead: Sequence[Question[Any]] = (),
+    cached: bool = False,
 ) -> Index:
-    """An index for one question, with no cache: of all Markdown, or of only some `parts`' own files.
+    """An index that takes no changes: of all Markdown, or of only some `parts`' own files.
 
     `documents` are Markdown of no part. With `prose`, the texts are also searched for parts' names.
     Given the questions to answer `ahead`, workers send back only their answers, and no facts.
+    `cached` keeps both on disk.
     """
     judge = Judge(catalog, Listing(catalog))
-    scanner = Scanner(judge, wanted := {*topics}, prose, {} if "mentions" in wanted and not ahead else None)
+    keeps_facts = "mentions" in (wanted := {*topics}) and not (ahead or cached)
+    scanner = Scanner(judge, wanted, prose, {} if keeps_facts else None, cached)
     return _index(Reader(judge, scanner), parts, tuple(documents), ahead)
 
 

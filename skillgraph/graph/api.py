@@ -50,7 +50,9 @@ def _graph(catalog: Catalog, heuristic: bool, agents: bool, all_parts: bool) -> 
         from skillgraph.graph.relations import whole_graph, whole_graph_questions
 
         ahead = whole_graph_questions(heuristic=heuristic)
-        return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic, ahead=ahead), heuristic=heuristic)
+        return whole_graph(
+            index_of(catalog, ALL_NAMES, prose=heuristic, ahead=ahead, cached=heuristic), heuristic=heuristic
+        )
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
     ahead = [edges_question(heuristic=heuristic, agents=agents), UNRESOLVED]

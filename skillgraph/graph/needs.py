@@ -196,7 +196,7 @@ def needs(
     """
     chosen = {name: matching_parts(catalog, name) for name in ([parts] if isinstance(parts, str) else parts)}
     ahead = (*whole_graph_questions(heuristic=not declared), FOUND_PATHS)
-    index = index_of(catalog, ALL_REFERENCES, prose=not declared, ahead=ahead)
+    index = index_of(catalog, ALL_REFERENCES, prose=not declared, ahead=ahead, cached=True)
     graph = whole_graph(index, heuristic=not declared)
     asked = [part for matches in chosen.values() for part in matches]
     found = _needs_of(index, graph, asked, reverse, depth)

@@ -25,7 +25,7 @@ _NARROWED = Cue(
 )
 _IN_ORDER = Cue("{in_order}", any_case=True)
 _VERB = Cue(r"(?:{step_openers}\W+)*(?:{step_verbs})", any_case=True)
-_STEP_NAMED = Cue(r"{=step_words}(?:{=plural_ending})? ?([0-9]{1,2})", any_case=True)
+_STEP_NAMED = Cue(r"{=step_words}(?:{=plural_ending})? ?([0-9]{1,2})")
 _HIDDEN_HEADING = re.compile(r"^(#{1,6})[ \t]+(.*)", re.MULTILINE)
 _LONGEST_TITLE = 120
 
@@ -76,7 +76,9 @@ def procedure_runs(markdown: Markdown) -> list[Run]:
 
 def _main_by_evidence(runs: Sequence[Run], markdown: Markdown) -> list[Run]:
     """The one run that stands out, if any. Several of one standing are a menu of modes."""
-    named_steps = {int(each) for each in _STEP_NAMED.pattern.findall(markdown.prose)} if runs else set()
+    named_steps = (
+        {int(each) for each in _STEP_NAMED.pattern.findall(markdown.prose.lower())} if runs else set()
+    )
     scores = {id(run): _evidence(run, markdown, named_steps) for run in runs}
 
     def standing(run: Run) -> tuple[int, int]:

@@ -16,11 +16,11 @@ _JUMP = Cue(
     rf"\s*(?P<keyword>(?i:{{=step_words}}|{{=before_step_number}}))s?\s*(?P<number>{NUMBER})(?![A-Za-z0-9])"
     r"(?:(?:[-–]| (?:{=range_words}) )(?P<last>[0-9]{1,2}))?"
 )
-_STEP_WORD = Cue("{=step_words}|{=after_step_number}", any_case=True)
+_STEP_WORD = Cue("{=step_words}|{=after_step_number}")
 _NO_JUMP = Cue(r"{=not_going_back}\s*$", any_case=True)
 _CONDITION = Cue(r"{jump_conditions}(?:[^,;:，；：→—.(]|\.\w|\([^()]*\))*", any_case=True)
 _LABEL = re.compile(r"(.{2,60})[:：→]")
-_CAP = Cue("{=round_limits}", any_case=True)
+_CAP, _CAP_IN_LOWER_CASE = Cue("{=round_limits}", any_case=True), Cue("{=round_limits}")
 _MODE = Cue("{mode_words}", any_case=True)
 _TOGETHER = Cue("{in_parallel}", any_case=True)
 # A blank line, or a line that starts another block.
@@ -102,8 +102,8 @@ def _are_modes(row: Sequence[Written]) -> bool:
 
 def _jumps_in(step: Written) -> Iterator[tuple[re.Match[str], str | None]]:
     """Each phrase that leads to a numbered step, with its condition."""
-    for block in filter(_STEP_WORD.search, BLOCK_END.split(step.prose)):
-        said = sentences(plain(block[:4000]))
+    for block in BLOCK_END.split(step.prose) if _STEP_WORD.search(step.prose.lower()) else ():
+        said = sentences(plain(block[:4000])) if _STEP_WORD.search(block.lower()) else []
         for index, sentence in enumerate(said):
             start = 0
             for jump in _JUMP.pattern.finditer(sentence):
@@ -142,5 +142,6 @@ def _loops(step: Written, back: dict[str, tuple[str | None, str | None]]) -> Ite
 
 def _cap_in(prose: str) -> str | None:
     """The first limit on rounds, in its author's words."""
-    match = _CAP.search(" ".join(prose.replace("*", "").replace("`", "").split()))
+    words = " ".join(prose.replace("*", "").replace("`", "").split())
+    match = _CAP_IN_LOWER_CASE.search(words.lower()) and _CAP.search(words)  # The first is much quicker.
     return match[0] if match else None
