@@ -171,22 +171,3 @@ os.write(2, b"canary")
 """
     command = [sys.executable, "-c", code, DEMO / "engineer/pipelines/release.json"]
     assert subprocess.run(command, capture_output=True, check=False).stderr == b"." * 80 + b"canary"
-
-
-@pytest.mark.parametrize("direction", ["down", "right"])
-def test_a_chain_is_laid_out_as_dot_would(monkeypatch, direction):
-    shapes = ["rounded", "diamond", "stadium", "dot", "rounded"]
-    boxes = tuple(Box(str(n), "some words " * (n + 1), shape) for n, shape in enumerate(shapes))
-    arrows = tuple(Arrow(*ends) for ends in itertools.pairwise("31024"))
-    picture = Picture("Chain", boxes, arrows, direction=direction)
-
-    def figures():
-        layout = lay_out(picture)
-        places = [figure for box in boxes for figure in layout.boxes[box.id]]
-        return [layout.width, layout.height, *places, *(x for n in range(4) for x in layout.routes[n].tip)]
-
-    with monkeypatch.context() as patch:
-        patch.setattr("skillgraph.output.picture.layout.graphviz_layout", None)
-        ours = figures()
-    monkeypatch.setattr("skillgraph.output.picture.layout._is_chain", lambda *_: False)
-    assert ours == pytest.approx(figures(), abs=1.5)

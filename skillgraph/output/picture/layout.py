@@ -25,8 +25,6 @@ _GRAPHVIZ_WORK = 4000
 _POINTS_AN_INCH = 72
 
 _GAP, _RANK_GAP, _MARGIN, _HEAD = 16, 64, 14, 8
-# The `ranksep` that dot is given, in whole points.
-_CHAIN_GAP_DOWN, _CHAIN_GAP_ACROSS = 32, 43
 
 
 class Rect(NamedTuple):
@@ -134,33 +132,9 @@ def _lay_out_part(part: Part) -> Layout:
     if not part.arrows and len(part.groups) < 2:
         return layered_layout(part)
     rank = ranks_of(part.sizes, part.arrows.values())
-    if _is_chain(part, rank):
-        return _chain_layout(part, sorted(rank, key=rank.__getitem__))
     work = len(part.sizes) + sum(abs(rank[a.target] - rank[a.source]) for a in part.arrows.values())
     placed = graphviz_layout(part, large=work > _IN_PROCESS_WORK) if work <= _GRAPHVIZ_WORK else None
     return placed or layered_layout(part)
-
-
-def _is_chain(part: Part, rank: dict[str, int]) -> bool:
-    """Whether each node leads only to the next, by a bare arrow, as in most procedures."""
-    if part.groups or not len(part.arrows) == max(rank.values()) == len(rank) - 1:
-        return False
-    return not any(arrow.label or arrow.back or arrow.aside for arrow in part.arrows.values())
-
-
-def _chain_layout(part: Part, nodes: list[str]) -> Layout:
-    """Nodes in a line, where dot would put them."""
-    widest, tallest = map(max, zip(*part.sizes.values(), strict=True))
-    layout, at = Layout(), 0.0
-    for node in nodes:
-        width, height = part.sizes[node]
-        x, y = ((widest - width) / 2, at) if part.down else (at, (tallest - height) / 2)
-        layout.include(Layout(width, height, {node: Rect(0, 0, width, height)}), x, y)
-        at += height + _CHAIN_GAP_DOWN if part.down else width + _CHAIN_GAP_ACROSS
-    for index, arrow in part.arrows.items():
-        route = curve(layout.boxes[arrow.source], layout.boxes[arrow.target], down=part.down)
-        layout.routes[index] = route._replace(label=None)
-    return layout
 
 
 def _connected_parts(whole: Part) -> list[Part]:

@@ -14,9 +14,10 @@ from skillgraph.site.markdown.html_tags import AUTHOR_TAG, cleaned
 from skillgraph.site.markdown.links import Linker
 from skillgraph.site.markdown.page_text import PageText
 from skillgraph.site.markdown.parser import html_token, parser
-from skillgraph.site.markdown.plain_blocks import LEAVES, TABLE_END, TABLE_START, cell_class
 from skillgraph.site.markdown.spans import Places, bracketed, marked_pieces, unbracketed
 
+_UNSPACED = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
+_WORDY = 6
 _LINKS = re.compile(r"\s(?:href|src)\s*=", re.IGNORECASE)
 
 
@@ -43,8 +44,7 @@ def render_body(source: PageText) -> Body:
     if source.as_source:
         return Body(Markup(_as_source(text, source)), None, [], {})
     markdown = parser()
-    marked = sorted([*(mark.line for mark in source.marks), *source.anchors.ids.values()])
-    environment: dict[str, Any] = {"marked_lines": marked}
+    environment: dict[str, Any] = {}
     # Blank lines stand in for the frontmatter, so that tokens have the file's own line numbers.
     lead = "\n" * text.count("\n", 0, source.body_start)
     tokens = markdown.parse(lead + bracketed(text, source.spans, source.body_start), environment)
@@ -67,7 +67,7 @@ def render_body(source: PageText) -> Body:
     for index in range(3 if title else 0, len(tokens)):
         token = tokens[index]
         lines = range(token.map[0] + 1, token.map[1] + 1) if token.map else lines
-        if token.type in LEAVES:
+        if token.type in ("inline", "fence", "code_block", "comment"):
             leaves.append((lines.stop - 1, len(shown), lines.start))
         if token.type == "inline":
             linker.rewrite(token, lines)
@@ -75,8 +75,7 @@ def render_body(source: PageText) -> Body:
             heading = headings.get(index, heading)
             token = _heading_tag(token, heading) if heading else token
         elif token.type in ("th_open", "td_open"):
-            if name := cell_class(tokens[index + 1].content):
-                token.attrSet("class", name)
+            _keep_readable(token, tokens[index + 1].content)
         elif token.type in ("fence", "code_block"):
             pieces = [*marked_pieces(token.content, source.spans, places)]
             token = html_token(fences.html(pieces, unbracketed(token.info), lines.start))
@@ -114,6 +113,14 @@ def _shown_text(inline: Token) -> str:
     return unbracketed("".join(words)).strip()
 
 
+def _keep_readable(cell: Token, text: str) -> None:
+    """Name a cell that the stylesheet keeps from being one word wide, or in Chinese one character."""
+    if not text.isascii() and (characters := len(_UNSPACED.findall(text))) > 1:
+        cell.attrSet("class", "unspaced long" if characters > 12 else "unspaced")
+    elif text.count(" ") >= _WORDY:
+        cell.attrSet("class", "wordy")
+
+
 def _heading_tag(token: Token, heading: TocEntry) -> Token:
     tag = f"h{max(heading.level, 2)}"  # The page has its own h1.
     if not heading.anchor:
@@ -129,9 +136,9 @@ def _block(token: Token) -> Token:
         case "comment":
             return html_token(f'<pre class="comment">{escape(token.content)}</pre>\n')
         case "table_open":
-            return html_token(TABLE_START)
+            return html_token('<div class="scroll" tabindex="0"><table>\n')
         case "table_close":
-            return html_token(TABLE_END)
+            return html_token("</table></div>\n")
         case "list_item_open" if "checked" in token.meta:
             state = 'checked aria-label="Done"' if token.meta["checked"] else 'aria-label="To do"'
             return html_token(f'<li class="task"><input type="checkbox" disabled {state}> ')

@@ -13,7 +13,6 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from skillgraph.site.markdown.html_tags import html_tags_plugin
-from skillgraph.site.markdown.plain_blocks import PLAIN, plain_block, render_plain
 from skillgraph.site.markdown.shortcuts import simple_inline, try_fewer_block_rules
 
 # The markers of `skills embed`. Only a command line is hidden, never a sentence that an agent would read.
@@ -32,10 +31,8 @@ def parser(*, bare_links: bool = False) -> MarkdownIt:
     made.add_render_rule(
         "footnote_caption", lambda _, tokens, index, *__: f"[{tokens[index].meta['id'] + 1}]"
     )
-    made.add_render_rule(PLAIN, render_plain)
     interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
     made.block.ruler.before("html_block", "comment", _comment, interrupts)  # type: ignore[arg-type]
-    made.block.ruler.before("table", PLAIN, plain_block)
     made.inline.ruler.before("html_inline", "inline_comment", _inline_comment)
     made.core.ruler.at("inline", _parse_inlines)
     return made.use(html_tags_plugin).use(try_fewer_block_rules)
