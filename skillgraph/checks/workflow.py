@@ -83,6 +83,5 @@ def workflow_cycles(index: Index) -> Iterator[Finding]:
 def _circles(index: Index) -> list[list[Part]]:
     skills = {skill.id: skill for skill in index.catalog.skills}
     stated = statements_among(index, skills.values(), heuristic=False, agents=False)
-    return [
-        [skills[each] for each in circle] for circle, _ in circles_of(it.order for it in stated) if circle[1:]
-    ]
+    circles = circles_of([each.order for each in stated])
+    return [[skills[each] for each in circle] for circle in circles if circle[1:]]

@@ -5,16 +5,21 @@ A cache that is locked, damaged or unwritable only costs time.
 """
 
 import hashlib
+import json
 import os
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar, cast
 
 import platformdirs
+
+Given = TypeVar("Given")
+Result = TypeVar("Result")
 
 MOST_BYTES = 256 << 20
 # Those that shape a file's facts or a page.
@@ -63,6 +68,15 @@ def write_cached(values: Iterable[tuple[bytes, bytes]]) -> None:
             while database.execute(_SIZE).fetchone()[0] > MOST_BYTES:
                 if not database.execute(_DROP_OLDER_HALF).rowcount:
                     break
+
+
+def cached_json(work: Callable[[Given], Result], given: Given) -> Result:
+    """`work(given)`, for a result of lists, numbers and texts that rests on nothing else."""
+    key = key_of(b"", work.__module__, work.__name__, given)
+    if saved := read_cached([key]).get(key):
+        return cast("Result", json.loads(saved))
+    write_cached([(key, json.dumps(result := work(given)).encode())])
+    return result
 
 
 @contextmanager

@@ -4,11 +4,13 @@ A walk from each part would take quadratic time where most parts lead to most ot
 bits of an integer, and parts that need each other share one.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
 
+from skillgraph.files.cache import cached_json
 from skillgraph.graph.circles import circles_of
 from skillgraph.model.graph import Graph
 from skillgraph.model.part import Part
@@ -36,7 +38,11 @@ class Closures:
     def __init__(self, graph: Graph, *, prose: bool = True) -> None:
         self._nodes = graph.nodes
         edges = (each for each in graph.edges if prose or each.confidence != "heuristic")
-        self._circles = circles_of([(each.source, each.target) for each in edges if each.kind == "requires"])
+        arrows = [(each.source, each.target) for each in edges if each.kind == "requires"]
+        self._circles = cached_json(circles_of, arrows)  # This spares a rebuild the import of networkx.
+        self._needs: dict[str, list[str]] = defaultdict(list)
+        for source, target in arrows:
+            self._needs[source].append(target)
         self._parts = self._sets(lambda part: part.id)
 
     @cached_property
@@ -65,9 +71,9 @@ class Closures:
         members = {key(part): part for part in self._nodes}
         numbers = {each: number for number, each in enumerate(members)}
         reached = {part.id: 1 << numbers[key(part)] for part in self._nodes}
-        for circle, needed in self._circles:
+        for circle in self._circles:
             bits = 0
-            for part_id in (*circle, *needed):
+            for part_id in (*circle, *(each for member in circle for each in self._needs[member])):
                 bits |= reached[part_id]
             reached.update(dict.fromkeys(circle, bits))
         return _Sets([*members.values()], reached)

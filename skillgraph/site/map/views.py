@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from skillgraph.files.cache import cached_json
 from skillgraph.model.graph import WORKFLOW_KINDS, Edge
 from skillgraph.model.part import Part
 from skillgraph.site.addresses import Addresses
 from skillgraph.site.content import Content
-from skillgraph.site.map.communities import communities
 from skillgraph.site.neighbours import FROM_PROSE, GRADES, Grade, grade_of
 from skillgraph.wording import listing
 
@@ -166,7 +166,7 @@ class Divider:
             for other, weight in self._network.ties[part].items()
             if other in number and part < other
         ]
-        found = communities(ties)
+        found = cached_json(_communities, ties)  # This spares a rebuild the import of networkx.
         if max(map(len, found)) > 0.9 * len(component):
             return [component]
         return [group for each in found for group in self._groups([component[n] for n in each])]
@@ -288,3 +288,12 @@ def scopes_of(content: Content, addresses: Addresses) -> dict[str | None, Scope]
                 is_little = series[0].pairs < _ENOUGH_DECLARED * series[-1].pairs
                 scope.tabs[topic.name] = Tab(series[0], series[-1], is_little if fixed is None else fixed)
     return scopes | {None: next(iter(scopes.values()))} if scopes else {}
+
+
+def _communities(ties: list[tuple[int, int, int]]) -> list[list[int]]:
+    """The groups that hang together. Each tie is two numbers and a weight."""
+    import networkx as nx
+
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_weighted_edges_from(ties)
+    return [*map(sorted, nx.community.louvain_communities(graph, seed=1, threshold=1e-3, max_level=6))]
