@@ -1,5 +1,6 @@
 """Helpers that tests of several layers share."""
 
+import os
 import subprocess
 import textwrap
 from pathlib import Path
@@ -23,9 +24,16 @@ def market(*entries, **fields):
     return {"name": "m", "owner": {"name": "Us"}, "plugins": list(entries), **fields}
 
 
-def git(*arguments):
-    identity = ("-c", "user.name=Us", "-c", "user.email=us@example.com", "-c", "commit.gpgsign=false")
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+def git(*arguments, **more):
+    """Run git and give what it prints. `more` goes to `subprocess.run`."""
+    settings = (
+        "user.name=Us",
+        "user.email=us@example.com",
+        "commit.gpgsign=false",
+        "protocol.file.allow=always",
+    )
+    command = ["git", *(word for each in settings for word in ("-c", each)), *map(str, arguments)]
+    return os.fsdecode(subprocess.run(command, check=True, capture_output=True, **more).stdout)
 
 
 def commit():

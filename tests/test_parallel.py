@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import DEMO, skill
+from tests.support import DEMO, git, skill
 
 ONLY_ONE_FORK = "forks = [os.fork]; os.fork = lambda: forks.pop()() if forks else os.close(-1)"
 
@@ -75,8 +75,8 @@ def test_spawned_workers_import_nothing_from_the_current_folder(two_workers, wri
 def test_spawned_workers_give_the_same_answers(cli, write, monkeypatch):
     steps = "Run `/s1` -> `/s2`, then `/gone`. See [it](../s3/SKILL.md#no)."
     write({f"skills/s{n}/SKILL.md": skill(f"s{n}", steps) for n in range(30)})
-    for words in ("init", "add .", "-c user.name=t -c user.email=t@t commit -m First"):
-        subprocess.run(["git", *words.split()], check=True, capture_output=True)
+    for words in ("init", "add .", "commit -m First"):
+        git(*words.split())
     Path("skills/s2/SKILL.md").unlink()
     commands = [["check"], ["graph", "--all", "--heuristic", "--json"], ["diff", "HEAD", "--json"]]
     code = f"""

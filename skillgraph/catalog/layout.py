@@ -70,7 +70,6 @@ class Layout:
         self.frontmatter_settings: dict[str, dict[str, Setting]] = {}
         # By the kit and path of a part's file: the symbolic links to it in that kit.
         self.links_to: dict[tuple[str, str], list[PartFile]] = {}
-        self.link_targets = frozenset(tree.real.values())
         # What each script of a hook or server names, as many handlers may share one script.
         self.named_by_script: dict[tuple[str, ...], list[NamedFile]] = {}
         self.hidden_files = [path for path in tree.files if root_prefix or path[0] == "." or "/." in path]

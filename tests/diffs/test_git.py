@@ -10,20 +10,14 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, skill
+from tests.support import REPOSITORY, git, skill
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
-def git(*arguments, folder="."):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    command = ["git", *identity, "-c", "protocol.file.allow=always", *map(str, arguments)]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-
-
 def commit(folder="."):
-    git("add", "-A", folder=folder)
-    git("commit", "-m", "A change", folder=folder)
+    git("add", "-A", cwd=folder)
+    git("commit", "-m", "A change", cwd=folder)
 
 
 @pytest.fixture(autouse=True)
@@ -109,7 +103,7 @@ def test_a_skill_behind_a_symbolic_link_has_its_past(cli, write):
 
 def test_a_submodule_has_its_past(cli, write, tmp_path):
     write({"../library/c/SKILL.md": skill("c"), "../library/d/SKILL.md": skill("d")})
-    git("init", folder="../library")
+    git("init", cwd="../library")
     commit("../library")
     git("submodule", "add", tmp_path / "library", "kits/library")
     commit()

@@ -1,12 +1,11 @@
 """What every patch promises. `adopt` makes the edits here, and the tests of `rename` make the moves."""
 
 import random
-import subprocess
 
 import pytest
 
 import skillgraph
-from tests.support import files_under, skill
+from tests.support import files_under, git, skill
 
 PLAN = "skills/plan/SKILL.md"
 TEXT = skill("plan", "Café, 审查.\n\nWhen done, hand off to the `cook` skill.\n")
@@ -16,10 +15,6 @@ ADOPTED = TEXT + "\n## Workflow Position\n\n**Typically precedes:** `cook`\n"
 @pytest.fixture(autouse=True)
 def kit(write):
     write({PLAN: TEXT, "skills/cook/SKILL.md": skill("cook")})
-
-
-def git(*arguments, **more):
-    subprocess.run(["git", *arguments], check=True, capture_output=True, **more)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
 """A patch quotes no line that may hold a secret, and git can still apply it and take it back."""
 
 import json
-import subprocess
 
 import pytest
 
-from tests.support import files_under, skill
+from tests.support import files_under, git, skill
 
 SERVER = {"command": "node", "args": ["skills/plan/run.js", "canary"], "env": {"WHERE": "canary"}}
 HOOK = {"type": "command", "command": "node skills/plan/run.js canary skills/plan/run.js"}
@@ -16,10 +15,6 @@ HOOKS = "hooks:\n  Stop: [{hooks: [{type: command, command: 'notify canary'}]}]\
 def kit(write):
     write({"skills/plan/SKILL.md": skill("plan"), "skills/plan/run.js": ""})
     git("init")
-
-
-def git(*arguments, **more):
-    subprocess.run(["git", *arguments], check=True, capture_output=True, **more)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,11 @@
 import os
-import subprocess
 
 import pytest
 
-from tests.support import files_under, skill
+from tests.support import files_under, git, skill
 
 PLAN, COOK = "skills/plan/SKILL.md", "skills/cook/SKILL.md"
 PLUGIN = {".claude-plugin/plugin.json": {"name": "kit", "repository": "https://github.com/us/kit"}}
-
-
-def git(*arguments):
-    subprocess.run(
-        ["git", "-c", "user.name=t", "-c", "user.email=t@t", *arguments], check=True, capture_output=True
-    )
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 
 import skillgraph
 from skillgraph.files.apply import FileChange, Operations, apply_operations
-from tests.support import skill
+from tests.support import git, skill
 
 PLAN, COOK, WORK = "skills/plan/SKILL.md", "skills/cook/SKILL.md", ".skillgraph-apply"
 RENAME = ("rename", "plan", "design", "--apply")
@@ -33,10 +33,6 @@ LIMITED = "resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
 def kit(write):
     cook = skill("cook", "Run the `plan` skill first, with `/plan`.\n")
     write({PLAN: skill("plan"), COOK: cook, "skills/plan/a.png": bytes(200_000), "skills/plan/.env": "KEY=1"})
-
-
-def git(*arguments):
-    return subprocess.run(["git", *arguments], check=True, capture_output=True, text=True).stdout
 
 
 def tree():

@@ -1,18 +1,13 @@
 """The site's title and repository, where no manifest or config states them."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.site.reading import Page, contents
-from tests.support import skill
+from tests.support import git, skill
 
 SITE = Path("build/site")
-
-
-def git(*arguments):
-    subprocess.run(["git", *arguments], check=True, capture_output=True)
 
 
 @pytest.mark.parametrize(

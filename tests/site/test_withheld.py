@@ -2,7 +2,6 @@
 
 import io
 import shutil
-import subprocess
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -11,16 +10,11 @@ import pytest
 
 import skillgraph
 from skillgraph.site.preview import LiveSite
-from tests.support import files_under, skill
+from tests.support import files_under, git, skill
 
 CANARY = "zanzibar"
 SECRET = skill(CANARY, "Run `/tidy` first. See [it](gone.md).")
 TIDY = {"skills/tidy/SKILL.md": skill("tidy")}
-
-
-def git(*arguments):
-    identity = ("-c", "user.name=t", "-c", "user.email=t@example.org")
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
 
 
 def link(path, target):
