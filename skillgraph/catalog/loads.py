@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skillgraph.catalog.layout import Layout, command_path
 from skillgraph.catalog.packages import plugins_of
+from skillgraph.catalog.roles import is_archive
 from skillgraph.catalog.search import Found, Search
 from skillgraph.catalog.skips import Subjects
 from skillgraph.files.text import UnreadableError
@@ -183,7 +184,8 @@ class Loading:
             message = f"{title} does not look this deep, so its users get none of the skills in '{group}'."
             other_way = "list its group under 'skills'" if load.package else "link to it from there"
             advice = f"Move the skill's folder up, or {other_way}."
-            finding = rules.SKILL_TOO_DEEP.at(path, None, message, advice, subject=group)
+            rule = rules.SKILL_TOO_DEEP.as_note if is_archive(group) else rules.SKILL_TOO_DEEP
+            finding = rule.at(path, None, message, advice, subject=group, cause=message)
         elif found.passed_over == "too deep" and load.type in NAMED_TYPES and not layout.is_in_skill(path):
             message = f"{title} does not look in subfolders for this {noun}, so its users do not get it."
             finding = rules.SKIPPED.at(path, None, message, "Move it up.", subject=load.name)

@@ -72,6 +72,7 @@ _EVERYDAY_FILES = {
     *map(str.lower, INSTRUCTION_FILES),
 }
 _EVERYDAY_FOLDER = re.compile(r"(?:src|app|lib|docs?|tests?|packages|github|specs?|public|config)/")
+_MADE_BY_RUNNING = re.compile(r"(?:^|/)(?:node_modules|\.?venv|\.?te?mp|\.?cache|logs)(?:/|$)")
 _OPENS_A_FOLDER = re.compile(r"(?i)(?:^|/)(?:readme|index)\.\w+$")
 # Any spelling counts, in code too: a file that is wrongly left out would be missing from an install.
 _PATH = re.compile(r"[\w.-]*+(?:[./][\w.-]*+)++")
@@ -261,6 +262,16 @@ def is_everyday_file(name: str) -> bool:
 def is_in_everyday_folder(path: str) -> bool:
     """Whether a path starts with a folder that any project may have."""
     return bool(_EVERYDAY_FOLDER.match(path))
+
+
+def is_made_by_running(path: str) -> bool:
+    """Whether a path is in a folder that a program or its set-up makes, and that nobody commits."""
+    return bool(_MADE_BY_RUNNING.search(path))
+
+
+def is_archive(folder: str) -> bool:
+    """Whether a folder's name says that what is in it has been put out of use."""
+    return last_part(folder).lower().lstrip(".") in _ARCHIVES
 
 
 def opens_its_folder(path: str) -> bool:

@@ -1,6 +1,8 @@
 """Paths and links that lead to no file or heading."""
 
+import re
 from collections.abc import Iterator
+from functools import cache, partial
 
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.paths import last_part
@@ -12,9 +14,12 @@ from skillgraph.resolve.indexed_file import IndexedFile
 from skillgraph.resolve.path_advice import PathAdvice, slip_for
 from skillgraph.resolve.reach import Reach
 from skillgraph.resolve.wording import is_placeholder
+from skillgraph.scan.markdown.anchors import anchor_of
 
 # Finding a near name costs time for every known one, so a root full of faults gets only so many.
 MOST_COMPARED = 20_000
+_TITLE_OR_TAG = re.compile(r"(?m)^ *(?:#+ +(.+)|<([\w-]+)>)")
+_LINKED_HEADING = re.compile(r"(?m)^#+ \[.*\]\(#[^\s()]+\)$")
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
@@ -65,7 +70,7 @@ def _rule(dead: DeadPath) -> Rule:
 
 def dead_anchors(index: Index) -> Iterator[Finding]:
     """Links to a heading that the file does not have."""
-    compared = 0
+    compared, unlinkable = 0, cache(partial(_unlinkable, index))
     for file, (reference, target) in index.ask(_DEAD_ANCHORS):
         anchors = index.reader.anchors_of(target) or frozenset()
         compared += len(anchors)
@@ -74,7 +79,21 @@ def dead_anchors(index: Index) -> Iterator[Finding]:
         rule = rules.UNSURE if file.role == "template" and not near else rules.DEAD_ANCHOR
         message = f"There is no heading for '#{reference.anchor}' in {where}."
         advice = f"Did you mean '#{near}'?" if near else None
+        places, is_saved_page = unlinkable(target)
+        if _anchor_of(reference) in places:
+            rule, advice = rules.UNSURE, "A tag has that name, or a heading that is inside a code block."
+        elif is_saved_page and target == file.path:
+            rule, advice = rules.UNSURE, "The file seems to be a saved web page, which has lost its ids."
+        elif reference.form != "link" and any(it.startswith(f"{_anchor_of(reference)}-") for it in anchors):
+            continue  # In `guide.md#Getting started`, the anchor seems to end at the space.
         yield rule.at(file.path, reference.line, message, advice, subject=reference.written)
+
+
+def _unlinkable(index: Index, path: str) -> tuple[set[str], bool]:
+    """The places in a file that a model finds though no browser does, and if it is a saved web page."""
+    text = index.files[path].document.text if path in index.files else ""
+    places = {anchor_of(title.strip() or tag) for title, tag in _TITLE_OR_TAG.findall(text)}
+    return places, len(_LINKED_HEADING.findall(text)) > 1
 
 
 def _dead_anchors_in(_: Index, file: IndexedFile) -> Iterator[tuple[Reference, str]]:

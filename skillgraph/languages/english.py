@@ -225,7 +225,7 @@ LANGUAGE = Language(
         if (you have|there is|the (user|project|repo\w*) has)
         (ha(s|ve|ving)|without) (an?|the) [^.;]{0,60}?\b(installed|available)
         coming soon|not (\w+ )?yet|to be added|third-party|or (similar|equivalent)
-        (?<=\()(optional|planned|todo|external|deprecated)""",
+        (?<=\()(optional|planned|todo|tbd|coming|future|external|deprecated)""",
     if_absent=r"""if (neither|none)( of \w+)?( skills?)? (is|are) (installed|available)
         if( (it|they|(th\w+ )?(skill|agent|plugin)s?) (is|are))?(n't | not | un)(installed|available)""",
     elsewhere="install(s|ed|able)?|external|official|upstream|built-in|community",
@@ -319,7 +319,7 @@ LANGUAGE = Language(
         described|documented|defined|listed|found|detailed|shown|explained|according|templates?|based""",
     made_later=(
         r"^\W*((file|folder|directory) )?((is|are|will be|gets?|to be) (\w+ )?)?(auto-?)?"
-        r"(created|generated|written|produced)(?! \w+ (for|of)\b)|creat(e|ing) it"
+        r"(created|generated|written|produced)(?! \w+ (for|of)\b)|creat(e|ing) (it|this)"
     ),
     users_project=(
         "(your|user's|target|current|their|the) (own )?(project|repo(sitory)?|codebase|workspace|app)"

@@ -10,6 +10,7 @@ from skillgraph.languages import Cue
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.paths import last_part, parent
 from skillgraph.model.reference import Reference
+from skillgraph.resolve.advice import NameAdvice
 from skillgraph.resolve.certainty import Certainty
 from skillgraph.resolve.index import UNRESOLVED, Index, Question
 from skillgraph.resolve.indexed_file import IndexedFile
@@ -29,7 +30,7 @@ _ANY_NAME = Cue("{nouns}|cmd|slash|type")
 _STARTS_ITEM = Cue(r"(?:^|[:：,，|]|{joiners})[\s*_`]*$")
 _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _INDEFINITE, _DEFINITE = Cue(r"{indefinite}\W*$", any_case=True), Cue(r"{definite}\W*$", any_case=True)
-_ADJECTIVE = Cue("{adjectives}")
+_ADJECTIVE, _PLURAL = Cue("{adjectives}"), Cue("{plural_ending}")
 _ENDS_THE_PHRASE = Cue(r"\W*{nouns.skill}(?! {skill_things})")
 _INVOKES = Cue(r"(?:{calls}|{points}|{may_run})(?: {definite})?\W*$", any_case=True)
 
@@ -49,6 +50,7 @@ _RUNS, _MAY_RUN = (
     Cue("{runs}" + _UP_TO_COMMAND, any_case=True),
     Cue("{may_run}" + _UP_TO_COMMAND, any_case=True),
 )
+_CALLS = Cue("(?:{calls}|{may_run})" + _UP_TO_COMMAND, any_case=True)
 _COMMAND_BEFORE = Cue(r"/([\w-]+)`? ?{or_word} ?`?$")
 _CALLED_COMMAND = Cue(r"[^`]*`[* ]*(?:{nouns.command}|{nouns.skill})", any_case=True)
 _CALLED_PLACE = Cue(r"[^`]*`[* ]*{places}", any_case=True)
@@ -105,9 +107,25 @@ class _Habits:
     def __init__(self, index: Index, of_root: RootHabits) -> None:
         self._resolver, self._slashes = index.resolver, _SlashUse(index, of_root.defined)
         self._kit_ids, self._mere_folders, self._assembled_later, self._groups = index.of_catalog(_folders)
-        self._prefixes_in_use = of_root.prefixes_in_use
+        self._prefixes_in_use, self._advice = of_root.prefixes_in_use, NameAdvice(index.resolver)
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
+        doubt, reference = self._by_its_form(file, verdict), verdict.reference
+        if doubt[0] == "doubtful" or verdict.is_declared or reference.form == "call":
+            return doubt
+        if verdict.wording.is_replaced:
+            return _THIN
+        # A skill's other pages are often taken from another collection, and name the skills of that one.
+        is_bare = doubt == _SURE and reference.form == "prose" and not reference.qualifier
+        is_borrowed = file.is_bundled and is_bare and not _CALLS.search(verdict.wording.sentence.before)
+        is_guess = is_borrowed or verdict.wording.is_among_examples
+        return _THIN if is_guess and not self._is_a_slip(verdict) else doubt
+
+    def _is_a_slip(self, verdict: Verdict) -> bool:
+        """Whether a part has nearly that name."""
+        return self._advice.suggestion(verdict.reference, verdict.owner.kit_id) is not None
+
+    def _by_its_form(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
         reference, name = verdict.reference, fold(verdict.reference.name)
         # In "the local `pdf` skill", the word before the name is no kit.
         is_bare = not reference.qualifier or (
@@ -122,13 +140,14 @@ class _Habits:
         if verdict.is_declared and reference.kind != "related":
             return _SURE
         if reference.relation == "delegates_to":
-            if _GOES_ON_IN_QUOTES.match(file.document.text, reference.end):
+            is_an_ending = reference.cue == "subagent" and _PLURAL.fullmatch(name)  # "the subagent(s)"
+            if is_an_ending or _GOES_ON_IN_QUOTES.match(file.document.text, reference.end):
                 return _DOUBTFUL
             # Without a prefix, it may be an agent of the user's own.
             return _SURE if reference.qualifier and reference.certain else _LIKELY
         wording = verdict.wording
         if reference.form == "prefixed":
-            return self._prefixed(verdict, wording.sentence)
+            return self._prefixed(file, verdict, wording.sentence)
         if wording.is_about_another_plugin(self._kit_ids):
             return _DOUBTFUL
         if is_bare and name in HOSTED_SKILLS and reference.form != "slash":
@@ -147,7 +166,7 @@ class _Habits:
         is_name = _SKILL_NAME.fullmatch(name) and reference.name == name and name not in self._kit_ids
         return _LIKELY if is_item and (is_name or reference.form == "path") else _DOUBTFUL
 
-    def _prefixed(self, verdict: Verdict, sentence: Sentence) -> _Doubt:
+    def _prefixed(self, file: IndexedFile, verdict: Verdict, sentence: Sentence) -> _Doubt:
         """The root's own prefix is sure only on something that is used as a skill."""
         reference, owner = verdict.reference, verdict.owner
         name, prefix = fold(reference.name), fold(reference.qualifier or "")
@@ -162,19 +181,30 @@ class _Habits:
         beside = f"{sentence.before[-40:]} {sentence.after[:20]}"
         if _IMAGE_TAG.fullmatch(name) or _RUNS_A_TASK.search(sentence.before) or ":" in name:
             return _DOUBTFUL
+        # `server:get_logs` is how a tool of an MCP server is written, and a skill's name has no underscore.
+        if "_" in reference.name and not self._is_a_slip(verdict):
+            return _THIN
         if _CALLED_A_PART.search(beside):
             return _SURE
         if _PREFIXED_THING.search(f"{beside} {reference.context.column}"):
             return _DOUBTFUL
         if _RUNS.search(sentence.before) or _MAY_RUN.search(sentence.before):
             return _SURE
-        return (
-            _LIKELY
-            if prefix in self._prefixes_in_use
-            else _DOUBTFUL
-            if prefix in self._mere_folders
-            else _THIN
-        )
+        if prefix not in self._prefixes_in_use:
+            return _DOUBTFUL if prefix in self._mere_folders else _THIN
+        # A plugin also puts its name before its markers, labels and keys.
+        return _LIKELY if _is_among_parts(file, verdict) or self._is_a_slip(verdict) else _THIN
+
+
+def _is_among_parts(file: IndexedFile, verdict: Verdict) -> bool:
+    """Whether its column, list or section is said to hold parts, or names one with the same prefix."""
+    reference, context = verdict.reference, verdict.reference.context
+    if _CALLED_A_PART.search(" ".join((context.column, *context.lead_ins[:1], *context.headings[:1]))):
+        return True
+    found = (each.reference for each in file.names[verdict.owner.id] if each.target)
+    return any(
+        it.qualifier == reference.qualifier and it.context.headings == context.headings for it in found
+    )
 
 
 def _folders(catalog: Catalog) -> tuple[set[str], ...]:

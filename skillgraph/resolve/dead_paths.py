@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillgraph.catalog.roles import is_everyday_file, is_in_everyday_folder
+from skillgraph.catalog.roles import is_everyday_file, is_in_everyday_folder, is_made_by_running
 from skillgraph.model.paths import has_file_ending, normalised, parent
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.resolve.certainty import Certainty
@@ -16,6 +16,7 @@ from skillgraph.resolve.wording import Stance, Wording, is_placeholder
 from skillgraph.runtimes import RUNTIMES, SHELL_FENCES
 
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
+_ANY_SKILL_FILE, _OFTEN = re.compile(r"(?<![/\w(\[])SKILL\.md"), 5
 _TESTS_FOR_IT = re.compile(r"""(?:\[|test) (?:! )?-[defx] ["']?$""")
 
 # The ways in which texts may know one file.
@@ -50,7 +51,7 @@ def dead_paths_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Dead
             continue
         if status == "missing" and not _names_one_file(reference, path):
             continue
-        if status == "case" and _is_namesake(file, reference, path):
+        if status == "case" and _is_namesake(index, file, reference, path):
             continue
         # A path in prose counts from each skill's own folder, but skills share the files that they make.
         key = (path, f"written:{reference.name}") if _may_be_shared(reference) else (path,)
@@ -61,7 +62,7 @@ def dead_paths_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Dead
             continue
         elif status == "missing":
             meant = advice.file_meant(file, path)
-            doubt = _doubt(_Missing(index, file, reference, wording, path, bool(meant)))
+            doubt = _doubt(_Missing(index, file, reference, wording, path, meant))
             yield key, DeadPath(file, reference, resolution, meant, *doubt)
         elif is_link or not is_everyday_file(reference.written):
             doubt = _SURE if reference.form in ("link", "variable") else _LIKELY
@@ -108,26 +109,36 @@ def _names_one_file(reference: Reference, path: str) -> bool:
     return reference.name.endswith("/") and reference.name.removeprefix("./").count("/") > 1
 
 
-def _is_namesake(file: IndexedFile, reference: Reference, path: str) -> bool:
-    """A file that rightly names its own `references/plan.md` means another by `PLAN.md`."""
-    if reference.form == "link" or "/" in reference.written or parent(path) == parent(file.path):
+def _is_namesake(index: Index, file: IndexedFile, reference: Reference, path: str) -> bool:
+    """`PLAN.md` is another file where `plan.md` is its template, or the text rightly names that one too."""
+    if reference.form == "link" or "/" in reference.written:
         return False
-    return any(resolution[:2] == ("found", path) for _, resolution in file.paths)
+    if index.judge.roles.of(path) == "template":
+        return True
+    return parent(path) != parent(file.path) and any(
+        resolution[:2] == ("found", path) for _, resolution in file.paths
+    )
 
 
 class _Missing(NamedTuple):
-    """A reference to `path`, where nothing is. It `has_namesake` if a file with a like name is near."""
+    """A reference to `path`, where nothing is. Its `namesake` is a file nearby with a like name."""
 
     root: Index
     file: IndexedFile
     reference: Reference
     wording: Wording
     path: str
-    has_namesake: bool
+    namesake: str | None
 
     @property
     def first_folder(self) -> str:
         return self.reference.name.removeprefix("./").partition("/")[0]
+
+    @property
+    def has_template(self) -> bool:
+        """Whether the skill has a template for it, and so makes it in the user's project."""
+        name, namesake = self.reference.name.removeprefix("./"), self.namesake or ""
+        return namesake.endswith(f"/{name}") and self.root.judge.roles.of(namesake) == "template"
 
     def exists(self, path: str) -> bool:
         return self.root.listing.spelling(path) is not None
@@ -138,7 +149,11 @@ def _doubt(missing: _Missing) -> _Doubt:
     if missing.reference.context.is_in_a_template:
         return "likely", "shown"
     if missing.file.role == "template":
-        return _LIKELY if missing.has_namesake and form == "link" else ("likely", "shown")
+        # Another template gets its name and place only when it is copied.
+        is_slip = missing.namesake and missing.root.judge.roles.of(missing.namesake) != "template"
+        return _LIKELY if is_slip and form == "link" else ("likely", "shown")
+    if is_made_by_running(missing.reference.name) and not missing.namesake:
+        return _THIN
     return {"link": _of_a_link, "variable": _from_a_variable}.get(form, _in_prose)(missing)
 
 
@@ -150,7 +165,7 @@ def _of_a_link(missing: _Missing) -> _Doubt:
     # `wiki/runbook` has the look of a route.
     if not (has_file_ending(name) or name[0] == "." or name[-1] == "/" or has_folder):
         return _THIN
-    if missing.has_namesake or name.endswith("SKILL.md"):
+    if missing.namesake or name.endswith("SKILL.md"):
         return _SURE
     if missing.wording.is_example or missing.wording.is_optional:
         return _THIN
@@ -158,7 +173,9 @@ def _of_a_link(missing: _Missing) -> _Doubt:
     top = missing.root.listing.top
     leaves = missing.path.startswith(f"{top}/../" if top else "../")
     is_theirs = is_in_everyday_folder(name.lstrip("./")) and not missing.exists(parent(missing.path))
-    if is_theirs and file.is_bundled:
+    # From `.claude/skills/plan`, three steps up is the top of that project.
+    in_project = missing.path.removeprefix(normalised(file.owner.folder, "../../..") + "/")
+    if (is_theirs or (leaves and not in_project.startswith("../"))) and file.is_bundled:
         return _THIN
     is_attached = missing.reference.mark == "attachment"
     return _LIKELY if leaves or is_attached or (is_theirs and file.owner.type != "instructions") else _SURE
@@ -170,6 +187,8 @@ def _from_a_variable(missing: _Missing) -> _Doubt:
     is_spoken_of = owner.type == "instructions" and not any(each.package for each in owner.loads)
     if missing.wording.is_optional or is_spoken_of or _TESTS_FOR_IT.search(missing.wording.before):
         return _THIN
+    if re.search(rf"(?<!\w){variable}=(?!.*(?:_ROOT|_DIR))", missing.file.document.text):
+        return _THIN  # The text gives the variable a value of its own.
     answers = {
         reference.name: resolution.status == "found"
         for file in missing.root.files_of(missing.file.owner)
@@ -177,7 +196,7 @@ def _from_a_variable(missing: _Missing) -> _Doubt:
         if reference.form == "variable"
     }
     # A skill that teaches how to write plugins is full of such paths, and none is its own.
-    if not missing.has_namesake and len(answers) > 3 and sum(answers.values()) * 4 < len(answers):
+    if not missing.namesake and len(answers) > 3 and sum(answers.values()) * 4 < len(answers):
         return _THIN
     # Few runtimes fill in `{baseDir}`, so to the others it is prose.
     is_prose = missing.reference.is_in_code_block or missing.reference.written.startswith("{")
@@ -192,11 +211,13 @@ def _in_prose(missing: _Missing) -> _Doubt:
     # git keeps no empty folder.
     if wording.is_optional or reference.name.endswith("/") or _is_in_a_drawn_layout(missing):
         return _THIN
+    if missing.has_template or (not missing.namesake and _is_made_up(missing)):
+        return _THIN
     # A skill's other pages often tell of other projects, so there the words must point at the file.
-    is_pointed_at = missing.has_namesake or wording.points_at_a_bundled_file or wording.uses_file
+    is_pointed_at = missing.namesake or wording.points_at_a_bundled_file or wording.uses_file
     if missing.file.is_bundled and not is_pointed_at and first not in ("references", ".."):
         return _THIN
-    if missing.has_namesake or first in ("references", "..") or "skills/" in reference.name:
+    if missing.namesake or first in ("references", "..") or "skills/" in reference.name:
         return _LIKELY
     if wording.is_about_the_users_project:
         return _THIN
@@ -204,6 +225,13 @@ def _in_prose(missing: _Missing) -> _Doubt:
         return _LIKELY if missing.exists(parent(missing.path)) else _THIN
     has_folder = missing.exists(normalised(missing.file.owner.folder, first))
     return _LIKELY if has_folder or wording.points_at_a_bundled_file else _THIN
+
+
+def _is_made_up(missing: _Missing) -> bool:
+    """Whether it is one of some examples, or is only mentioned in a text on how to write skills."""
+    wording = missing.wording
+    teaches_skills = len(_ANY_SKILL_FILE.findall(missing.file.document.text)) >= _OFTEN
+    return wording.is_among_examples or (teaches_skills and not wording.sends_to_file)
 
 
 def _is_in_a_drawn_layout(missing: _Missing) -> bool:

@@ -24,10 +24,14 @@ class Reach:
             return rule
         if file.is_document or (self._index.catalog.packages and _is_astray(file.owner)):
             return rule.as_warning
-        skill = self._index.files[file.owner.source_path]
-        if not file.is_bundled or file.path in self._index.of_file(skill, _reached):
-            return rule
-        return rule.as_note if is_prose else rule.as_warning
+        return rule if self.leads_to(file) else rule.as_note if is_prose else rule.as_warning
+
+    def leads_to(self, file: IndexedFile) -> bool:
+        """Whether it is a part's own file, or one that such a file names, however indirectly."""
+        index = self._index
+        if not file.is_bundled or file.path in index.imported:
+            return True
+        return file.path in index.of_file(index.files[file.owner.source_path], _reached)
 
 
 def _is_astray(part: Part) -> bool:

@@ -49,11 +49,12 @@ _PAST_TITLE = Cue(r"\W*{past_titles}", any_case=True)
 _OPTIONAL, _OUTDATED = Cue("{optional}"), Cue("{outdated}")
 _IF_ABSENT = Cue("{if_absent}", any_case=True)
 _ELSEWHERE = Cue("{elsewhere}")
-_DENIED = Cue(r"{denials}\W*$")
+_DENIED, _REPLACED = Cue(r"{denials}\W*$"), Cue(r"{exclusions}(?: {definite})?\W*$")
 _EXAMPLE = Cue(r"{for_example}(?:(?![)）]|{points}).){0,100}$|^\W*{example_labels}|{hypothetical}|[❌✗]")
 # A quoted example may run over several sentences.
 _QUOTED_EXAMPLE = Cue(r"""{for_example}[,:]? ["“][^"”]*\Z""")
 _EXAMPLE_TITLE = Cue(r"\W*{=example_titles}", any_case=True)
+_EXAMPLES_FOLLOW = Cue(r"\W*{example_labels}\W*$", any_case=True)
 _PLUGIN_AFTER = Cue(r"\W*(?:{nouns}\W+)?{from_plugin} (?:{definite} )?\W*([\w-]+)\W* {plugin}")
 _PLUGIN_BEFORE = Cue(r"(?<![\w-])([\w-]+)\W* {plugin}['’]s\W*$")
 _NO_NAME = Cue("{definite}|{determiners}", any_case=True)
@@ -160,6 +161,16 @@ class Wording:
         )
 
     @property
+    def is_among_examples(self) -> bool:
+        """Whether "Examples:" leads into its list or table. Those may be real, or made up."""
+        return any(map(_EXAMPLES_FOLLOW.match, self.reference.context.lead_ins))
+
+    @property
+    def is_replaced(self) -> bool:
+        """As in "use `/mend` instead of `/fix`", where the second may well be gone."""
+        return _REPLACED.search(self.before[-40:]) is not None
+
+    @property
     def is_optional(self) -> bool:
         """Whether the author says that it may not be there."""
         before, after = self.sentence.before.lower(), self.sentence.after.lower()
@@ -212,6 +223,11 @@ class Wording:
     def uses_file(self) -> bool:
         """Whether its sentence has a word for reading or running a file."""
         return _READS.search(" ".join(self.sentence)) is not None
+
+    @property
+    def sends_to_file(self) -> bool:
+        """Whether such a word leads up to it."""
+        return _READS.search(self.sentence.before[-40:]) is not None
 
     @property
     def is_about_the_users_project(self) -> bool:

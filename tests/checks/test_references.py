@@ -283,10 +283,10 @@ def test_a_fork_that_keeps_the_old_prefix_is_told_the_new_one(found, cli):
 
 
 def test_a_kit_that_is_only_named_after_its_folder_makes_no_prefix(cli, write):
-    write({"skills/a/SKILL.md": skill("a", "Start `project:main`.")})
+    write({"skills/a/SKILL.md": skill("a", "## Skills\n\nStart `project:main`.")})
     assert cli("check").code == 0
     write({"skills/b/SKILL.md": skill("b", "Needs project:a.")})
-    assert "skills/a/SKILL.md:5: warning: 'project:main' names no skill." in cli("check").out
+    assert "skills/a/SKILL.md:7: warning: 'project:main' names no skill." in cli("check").out
 
 
 def test_outside_names_are_listed_in_the_config(found):

@@ -18,6 +18,17 @@ def one(body, **more):
     return {"skills/a/SKILL.md": skill("a", body), **{f"skills/a/{k}.md": v for k, v in more.items()}}
 
 
+def in_a_box(body, **more):
+    """The plugin's prefix is in use, by another skill."""
+    return {**BOX, **one(body, **more), "skills/polish/SKILL.md": skill("polish", "Run `/box:a`.")}
+
+
+def deep(group):
+    return {f".claude/skills/{path}/SKILL.md": skill(path[-1]) for path in ("a", f"{group}/b", f"{group}/c")}
+
+
+LESSON = "Keep SKILL.md short. " * 5
+RUNS_FROM_TOP = {**BOX, "skills/a/scripts/x.py": "", "skills/a/notes.md": "`python skills/a/scripts/x.py`"}
 SKELETON = {**one("Work."), "template/SKILL.md": skill("template", "[x](gone.md)")}
 CASES = {
     "a call": ({**BOX, **one('Call Skill(skill="box:gone").')}, ["error skill-missing"]),
@@ -133,6 +144,74 @@ CASES = {
         },
         [],
     ),
+    "an MCP server's tool": (in_a_box("Use `box:get_logs`."), []),
+    "a skill's name with an underscore for its hyphen": (
+        {**in_a_box("Use `box:get_logs`."), "skills/get-log/SKILL.md": skill("get-log")},
+        ["warning skill-missing"],
+    ),
+    "a marker with the plugin's prefix": (in_a_box("Each reply starts `box:answer`."), []),
+    "a slip with that prefix": (in_a_box("The rest is for `box:polsh`."), ["warning skill-missing"]),
+    "a lost name beside a live one": (in_a_box("- `box:polish`\n- `box:wax`"), ["warning skill-missing"]),
+    "a lost name in a column of agents": (
+        in_a_box("| Job | Agent |\n|-|-|\n| Shine | `box:wax` |"),
+        ["warning skill-missing"],
+    ),
+    "a name that another replaces": (in_a_box("Run `/box:polish` instead of `/box:wax`."), []),
+    "a name that replaces another": (
+        in_a_box("Run `/box:wax` instead of `/box:polish`."),
+        ["warning skill-missing"],
+    ),
+    "a skill that a further page mentions": (one("See more.md.", more="See the `tides` skill."), []),
+    "a skill that such a page calls": (
+        one("See more.md.", more="Invoke the `tides` skill."),
+        ["warning skill-missing"],
+    ),
+    "a slip on such a page": (
+        in_a_box("See more.md.", more="See the `polsh` skill."),
+        ["warning skill-missing"],
+    ),
+    "made-up examples": (one("**Examples:**\n\n- The `tides` skill has `references/moon.md`"), []),
+    "a slip among examples": (
+        one("Examples:\n\n- `references/mon.md`", **{"references/moon": ""}),
+        ["warning path-missing"],
+    ),
+    "a plural in brackets": (one("Wait for the subagent(s)."), []),
+    "a path in a lesson on skills": (one(f"{LESSON}\n\n- Tables: `references/api.md`"), []),
+    "a page of that lesson": (one(f"{LESSON}\n\nSee `references/api.md`."), ["warning path-missing"]),
+    "a file that is to come": (one("See `references/api.md` (coming)."), []),
+    "a file that the skill lays down": (
+        {**one("Run `scripts/x.py`."), "skills/a/templates/scripts/x.py": ""},
+        [],
+    ),
+    "a script that has moved": (
+        {**one("Run `scripts/x.py`."), "skills/a/tools/scripts/x.py": ""},
+        ["warning path-missing"],
+    ),
+    "a link between templates": (
+        one("Work.", **{"assets/a.template": "[b](plan.md)", "assets/plan.template": ""}),
+        [],
+    ),
+    "what a template becomes": (one("Then read PLAN.md.", **{"assets/plan": ""}), []),
+    "a folder that running makes": ({**BOX, **one("List `${CLAUDE_PLUGIN_ROOT}/node_modules`.")}, []),
+    "a variable that the text sets": (
+        {**BOX, **one("```sh\nPLUGIN_ROOT=$(which x)\ncat $PLUGIN_ROOT/x.md\n```")},
+        [],
+    ),
+    "a variable that is set from the runtime's": (
+        {**BOX, **one("```sh\nPLUGIN_ROOT=$CLAUDE_PLUGIN_ROOT\ncat $PLUGIN_ROOT/x.md\n```")},
+        ["warning path-missing"],
+    ),
+    "a link to the project of its user": (one("See more.md.", more="[x](../../../AGENTS.md)"), []),
+    "a link further out": (one("See more.md.", more="[x](../../../../x.md)"), ["warning link-dead"]),
+    "a command for contributors": ({**RUNS_FROM_TOP, **one("Work.")}, []),
+    "the same for a model": ({**RUNS_FROM_TOP, **one("See notes.md.")}, ["warning path-from-checkout"]),
+    "an anchor to a tag": (one("See [it](#set_up).\n\n<set_up>\nGo.\n</set_up>"), []),
+    "an anchor to a heading in a fence": (one("See [it](#set-up).\n\n```\n## Set up\n```"), []),
+    "an anchor with a space": (one("See `references/b.md#Set up`.", **{"references/b": "# Set up"}), []),
+    "an anchor in a saved web page": (one("## [A](#a)\n\n## [B](#b)\n\n[Beware](#beware)"), []),
+    "an anchor in any other page": (one("## A\n\n## B\n\n[Beware](#beware)"), ["warning link-anchor"]),
+    "skills that are filed too deep": (deep("maths"), ["warning skill-too-deep"]),
+    "skills that are put away": (deep("archive"), []),
     "a plugin with a manifest-less namesake": (
         {
             "box/.claude-plugin/plugin.json": {"name": "box"},

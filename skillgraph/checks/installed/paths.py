@@ -17,6 +17,7 @@ from skillgraph.model.rules import installing as rules
 from skillgraph.model.rules.references import MISSING_PATH
 from skillgraph.resolve.index import Index, Question
 from skillgraph.resolve.indexed_file import IndexedFile
+from skillgraph.resolve.reach import Reach
 from skillgraph.resolve.wording import Wording, is_placeholder
 from skillgraph.runtimes import PLUGIN_VARIABLES, RUNTIMES, project_pattern
 from skillgraph.wording import shorten
@@ -169,7 +170,9 @@ def _from_checkout(index: Index, file: IndexedFile, loads: list[Load]) -> Iterat
         ):
             continue
         # Outside the parts' folders, a plugin at the top has the scripts of any project, as its users do.
-        is_sure = package.folder or index.catalog.skill_folder_of(target)
+        is_sure = bool(package.folder or index.catalog.skill_folder_of(target))
+        # A page that no model is led to is for those who have the checkout.
+        is_sure = is_sure and Reach(index).leads_to(file)
         rule = rules.FROM_CHECKOUT if is_sure else rules.FROM_CHECKOUT.as_note
         where = "home folder" if written[0] in "~$" else "project"
         cause = f"{title_of(package)} looks for the scripts of '{package.name}' in its user's {where}"
