@@ -51,6 +51,8 @@ _FIXTURES = frozenset({"fixtures", "__fixtures__", "testdata", "test-fixtures", 
 _TESTS = frozenset({"test", "tests", "__tests__", "evals"})
 # What is in one of these has been put out of use.
 _ARCHIVES = frozenset({"archive", "archived", "_archive", "_archived", "attic", "deprecated", "_deprecated"})
+# Where the `skill-creator` skill keeps its trials of a skill, and copies of that skill's earlier texts.
+_TRIALS = re.compile(r"-workspace/(?:iteration-\d+|skill-snapshot[^/]*)$")
 # If a root holds nothing else, its examples are what it offers, and failing those its fixtures.
 SAMPLE_FOLDERS = (_EXAMPLES | _ARCHIVES | _FIXTURES | _TESTS, _FIXTURES | _TESTS, frozenset[str]())
 _TEMPLATE = re.compile(
@@ -158,7 +160,8 @@ class Samples:
                     verdict = True
                 elif is_skill or name in (*NAMED_FOLDERS, "rules"):
                     verdict = False
-            self._verdicts[folder] = verdict
+            is_trial = bool(self._names and _TRIALS.search(folder)) and folder not in self._loaded
+            self._verdicts[folder] = is_trial or verdict
         return self._verdicts[folder]
 
 

@@ -81,9 +81,9 @@ def dead_anchors(index: Index) -> Iterator[Finding]:
         advice = f"Did you mean '#{near}'?" if near else None
         places, is_saved_page = unlinkable(target)
         if _anchor_of(reference) in places:
-            rule, advice = rules.UNSURE, "A tag has that name, or a heading that is inside a code block."
+            rule, advice = rule.as_note, "A tag has that name, or a heading that is inside a code block."
         elif is_saved_page and target == file.path:
-            rule, advice = rules.UNSURE, "The file seems to be a saved web page, which has lost its ids."
+            rule, advice = rule.as_note, "The file seems to be a saved web page, which has lost its ids."
         elif reference.form != "link" and any(it.startswith(f"{_anchor_of(reference)}-") for it in anchors):
             continue  # In `guide.md#Getting started`, the anchor seems to end at the space.
         yield rule.at(file.path, reference.line, message, advice, subject=reference.written)

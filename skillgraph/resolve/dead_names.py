@@ -184,6 +184,8 @@ class _Habits:
         # `server:get_logs` is how a tool of an MCP server is written, and a skill's name has no underscore.
         if "_" in reference.name and not self._is_a_slip(verdict):
             return _THIN
+        if sentence.before.endswith("<!--"):  # A marker that a script looks for.
+            return _DOUBTFUL
         if _CALLED_A_PART.search(beside):
             return _SURE
         if _PREFIXED_THING.search(f"{beside} {reference.context.column}"):

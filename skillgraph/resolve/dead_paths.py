@@ -64,6 +64,8 @@ def dead_paths_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Dead
             meant = advice.file_meant(file, path)
             doubt = _doubt(_Missing(index, file, reference, wording, path, meant))
             yield key, DeadPath(file, reference, resolution, meant, *doubt)
+        elif status == "displaced" and file.role == "template" and index.catalog.part_at(path) is None:
+            continue  # It counts from the project that the template is copied to, and ours has a namesake.
         elif is_link or not is_everyday_file(reference.written):
             doubt = _SURE if reference.form in ("link", "variable") else _LIKELY
             yield key, DeadPath(file, reference, resolution, path, *doubt)
@@ -152,7 +154,7 @@ def _doubt(missing: _Missing) -> _Doubt:
         # Another template gets its name and place only when it is copied.
         is_slip = missing.namesake and missing.root.judge.roles.of(missing.namesake) != "template"
         return _LIKELY if is_slip and form == "link" else ("likely", "shown")
-    if is_made_by_running(missing.reference.name) and not missing.namesake:
+    if form != "link" and not missing.namesake and is_made_by_running(missing.reference.name):
         return _THIN
     return {"link": _of_a_link, "variable": _from_a_variable}.get(form, _in_prose)(missing)
 
@@ -224,7 +226,8 @@ def _in_prose(missing: _Missing) -> _Doubt:
     if first not in STANDARD_FOLDERS:
         return _LIKELY if missing.exists(parent(missing.path)) else _THIN
     has_folder = missing.exists(normalised(missing.file.owner.folder, first))
-    return _LIKELY if has_folder or wording.points_at_a_bundled_file else _THIN
+    is_promised = wording.points_at_a_bundled_file and not missing.file.is_bundled
+    return _LIKELY if has_folder or is_promised else _THIN
 
 
 def _is_made_up(missing: _Missing) -> bool:

@@ -60,7 +60,7 @@ _PLUGIN_BEFORE = Cue(r"(?<![\w-])([\w-]+)\W* {plugin}['’]s\W*$")
 _NO_NAME = Cue("{definite}|{determiners}", any_case=True)
 _PLACEHOLDER = Cue(
     r"[{}<>\[\]*$%|…]|\.\.\.|X{3}|N{3}|YYYY|[-_a-z]N(?![A-Za-z])|(?<![a-z])xxx"
-    r"|(?:^|/)(?:{=placeholder_starts}[-_]|(?:{=placeholders}|(?:[A-Z]+[-_]?)?NAME)(?:$|[./]))"
+    r"|(?:^|/)(?:{=placeholder_starts}[-_]|(?:{=placeholders}|(?:[A-Z]+[-_]?)?NAME|X)(?:$|[./]))"
 )
 
 _CREATES, _READS = Cue("{creates}", any_case=True), Cue("{reads}", any_case=True)

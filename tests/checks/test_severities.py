@@ -212,6 +212,25 @@ CASES = {
     "an anchor in any other page": (one("## A\n\n## B\n\n[Beware](#beware)"), ["warning link-anchor"]),
     "skills that are filed too deep": (deep("maths"), ["warning skill-too-deep"]),
     "skills that are put away": (deep("archive"), []),
+    "trials of a skill": (
+        {
+            **one("Work."),
+            "skills/a-workspace/skill-snapshot/SKILL.md": skill("a", "[x](gone.md)"),
+            "skills/a-workspace/iteration-1/outputs/b/SKILL.md": "# Draft",
+        },
+        [],
+    ),
+    "a skill for workspaces": (
+        {"skills/a-workspace/SKILL.md": skill("a-workspace", "[x](gone.md)")},
+        ["error link-dead"],
+    ),
+    "a template's link with a namesake at the top": (
+        {**one("Work.", **{"templates/front": "[x](docs/x.md)"}), "docs/x.md": ""},
+        [],
+    ),
+    "a further page of a skill with no scripts": (one("See more.md.", more="See `scripts/site.js`."), []),
+    "a letter for any file": (one("Read `references/X.md`."), []),
+    "a marker in a comment": (in_a_box("The skill writes `<!-- box:meta -->`."), []),
     "a plugin with a manifest-less namesake": (
         {
             "box/.claude-plugin/plugin.json": {"name": "box"},
