@@ -9,6 +9,7 @@ from enum import IntEnum
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from skillgraph.languages import Cue
 from skillgraph.model.graph import WORKFLOW_KINDS, Location, Statement, Support
 from skillgraph.model.paths import last_part
 from skillgraph.resolve.index import Index, Question
@@ -19,7 +20,10 @@ from skillgraph.resolve.sequences import Names, Sequence, chains_in, steps_of_a_
 
 # The ids of the part that comes first, and of the one that comes after it.
 Pair = tuple[str, str]
-_FEWEST_IN_A_ROUTER, _BOILERPLATE, _RECURRING = 8, 4, 10
+_FEWEST_IN_A_ROUTER, _FEWEST_OFFERED, _FEWEST_IN_A_CATALOGUE = 8, 5, 4
+_BOILERPLATE, _RECURRING = 4, 10
+
+_NEXT, _HANDS_ON = Cue("{next_words}"), Cue("{hands_on}")
 
 
 class Weight(IntEnum):
@@ -38,6 +42,8 @@ class Witness(NamedTuple):
     earlier: Location | None = None
     # A guide's long sequence tells the whole workflow, where a short one may tell of one loop in it.
     is_of_the_whole: bool = False
+    # It adds to what others say, and gives no order alone.
+    only_confirms: bool = False
 
     @property
     def voice(self) -> str:
@@ -76,6 +82,9 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
     calls = {(each.source.id, each.target.id) for each in statements if each.kind == "requires"}
     routers = _routers(index, statements)
     sequences = [(weight, _without_coordinators(it, calls)) for weight, it in _sequences(index, routers)]
+    # By name, as a command often stands for the skill that it is called after.
+    acquainted = {(each.source.slug, each.target.slug) for each in statements}
+    sequences = [(weight, it) for weight, it in sequences if not _is_a_catalogue(it, acquainted)]
     witnesses: dict[Pair, list[Witness]] = defaultdict(list)
     listed = {part.id for part in index.catalog.parts}
 
@@ -99,6 +108,8 @@ def weigh(index: Index, statements: Collection[Statement]) -> Order:
     known = {*witnesses, *declared}
     sequences = [(weight, _backed(it, known) if it.needs_backing else it) for weight, it in sequences]
     hear(each for weight, it in sequences if it.needs_backing for each in _neighbours(weight, it, 1))
+    for pair in [pair for pair, said in witnesses.items() if all(each.only_confirms for each in said)]:
+        del witnesses[pair]
     strength = {pair: _strength(said) for pair, said in witnesses.items()}
     network, lost = _without_circles(strength, declared)
     # A gate that is run between all phases has no one place. What parts say of it would tie those together.
@@ -248,6 +259,18 @@ def _without_coordinators(sequence: Sequence, calls: set[Pair]) -> Sequence:
     return sequence._replace(steps=tuple(filter(None, kept)))
 
 
+def _is_a_catalogue(sequence: Sequence, acquainted: Collection[Pair]) -> bool:
+    """The steps of real work name the step before or after them. Entries of a catalogue seldom do."""
+    if not sequence.may_be_a_catalogue or len(sequence.steps) < _FEWEST_IN_A_CATALOGUE:
+        return False
+    slugs = [[each.matches[0].slug for each in step] for step in sequence.steps]
+    known = [
+        any(pair in acquainted or pair[::-1] in acquainted for pair in product(*two))
+        for two in pairwise(slugs)
+    ]
+    return sum(known) * 2 < len(known)
+
+
 def _backed(sequence: Sequence, known: Collection[Pair]) -> Sequence:
     """The stretch of it that others state, if that is most of it. Lists often end with odds and ends."""
     backed = [any(_ids(*ends) in known for ends in product(*two)) for two in pairwise(sequence.steps)]
@@ -270,7 +293,11 @@ def _in_prose(statements: Collection[Statement], calls: set[Pair], routers: set[
         # What every agent is told to say tells little of any one.
         is_aside = is_aside or (repeats[each.location.quote] >= _BOILERPLATE and each.source.type == "agent")
         if not (each.support == "weak" and each.source.id in routers):
-            yield Witness(Weight.ASIDE if is_aside else Weight.NEXT_STEP, each)
+            # A router sends users to every part, and a bundled file mostly tells of something else.
+            is_bundled = each.location.path != each.source.source_path
+            is_a_hint = each.source.id in routers or (is_bundled and not _NEXT.search(each.cue))
+            only_confirms = is_a_hint and not _HANDS_ON.match(each.cue)
+            yield Witness(Weight.ASIDE if is_aside else Weight.NEXT_STEP, each, only_confirms=only_confirms)
 
 
 def _routers(index: Index, statements: Collection[Statement]) -> set[str]:
@@ -282,10 +309,14 @@ def _routers(index: Index, statements: Collection[Statement]) -> set[str]:
         if each.source.kit_id == each.target.kit_id and each.target.type == "skill"
     }
     named = Counter(source for source, _ in pairs)
+    # In a small kit, a skill that is before most of the others is a help page.
+    offered = {each.order for each in statements if each.kind == "typically_precedes" and each.support}
+    ahead = Counter(first for first, _ in offered & pairs)
     return {
         skill.id
         for skill in index.catalog.skills
         if named[skill.id] >= max(_FEWEST_IN_A_ROUTER, sizes[skill.kit_id] // 2)
+        or ahead[skill.id] >= max(_FEWEST_OFFERED, sizes[skill.kit_id] * 2 / 3)
     }
 
 
@@ -309,7 +340,7 @@ def _as_edges(said: list[Witness], support: Support, index: Index) -> Iterator[S
     """A sequence joins the edge that either part's own prose gives, so that it adds no second arrow."""
     kinds = {each.statement.kind for each in said if not each.earlier}
     best = max(each.weight for each in said)
-    for weight, statement, earlier, _ in said:
+    for weight, statement, earlier, *_ in said:
         if earlier and kinds and statement.kind not in kinds:
             statement = statement._replace(
                 source=statement.target, kind=next(iter(kinds)), target=statement.source, location=earlier

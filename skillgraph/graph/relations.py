@@ -69,7 +69,12 @@ def statements_of(index: Index, *, heuristic: bool = True) -> Iterator[Statement
     for each in said:
         # A part that calls another also speaks of what happens before and after that call.
         is_around_a_call = each.support and (each.source.id, each.target.id) in calls
-        if not (is_around_a_call and tells_of_the_time_around_a_call(each.cue)):
+        # A skill that names the command of its own name, which starts it, tells how it is run.
+        is_its_command = each.target.type == "command" and each.source.slug.endswith(each.target.slug)
+        is_its_command = is_its_command and (each.target.id, each.source.id) in calls
+        if is_its_command and each.kind == "requires" and each.confidence == "heuristic":
+            yield each._replace(kind="related")
+        elif not (is_around_a_call and tells_of_the_time_around_a_call(each.cue)):
             yield each
 
 
@@ -111,6 +116,12 @@ def _statements_for(owner: Part, index: Index, file: IndexedFile, heuristic: boo
         if each.is_edge and each.reading.kind in WORKFLOW_KINDS
         if not tells_of_the_time_around_a_call(each.reading.cue)
     }
+    # A list that has the part itself as a step shows the work around it.
+    around_it = {
+        (each.reference.context.headings, each.reference.context.lead_ins)
+        for each in (verdicts if heuristic else ())
+        if each.target is owner and each.reference.context.block == "item" and each.reading == A_STEP
+    }
     for verdict in verdicts:
         reference, target = verdict.reference, verdict.target
         if not target or not (heuristic or reference.kind) or not verdict.is_edge:
@@ -128,7 +139,8 @@ def _statements_for(owner: Part, index: Index, file: IndexedFile, heuristic: boo
             kind = kind if is_step or kind == "requires" else "related"
             is_advice = target.id in in_order_with and reference.written[0] == "/" and may_be_advice(cue)
             # An instruction file's numbered list teaches the workflow, and does not run it.
-            is_advice = is_advice or (not is_step and cue == A_STEP.cue)
+            is_taught = not is_step or (reference.context.headings, reference.context.lead_ins) in around_it
+            is_advice = is_advice or (cue == A_STEP.cue and is_taught)
             kind = "related" if kind == "requires" and is_advice else kind
             support: Support | None = None
             if kind in WORKFLOW_KINDS:

@@ -32,6 +32,10 @@ def start_of(index: Index, edges: Iterable[Edge], *, heuristic: bool) -> tuple[s
     told = [each for path in guides[:1] for each in index.of_file(index.guides[path], _told)]
     told_elsewhere = [each for path in guides[1:] for each in index.of_file(index.guides[path], _told)]
     sequences = [each for each in sequences_of_guides(index) if each.steps[0][0].location.path in guides]
+    ordered = {first for first, _ in pairs}
+    sequences = [
+        it for it in sequences if not it.may_be_a_catalogue or it.steps[0][0].matches[0].id in ordered
+    ]
     sequences.sort(key=lambda each: (len(each.steps) < 3, each.steps[0][0].location.path != guides[0]))
     backwards = Network((then, first) for first, then in pairs)
 

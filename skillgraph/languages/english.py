@@ -90,7 +90,8 @@ LANGUAGE = Language(
             what('s| comes)? next|hand-?offs?|follow-?ups?|downstream|after (completion|this|finishing)
             when (done|finished|complete)|feeds into""",
         "alternative": """(when )?not to use|(do not|don't) use|not for|out of scope|alternatives?|instead
-            (does not|doesn't|must not) (do|cover)|(skip|avoid) (this |it )?when""",
+            (does not|doesn't|must not) (do|cover)|(skip|avoid) (this |it )?when
+            what('s| (this|it)( \\w+)? is) not|boundar(y|ies) with""",
         "requires": """required|requires|dependencies|depends on|sub-?skills
             (skills?|agents?) (used|invoked|to load)|invokes?|calls|dispatch(es)?|delegates
             spawns?|leverages?
@@ -101,6 +102,9 @@ LANGUAGE = Language(
     },
     consults=r"""appl(y|ies|ying)|follow(ing)?|read|consult|per|according to|(described|defined) in|builds? on
         must (read|follow|understand)""",
+    loads="load|activate|read|consult",
+    next_words="next|hand-?offs?",
+    hands_on="(hand|feed)(s|ed|ing)?",
     narrates=r"""(when|whenever|while|if|until|unless|time) (you|they|we)( are|'re)?
         (when|whenever|while|if)(?= \w+ing)|you('re| are)|someone|callers?|users?(?= \w+s\b)
         (?!need)\w{3,}ed(?= (via|through) )""",
@@ -156,7 +160,8 @@ LANGUAGE = Language(
     indefinite="an?|any|your|own|new",
     determiners="this|each",
     not_nouns=r"""and|or|for|to|is|are|was|will|can|has|in|on|with|when|if|that|which|as|at|by|from|of|then
-        first|next|instead|before|after|the|an?|it|here|too|now|again|should|must|phase|step|stage""",
+        first|next|instead|before|after|the|an?|it|here|too|now|again|should|must|phase|step|stage
+        during|within|inside|while|until|use""",
     may_be_verbs=r"\w+s|\w+ed",
     predicates=r"""(is|was)(n't)?(?= [^`"'])|has|does|can|will|\w{2,}[^s\W]s""",
     adjectives=r"""(well|best|most|non|self|sub|high|low|top|third|per|multi|cross)-.*

@@ -83,6 +83,8 @@ class Language(NamedTuple):
     advises: str = ""
     # Those of `calls` and `uses` by which a part is only consulted, and does no step of the work.
     consults: str = ""
+    # Those by which a part's text is taken into the work in hand, even "first".
+    loads: str = ""
     # Words before a verb by which it tells what someone does or did, and is no instruction.
     narrates: str = ""
     # Verbs that only point, as in "see X".
@@ -119,6 +121,9 @@ class Language(NamedTuple):
     said_to_anyone: str = ""
     # The word that opens "first invoke X".
     first: str = ""
+    # The words of the titles, and the verbs, that most plainly say where the work goes on.
+    next_words: str = ""
+    hands_on: str = ""
 
     # --- The order in a guide
 

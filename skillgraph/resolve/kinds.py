@@ -13,6 +13,7 @@ from skillgraph.languages import Cue, kind_of
 from skillgraph.model.graph import WORKFLOW_KINDS
 from skillgraph.model.part import Part
 from skillgraph.model.reference import Kind, Reference
+from skillgraph.resolve.doers import is_only_counted, is_ruled_out
 from skillgraph.resolve.wording import SENTENCE_END, Wording
 from skillgraph.runtimes import TOOL_PREFIX
 
@@ -70,7 +71,7 @@ _TAG = re.compile(r"\s*<([\w-]+)>\s*")
 _ORDERS_OTHER_WORK = Cue("{other_work}")
 _ANOTHER_LEADS = Cue(r"(?:^\W*|, )§ (?:{nouns} )?\Z")
 _ANOTHER_ACTS = Cue(r"(?:^\W*|, )§ (?:{nouns} )?{predicates} ")
-_NARRATES, _BANNED_TITLE = Cue("{narrates}"), Cue("{banned_titles}")
+_NARRATES, _LOADS = Cue("{narrates}"), Cue("{loads}")
 _INFLECTED = Cue(r"\w*{=verb_endings}\b")
 _AROUND_A_CALL = Cue("{=around_a_call}")
 _ENDS_A_PHRASE = re.compile(r"\w{3} \w+ \w+ \W*\Z")
@@ -100,8 +101,10 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
     is_advice = target.type == "command" and reading.kind == "requires" and _ADVICE.fullmatch(reading.cue)
     if is_advice and context.block != "row":
         return Reading("related", reading.cue)
-    if reading.kind != "alternative" and _is_ruled_out(context.headings, context.lead_ins):
+    if reading.kind != "alternative" and is_ruled_out(reference):
         return Reading("related", reading.cue)
+    if reading is A_STEP and is_only_counted(wording):
+        return Reading("related")
     if reading.kind == "requires" and not reference.kind and _is_for_the_user(wording, target, reading):
         reading = _as_advice(wording, reading)
     if reading.kind == "typically_precedes" and _is_a_way_back(wording):
@@ -110,13 +113,6 @@ def read_kind(wording: Wording, target: Part, others: Sequence[Reference]) -> Re
     if reference.mark == "tool" and not (reading.kind == "related" and reading.cue):
         return Reading("requires", "its tool")
     return reading
-
-
-@lru_cache(maxsize=256)
-def _is_ruled_out(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> bool:
-    """Whether it stands under a title such as "Common mistakes"."""
-    titles = (*headings[:1], *(each for each in lead_ins if len(each) < 30))
-    return any(_BANNED_TITLE.search(each.lower()) for each in titles)
 
 
 def is_conditional(wording: Wording) -> bool:
@@ -155,6 +151,8 @@ def _is_for_the_user(wording: Wording, target: Part, reading: Reading) -> bool:
     if _TO_THE_USER.search(before) or (is_said_to_anyone and not target.model_invocable):
         return True
     if reference.written[0] not in "/$" or context.zone == "frontmatter":
+        if reference.written[0] == "/" and is_said_to_anyone:  # A description lists what users may type.
+            return True
         is_for_a_need = context.zone == "frontmatter" or _ROUTES.search(before)
         return bool(is_for_a_need and _PLAIN_USE.fullmatch(reading.cue))
     # A slash is how users type it, and what is quoted or fenced is said to them.
@@ -260,11 +258,10 @@ def _read_words(before: str, after: str, reference: Reference, target: Part) -> 
     later = _LATER_NAMES.match(after)
     rest = later.end() if later else 0
     trailing = _AFTER.match(after, rest)
-    if (
-        trailing
-        and trailing.lastgroup == "typically_follows"
-        and _ORDERS_OTHER_WORK.search(f"{sentence}§{after}")
-    ):
+    # What is loaded first, or run before some other work, is so within the part.
+    is_loaded = verb and _LOADS.match(verb[0])
+    is_first = trailing and trailing.lastgroup == "typically_follows"
+    if is_first and ((is_loaded and not near) or _ORDERS_OTHER_WORK.search(f"{sentence}§{after}")):
         trailing = None
     # "Recommend X first" says where the user should go first, which may be before or after this part.
     is_advice = near and near.lastgroup == "typically_precedes" and _TO_THE_USER.match(near[0])
@@ -274,6 +271,9 @@ def _read_words(before: str, after: str, reference: Reference, target: Part) -> 
     # In a step, "first invoke X" is the first thing that the step does.
     if near and verb and near.end() == verb.end() and near.start() < verb.start() and _STEP.match(opening):
         near = None if near.lastgroup == "typically_follows" and _FIRST.match(near[0]) else near
+    # "For scans, suggest X" sends another need elsewhere.
+    if near and near.lastgroup == "typically_precedes" and _is_for_another_need(sentence, reference):
+        return Reading("alternative", near["typically_precedes"])
     if found := (near if near and near.lastgroup == "related" else trailing or near):
         return _reading(found)
     if verb is None and (called := _CALLED.match(after, rest)):
@@ -289,9 +289,17 @@ def _read_words(before: str, after: str, reference: Reference, target: Part) -> 
     # "Apply X for this, and Y for that."
     shared = _SHARED_VERB.search(clause) if NAME in clause else None
     reading = _by_context(verb or shared, sentence, opening, reference)
-    # An agent that is spawned works within the part, whatever the title above says of the time.
-    is_spawned = target.type == "agent" and verb and verb["calls"] and reading.kind in WORKFLOW_KINDS
-    return Reading("requires", verb["calls"]) if verb and is_spawned else reading
+    # What is spawned or loaded works within the part, whatever the title above says of the time.
+    is_read = is_loaded and (reading.kind == "typically_follows" or reference.mark == "path")
+    is_within = reading.kind in WORKFLOW_KINDS and (
+        is_read or (target.type == "agent" and verb and verb["calls"])
+    )
+    return Reading("requires", verb[verb.lastgroup or 0]) if verb and is_within else reading
+
+
+def _is_for_another_need(sentence: str, reference: Reference) -> bool:
+    title = next(filter(None, map(_section, reference.context.headings[:1])), None)
+    return title.kind == "alternative" if title else _ANOTHER_NEED.match(sentence) is not None
 
 
 def _without_earlier_names(words: str) -> str:
@@ -335,7 +343,7 @@ def _by_context(verb: re.Match[str] | None, sentence: str, opening: str, referen
         is_subject = not _ENDS_A_PHRASE.search(_without_earlier_names(sentence))
         # A long paragraph under "Handoff" tells of much else than what comes next.
         is_long = context.block == "paragraph" and context.end - context.start > 300
-        if is_long and wider.kind == "typically_precedes" and not _in_sentence(sentence) and not label:
+        if is_long and wider.kind in WORKFLOW_KINDS and not _in_sentence(sentence) and not label:
             is_subject = False
         if wider.kind == "related" or verb or is_subject or wider.kind == "alternative":
             return Reading("related", words) if strength == "points" and wider.kind == "requires" else wider
@@ -382,4 +390,7 @@ def _section(title: str) -> Reading | None:
     if tag := _TAG.fullmatch(title):
         title = re.sub("[-_]", " ", tag[1])
     match = _SECTION.search(SENTENCE_END.split(_plain(title))[-1]) if title else None
+    # "Before you start, load these:"
+    if match and match.lastgroup == "typically_follows" and (loads := _LOADS.search(match.string)):
+        return Reading("requires", loads[0])
     return match and _reading(match)

@@ -100,14 +100,31 @@ def _numbered(names: Names, form: str, items: list[tuple[re.Match[str], Span]]) 
         return
     if items[0][0]["word"]:
         yield from sequence_of(form, steps)
-    elif not _is_contents(steps):
+    elif not _is_contents(steps) and not _answers_questions(steps):
         # Numbers alone may only count, so a title or the verbs must say that these are done in turn.
-        titles = (*titles_over(steps[0][0]), names.document.path)
-        is_titled = any(ORDER_TITLE.search(each) or _START.search(each) for each in titles)
-        is_run = sum(bool(RUNS.search(step[0].wording.before[-30:])) for step in steps) * 2 >= len(steps)
+        titles = titles_over(steps[0][0])
+        # A title far above, such as "Acme Workflow", is over the document's catalogues too.
+        near = titles[: 2 if form == "numbered steps" else 3]
+        is_titled = any(ORDER_TITLE.search(each) or _START.search(each) for each in near)
+        verbs = sum(bool(RUNS.search(step[0].wording.before[-30:])) for step in steps)
+        is_run = verbs >= max(2, len(steps) / 2)
         is_typed = form == "numbered steps" and all(step[0].reference.written[0] == "/" for step in steps)
+        is_sure = is_run or _is_the_main_order(near)
         for each in sequence_of(form, steps, is_plain=is_titled or is_run):
-            yield each._replace(needs_backing=not (each.is_plain or is_typed))
+            is_too_long = len(each.steps) > _MOST_ROWS and not is_sure
+            yield each._replace(
+                needs_backing=is_too_long or not (each.is_plain or is_typed), may_be_a_catalogue=not is_sure
+            )
+
+
+def _answers_questions(steps: list[Step]) -> bool:
+    """As in "**Stuck?** Use X": the reader picks one item, however they are numbered."""
+    return sum(bool(re.search("[?？]", step[0].wording.before)) for step in steps) * 2 > len(steps)
+
+
+def _is_the_main_order(titles: list[str]) -> bool:
+    """Whether one says no more than "The workflow"."""
+    return any(ORDER_TITLE.search(each) and _MAIN_ORDER.fullmatch(each) for each in titles)
 
 
 def _numbered_lines(names: Names, markdown: Markdown) -> Iterator[Sequence]:
@@ -166,18 +183,25 @@ def _rows(names: Names, start: int, rows: list[Span], *, is_table: bool) -> Iter
         any(map(ORDER_TITLE.search, titles)) and not _is_contents(steps) and not _CONTENTS.search(header)
     )
     if _STEP_COLUMN.match(header) or (is_numbered and is_titled):
-        yield from sequence_of("a table", steps, is_plain=is_numbered or len(rows) <= _MOST_ROWS)
+        is_plain = is_numbered or len(rows) <= _MOST_ROWS
+        for each in sequence_of("a table", steps, is_plain=is_plain):
+            is_sure = _STEP_COLUMN.match(header) or _is_the_main_order(titles)
+            yield each._replace(may_be_a_catalogue=not is_sure, needs_backing=_groups_by_phase(names, rows))
     elif len(rows) <= _MOST_ROWS and len(steps) * 2 > len(rows) and steps[2:] and (is_table or is_titled):
         if _is_contents(steps):
             return
         is_routing = any(HAS_ARROW.search(step[0].wording.before) for step in steps)
-        is_main = is_titled and any(
-            ORDER_TITLE.search(each) and _MAIN_ORDER.fullmatch(each) for each in titles
-        )
+        is_main = is_titled and _is_the_main_order(titles)
         for each in (
             () if is_routing else sequence_of("a table" if is_table else "a list", steps, is_plain=False)
         ):
             yield each._replace(needs_backing=not is_main)
+
+
+def _groups_by_phase(names: Names, rows: list[Span]) -> bool:
+    """Whether rows repeat the first cell of the row above, or leave it empty. Those are in no order."""
+    phases = [names.text[start:end].removeprefix("|").partition("|")[0].strip() for start, end in rows]
+    return sum(other in ("", one) for one, other in pairwise(phases)) * 4 > len(rows)
 
 
 def _commands(names: Names, inside: list[Verdict]) -> Iterator[Sequence]:
@@ -192,9 +216,14 @@ def _commands(names: Names, inside: list[Verdict]) -> Iterator[Sequence]:
     titles = titles_over(typed[0])
     is_titled = any(map(ORDER_TITLE.search, titles[:2])) or (is_bare and any(map(_START.search, titles)))
     # A list of contents explains each command. One that explains none, or a dialogue, shows a session.
-    is_a_session = len(steps) > 2 and (len({*rests}) == 1 or not any(map(names.opens_its_line, typed)))
+    is_explained = len({*rests}) > 1 or all("#" in names.between(*two) for two in pairwise(typed))
+    is_a_dialogue = not any(map(names.opens_its_line, typed))
+    is_a_session = len(steps) > 2 and (is_a_dialogue or not is_explained)
     for each in sequence_of("commands in a block", steps, is_plain=False):
-        yield each._replace(needs_backing=not (is_titled or is_a_session) or _is_contents(steps))
+        yield each._replace(
+            needs_backing=not (is_titled or is_a_session) or _is_contents(steps),
+            may_be_a_catalogue=not (is_a_dialogue or _is_the_main_order(titles[:2])),
+        )
 
 
 def _under_boxes(names: Names, inside: list[Verdict]) -> Iterator[Sequence]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from skillgraph.languages import Cue
 from skillgraph.model.document import Document
 from skillgraph.model.part import Part
+from skillgraph.resolve.doers import is_ruled_out
 from skillgraph.resolve.judge import Verdict
 from skillgraph.resolve.kinds import is_conditional
 from skillgraph.resolve.wording import SENTENCE_END
@@ -24,12 +25,14 @@ class Sequence(NamedTuple):
     """Steps in their order. It `is_plain` unless only a title or a word in a sentence makes it an order.
 
     One that `needs_backing` may as well be a list by topic, and counts only if other witnesses agree with it.
+    One that `may_be_a_catalogue` is taken for one if it is long and its neighbours do not name each other.
     """
 
     form: str
     steps: tuple[Step, ...]
     is_plain: bool = True
     needs_backing: bool = False
+    may_be_a_catalogue: bool = False
 
 
 ARROW = r"(?:[-─━=]+[>►▶]|[→⇒⟶➜➔➡⮕])"
@@ -149,6 +152,7 @@ class Names:
         if pieces[1:]:
             # In "a: for this → b", and on the next line of a routing list, the arrow starts from a need.
             is_routing = bool(re.search(r"[?,，:] ?\w|\?", pieces[0]) and HAS_ARROW.search(words))
+            is_routing = is_routing or bool(re.search(rf"^[^→>]*: ?\w[^→>]*{ARROW}", words))
             is_routing = is_routing or bool(pieces[0][12:] and re.search(rf"\n[^\n]*\w[^\n]*{ARROW}", gap))
             is_near = max(map(len, pieces)) <= _LONGEST_GAP and not _CONDITION.search(words)
             return "onward" if is_near and not is_routing else None
@@ -165,7 +169,11 @@ def chains_in(names: Names) -> Iterator[Sequence]:
     """Names that arrows join, or words such as "then"."""
     in_text = [each for each in names.all if each.reference.context.language not in ("mermaid", "dot")]
     for steps in names.runs(in_text):
-        if steps[1:] and not is_under(HIERARCHY_TITLE, steps[0][0]):
+        if (
+            steps[1:]
+            and not is_under(HIERARCHY_TITLE, steps[0][0])
+            and not is_ruled_out(steps[0][0].reference)
+        ):
             has_arrow = re.search(ARROW + "|[↓▼⬇]|\n *v", names.between(steps[0][-1], steps[1][0]))
             yield from sequence_of("→" if has_arrow else "then", steps, is_plain=bool(has_arrow))
 

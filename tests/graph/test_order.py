@@ -1,6 +1,7 @@
 """The order of work: what each witness says, how they are weighed, where to start, and the corrections."""
 
 import random
+from itertools import pairwise
 
 import networkx as nx
 import pytest
@@ -79,6 +80,12 @@ NO_ORDERS = [
     "`/spec`, `/plan` and `/build`",
     "```\n1. /spec\n2. Rest\n```\n\n## Another workflow\n\n```\n/plan\n```",
     "<!-- /spec → /plan -->",
+    "## Quick start\n\n1. **Idea?** Use `/spec`.\n2. **Big?** Use `/plan`.\n3. **Ready?** Use `/build`.",
+    "## Workflow\n\n### Notes\n\n#### Favourites\n\n1. **spec** asks\n2. **plan** splits\n3. **build** makes",
+    "## Usage\n\n```\n# Asks\n/spec\n\n# Splits\n/plan\n\n# Makes\n/build\n```",
+    "| Phase | Skill |\n|-|-|\n| Think | `/spec` |\n| Think | `/plan` |\n| Do | `/build` |\n| | `/ship` |",
+    "`/spec` is always there. Then route by need: tickets → `/plan`",
+    "## Forbidden\n\n- Always chaining `/spec` → `/plan`",
 ]
 
 
@@ -94,6 +101,54 @@ def test_a_guide_states_the_order(cli, kit, text):
 def test_contents_and_routing_are_no_order(cli, kit, text):
     kit({"README.md": f"# Kit\n\n{text}\n"})
     assert order(cli) == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Git workflow\n\n" + "".join(f"{n}. **{name}** helps\n" for n, name in enumerate(NAMES, 1)),
+        "## Git workflow\n\n| # | Name |\n|-|-|\n"
+        + "".join(f"| {n} | `/{name}` |\n" for n, name in enumerate(NAMES, 1)),
+        "## Quick start\n\n" + "".join(f"### {n}. `/{name}`\n\n" for n, name in enumerate(NAMES, 1)),
+        "## Install\n\n```\n" + "".join(f"/{name}\n" for name in NAMES) + "```",
+    ],
+)
+def test_a_list_whose_neighbours_never_name_each_other_is_a_catalogue(cli, kit, text):
+    kit({"README.md": text})
+    assert order(cli) == {}
+    assert "Quick start" in text or not graph(cli).get("start")
+    kit(spec="See `/plan`.", review="See `/build`.")
+    assert order(cli).keys() == {*IN_ORDER, "build review", "review ship"}
+
+
+def test_a_very_long_numbered_list_is_a_catalogue(cli, kit):
+    names = [f"tool-{number}" for number in range(20, 0, -1)]
+    items = "".join(f"{number}. **{name}** helps\n" for number, name in enumerate(names, 1))
+    bodies = {name: f"See `/{other}`." for name, other in pairwise([*names, "spec"])}
+    kit({"README.md": f"## Priority order\n\n{items}"}, **bodies)
+    assert order(cli) == {}
+
+
+def test_a_help_page_is_not_before_all_that_it_offers(cli, kit):
+    kit(guide="## Next steps\n\n" + "".join(f"- Run `/{name}`.\n" for name in NAMES))
+    assert order(cli) == {}
+
+
+def test_a_hint_in_a_bundled_file_gives_no_order_alone(cli, kit):
+    notes = "## Downstream\n\n- `/build` reads it.\n\n## Next steps\n\n- Run `/plan`."
+    kit({"skills/spec/notes.md": notes})
+    assert order(cli).keys() == {"spec plan"}
+
+
+def test_a_list_of_steps_with_the_part_itself_calls_none_of_them(cli, kit):
+    kit(plan="## Where it fits\n\n1. `/spec` asks\n2. `/plan` splits\n3. `/build` makes")
+    assert all(edge["kind"] != "requires" for edge in graph(cli)["edges"])
+    assert "kit/plan|related|kit/spec" in [edge["id"] for edge in graph(cli)["edges"]]
+
+
+def test_a_skill_does_not_require_the_command_that_starts_it(cli, kit):
+    kit({"commands/go.md": "Invoke the `kit-go` skill."}, **{"kit-go": "Invoking `/go` is consent enough."})
+    assert [edge["target"] for edge in graph(cli)["edges"] if edge["kind"] == "requires"] == ["kit/kit-go"]
 
 
 def test_diff_and_rename_see_every_place_of_a_guide(kit):

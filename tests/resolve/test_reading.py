@@ -43,6 +43,10 @@ SAYINGS = {
         "Use your Skill tool to engage the `shop-list` skill.",
         "1. **Count**: If a dish is new, run `/shop-list`.",
         "Run `/shop-list` to find missing spices.",
+        "Load the `shop-list` skill first.",
+        "Before starting, read the `shop-list` skill.",
+        "Before you start, load these:\n\n- `shop-list`",
+        "## Next steps\n\n1. Read `skills/shop-list/SKILL.md`.",
         "调用 `shop-list` 生成清单。",
         "请使用shop-list技能。",
     ],
@@ -87,6 +91,9 @@ SAYINGS = {
         "| Need | Use instead |\n|-|-|\n| Groceries | shop-list |",
         "This only plans; use `shop-list` for groceries.",
         "Run `/shop-list` (the short one) instead.",
+        "For groceries alone, suggest `/shop-list`.",
+        "## When not to use\n\nStop, and recommend `/shop-list`.",
+        "## What this skill is not\n\n- A shopper. Use `shop-list`.",
         "只买菜时改用 `shop-list`。",
     ],
     "related": [
@@ -119,6 +126,9 @@ SAYINGS = {
         "- Food → invoke `/shop-list`\n- Maps → invoke `/a`\n- Mail → invoke `/b`\n- Bills → invoke `/c`",
         "Consider running `/shop-list`.",
         "Recommend `/shop-list` first.",
+        "## Staff\n\n| # | Name |\n|-|-|\n| 1 | `shop-list` |",
+        "Available helpers:\n\n1. `shop-list` counts",
+        "Spawn counters during shop-list.",
         "不要调用 `shop-list`。",
         "由 `shop-list` 调用。",
     ],
@@ -128,6 +138,13 @@ SAYINGS = {
 @pytest.mark.parametrize(("kind", "body"), [(kind, body) for kind in SAYINGS for body in SAYINGS[kind]])
 def test_the_words_around_a_name_give_its_kind(read, kind, body):
     assert read(body) == {"shop-list": kind}
+
+
+def test_what_a_description_says_that_users_run_is_no_call(cli, write):
+    menu = "---\nname: menu\ndescription: Use when asked to plan meals or run /shop-list.\n---\n"
+    write(PLUGIN | {"skills/menu/SKILL.md": menu, "skills/shop-list/SKILL.md": skill("shop-list")})
+    edges = cli("graph", "--all", "--heuristic", "--json").data["edges"]
+    assert [edge["kind"] for edge in edges] == ["related"]
 
 
 def test_a_cue_reaches_every_name_of_a_list_and_no_further(read):
