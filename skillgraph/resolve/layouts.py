@@ -191,7 +191,8 @@ def _rows(names: Names, start: int, rows: list[Span], *, is_table: bool) -> Iter
         if _is_contents(steps):
             return
         is_routing = any(HAS_ARROW.search(step[0].wording.before) for step in steps)
-        is_main = is_titled and _is_the_main_order(titles)
+        # Within a section such as "Commands", "The workflow" only names a group of them.
+        is_main = is_titled and _is_the_main_order(titles) and not any(map(_CONTENTS.search, titles))
         for each in (
             () if is_routing else sequence_of("a table" if is_table else "a list", steps, is_plain=False)
         ):

@@ -55,6 +55,7 @@ WAY_BACK, _CONDITION = Cue("{ways_back}", any_case=True), Cue(r"[\W\d]*{hedges}"
 RUNS = Cue("{runs}|{may_run}|{then}", any_case=True)
 ORDER_TITLE, HIERARCHY_TITLE = Cue("{order_titles}", any_case=True), Cue("{hierarchy_titles}", any_case=True)
 _CONSULTS = Cue("{consults}")
+_ON_FAILURE = Cue(r"[\W\d]*{jump_conditions}[^.]{0,60}{ways_back}", any_case=True)
 _WIDEST_STEP, _LONGEST_GAP = 4, 45
 
 
@@ -190,7 +191,7 @@ def steps_of_a_coordinator(
         each
         for each in names.all
         if each.target is not owner and (each.reference.kind or each.reading.kind) == "requires"
-        if not names.is_a_way_back(each) and not _is_consulted(each)
+        if not names.is_a_way_back(each) and not _is_consulted(each) and not _is_a_remedy(each)
     ]
     agents = [each for each in calls if each.matches[0].type == "agent"]
     others = [each for each in calls if each.matches[0].type != "agent"]
@@ -219,6 +220,11 @@ def steps_of_a_coordinator(
             for other in before if always else ():
                 yield from sequence_of(f"steps of {owner.name}", [other, always])
             last[step] = [always] if always else before
+
+
+def _is_a_remedy(name: Verdict) -> bool:
+    """Whether it is called under a title such as "When the tests fail:", and so off the way of the work."""
+    return any(map(_ON_FAILURE.match, name.reference.context.lead_ins))
 
 
 def _is_consulted(name: Verdict) -> bool:

@@ -80,6 +80,7 @@ NO_ORDERS = [
     "`/spec`, `/plan` and `/build`",
     "```\n1. /spec\n2. Rest\n```\n\n## Another workflow\n\n```\n/plan\n```",
     "<!-- /spec → /plan -->",
+    "## Commands\n\nThe workflow:\n\n- `/spec` asks\n- `/plan` splits\n- `/build` makes",
     "## Quick start\n\n1. **Idea?** Use `/spec`.\n2. **Big?** Use `/plan`.\n3. **Ready?** Use `/build`.",
     "## Workflow\n\n### Notes\n\n#### Favourites\n\n1. **spec** asks\n2. **plan** splits\n3. **build** makes",
     "## Usage\n\n```\n# Asks\n/spec\n\n# Splits\n/plan\n\n# Makes\n/build\n```",
@@ -194,6 +195,7 @@ def test_a_table_by_topic_counts_once_others_bear_most_of_it_out(cli, kit):
         ("Invoke the `house-style` skill.", "user-invocable: false\n"),
         ("If it is long, invoke the `house-style` skill.", ""),
         ("Spawn the `critic` agent.", ""),
+        ("When the check fails:\n   - Invoke the `house-style` skill.", ""),
     ],
 )
 def test_a_coordinator_orders_only_the_steps_of_its_work(cli, kit, step, fields):

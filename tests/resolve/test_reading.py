@@ -113,6 +113,7 @@ SAYINGS = {
         "For the units, see `shop-list`.",
         "Invoked by `shop-list`.",
         "Never call `shop-list`.",
+        "You do not need to run `/shop-list`.",
         "Don't use `shop-list` here.",
         "Skills such as shop-list read it.",
         "| Groceries → `shop-list` |\n|-|",
