@@ -77,8 +77,7 @@ def parallel_map(
                     try:
                         futures.append(pool.submit(_run_batch, chunk))
                     except OSError as error:  # The system has no process to spare.
-                        for worker in pool._processes.values():  # Or Python would wait for them on exit.
-                            worker.kill()
+                        _kill_workers(pool)
                         raise BrokenExecutor from error
                 if not futures:
                     break
@@ -87,8 +86,19 @@ def parallel_map(
         except BrokenExecutor:
             pass  # A worker was killed or could not start, so the rest is done below.
         finally:
-            pool.shutdown(cancel_futures=True)
+            try:
+                pool.shutdown(cancel_futures=True)
+            except KeyboardInterrupt:  # A second Ctrl-C.
+                _kill_workers(pool)
+                raise
     yield from map(function, chain(*unfinished, pending))
+
+
+def _kill_workers(pool: "ProcessPoolExecutor") -> None:
+    """For a pool that cannot shut down in order. Python would wait for its workers on exit."""
+    for worker in [*(pool._processes or {}).values()]:
+        worker.kill()
+        worker.join()
 
 
 def _worker_count() -> int:

@@ -77,6 +77,8 @@ class Workspace:
         any other, all is resolved again from the known facts. Raises SkillgraphError as `load_catalog` does.
         """
         is_behind, self._is_behind = self._is_behind, True
+        # No one tells of changes above the root.
+        is_behind = is_behind or self.index.listing.has_changed_above()
         edited = None if is_behind else self._edited_texts(paths)
         if edited is None:
             self._load(self._reload(), None)

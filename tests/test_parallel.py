@@ -46,6 +46,24 @@ for _ in parallel_map(time.sleep, [0, 90, 90], worthwhile=True, batch=1, parts_i
         parent.communicate(timeout=60)  # The pipe stays open for as long as any worker lives.
 
 
+def test_a_second_ctrl_c_does_not_wait_for_the_workers(two_workers):
+    code = """
+import os, signal, time
+from skillgraph.parallel import parallel_map
+def work(is_first):
+    for _ in range(2 * is_first):
+        time.sleep(0.5)
+        os.kill(parent, signal.SIGINT)
+    time.sleep(600)
+parent = os.getpid()
+try:
+    list(parallel_map(work, [True, False], worthwhile=True, batch=1))
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60) == "stopped\n"
+
+
 @pytest.mark.parametrize("threads", [0, 1])
 def test_a_library_call_leaves_its_host_as_it_was(two_workers, threads):
     Path("host.py").write_text(f"""

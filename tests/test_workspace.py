@@ -242,6 +242,15 @@ def test_a_link_to_a_sample_makes_it_ship_for_as_long_as_it_is_there(write):
         assert {each.name for each in workspace.catalog.skills} == names
 
 
+def test_an_edit_also_takes_in_a_file_that_has_come_above_the_root(write):
+    write({"kits/skills/a/SKILL.md": "---\nname: a\n---\n[Notes](../../../notes.md)\n"})
+    workspace = Workspace(load_catalog("kits"))
+    for status in ("missing", "found"):
+        workspace.update(["skills/a/SKILL.md"])
+        assert [leads.status for _, leads in workspace.index.files["skills/a/SKILL.md"].paths] == [status]
+        write({"notes.md": "New."})
+
+
 def test_a_new_name_is_found_in_files_whose_facts_are_kept(write, parsed):
     workspace = Workspace(load_catalog(), prose=True)
     assert all(file.names for file in workspace.index.files.values())

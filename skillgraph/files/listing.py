@@ -92,6 +92,12 @@ class Listing:
             for asked, seen in sights.items()
         )
 
+    def has_changed_above(self) -> bool:
+        """Whether a folder above the root would now answer otherwise."""
+        seen = [*self.sights.items()]  # The thread of a build may be adding to them.
+        above: Sights = {at: each for at, each in seen if isinstance(at, tuple) and at[0].startswith("..")}
+        return bool(above) and not Listing(self._catalog).still_sees(above)
+
     def _spellings(self, folder: str, folded: str) -> list[str] | None:
         names = self.sights[folder, folded] = self._names_in(folder).get(folded)
         return names

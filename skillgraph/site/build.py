@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from skillgraph.catalog.load import left_out_notes
+from skillgraph.checks.causes import by_cause
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.cache import stamp
 from skillgraph.files.globs import glob_matcher
@@ -196,7 +197,7 @@ class _Build:
 def build_summary(built: BuiltSite, started: float) -> str:
     """One line on a build that began at `started`."""
     changed = f" ({built.rebuilt:,} changed)" if built.rebuilt < built.pages else ""
-    severities = [finding.severity for finding in built.findings]
+    severities = [cause.finding.severity for cause in by_cause(built.findings)]  # As `check` counts.
     faults = " and ".join(
         count(severities.count(word), word) for word in ("error", "warning") if word in severities
     )

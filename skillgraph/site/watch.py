@@ -11,6 +11,8 @@ import watchfiles
 
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.cache import cache_folder, stamp
+from skillgraph.files.gate import project_of
+from skillgraph.files.real_paths import RealPaths
 from skillgraph.files.site_folder import STAGING_PREFIX
 from skillgraph.files.walk import SKIPPED_FOLDERS, is_inside
 from skillgraph.model.catalog import Catalog
@@ -26,17 +28,20 @@ _EDITORS_FILE = re.compile(
 
 
 class Watcher:
-    """Watches a root, and the settings' own files wherever they are."""
+    """Watches a root, and the other files on which its site rests wherever they are."""
 
     def __init__(self, output: Path) -> None:
         self._ours = (str(output.resolve()), str(cache_folder().resolve()))
         self._style_files: list[Path] = []
+        self._files: tuple[str, ...] | None = None
         self._made_at = time.time()
 
     def follow(self, catalog: Catalog) -> None:
         """Take the root and the settings of the latest catalog. This comes before `edits`."""
         self._root = str(catalog.root)
         self._configs = [each.file for each in (catalog.config, *catalog.config.others)]
+        if catalog.files is not self._files:
+            self._around = [*_files_around(catalog)]
         self._files, self._site = catalog.files, catalog.config.site
         with contextlib.suppress(SkillgraphError):  # The build reports it.
             self._style_files = extra_styles(catalog).sources
@@ -64,7 +69,7 @@ class Watcher:
     def _missed_an_edit(self) -> bool:
         """Whether a file was saved while the root was first read, before watching began."""
         try:
-            return any(os.stat(f"{self._root}/{path}").st_mtime > self._made_at for path in self._files)
+            return any(os.stat(f"{self._root}/{path}").st_mtime > self._made_at for path in self._files or ())
         except OSError:
             return True
 
@@ -84,6 +89,7 @@ class Watcher:
             for file in (
                 Path(CONFIG_NAME),
                 *self._configs,
+                *self._around,
                 site.logo,
                 *site.extra_css,
                 *site.usage,
@@ -92,3 +98,14 @@ class Watcher:
             )
             if file
         }
+
+
+def _files_around(catalog: Catalog) -> Iterator[Path]:
+    """Those outside the root that say what may be published, or that links bring in. They need not exist."""
+    root, top = catalog.root, project_of(catalog.root)
+    for folder in (each for each in root.parents if each.is_relative_to(top)):
+        yield from (folder / ".gitignore", folder / CONFIG_NAME)
+    yield from (top / ".git/info/exclude", top / ".git/config")
+    real = RealPaths()
+    targets = (real[os.path.join(root, path)] for path in (() if catalog.is_plain_tree else catalog.files))
+    yield from (Path(each) for each in targets if not is_inside(each, str(root)))

@@ -336,3 +336,11 @@ def test_a_rebuild_parses_only_the_file_that_changed(write, monkeypatch):
     write({"skills/b/SKILL.md": skill("b", "New words.")})
     build_site(load_catalog())
     assert parsed == ["skills/b/SKILL.md"]
+
+
+def test_the_site_counts_faults_as_check_does(cli, write):
+    write(
+        {f"skills/{name}/SKILL.md": skill(name, "[A](../../gone/a.md) [B](../../gone/b.md)") for name in "ab"}
+    )
+    assert "1 error in" in cli("check").out and "with 1 error (see" in cli("site").out
+    assert "The checks found 1 error and" in Page(SITE / "index.html").text

@@ -1,5 +1,6 @@
 import contextlib
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -15,7 +16,7 @@ from playwright.sync_api import expect
 
 from skillgraph import load_catalog
 from skillgraph.site.watch import Watcher
-from tests.support import skill
+from tests.support import git, skill
 
 
 @pytest.fixture
@@ -118,3 +119,17 @@ def test_a_file_saved_before_watching_begins_counts_as_an_edit(write, project):
     Path("skills/a/SKILL.md").unlink()
     with contextlib.closing(watcher.edits()) as edits:
         assert [next(edits), next(edits)] == [set(), {str(project)}]
+
+
+@pytest.mark.parametrize("path", [".gitignore", "skillgraph.toml", ".git/info/exclude", "store/b/SKILL.md"])
+def test_what_decides_the_site_from_outside_the_root_is_watched(write, project, path):
+    write({"kits/skills/a/SKILL.md": skill("a"), "store/b/SKILL.md": skill("b")})
+    Path("kits/skills/b").symlink_to("../../store/b")
+    git("init")
+    os.chdir("kits")
+    watcher = Watcher(project / "build")
+    watcher.follow(load_catalog())
+    with contextlib.closing(watcher.edits()) as edits:
+        assert next(edits) == set()
+        write({path: "# New\n"})
+        assert next(edits) == {str(project / "kits")}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from skillgraph.checks.causes import by_cause
 from skillgraph.checks.lookalikes import overlapping_parts
 from skillgraph.checks.similar import overlapping_descriptions
 from skillgraph.graph.picture import bundle_edges
@@ -28,8 +29,8 @@ _MOST_A_RULE = 500
 
 
 def health(content: Content, undrawn: Sequence[Finding] = ()) -> dict[str, int]:
-    """The number of findings of each severity, and of skills with no connection."""
-    severities = Counter(finding.severity for finding in (*content.findings, *undrawn))
+    """The number of faults of each severity, as `check` counts them, and of skills with no connection."""
+    severities = Counter(cause.finding.severity for cause in by_cause((*content.findings, *undrawn)))
     alone = len(_unconnected(content))
     return {**{severity: severities[severity] for severity in SEVERITIES}, "unconnected": alone}
 
