@@ -46,16 +46,11 @@ class Bench:
         return shutil.which(name, path=_PEERS) if self._is_real else None
 
     def _graph(self) -> dict[str, Cost]:
-        def whole(prepare: Callable[[Path], object], path: Path) -> Cost:
-            prepare(path)
-            return self._skills("graph", "--json", "--all", "--heuristic")
-
         script = Path(__file__).with_name("frontmatter_only.py")
         return best(
             self._quick_repeats,
             graph=partial(self._skills, "graph", "--json"),
-            whole=partial(whole, _forget, self._site),
-            whole_again=partial(whole, _edit, self._edited),
+            whole=partial(self._skills, "graph", "--json", "--all", "--heuristic"),
             **{"the script": partial(run, sys.executable, script, self._root)},
         )
 

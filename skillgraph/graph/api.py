@@ -47,21 +47,15 @@ def build_graph(
 
 def _graph(catalog: Catalog, heuristic: bool, agents: bool, all_parts: bool) -> Graph:
     if all_parts:
-        return _whole_graph(catalog, heuristic=heuristic, cached=heuristic)
+        from skillgraph.graph.relations import whole_graph, whole_graph_questions
+
+        ahead = whole_graph_questions(heuristic=heuristic)
+        return whole_graph(index_of(catalog, ALL_NAMES, prose=heuristic, ahead=ahead), heuristic=heuristic)
     wanted: dict[Topic, bool] = {"order": True, "mentions": heuristic, "delegations": agents}
     nodes = catalog.of_type("skill", "agent") if agents else catalog.skills
     ahead = [edges_question(heuristic=heuristic, agents=agents), UNRESOLVED]
     index = index_of(catalog, filter(wanted.get, wanted), parts=nodes, prose=heuristic, ahead=ahead)
     return graph_of(index, heuristic=heuristic, agents=agents)
-
-
-def _whole_graph(catalog: Catalog, *, heuristic: bool, cached: bool) -> Graph:
-    from skillgraph.graph.relations import whole_graph, whole_graph_questions
-
-    ahead = whole_graph_questions(heuristic=heuristic)
-    return whole_graph(
-        index_of(catalog, ALL_NAMES, prose=heuristic, ahead=ahead, cached=cached), heuristic=heuristic
-    )
 
 
 def _relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]:
@@ -75,7 +69,7 @@ def _relations_in_reach(catalog: Catalog, *, estimate: bool) -> tuple[int, bool]
     from skillgraph.graph.relations import statements_of
 
     if len(catalog.parts) <= _MOST_COUNTED:
-        return len(_whole_graph(catalog, heuristic=True, cached=False).edges), True
+        return len(_graph(catalog, heuristic=True, agents=True, all_parts=True).edges), True
     sample = catalog.parts[:: len(catalog.parts) // _SAMPLE]
     stated = statements_of(index_of(catalog, ALL_NAMES, parts=sample, prose=True))
     return len({(each.source.id, each.target.id) for each in stated}), False

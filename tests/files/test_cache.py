@@ -84,7 +84,7 @@ def test_any_change_to_the_code_gives_other_keys(write, project, monkeypatch):
     assert cache.key_of(b"text") != before
 
 
-def test_the_declared_graph_has_no_cache(cli, write):
+def test_the_graph_has_no_cache(cli, write):
     write({"skills/a/SKILL.md": "---\nname: a\n---\n"})
-    assert cli("graph").code == cli("graph", "--all").code == 0
+    assert cli("graph", "--all", "--heuristic").code == 0
     assert not cache.cache_folder().exists()

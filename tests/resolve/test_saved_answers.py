@@ -44,9 +44,7 @@ def judged(monkeypatch):
     return paths
 
 
-@pytest.mark.parametrize(
-    "command", [["check"], ["site"], ["show", "a"], ["needs", "a"], ["graph", "--all", "--heuristic"]]
-)
+@pytest.mark.parametrize("command", [["check"], ["site"], ["show", "a"], ["needs", "a"]])
 @pytest.mark.parametrize("new", [skill("b", "New words."), "---\nname: b\ndescription: Is new.\n---\n"])
 def test_an_edit_redoes_its_file_and_those_that_name_it(cli, write, judged, command, new):
     write({"skills/a/SKILL.md": skill("a", "Run `/b`."), "skills/b/SKILL.md": skill("b")})
