@@ -27,6 +27,7 @@ from skillgraph.model.paths import (
     relative_to,
     upwards,
 )
+from skillgraph.model.rules.files import DANGLING_LINK
 from skillgraph.runtimes import INSTRUCTION_FILES
 from skillgraph.runtimes.installers import APM_SOURCES
 
@@ -176,7 +177,17 @@ def without_fixtures(catalog: Catalog) -> Sequence[str]:
 
 def findings_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterable[Finding]:
     """None for a sample, notes for what is installed or translated, and none that a copy shares."""
-    return findings if catalog.has_only_its_own else _by_role([*findings], catalog)
+    found = [replace(it, severity="info") if _dangles_aside(it, catalog) else it for it in findings]
+    return found if catalog.has_only_its_own else _by_role(found, catalog)
+
+
+def _dangles_aside(finding: Finding, catalog: Catalog) -> bool:
+    """Whether a dead symbolic link is deep in a folder that has no part or kit, where nothing loads it."""
+    if finding.code != DANGLING_LINK.code or finding.path.count("/") < 3:
+        return False
+    homes = (*(part.source_path for part in catalog.parts), *(f"{kit.path}/" for kit in catalog.kits))
+    top = finding.path.partition("/")[0] + "/"
+    return not catalog.part_at(finding.path) and not any(each.startswith(top) for each in homes)
 
 
 def _by_role(findings: list[Finding], catalog: Catalog) -> Iterator[Finding]:

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from skillgraph.model.finding import Finding
-from skillgraph.model.part import Part
+from skillgraph.model.part import NAMED_FOLDERS, Part
+from skillgraph.model.paths import last_part, parent
 from skillgraph.model.rules import definitions as rules
 from skillgraph.resolve.index import Index
 from skillgraph.resolve.indexed_file import IndexedFile
@@ -36,11 +37,18 @@ def _description(part: Part) -> Iterator[Finding]:
     if part.description is None:
         if isinstance(part.document.fields.get("description", ""), str):
             message = f"'{shorten(part.name, 80)}' has no description, so a model cannot tell when to use it."
-            yield rules.NO_DESCRIPTION.at(path, line, message, "Say what it does, and when it is wanted.")
+            rule = rules.NO_DESCRIPTION.as_note if _is_a_support_page(part) else rules.NO_DESCRIPTION
+            yield rule.at(path, line, message, "Say what it does, and when it is wanted.")
     elif part.type == "skill" and len(part.description) > _LONGEST_DESCRIPTION:
         message = f"The description is over the limit of {_LONGEST_DESCRIPTION:,} characters."
         advice = f"It has {len(part.description):,}: move the detail into the body."
         yield rules.LONG_DESCRIPTION.at(path, line, message, advice)
+
+
+def _is_a_support_page(part: Part) -> bool:
+    """Whether a file in a subfolder of agents has none of an agent's fields."""
+    is_below = part.type == "agent" and last_part(parent(part.source_path)) not in NAMED_FOLDERS
+    return is_below and part.document.fields.keys().isdisjoint(("name", "tools", "model", "mode"))
 
 
 def _name(skill: Part) -> Iterator[Finding]:

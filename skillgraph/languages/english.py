@@ -231,14 +231,14 @@ LANGUAGE = Language(
         (ha(s|ve|ving)|without) (an?|the) [^.;]{0,60}?\b(installed|available)
         coming soon|not (\w+ )?yet|to be added|third-party|or (similar|equivalent)
         (?<=\()(optional|planned|todo|tbd|coming|future|external|deprecated)""",
-    if_absent=r"""if (neither|none)( of \w+)?( skills?)? (is|are) (installed|available)
+    if_absent=r"""if (neither|none) [^.,;]{0,40}?\b(installed|available(-\w+)?)
         if( (it|they|(th\w+ )?(skill|agent|plugin)s?) (is|are))?(n't | not | un)(installed|available)""",
     elsewhere="install(s|ed|able)?|external|official|upstream|built-in|community",
     template_word="template",
     or_word="or",
     outdated="""no longer|formerly|deprecated|replaces|(was|been) (renamed|removed)
         (adapted|ported|forked) from""",
-    denials=r"there('s| is) no|(not|never|don't) (run|invoke|call|use|suggest)( \w+)?",
+    denials=r"^no|there('s| is) no|(not|never|don't) (run|invoke|call|use|suggest)( \w+)?",
     for_example=r"e\.g\.|for (example|instance)|such as|like",
     example_labels=r"(good|bad|wrong|avoid|format|syntax)(?=\W*:)|examples?",
     example_titles=r"((good|bad|usage|an) )?example(?!s\W*$)",

@@ -28,6 +28,7 @@ _DOUBTFUL: _Doubt = ("doubtful", None)
 
 _ANY_NAME = Cue("{nouns}|cmd|slash|type")
 _STARTS_ITEM = Cue(r"(?:^|[:：,，|]|{joiners})[\s*_`]*$")
+_IN_A_GLOSS = re.compile(r" [—–-] [^|]*$|\([^)]*$")
 _SKILL_NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _INDEFINITE, _DEFINITE = Cue(r"{indefinite}\W*$", any_case=True), Cue(r"{definite}\W*$", any_case=True)
 _ADJECTIVE, _PLURAL = Cue("{adjectives}"), Cue("{plural_ending}")
@@ -62,6 +63,7 @@ _SYSTEM_FOLDER = re.compile(
 _COMMAND_NAME = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*")
 # Only the first word of `"Code Critic"` is taken for a name.
 _GOES_ON_IN_QUOTES = re.compile(r"""(?: \w+){1,3}["']""")
+_INSTALLS = re.compile(r"skills (?:add|install) \S*[/@]([\w-]+)\S*(?: --skill[ =]([\w -]+))?")
 _NEARBY = 200
 
 
@@ -88,9 +90,17 @@ def dead_names(index: Index, file: IndexedFile, of_root: RootHabits) -> Iterator
         if verdict.status == "missing" and _is_read(file, verdict.reference):
             certainty, stance = habits.doubt(file, verdict)
             if certainty != "doubtful" and verdict.stance != "past":
-                if not verdict.is_declared and verdict.wording.has_a_fallback_below:
+                if not verdict.is_declared and _has_a_fallback(index, file, verdict):
                     stance = "optional"
                 yield verdict.settled(certainty, stance)
+
+
+def _has_a_fallback(index: Index, file: IndexedFile, verdict: Verdict) -> bool:
+    """Whether the text says what to do without it, here or where the skill's own file names it."""
+    skill = index.files.get(file.owner.source_path) if file.role == "bundled" else None
+    others = index.of_file(skill, UNRESOLVED.work) if skill else ()
+    twins = (each for each in others if each.reference.name == verdict.reference.name)
+    return any(each.wording.has_a_fallback_below for each in (verdict, *twins))
 
 
 def _is_read(file: IndexedFile, reference: Reference) -> bool:
@@ -111,7 +121,13 @@ class _Habits:
 
     def doubt(self, file: IndexedFile, verdict: Verdict) -> _Doubt:
         doubt, reference = self._by_its_form(file, verdict), verdict.reference
-        if doubt[0] == "doubtful" or verdict.is_declared or reference.form == "call":
+        # Capitals make a title or an abbreviation, as in "this PDF-only skill".
+        is_word = reference.form == "prose" and reference.context.zone == "prose"
+        if doubt[0] == "doubtful" or (is_word and reference.name != reference.name.lower()):
+            return _DOUBTFUL
+        if not reference.qualifier and _says_how_to_install(file, reference.name):
+            return _THIN
+        if verdict.is_declared or reference.form == "call":
             return doubt
         if verdict.wording.is_replaced:
             return _THIN
@@ -163,6 +179,7 @@ class _Habits:
             return _SURE
         # Under Related Skills, a code span amid prose can be anything, such as a verdict or a plugin.
         is_item = _STARTS_ITEM.search(wording.sentence.before) or reference.context.zone == "frontmatter"
+        is_item = is_item and not _IN_A_GLOSS.search(wording.sentence.before)
         is_name = _SKILL_NAME.fullmatch(name) and reference.name == name and name not in self._kit_ids
         return _LIKELY if is_item and (is_name or reference.form == "path") else _DOUBTFUL
 
@@ -196,6 +213,14 @@ class _Habits:
             return _DOUBTFUL if prefix in self._mere_folders else _THIN
         # A plugin also puts its name before its markers, labels and keys.
         return _LIKELY if _is_among_parts(file, verdict) or self._is_a_slip(verdict) else _THIN
+
+
+def _says_how_to_install(file: IndexedFile, name: str) -> bool:
+    """As in `npx skills add owner/repo --skill name`, or `skills install owner/repo/name`."""
+    text = file.document.text
+    return "skills " in text and any(
+        name in names.split() for pair in _INSTALLS.findall(text) for names in pair
+    )
 
 
 def _is_among_parts(file: IndexedFile, verdict: Verdict) -> bool:

@@ -17,6 +17,7 @@ from skillgraph.runtimes import RUNTIMES, SHELL_FENCES
 
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
 _ANY_SKILL_FILE, _OFTEN = re.compile(r"(?<![/\w(\[])SKILL\.md"), 5
+_FENCE = re.compile(r"(?m)^(```+) *(\w?)")
 _TESTS_FOR_IT = re.compile(r"""(?:\[|test) (?:! )?-[defx] ["']?$""")
 
 # The ways in which texts may know one file.
@@ -169,7 +170,7 @@ def _of_a_link(missing: _Missing) -> _Doubt:
         return _THIN
     if missing.namesake or name.endswith("SKILL.md"):
         return _SURE
-    if missing.wording.is_example or missing.wording.is_optional:
+    if missing.wording.is_example or missing.wording.is_optional or _is_meant_as_code(missing):
         return _THIN
     # Once the part is installed, these may well lead into the user's project.
     top = missing.root.listing.top
@@ -181,6 +182,19 @@ def _of_a_link(missing: _Missing) -> _Doubt:
         return _THIN
     is_attached = missing.reference.mark == "attachment"
     return _LIKELY if leaves or is_attached or (is_theirs and file.owner.type != "instructions") else _SURE
+
+
+def _is_meant_as_code(missing: _Missing) -> bool:
+    """Whether a fence above tried to hold another, and the next fence looks like the end of the outer one."""
+    opened, is_nested = "", False
+    for fence in _FENCE.finditer(missing.file.document.text):
+        if fence.start() > missing.reference.start:
+            return is_nested and not fence[2]
+        if not opened:
+            opened = fence[1]
+        elif fence[1].startswith(opened):
+            opened, is_nested = (opened, True) if fence[2] else ("", is_nested)
+    return False
 
 
 def _from_a_variable(missing: _Missing) -> _Doubt:

@@ -231,6 +231,45 @@ CASES = {
     "a further page of a skill with no scripts": (one("See more.md.", more="See `scripts/site.js`."), []),
     "a letter for any file": (one("Read `references/X.md`."), []),
     "a marker in a comment": (in_a_box("The skill writes `<!-- box:meta -->`."), []),
+    "a fallback in other words": (
+        one('Call Skill(skill="tide").\n\nIf none is in the available-skills list, guess.'),
+        [],
+    ),
+    "a further page's call with that fallback": (
+        one('See more.md. Call Skill("tide").\n\nIf it is not installed, guess.', more='Call Skill("tide").'),
+        [],
+    ),
+    "a file that is ruled out": (one("Keep it flat. No `references/deep.md`."), []),
+    "skills that the text installs": (
+        one('Get it: `npx skills add o/r --skill tide`. Call Skill(skill="tide").'),
+        [],
+    ),
+    "another skill than it installs": (
+        one("Get it: `npx skills install o/r/tide`.\n\nRun `/tide`, then run `/moon`."),
+        ["warning command-missing"],
+    ),
+    "a link in a fence that held another": (
+        one("```text\n```sh\nmake\n```\n\n[x](gone.md)\n```\n\n```\n"),
+        [],
+    ),
+    "a link between plain fences": (
+        one("```sh\nmake\n```\n\n[x](gone.md)\n\n```\nok\n```"),
+        ["error link-dead"],
+    ),
+    "a support page among agents": ({**BOX, **one("Work."), "agents/b/c.md": "---\ntitle: C\n---\nDo."}, []),
+    "an agent in a subfolder": (
+        {**BOX, **one("Work."), "agents/b/c.md": "---\nname: c\n---\nDo."},
+        ["warning description-missing"],
+    ),
+    "words in a related skill's gloss": (in_a_box("## Related Skills\n\n- `polish` — `wax`, `buff`"), []),
+    "a list of related skills": (
+        in_a_box("## Related Skills\n\n- `polish`, `buff`"),
+        ["warning related-missing"],
+    ),
+    "capitals before the word skill": (
+        in_a_box("## Related Skills\n\n- `polish` is the twin of this PDF-only skill"),
+        [],
+    ),
     "a plugin with a manifest-less namesake": (
         {
             "box/.claude-plugin/plugin.json": {"name": "box"},
@@ -249,6 +288,14 @@ def test_severity(cli, write, case):
     write(files)
     found = cli("check", "--root", ".", "--json").data["findings"]
     assert [f"{each['severity']} {each['code']}" for each in found if each["severity"] != "info"] == expected
+
+
+@pytest.mark.parametrize(("top", "severity"), [("skills", "warning"), ("logs", "info")])
+def test_a_dangling_link_is_a_note_far_from_any_part(cli, write, project, top, severity):
+    write({**one("Work."), f"{top}/a/old/x.txt": ""})
+    (project / top / "a/old/gone").symlink_to("nowhere")
+    found = cli("check", "--root", ".", "--json").data["findings"]
+    assert [each["severity"] for each in found if each["code"] == "symlink-dangling"] == [severity]
 
 
 @pytest.mark.parametrize(("folder", "code"), [("flows", 1), ("tests/fixtures", 0)])
