@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 
+from skillgraph.files.cloned import ignore_rules
 from skillgraph.model.finding import Finding, Rule
 from skillgraph.model.paths import last_part
 from skillgraph.model.reference import Reference
@@ -23,14 +25,24 @@ _LINKED_HEADING = re.compile(r"(?m)^#+ \[.*\]\(#[^\s()]+\)$")
 
 
 def broken_paths(index: Index) -> Iterator[Finding]:
-    found = [each for _, each in index.ask(_BROKEN)]
-    created = {name for names, finding in found if not finding for name in names}
-    return (finding for names, finding in found if finding and created.isdisjoint(names))
+    found = index.ask(_BROKEN)
+    created = {name for _, (names, finding, _path) in found if not finding for name in names}
+    errors = [each[2] for _, each in found if each[2]]
+    # A file that git ignores is made by a build or by each user, so it is rightly missing from a clone.
+    ignored = index.memory.value(broken_paths, errors, lambda: ignore_rules(index.catalog.root, errors))
+    for _, (names, finding, path) in found:
+        if finding and created.isdisjoint(names):
+            advice = "git ignores that path, so no clone has it."
+            yield replace(finding, severity="warning", suggestion=advice) if path in ignored else finding
 
 
-def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Finding | None]]:
+def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Finding | None, str]]:
+    """With an error for a file that is missing, and has no near name, comes that file's path."""
     advice, reach = PathAdvice(index), Reach(index)
-    return ((names, dead and _finding(advice, reach, dead)) for names, dead in dead_paths_in(index, file))
+    for names, dead in dead_paths_in(index, file):
+        finding = dead and _finding(advice, reach, dead)
+        is_error = finding and finding.severity == "error"
+        yield names, finding, dead.resolution.path if dead and is_error and not dead.meant else ""
 
 
 def _finding(advice: PathAdvice, reach: Reach, dead: DeadPath) -> Finding:
