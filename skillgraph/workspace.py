@@ -16,6 +16,7 @@ from skillgraph.catalog.skips import skips_that_fit
 from skillgraph.files.document import read_document
 from skillgraph.files.frontmatter import read_frontmatter
 from skillgraph.files.listing import Listing
+from skillgraph.files.real_paths import RealPaths
 from skillgraph.files.text import UnreadableError
 from skillgraph.model.catalog import Catalog
 from skillgraph.model.document import Document, as_text
@@ -96,17 +97,26 @@ class Workspace:
     def _edited_texts(self, paths: Iterable[PathLike]) -> dict[str, IndexedFile] | None:
         """Those files as they are now. None if the catalog may have changed with them."""
         root, edited = self.catalog.root, {}
-        # Symbolic links can give one file several paths.
-        for each in () if self._by_real_path else self.index.with_documents():
-            self._by_real_path[os.path.realpath(f"{root}/{each.path}")].append(each.path)
         for changed in {os.path.normpath(root / path) for path in paths}:
-            if changed not in self._by_real_path or os.path.realpath(changed) != changed:
+            if not (own := self._paths_of(changed)) or os.path.realpath(changed) != changed:
                 return None
-            for path in self._by_real_path[changed]:
+            for path in own:
                 if not (file := self._edited_text(path)):
                     return None
                 edited[path] = file
         return edited
+
+    def _paths_of(self, file: str) -> list[str]:
+        """Those under which the index has a file. Symbolic links can give it several."""
+        root, index = str(self.catalog.root), self.index
+        if self.catalog.is_plain_tree:
+            path = file.removeprefix(root + os.sep).replace(os.sep, "/")
+            return [path] * (path in index.files or path in index.documents)
+        if not self._by_real_path:
+            real = RealPaths()
+            for each in index.with_documents():
+                self._by_real_path[real[os.path.join(root, each.path)]].append(each.path)
+        return self._by_real_path.get(file, [])
 
     def _edited_text(self, path: str) -> IndexedFile | None:
         """The one test of whether an edit leaves the catalog as it is. In doubt, it says no."""

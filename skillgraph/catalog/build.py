@@ -19,7 +19,13 @@ from skillgraph.catalog.parts.naming import duplicate_names, make_parts, prefixe
 from skillgraph.catalog.parts.ownership import gathered_files, part_files
 from skillgraph.catalog.parts.scripts import report_missing_programs
 from skillgraph.catalog.parts.skills import cut_listings
-from skillgraph.catalog.roles import SAMPLE_FOLDERS, Samples, StatedRoles, findings_by_role, top_skill_files
+from skillgraph.catalog.roles import (
+    SAMPLE_FOLDERS,
+    Samples,
+    StatedRoles,
+    reading_faults_by_role,
+    top_skill_files,
+)
 from skillgraph.errors import SkillgraphError
 from skillgraph.files.config import read_config
 from skillgraph.files.excludes import Excludes
@@ -122,8 +128,8 @@ def _read_tree(
             break
     return replace(
         catalog,
-        findings=in_order(findings_by_role(catalog.findings, catalog)),
-        graph_findings=in_order(findings_by_role(catalog.graph_findings, catalog)),
+        findings=in_order(reading_faults_by_role(catalog.findings, catalog)),
+        graph_findings=in_order(reading_faults_by_role(catalog.graph_findings, catalog)),
     )
 
 

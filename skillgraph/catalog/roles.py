@@ -177,8 +177,13 @@ def without_fixtures(catalog: Catalog) -> Sequence[str]:
 
 def findings_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterable[Finding]:
     """None for a sample, notes for what is installed or translated, and none that a copy shares."""
-    found = [replace(it, severity="info") if _dangles_aside(it, catalog) else it for it in findings]
-    return found if catalog.has_only_its_own else _by_role(found, catalog)
+    return findings if catalog.has_only_its_own else _by_role([*findings], catalog)
+
+
+def reading_faults_by_role(findings: Iterable[Finding], catalog: Catalog) -> Iterable[Finding]:
+    """The same for the faults in reading a root."""
+    found = (replace(it, severity="info") if _dangles_aside(it, catalog) else it for it in findings)
+    return findings_by_role(found, catalog)
 
 
 def _dangles_aside(finding: Finding, catalog: Catalog) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
+from operator import itemgetter
 
 from skillgraph.files.cloned import ignore_rules
 from skillgraph.model.finding import Finding, Rule
@@ -24,16 +25,18 @@ _TITLE_OR_TAG = re.compile(r"(?m)^ *(?:#+ +(.+)|<([\w-]+)>)")
 _LINKED_HEADING = re.compile(r"(?m)^#+ \[.*\]\(#[^\s()]+\)$")
 
 
-def broken_paths(index: Index) -> Iterator[Finding]:
-    found = index.ask(_BROKEN)
-    created = {name for _, (names, finding, _path) in found if not finding for name in names}
-    errors = [each[2] for _, each in found if each[2]]
+def broken_paths(index: Index) -> list[Finding]:
+    found = [*map(itemgetter(1), index.ask(_BROKEN))]
+    created = {name for names, finding, _ in found if not finding for name in names}
+    errors = [*filter(None, map(itemgetter(2), found))]
     # A file that git ignores is made by a build or by each user, so it is rightly missing from a clone.
     ignored = index.memory.value(broken_paths, errors, lambda: ignore_rules(index.catalog.root, errors))
-    for _, (names, finding, path) in found:
-        if finding and created.isdisjoint(names):
-            advice = "git ignores that path, so no clone has it."
-            yield replace(finding, severity="warning", suggestion=advice) if path in ignored else finding
+    advice = "git ignores that path, so no clone has it."
+    return [
+        replace(finding, severity="warning", suggestion=advice) if path in ignored else finding
+        for names, finding, path in found
+        if finding and (not created or created.isdisjoint(names))
+    ]
 
 
 def _broken_in(index: Index, file: IndexedFile) -> Iterator[tuple[Names, Finding | None, str]]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -29,6 +30,9 @@ class Listing:
         self._root = catalog.root
         self._files = catalog.files
         self.sights: Sights = {}
+        # Those of the first `_sights_sorted` that are above the root.
+        self._above: Sights = {}
+        self._sights_sorted = 0
         self._real = RealPaths()
         self._sources: dict[str, list[str]] = {}
         self._entries: dict[str, dict[str, list[str]]] = {}
@@ -94,9 +98,12 @@ class Listing:
 
     def has_changed_above(self) -> bool:
         """Whether a folder above the root would now answer otherwise."""
-        seen = [*self.sights.items()]  # The thread of a build may be adding to them.
-        above: Sights = {at: each for at, each in seen if isinstance(at, tuple) and at[0].startswith("..")}
-        return bool(above) and not Listing(self._catalog).still_sees(above)
+        new = [
+            *islice(self.sights.items(), self._sights_sorted, None)
+        ]  # A build's thread may be adding more.
+        self._sights_sorted += len(new)
+        self._above |= {at: each for at, each in new if isinstance(at, tuple) and at[0].startswith("..")}
+        return bool(self._above) and not Listing(self._catalog).still_sees(self._above)
 
     def _spellings(self, folder: str, folded: str) -> list[str] | None:
         names = self.sights[folder, folded] = self._names_in(folder).get(folded)
