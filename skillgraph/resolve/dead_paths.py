@@ -1,10 +1,13 @@
 """How sure it is that a path which leads nowhere is meant as one of the root's own files."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillgraph.catalog.roles import is_everyday_file, is_in_everyday_folder, is_made_by_running
+from skillgraph.model.document import Document
 from skillgraph.model.paths import has_file_ending, normalised, parent
 from skillgraph.model.reference import PathResolution, Reference
 from skillgraph.resolve.certainty import Certainty
@@ -16,7 +19,7 @@ from skillgraph.resolve.wording import Stance, Wording, is_placeholder
 from skillgraph.runtimes import RUNTIMES, SHELL_FENCES
 
 _LEADS_TO_A_PART = re.compile(r"SKILL\.md$|(?:^|/)(?:skills|agents|commands)/[^/]+/?$")
-_ANY_SKILL_FILE, _OFTEN = re.compile(r"(?<![/\w(\[])SKILL\.md"), 5
+_ANY_SKILL_FILE, _OFTEN = re.compile(r"SKILL\.md(?<![/\w(\[]SKILL\.md)"), 5
 _FENCE = re.compile(r"(?m)^(```+) *(\w?)")
 _TESTS_FOR_IT = re.compile(r"""(?:\[|test) (?:! )?-[defx] ["']?$""")
 
@@ -186,15 +189,22 @@ def _of_a_link(missing: _Missing) -> _Doubt:
 
 def _is_meant_as_code(missing: _Missing) -> bool:
     """Whether a fence above tried to hold another, and the next fence looks like the end of the outer one."""
-    opened, is_nested = "", False
-    for fence in _FENCE.finditer(missing.file.document.text):
-        if fence.start() > missing.reference.start:
-            return is_nested and not fence[2]
+    fences = _fences(missing.file.document)
+    following = bisect(fences, (missing.reference.start, True))
+    return following < len(fences) and fences[following][1]
+
+
+@lru_cache(maxsize=1)
+def _fences(document: Document) -> list[tuple[int, bool]]:
+    """Where each fence's line starts, and whether it may end one that has tried to hold another."""
+    found, opened, is_nested = [], "", False
+    for fence in _FENCE.finditer(document.text):
+        found.append((fence.start(), is_nested and not fence[2]))
         if not opened:
             opened = fence[1]
         elif fence[1].startswith(opened):
             opened, is_nested = (opened, True) if fence[2] else ("", is_nested)
-    return False
+    return found
 
 
 def _from_a_variable(missing: _Missing) -> _Doubt:
@@ -203,7 +213,7 @@ def _from_a_variable(missing: _Missing) -> _Doubt:
     is_spoken_of = owner.type == "instructions" and not any(each.package for each in owner.loads)
     if missing.wording.is_optional or is_spoken_of or _TESTS_FOR_IT.search(missing.wording.before):
         return _THIN
-    if re.search(rf"(?<!\w){variable}=(?!.*(?:_ROOT|_DIR))", missing.file.document.text):
+    if re.search(rf"{variable}=(?<!\w{variable}=)(?!.*(?:_ROOT|_DIR))", missing.file.document.text):
         return _THIN  # The text gives the variable a value of its own.
     answers = {
         reference.name: resolution.status == "found"
@@ -247,8 +257,12 @@ def _in_prose(missing: _Missing) -> _Doubt:
 def _is_made_up(missing: _Missing) -> bool:
     """Whether it is one of some examples, or is only mentioned in a text on how to write skills."""
     wording = missing.wording
-    teaches_skills = len(_ANY_SKILL_FILE.findall(missing.file.document.text)) >= _OFTEN
-    return wording.is_among_examples or (teaches_skills and not wording.sends_to_file)
+    return wording.is_among_examples or (_teaches_skills(missing.file.document) and not wording.sends_to_file)
+
+
+@lru_cache(maxsize=1)
+def _teaches_skills(document: Document) -> bool:
+    return len(_ANY_SKILL_FILE.findall(document.text)) >= _OFTEN
 
 
 def _is_in_a_drawn_layout(missing: _Missing) -> bool:
