@@ -14,6 +14,7 @@ from skillgraph.model.document import as_text
 from skillgraph.model.finding import Finding
 from skillgraph.model.part import Part
 from skillgraph.model.reference import PathResolution
+from skillgraph.model.rules.references import DEAD_ANCHOR
 from skillgraph.scan.facts import Anchors
 from skillgraph.site.addresses import HOME, Addresses, anchor_id, finding_id, href
 from skillgraph.site.content import Content
@@ -84,7 +85,13 @@ class LinkTargets:
         """A file of `owner`, as the page at an address shows it."""
         file = self._content.file_at(path)
         findings = [*filter(self.is_in_body, self._content.findings_in(path))]
-        faults = {(each.line, each.subject): each.message for each in self._content.faults_in(path)}
+        # An anchor that a model would find is only a note, but in a browser it is dead all the same.
+        dead = (
+            it
+            for it in self._content.findings_in(path)
+            if it.severity != "info" or it.code == DEAD_ANCHOR.code
+        )
+        faults = {(each.line, each.subject): each.message for each in dead}
         facts = page_facts(self._content.index, file)
         marks = FileMarks(facts, findings)
         targets: dict[LinkKey, Target] = {}
