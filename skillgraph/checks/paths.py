@@ -89,17 +89,17 @@ def dead_anchors(index: Index) -> Iterator[Finding]:
     for file, (reference, target) in index.ask(_DEAD_ANCHORS):
         anchors = index.reader.anchors_of(target) or frozenset()
         compared += len(anchors)
-        near = slip_for(_anchor_of(reference), anchors) if compared <= MOST_COMPARED else None
+        near = slip_for(reference.anchor_name, anchors) if compared <= MOST_COMPARED else None
         where = "this file" if target == file.path else f"'{reference.name}'"
         rule = rules.UNSURE if file.role == "template" and not near else rules.DEAD_ANCHOR
         message = f"There is no heading for '#{reference.anchor}' in {where}."
         advice = f"Did you mean '#{near}'?" if near else None
         places, is_saved_page = unlinkable(target)
-        if _anchor_of(reference) in places:
+        if reference.anchor_name in places:
             rule, advice = rule.as_note, "A tag has that name, or a heading that is inside a code block."
         elif is_saved_page and target == file.path:
             rule, advice = rule.as_note, "The file seems to be a saved web page, which has lost its ids."
-        elif reference.form != "link" and any(it.startswith(f"{_anchor_of(reference)}-") for it in anchors):
+        elif reference.form != "link" and any(it.startswith(f"{reference.anchor_name}-") for it in anchors):
             continue  # In `guide.md#Getting started`, the anchor seems to end at the space.
         yield rule.at(file.path, reference.line, message, advice, subject=reference.written)
 
@@ -113,12 +113,8 @@ def _unlinkable(index: Index, path: str) -> tuple[set[str], bool]:
 
 def _dead_anchors_in(_: Index, file: IndexedFile) -> Iterator[tuple[Reference, str]]:
     for reference, (_status, target, reached) in file.paths:
-        if reached is None and reference.certain and not is_placeholder(_anchor_of(reference)):
+        if reached is None and reference.certain and not is_placeholder(reference.anchor_name):
             yield reference, target
-
-
-def _anchor_of(reference: Reference) -> str:
-    return (reference.anchor or "").lower().removeprefix("user-content-")
 
 
 _BROKEN, _DEAD_ANCHORS = Question(_broken_in, Index.with_documents), Question(_dead_anchors_in)

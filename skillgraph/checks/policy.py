@@ -72,7 +72,7 @@ class Policy:
         root = self._root
         from_root = _from_root(self._base / path, root) if self._base else path
         # A report gives the true file behind a symbolic link, so either path may be listed.
-        real = Path(os.path.realpath(root / from_root))
+        real = Path(self._real[os.path.join(root, from_root)])
         paths = {from_root, _from_root(real, root) if real.parent.is_relative_to(root) else from_root}
         return {code for fits, codes in self._ignores if any(map(fits, paths)) for code in codes}
 

@@ -12,6 +12,7 @@ from skillgraph.files.apply import Operations
 from skillgraph.files.gate import project_of, repository_top
 from skillgraph.files.git import Repository, records_in, run_git
 from skillgraph.files.moves import moved
+from skillgraph.files.real_paths import RealPaths
 from skillgraph.files.walk import is_inside
 from skillgraph.model.paths import upwards
 from skillgraph.wording import one_line
@@ -27,7 +28,7 @@ class IgnoredByGit:
         self._root, self._project = str(root), str(project_of(root))
         self._ignored_in = cache(self._ask)
         self._ignored_around = cache(self._around)
-        self._place = cache(self._find_place)
+        self._real, self._top_of = RealPaths(), cache(self._find_top)
 
     def __call__(self, path: str) -> bool:
         return self._is_ignored(os.path.normpath(os.path.join(self._root, path)))
@@ -42,20 +43,16 @@ class IgnoredByGit:
         ignored = self._ignored_around(os.path.dirname(file))
         return ignored is None or _composed(file) in ignored
 
-    def _find_place(self, folder: str) -> tuple[str, str | None]:
-        """Where a folder really is, and the top of its work tree. Most follow from the folder above."""
-        above, name = os.path.split(folder)
-        # `islink` does not see Windows' junctions.
-        if not name or os.name == "nt" or os.path.islink(folder) or os.path.exists(f"{folder}/.git"):
-            here = os.path.realpath(folder)
-            found = repository_top(Path(here))
-            return here, str(found) if found else None
-        real_above, top = self._place(above)
-        return os.path.join(real_above, name), top
+    def _find_top(self, folder: str) -> str | None:
+        """`repository_top` of a real folder, by way of what is known of the folder above."""
+        if os.path.exists(f"{folder}/.git"):
+            return folder
+        above = os.path.dirname(folder)
+        return None if above == folder else self._top_of(above)
 
     def _around(self, folder: str) -> frozenset[str] | None:
         """The ignored paths of the repository that holds a folder. None if the folder is itself ignored."""
-        here, top = self._place(folder)
+        top = self._top_of(here := self._real[folder])
         if top is None:
             return frozenset()
         # The repository around a nested one may ignore it whole. What is around the root does not count.

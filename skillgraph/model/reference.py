@@ -97,6 +97,11 @@ class Reference(NamedTuple):
         return self.start + len(self.written)
 
     @property
+    def anchor_name(self) -> str:
+        """Its `anchor` as a file's anchors are named: in lower case, and without GitHub's prefix."""
+        return (self.anchor or "").lower().removeprefix("user-content-")
+
+    @property
     def is_mention(self) -> bool:
         """Whether the graph without `--all` takes it for a mere mention, which needs `--heuristic`."""
         return self.relation == "related"

@@ -50,7 +50,7 @@ class PathResolver:
         file = self._skill_files.get(answer.path, answer.path)
         if not reference.anchor or answer.status != "found" or not is_markdown(file):
             return answer
-        anchor, anchors = reference.anchor.lower().removeprefix("user-content-"), self._anchors_of(file)
+        anchor, anchors = reference.anchor_name, self._anchors_of(file)
         if anchors is None or (
             anchor not in anchors and (file != answer.path or _BUILT_IN_ANCHOR.fullmatch(anchor))
         ):
